@@ -24,7 +24,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # These implement flow.Event, which unparam cannot see for an unexported method.
-      - {path: core/flow/, linters: [unparam], text: \.apply - result}
+      - {path: core/workflow/flow/, linters: [unparam], text: \.apply - result}
 formatters:
   enable: [gofmt, goimports]
   settings:

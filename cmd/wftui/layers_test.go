@@ -15,7 +15,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{`^(tui|cmd/wftui/internal/cli)`, `^(core|storage|plugins|mail)`, `^core/(api|data|fault|text)$`},
 		{`^(core|storage)`, `^(tui|cmd)|charm\.land|go-plugin|go-mail`, `^$`},
 		{`^core`, `badger|pgx`, `^$`},
-		{`^core/(flow|model|content|step)$`, `^storage`, `^$`},
+		{`^core/(workflow/(flow|model|step)|site/content)$`, `^storage`, `^$`},
 		{`^plugins/sdk(test)?$`, `badger|pgx|charm\.land|^core/service`, `^$`},
 	}
 	forTests := regexp.MustCompile(`/(servicetest|tuitest|storetest|pgtest)$`)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 

@@ -3,8 +3,8 @@ package access
 import (
 	"slices"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 

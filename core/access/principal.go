@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/storage"
 )

@@ -13,8 +13,6 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-func init() { serve(api.SetAbsence, (*call).setAbsence) }
-
 func (c *call) setAbsence(request api.AbsenceRequest) (api.User, error) {
 	name, err := c.subject(request.User)
 	if err != nil {
@@ -28,7 +26,7 @@ func (c *call) setAbsence(request api.AbsenceRequest) (api.User, error) {
 		}
 		words = fmt.Sprintf("%s stands in from %s until %s", absence.Substitute, absence.From.Format(time.RFC3339), absence.Until.Format(time.RFC3339))
 	}
-	return amend(c, name, (*reading).presentUser, func(a *amendment) {
+	return amend(c, name, (*view).presentUser, func(a *amendment) {
 		if absence != nil {
 			a.err = c.checkSubstitute(a.tx, absence.Substitute)
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/service/servicetest"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 const embargo = `{wait: {until: 'now() + duration("1h")', pin: true}}`

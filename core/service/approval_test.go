@@ -12,7 +12,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 const page = "/content/site/news"

@@ -2,12 +2,10 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/audit"
+	"github.com/wftui/wftui/core/ops/audit"
 )
 
-func init() { serveReading(api.ListAudit, (*reading).listAudit) }
-
-func (in *reading) listAudit(request api.SearchRequest) (api.Page[api.AuditEntry], error) {
+func (in *view) listAudit(request api.SearchRequest) (api.Page[api.AuditEntry], error) {
 	list, present := listingOf(in.r, audit.Newest), func(e *audit.Entry) api.AuditEntry { return api.AuditEntry(*e) }
 	if request.Search == "" {
 		return pageOf(request.Paging, list, func() int { return audit.Count(in.r) }, present)

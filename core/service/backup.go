@@ -2,11 +2,9 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/backup"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/ops/backup"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() { serve(api.Backup, (*call).backUp) }
 
 func (s *Service) whole() backup.Workspace {
 	return backup.Workspace{DB: s.DB, Binaries: s.Blobs, Files: s.Files}
@@ -14,7 +12,7 @@ func (s *Service) whole() backup.Workspace {
 
 func (c *call) backUp(request api.BackupRequest) (api.None, error) {
 	options := backup.Options{Taken: c.Clock.Now().UTC(), Secrets: c.local, SkipLost: request.SkipLost}
-	err := c.engine.Do(c.ctx, c.cause, func(change *engine.Change) error {
+	err := c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
 		change.Tx.UseReserve()
 		c.audit(change, "workspace", "")
 		return nil

@@ -5,15 +5,10 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/bulk"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() {
-	serve(api.AwaitRun, (*call).awaitRun)
-	serve(api.ControlRun, (*call).controlRun)
-}
 
 // drive has this process work a run, and shows the run once it rests.
 func (c *call) drive(id uint64, noWait bool) (api.Run, error) {
@@ -33,11 +28,11 @@ func (c *call) drive(id uint64, noWait bool) (api.Run, error) {
 }
 
 func (c *call) showRunNow(id uint64) (api.Run, error) {
-	return read(c, func(in *reading) (api.Run, error) { return in.showRun(api.RunRequest{ID: formatID(id)}) })
+	return read(c, func(in *view) (api.Run, error) { return in.showRun(api.RunRequest{ID: formatID(id)}) })
 }
 
 func (c *call) awaitRun(request api.RunRequest) (api.Run, error) {
-	run, err := read(c, func(in *reading) (*bulk.Run, error) { return in.findRun(request.ID) })
+	run, err := read(c, func(in *view) (*bulk.Run, error) { return in.findRun(request.ID) })
 	if err != nil {
 		return api.Run{}, err
 	}

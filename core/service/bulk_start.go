@@ -7,15 +7,13 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/bulk"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() { serve(api.StartRun, (*call).startRun) }
 
 var defaultInFlight = map[bulk.Runner]int{bulk.Engine: 1000, bulk.Parallel: 512}
 
@@ -34,7 +32,7 @@ type proposal struct {
 }
 
 func (c *call) startRun(request api.StartRunRequest) (api.Run, error) {
-	p, err := read(c, func(in *reading) (*proposal, error) { return in.propose(request) })
+	p, err := read(c, func(in *view) (*proposal, error) { return in.propose(request) })
 	if err != nil {
 		return api.Run{}, err
 	}
@@ -58,7 +56,7 @@ func (c *call) startRun(request api.StartRunRequest) (api.Run, error) {
 	return run, err
 }
 
-func (in *reading) propose(request api.StartRunRequest) (p *proposal, err error) {
+func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 	ways := 0
 	for _, given := range []bool{request.Query != "", request.List != "" || len(request.Paths) > 0, request.Repeat != ""} {
 		if given {
@@ -124,7 +122,7 @@ func planOf(asked api.RunPlan) (plan bulk.Plan, err error) {
 	return plan, cmp.Or(err, checkComment(plan.Title), plan.Check())
 }
 
-func (in *reading) hits(selection bulk.Selection, paths []string) (_ iter.Seq2[string, error], warnings []string, err error) {
+func (in *view) hits(selection bulk.Selection, paths []string) (_ iter.Seq2[string, error], warnings []string, err error) {
 	if selection.Query != "" {
 		parsed, err := in.parseQuery(api.Query{Statement: selection.Query, Language: selection.Language, Bindings: selection.Bindings})
 		if err != nil {

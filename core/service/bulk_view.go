@@ -9,22 +9,15 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/bulk"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
-func init() {
-	serveReading(api.ListRuns, (*reading).listRuns)
-	serveReading(api.ShowRun, (*reading).showRun)
-	serveReading(api.ListItems, (*reading).listItems)
-	serveReading(api.ExportRun, (*reading).exportRun)
-}
-
-func (in *reading) findRun(id string) (*bulk.Run, error) {
+func (in *view) findRun(id string) (*bulk.Run, error) {
 	number, _ := strconv.ParseUint(id, 10, 64) // there is no run 0
 	if run := bulk.Get(in.r, number); run != nil {
 		return run, nil
@@ -60,14 +53,14 @@ func (c *call) presentRun(run *bulk.Run) api.Run {
 	return shown
 }
 
-func (in *reading) presentStoredRun(run *bulk.Run) api.Run {
+func (in *view) presentStoredRun(run *bulk.Run) api.Run {
 	shown := in.presentRun(run)
 	shown.Waiting = in.isWaiting(run)
 	return shown
 }
 
 // isWaiting reports whether a run can begin no payload, and none of those it has begun is about to move.
-func (in *reading) isWaiting(run *bulk.Run) bool {
+func (in *view) isWaiting(run *bulk.Run) bool {
 	const enough = 1000 // if so many of the oldest stand still, the pace so far says nothing of the end
 	if run.State != bulk.Running || run.Active == 0 || run.Pending() > 0 && run.Active < run.InFlight {
 		return false
@@ -85,21 +78,21 @@ func (in *reading) isWaiting(run *bulk.Run) bool {
 }
 
 // movesSoon counts a short timer or a retry as work, since a run of those keeps a steady pace.
-func (in *reading) movesSoon(id uint64) bool {
+func (in *view) movesSoon(id uint64) bool {
 	soon, lineage := in.now.Add(time.Minute), engine.Lineage(in.r, id)
 	return len(lineage) == 0 || in.engine.InHand(in.r, id) || slices.ContainsFunc(lineage, func(i *flow.Instance) bool {
 		return !i.Ended.IsZero() || !i.Due().IsZero() && i.Due().Before(soon)
 	})
 }
 
-func (in *reading) listRuns(paging api.Paging) (api.Page[api.Run], error) {
+func (in *view) listRuns(paging api.Paging) (api.Page[api.Run], error) {
 	list := func(after string) iter.Seq2[string, *bulk.Run] {
 		return bulk.Runs.Scan(in.r, storage.Range{}.After(after))
 	}
 	return pageOf(paging, list, nil, in.presentStoredRun)
 }
 
-func (in *reading) showRun(request api.RunRequest) (api.Run, error) {
+func (in *view) showRun(request api.RunRequest) (api.Run, error) {
 	const shownRows = 20
 	run, err := in.findRun(request.ID)
 	if err != nil {
@@ -120,7 +113,7 @@ func (in *reading) showRun(request api.RunRequest) (api.Run, error) {
 	return shown, nil
 }
 
-func (in *reading) presentItem(run *bulk.Run, item bulk.Item) api.RunItem {
+func (in *view) presentItem(run *bulk.Run, item bulk.Item) api.RunItem {
 	shown := api.RunItem{Payload: item.Payload, Status: item.Status.String(), Instance: formatID(item.Instance)}
 	switch item.Status {
 	case bulk.Failed:
@@ -136,7 +129,7 @@ func (in *reading) presentItem(run *bulk.Run, item bulk.Item) api.RunItem {
 	return shown
 }
 
-func (in *reading) listItems(request api.ListItemsRequest) (api.Page[api.RunItem], error) {
+func (in *view) listItems(request api.ListItemsRequest) (api.Page[api.RunItem], error) {
 	run, err := in.findRun(request.ID)
 	if err != nil {
 		return api.Page[api.RunItem]{}, err
@@ -163,7 +156,7 @@ func (in *reading) listItems(request api.ListItemsRequest) (api.Page[api.RunItem
 	return pageOf(request.Paging, list, func() int { return count }, func(item bulk.Item) api.RunItem { return in.presentItem(run, item) })
 }
 
-func (in *reading) exportRun(request api.RunRequest) (api.None, error) {
+func (in *view) exportRun(request api.RunRequest) (api.None, error) {
 	run, err := in.findRun(request.ID)
 	if err != nil {
 		return api.None{}, err

@@ -7,10 +7,10 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/audit"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
+	"github.com/wftui/wftui/core/ops/audit"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -22,13 +22,13 @@ type call struct {
 	user     *access.Identity // whose rights it has; nil in an operation that is open to anyone
 	by       flow.Person      // whom history names
 	local    bool             // made on the server's own machine
-	cause    *engine.Cause
+	work     *engine.WorkGroup
 	repeated bool           // write found that it had been carried out before
 	change   *engine.Change // that write made
 }
 
-// reading is a call with a view of the store, which may be that of a change under way.
-type reading struct {
+// view is a call with a consistent view of the store, which may be that of a change under way.
+type view struct {
 	*call
 	r     storage.Reader
 	now   time.Time
@@ -37,10 +37,10 @@ type reading struct {
 	abandoned error
 }
 
-func (c *call) over(r storage.Reader) *reading { return &reading{call: c, r: r, now: c.Clock.Now()} }
+func (c *call) over(r storage.Reader) *view { return &view{call: c, r: r, now: c.Clock.Now()} }
 
 // read answers from the store as it is at one moment.
-func read[Result any](c *call, answer func(*reading) (Result, error)) (result Result, err error) {
+func read[Result any](c *call, answer func(*view) (Result, error)) (result Result, err error) {
 	err = c.DB.View(func(r storage.Reader) (err error) {
 		in := c.over(r)
 		result, err = answer(in)
@@ -70,7 +70,7 @@ func writeUnless[Result any](dryRun bool, c *call, change func(*engine.Change) (
 // up what these instances have left to do, since the process that began it is gone.
 func (c *call) settle(noWait bool, instances ...uint64) error {
 	if c.repeated && len(instances) > 0 {
-		err := c.engine.Do(c.ctx, c.cause, func(change *engine.Change) error {
+		err := c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
 			for _, id := range instances {
 				change.Resume(id)
 			}
@@ -85,7 +85,7 @@ func (c *call) settle(noWait bool, instances ...uint64) error {
 	}
 	ctx, stop := c.untilDrained()
 	defer stop()
-	return c.cause.Wait(ctx)
+	return c.work.Wait(ctx)
 }
 
 // untilDrained returns the call's context, ended early by Drain.

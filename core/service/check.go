@@ -5,13 +5,11 @@ import (
 	"fmt"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/backup"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/ops/backup"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() { serve(api.CheckWorkspace, (*call).checkWorkspace) }
 
 func (c *call) checkWorkspace(request api.CheckWorkspaceRequest) (api.WorkspaceCheck, error) {
 	const listed = 100
@@ -83,7 +81,7 @@ func (c *call) rebuild() (mended int, err error) {
 	if err = cmp.Or(err, failure); err != nil || mended == 0 {
 		return 0, err
 	}
-	return mended, c.engine.Do(c.ctx, c.cause, func(change *engine.Change) error {
+	return mended, c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
 		c.audit(change, "workspace", "rebuilt "+text.Count(mended, "derived key"))
 		return nil
 	})

@@ -5,11 +5,11 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/backup"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
+	"github.com/wftui/wftui/core/ops/backup"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -19,26 +19,6 @@ type Caller struct {
 	Local bool   // on the server's own machine
 }
 
-var operations = map[*api.Spec]func(*call) error{}
-
-// serve says which method carries an operation out. Who may call it at all is checked before.
-func serve[Params, Result any](op api.Op[Params, Result], method func(*call, Params) (Result, error)) {
-	operations[op.Spec] = func(c *call) error {
-		result, err := method(c, *c.request.Params.(*Params))
-		if err == nil {
-			*c.request.Result.(*Result) = result
-		}
-		return err
-	}
-}
-
-// serveReading is serve for an operation that only reads, at one moment.
-func serveReading[Params, Result any](op api.Op[Params, Result], method func(*reading, Params) (Result, error)) {
-	serve(op, func(c *call, params Params) (Result, error) {
-		return read(c, func(in *reading) (Result, error) { return method(in, params) })
-	})
-}
-
 // Client returns the way in for a caller. Their rights are looked up anew for every request.
 func (s *Service) Client(caller Caller) api.Client {
 	return api.ClientFunc(func(ctx context.Context, request api.Request) error {
@@ -46,7 +26,7 @@ func (s *Service) Client(caller Caller) api.Client {
 		if !served {
 			return fault.NotFound.New("this server has no operation %s", request.Op.Name)
 		}
-		c := &call{Service: s, ctx: ctx, request: request, local: caller.Local, cause: new(engine.Cause)}
+		c := &call{Service: s, ctx: ctx, request: request, local: caller.Local, work: new(engine.WorkGroup)}
 		if err := s.DB.View(func(r storage.Reader) error { return c.admit(r, caller) }); err != nil {
 			return err
 		}

@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 )
 
 // describeAsset returns nil for any other node.
@@ -31,7 +31,7 @@ func describeAsset(node *content.Node) *api.Asset {
 
 // pictureOf returns the file to draw for an image. An asset's thumbnail is small and upright, but
 // one that is older than the original would mislead a reviewer.
-func (in *reading) pictureOf(ref string) string {
+func (in *view) pictureOf(ref string) string {
 	if path, err := content.CleanPath(ref); err == nil {
 		document, _ := content.Split(path)
 		isOriginal := path == document || path == content.Join(document, content.OriginalPath)

@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/interchange"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 )
 
@@ -23,7 +23,7 @@ const (
 
 // fileChanges spells out the files that publishing a payload would add or replace. Rendering leaves
 // things out, and a script or a template has no rendering at all.
-func (in *reading) fileChanges(payload *repository.Payload, published *content.Node) (changes []api.Difference) {
+func (in *view) fileChanges(payload *repository.Payload, published *content.Node) (changes []api.Difference) {
 	siteFile, inSite := payload.Root.SiteFile(payload.Path)
 	if _, mediaType, _ := payload.Root.File(); isPicture(mediaType) && !inSite {
 		return nil // it is drawn
@@ -61,7 +61,7 @@ func isPicture(mediaType string) bool {
 }
 
 // spellOut returns a file's text while there is room, and else says what it is.
-func (in *reading) spellOut(file *content.Node, room *int64) string {
+func (in *view) spellOut(file *content.Node, room *int64) string {
 	bytes, mediaType, _ := file.File()
 	if !isPicture(mediaType) && bytes.Size <= min(*room, maxShownFileBytes) {
 		*room -= bytes.Size
@@ -72,7 +72,7 @@ func (in *reading) spellOut(file *content.Node, room *int64) string {
 	return "(" + mediaType + ", " + text.Bytes(bytes.Size) + "; not shown here)"
 }
 
-func (in *reading) readAll(bytes content.Binary) (string, error) {
+func (in *view) readAll(bytes content.Binary) (string, error) {
 	file, err := in.Blobs.Open(bytes)
 	if err != nil {
 		return "", err

@@ -4,13 +4,13 @@ import (
 	"net/url"
 	"path"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 )
 
 // locate finds the asset that a Markdown page means by an image's address: beside its file, in its
 // bundle, or from the top of the site, which for Hugo is the folder static. Other addresses stay as they are.
-func (in *reading) locate(payload *repository.Payload, address string) string {
+func (in *view) locate(payload *repository.Payload, address string) string {
 	link, err := url.Parse(address)
 	if err != nil || link.Host != "" || !payload.Root.IsMarkdown() {
 		return address

@@ -11,19 +11,13 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 )
 
-func init() {
-	serveReading(api.GetNode, (*reading).getNode)
-	serveReading(api.ListChildren, (*reading).listChildren)
-	serve(api.ReadFile, (*call).readFile)
-}
-
 // resolve turns a path or a node id into a clean path. The node need not exist.
-func (in *reading) resolve(name string) (string, error) {
+func (in *view) resolve(name string) (string, error) {
 	if strings.HasPrefix(name, "/") {
 		return content.CleanPath(name)
 	}
@@ -41,7 +35,7 @@ func (in *reading) resolve(name string) (string, error) {
 }
 
 // findNode reports a node that the caller may not read as absent.
-func (in *reading) findNode(request api.NodeRequest) (path string, node *content.Node, err error) {
+func (in *view) findNode(request api.NodeRequest) (path string, node *content.Node, err error) {
 	if path, err = in.resolve(request.Path); err != nil {
 		return "", nil, err
 	}
@@ -68,7 +62,7 @@ func (in *reading) findNode(request api.NodeRequest) (path string, node *content
 	return path, node, nil
 }
 
-func (in *reading) getNode(request api.NodeRequest) (api.Node, error) {
+func (in *view) getNode(request api.NodeRequest) (api.Node, error) {
 	path, node, err := in.findNode(request)
 	if err != nil {
 		return api.Node{}, err
@@ -112,7 +106,7 @@ func (in *reading) getNode(request api.NodeRequest) (api.Node, error) {
 }
 
 // children visits the paths of the children that the caller may read, or must pass to reach what they may.
-func (in *reading) children(parent, after string) iter.Seq2[string, string] {
+func (in *view) children(parent, after string) iter.Seq2[string, string] {
 	return func(yield func(position, path string) bool) {
 		from, _ := strconv.ParseUint(after, 10, 64) // anything else starts from the top
 		for child := range repository.Children(in.r, parent, from) {
@@ -124,7 +118,7 @@ func (in *reading) children(parent, after string) iter.Seq2[string, string] {
 	}
 }
 
-func (in *reading) listChildren(request api.ListChildrenRequest) (api.Page[api.Entry], error) {
+func (in *view) listChildren(request api.ListChildrenRequest) (api.Page[api.Entry], error) {
 	parent, err := in.resolve(request.Path)
 	if err != nil {
 		return api.Page[api.Entry]{}, err
@@ -136,7 +130,7 @@ func (in *reading) listChildren(request api.ListChildrenRequest) (api.Page[api.E
 	return pageOf(request.Paging, list, nil, in.presentEntry)
 }
 
-func (in *reading) presentEntry(path string) api.Entry {
+func (in *view) presentEntry(path string) api.Entry {
 	entry := api.Entry{Name: content.Name(path), Path: path}
 	if node := repository.Node(in.r, path); node != nil && in.reads(path) {
 		document, _ := content.Split(path)
@@ -146,7 +140,7 @@ func (in *reading) presentEntry(path string) api.Entry {
 }
 
 func (c *call) readFile(request api.NodeRequest) (api.None, error) {
-	binary, err := read(c, func(in *reading) (content.Binary, error) {
+	binary, err := read(c, func(in *view) (content.Binary, error) {
 		path, node, err := in.findNode(request)
 		if err != nil {
 			return content.Binary{}, err

@@ -5,20 +5,14 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	readable "github.com/wftui/wftui/core/content/reading"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	readable "github.com/wftui/wftui/core/site/prose"
+	"github.com/wftui/wftui/core/site/repository"
 )
 
-func init() {
-	serveReading(api.PreviewNode, (*reading).previewNode)
-	serveReading(api.DiffContent, (*reading).diffContent)
-	serveReading(api.ListVersions, (*reading).listVersions)
-}
-
 // findPayload returns the payload that a node is, or is inside, if the caller may read all of it.
-func (in *reading) findPayload(name string) (*repository.Payload, error) {
+func (in *view) findPayload(name string) (*repository.Payload, error) {
 	path, _, err := in.findNode(api.NodeRequest{Path: name})
 	if err != nil {
 		return nil, err
@@ -29,7 +23,7 @@ func (in *reading) findPayload(name string) (*repository.Payload, error) {
 	return repository.LoadPayload(in.r, path)
 }
 
-func (in *reading) previewNode(request api.NodeRequest) (api.Preview, error) {
+func (in *view) previewNode(request api.NodeRequest) (api.Preview, error) {
 	payload, err := in.findPayload(request.Path)
 	if err != nil {
 		return api.Preview{}, err
@@ -37,7 +31,7 @@ func (in *reading) previewNode(request api.NodeRequest) (api.Preview, error) {
 	return in.preview(payload), nil
 }
 
-func (in *reading) preview(payload *repository.Payload) api.Preview {
+func (in *view) preview(payload *repository.Payload) api.Preview {
 	root, blocks := payload.Root, blocksOf(payload)
 	preview := api.Preview{
 		Path: payload.Path, Type: root.Type, Title: root.Title(), Revision: payload.Revision,
@@ -77,7 +71,7 @@ func presentDifferences(differences []content.Difference) []api.Difference {
 	return found
 }
 
-func (in *reading) diffContent(request api.DiffRequest) (api.Diff, error) {
+func (in *view) diffContent(request api.DiffRequest) (api.Diff, error) {
 	payload, err := in.findPayload(request.Path)
 	if err != nil {
 		return api.Diff{}, err
@@ -97,7 +91,7 @@ func (in *reading) diffContent(request api.DiffRequest) (api.Diff, error) {
 	return diff, err
 }
 
-func (in *reading) revision(payload *repository.Payload, name string) (*content.Node, error) {
+func (in *view) revision(payload *repository.Payload, name string) (*content.Node, error) {
 	if name == payload.Revision {
 		return payload.Root, nil
 	}
@@ -108,7 +102,7 @@ func (in *reading) revision(payload *repository.Payload, name string) (*content.
 }
 
 // keptNode returns a node as it was in a revision of its page or asset, or nil if it was not there.
-func (in *reading) keptNode(path, revision string) (*content.Node, error) {
+func (in *view) keptNode(path, revision string) (*content.Node, error) {
 	document, inner := content.Split(path)
 	payload, err := in.findPayload(document)
 	if err != nil {
@@ -121,7 +115,7 @@ func (in *reading) keptNode(path, revision string) (*content.Node, error) {
 	return root.Find(inner), nil
 }
 
-func (in *reading) listVersions(request api.NodeRequest) ([]api.Version, error) {
+func (in *view) listVersions(request api.NodeRequest) ([]api.Version, error) {
 	payload, err := in.findPayload(request.Path)
 	if err != nil {
 		return nil, err

@@ -9,21 +9,14 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() {
-	serve(api.SetProperties, (*call).setProperties)
-	serve(api.AddNode, (*call).addNode)
-	serve(api.MoveNode, (*call).moveNode)
-	serve(api.RemoveNode, (*call).removeNode)
-}
 
 func (c *call) editor() engine.Editor {
 	return engine.Editor{User: c.user, Actor: c.by.Actor, Stamp: true}
@@ -49,7 +42,7 @@ func (c *call) editNode(name string, noWait bool, describe func(path string) (co
 	if err != nil {
 		return api.Node{}, err
 	}
-	node, err := read(c, func(in *reading) (api.Node, error) { return in.getNode(api.NodeRequest{Path: edited}) })
+	node, err := read(c, func(in *view) (api.Node, error) { return in.getNode(api.NodeRequest{Path: edited}) })
 	if fault.CodeOf(err) == fault.NotFound { // the edit stands all the same
 		node, err = api.Node{Path: edited, Properties: data.Map{}, Children: []string{}}, nil
 		warnings = append(warnings, edited+" was changed, and has since been moved or removed")
@@ -73,7 +66,7 @@ func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
 	if err != nil || from == "" || from == node.Path { // a repeated request is answered without the edit
 		return node, err
 	}
-	return read(c, func(in *reading) (api.Node, error) {
+	return read(c, func(in *view) (api.Node, error) {
 		if left := len(repository.PublishedWithin(in.r, from)); left > 0 {
 			node.Warnings = append(node.Warnings, fmt.Sprintf("%s still has %s published; each goes when it is next published or withdrawn",
 				from, text.Count(left, "document")))

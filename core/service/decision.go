@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -14,8 +14,6 @@ import (
 //msgp:vartuple decision
 //msgp:newtime
 //msgp:timezone utc
-
-func init() { serveReading(api.ListDecisions, (*reading).listDecisions) }
 
 // decision is a completed task, filed under whoever completed it.
 type decision struct {
@@ -51,7 +49,7 @@ func (c *call) keepDecision(change *engine.Change, task engine.Task, step *model
 	decisions.Insert(change.Tx, kept)
 }
 
-func (in *reading) listDecisions(paging api.Paging) (api.Page[api.Decision], error) {
+func (in *view) listDecisions(paging api.Paging) (api.Page[api.Decision], error) {
 	list := func(after string) iter.Seq2[string, *decision] {
 		return decisions.Scan(in.r, storage.Range{Prefix: storage.Fields(in.user.Name)}.After(after))
 	}

@@ -2,8 +2,8 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // diagram is a model with an instance's way through it.

@@ -2,16 +2,14 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
 //msgp:vartuple draft
-
-func init() { serve(api.SaveDraft, (*call).saveDraft) }
 
 // draft is a task's form as one user has typed it so far.
 type draft struct {
@@ -43,7 +41,7 @@ func (c *call) saveDraft(request api.DraftRequest) (api.None, error) {
 	})
 }
 
-func (in *reading) draftOf(task engine.Task) *api.Draft {
+func (in *view) draftOf(task engine.Task) *api.Draft {
 	kept := drafts.Get(in.r, storage.Fields(engine.VisitID(task.Instance.ID, task.ID), in.user.Name))
 	if kept == nil {
 		return nil

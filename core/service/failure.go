@@ -7,15 +7,13 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
-func init() { serveReading(api.ListFailures, (*reading).listFailures) }
-
-func (in *reading) listFailures(request api.FailuresRequest) ([]api.CauseGroup, error) {
+func (in *view) listFailures(request api.FailuresRequest) ([]api.CauseGroup, error) {
 	groups := []api.CauseGroup{}
 	for group := range engine.Troubles(in.r, model.CanonicalID(request.Model)) {
 		shown := api.CauseGroup{
@@ -46,7 +44,7 @@ func hasTrouble(instance *flow.Instance, filter api.InstanceFilter) bool {
 		(filter.Cause == "" || filter.Cause == trouble.Cause || filter.Cause == causeID(trouble.Cause))
 }
 
-func (in *reading) staleRemedy(model string) string {
+func (in *view) staleRemedy(model string) string {
 	versions := catalog.Versions(in.r, model)
 	if len(versions) == 0 {
 		return fmt.Sprintf("sync the model %s again and restart, or terminate", model)

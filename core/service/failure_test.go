@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/service/servicetest"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 

@@ -5,14 +5,8 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() {
-	serve(api.AddGrant, (*call).addGrant)
-	serve(api.RevokeGrant, (*call).revokeGrant)
-	serveReading(api.ListGrants, (*reading).listGrants)
-}
 
 func (c *call) addGrant(request api.Grant) (api.Grant, error) {
 	grant, err := access.ParseGrant(string(request.Right), request.Path)
@@ -52,7 +46,7 @@ func presentGrant(held access.Holding) api.Grant {
 }
 
 // grantsOf returns a principal's own grants, and then those of its groups.
-func (in *reading) grantsOf(p *access.Principal) []api.Grant {
+func (in *view) grantsOf(p *access.Principal) []api.Grant {
 	grants := []api.Grant{}
 	for _, held := range access.HoldingsOf(in.r, p) {
 		grants = append(grants, presentGrant(held))
@@ -60,7 +54,7 @@ func (in *reading) grantsOf(p *access.Principal) []api.Grant {
 	return grants
 }
 
-func (in *reading) listGrants(request api.SearchRequest) (api.Page[api.Grant], error) {
+func (in *view) listGrants(request api.SearchRequest) (api.Page[api.Grant], error) {
 	return searchPage(request, listingOf(in.r, access.Holdings), presentGrant, func(grant api.Grant) []string {
 		return []string{grant.Principal, string(grant.Right), grant.Path}
 	})

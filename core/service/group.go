@@ -8,18 +8,8 @@ import (
 	"github.com/wftui/wftui/core/api"
 )
 
-func init() {
-	serve(api.AddGroup, (*call).addGroup)
-	serve(api.ChangeGroup, (*call).changeGroup)
-	serve(api.RemoveGroup, func(c *call, request api.NameRequest) (api.Departure, error) {
-		return c.removePrincipal(request.Name, true)
-	})
-	serveReading(api.ListGroups, (*reading).listGroups)
-	serveReading(api.ShowGroup, (*reading).showGroup)
-}
-
 func (c *call) addGroup(request api.AddGroupRequest) (api.Group, error) {
-	return amend(c, request.Name, (*reading).presentGroup, func(a *amendment) {
+	return amend(c, request.Name, (*view).presentGroup, func(a *amendment) {
 		a.create(a.name, access.Group)
 		a.setEmail(request.Email)
 		a.joinGroups(request.Groups)
@@ -28,7 +18,7 @@ func (c *call) addGroup(request api.AddGroupRequest) (api.Group, error) {
 }
 
 func (c *call) changeGroup(request api.ChangeGroupRequest) (api.Group, error) {
-	return amend(c, request.Name, (*reading).presentGroup, func(a *amendment) {
+	return amend(c, request.Name, (*view).presentGroup, func(a *amendment) {
 		a.expect(true)
 		if request.Email != nil {
 			a.setEmail(*request.Email)
@@ -46,20 +36,24 @@ func (a *amendment) addMembers(members []string) {
 	}
 }
 
-func (in *reading) presentGroup(p *access.Principal) api.Group {
+func (in *view) presentGroup(p *access.Principal) api.Group {
 	return api.Group{Name: p.Name, Email: p.Email, Groups: orEmpty(slices.Clone(p.MemberOf)), Members: namesOf(access.DirectMembers(in.r, p.Name))}
 }
 
-func (in *reading) listGroups(request api.SearchRequest) (api.Page[api.Group], error) {
+func (in *view) listGroups(request api.SearchRequest) (api.Page[api.Group], error) {
 	return searchPage(request, in.principalsOfKind(true), in.presentGroup, func(group api.Group) []string {
 		return append(group.Members, group.Name, group.Email)
 	})
 }
 
-func (in *reading) showGroup(request api.NameRequest) (api.GroupDetail, error) {
+func (in *view) showGroup(request api.NameRequest) (api.GroupDetail, error) {
 	p, err := findPrincipal(in.r, request.Name, true)
 	if err != nil {
 		return api.GroupDetail{}, err
 	}
 	return api.GroupDetail{Group: in.presentGroup(p), People: namesOf(in.members(p.Name)), Grants: in.grantsOf(p)}, nil
+}
+
+func (c *call) removeGroup(request api.NameRequest) (api.Departure, error) {
+	return c.removePrincipal(request.Name, true)
 }

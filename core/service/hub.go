@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 // maxInterests bounds the paths that the hub follows. Past it, the hub starts afresh.

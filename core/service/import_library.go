@@ -3,14 +3,14 @@ package service
 import (
 	"io"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/interchange"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 )
 
 // importedContent implements aem.Imported.
-type importedContent struct{ *reading }
+type importedContent struct{ *view }
 
 func (c importedContent) Tree(path string) *content.Node {
 	if path, err := content.CleanPath(path); err == nil && repository.Node(c.r, path) != nil {

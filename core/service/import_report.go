@@ -7,9 +7,9 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/interchange/aem"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/site/interchange/aem"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // lack is an api.Need of one model.
@@ -42,7 +42,7 @@ func (m *workflowImport) reportModels(models []*aem.Model) {
 	slices.SortFunc(m.Needs, func(a, b api.Need) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 }
 
-func (in *reading) lacks(m *model.Model) (lacks []lack) {
+func (in *view) lacks(m *model.Model) (lacks []lack) {
 	for _, name := range m.Missing(in.roster.Known) {
 		kind := api.NeedHandler
 		if path.Ext(name) == ".ecma" {

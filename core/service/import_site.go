@@ -6,11 +6,11 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/interchange"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -58,7 +58,7 @@ func (c *call) importSite(request api.ImportRequest, upload *interchange.Package
 	if result.Warnings = append(result.Warnings, warnings...); err != nil || request.NoWait {
 		return result, err
 	}
-	warnings, err = read(c, func(in *reading) ([]string, error) { return in.warnOfStillPublished(pruned), nil })
+	warnings, err = read(c, func(in *view) ([]string, error) { return in.warnOfStillPublished(pruned), nil })
 	result.Warnings = append(result.Warnings, warnings...)
 	return result, err
 }
@@ -76,7 +76,7 @@ func presentSiteImport(upload *interchange.Package, plan *interchange.Plan, prun
 	return result
 }
 
-func (in *reading) warnOfStillPublished(removed []string) []string {
+func (in *view) warnOfStillPublished(removed []string) []string {
 	var live []string
 	for _, path := range removed {
 		if repository.Publications.Get(in.r, path) != nil {

@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/interchange"
-	"github.com/wftui/wftui/core/interchange/aem"
-	"github.com/wftui/wftui/core/launcher"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/core/site/interchange/aem"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 // workflowsOf converts a package's models and launchers, if the caller may import them.
 func (c *call) workflowsOf(p *interchange.Package) (*aem.Workflows, error) {
-	workflows, err := read(c, func(in *reading) (*aem.Workflows, error) {
+	workflows, err := read(c, func(in *view) (*aem.Workflows, error) {
 		if !c.user.Admin {
 			return aem.Convert(p, nil)
 		}
@@ -136,7 +136,7 @@ func sameFile(a, b *launcher.Launcher) bool {
 }
 
 // whyCannotRun is "" if a model and those that it contains have all their handlers.
-func (in *reading) whyCannotRun(id string, seen map[string]bool) string {
+func (in *view) whyCannotRun(id string, seen map[string]bool) string {
 	version, err := in.engine.Models.Version(in.r, id, 0)
 	if err != nil {
 		return err.Error()

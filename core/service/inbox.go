@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
-func init() { serveReading(api.Inbox, (*reading).inbox) }
-
-func (in *reading) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
+func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 	if request.All && !in.user.Admin {
 		return api.Page[api.Task]{}, fault.Denied.New("only administrators may list everyone's tasks")
 	}
@@ -41,7 +39,7 @@ func (in *reading) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 }
 
 // tasks lists the caller's tasks, oldest first. An administrator's include those that nobody can act on.
-func (in *reading) tasks(everyones bool) (list listing[engine.Task], count func() int) {
+func (in *view) tasks(everyones bool) (list listing[engine.Task], count func() int) {
 	var assignees []string
 	assigned := 0
 	for assignee, open := range engine.Assignees(in.r) {
@@ -69,13 +67,13 @@ func (in *reading) tasks(everyones bool) (list listing[engine.Task], count func(
 	}
 }
 
-func (in *reading) atStep(task engine.Task, step string) bool {
+func (in *view) atStep(task engine.Task, step string) bool {
 	return step == "" || task.Step == step || strings.EqualFold(in.versionOf(task.Instance).Step(task.Step).Title, step)
 }
 
 // mentions reports whether each word, in lower case, is part of something that a task shows.
 // It reads the payload only for words that nothing else has.
-func (in *reading) mentions(task engine.Task, words []string) bool {
+func (in *view) mentions(task engine.Task, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}

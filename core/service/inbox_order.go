@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 const (
@@ -33,7 +33,7 @@ var (
 	rankedWords = map[string][]string{byAge: ageGroups, byPriority: priorities}
 )
 
-func (in *reading) payloadNode(task engine.Task) *content.Node {
+func (in *view) payloadNode(task engine.Task) *content.Node {
 	if !task.Instance.HasContent() {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (in *reading) payloadNode(task engine.Task) *content.Node {
 }
 
 // attribute returns what a task is sorted or grouped by.
-func (in *reading) attribute(task engine.Task, name string) string {
+func (in *view) attribute(task engine.Task, name string) string {
 	instance := task.Instance
 	switch name {
 	case "":
@@ -79,7 +79,7 @@ type sortKey struct {
 	Text   string
 }
 
-func (in *reading) sortKey(task engine.Task, name string) sortKey {
+func (in *view) sortKey(task engine.Task, name string) sortKey {
 	value := strings.ToLower(in.attribute(task, name))
 	if rank := slices.Index(rankedWords[name], value); rank >= 0 {
 		return sortKey{Class: 1, Number: float64(rank)}
@@ -104,7 +104,7 @@ type place struct {
 }
 
 // ordered sorts all of a listing, keeping the older task first among equals. Its positions are places.
-func (in *reading) ordered(list listing[engine.Task], request api.InboxRequest) (_ listing[engine.Task], count func() int) {
+func (in *view) ordered(list listing[engine.Task], request api.InboxRequest) (_ listing[engine.Task], count func() int) {
 	type row struct {
 		place
 		task engine.Task

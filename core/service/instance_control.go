@@ -6,13 +6,11 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
-
-func init() { serve(api.ControlInstances, (*call).controlInstances) }
 
 var controls = map[api.Action]func(by flow.Person, comment string) flow.Control{
 	api.ActionSuspend:   func(by flow.Person, comment string) flow.Control { return flow.Suspend{By: by, Comment: comment} },
@@ -36,7 +34,7 @@ func checkSelection(ids []string, all bool, filter api.InstanceFilter) error {
 	return nil
 }
 
-func (in *reading) checkControl(action api.Action, instance *flow.Instance) error {
+func (in *view) checkControl(action api.Action, instance *flow.Instance) error {
 	switch {
 	case in.user.Admin:
 	case action != api.ActionTerminate:
@@ -55,7 +53,7 @@ func (in *reading) checkControl(action api.Action, instance *flow.Instance) erro
 
 // restartObstacle says why a model's latest version cannot take over. A launch that misfired has
 // yet to pass the tests of a start.
-func (in *reading) restartObstacle(model string, misfired bool) (err error) {
+func (in *view) restartObstacle(model string, misfired bool) (err error) {
 	if misfired {
 		_, err = in.engine.Launchable(in.r, model)
 	} else {
@@ -90,7 +88,7 @@ func (c *call) controlInstances(request api.ControlRequest) (api.ControlResult, 
 	if err != nil {
 		return api.ControlResult{}, err
 	}
-	return read(c, func(in *reading) (api.ControlResult, error) {
+	return read(c, func(in *view) (api.ControlResult, error) {
 		result := api.ControlResult{Count: len(ids)}
 		for _, id := range ids {
 			result.Instances = append(result.Instances, in.caused(id))
@@ -137,7 +135,7 @@ func (c *call) controlAll(request api.ControlRequest) (api.ControlResult, error)
 	if !c.user.Admin {
 		return api.ControlResult{}, errAdminsOnly
 	}
-	ids, err := read(c, func(in *reading) (ids []uint64, err error) {
+	ids, err := read(c, func(in *view) (ids []uint64, err error) {
 		selected, err := in.selectInstances(request.Filter, liveStates)
 		if err != nil {
 			return nil, err

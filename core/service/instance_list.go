@@ -7,20 +7,15 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
-func init() {
-	serveReading(api.ListInstances, (*reading).listInstances)
-	serveReading(api.ShowInstance, (*reading).showInstance)
-}
-
 // findInstance reports an instance that the caller may not see as absent.
-func (in *reading) findInstance(id string) (*flow.Instance, error) {
+func (in *view) findInstance(id string) (*flow.Instance, error) {
 	number, err := strconv.ParseUint(id, 10, 64)
 	if err != nil {
 		return nil, fault.NotFound.New("there is no instance %.80q; an instance's id is a number", id)
@@ -32,7 +27,7 @@ func (in *reading) findInstance(id string) (*flow.Instance, error) {
 	return instance, nil
 }
 
-func (in *reading) showInstance(request api.ShowInstanceRequest) (api.Instance, error) {
+func (in *view) showInstance(request api.ShowInstanceRequest) (api.Instance, error) {
 	instance, err := in.findInstance(request.ID)
 	if err != nil {
 		return api.Instance{}, err
@@ -40,7 +35,7 @@ func (in *reading) showInstance(request api.ShowInstanceRequest) (api.Instance, 
 	return in.detailInstance(instance, request.Diagram), nil
 }
 
-func (in *reading) listInstances(request api.ListInstancesRequest) (api.Page[api.Instance], error) {
+func (in *view) listInstances(request api.ListInstancesRequest) (api.Page[api.Instance], error) {
 	selection, err := in.selectInstances(request.InstanceFilter, nil)
 	if err != nil {
 		return api.Page[api.Instance]{}, err
@@ -59,7 +54,7 @@ type selection struct {
 }
 
 // selectInstances picks the index that suits a filter. With states, it selects only among those.
-func (in *reading) selectInstances(filter api.InstanceFilter, states []flow.State) (selection, error) {
+func (in *view) selectInstances(filter api.InstanceFilter, states []flow.State) (selection, error) {
 	filter, err := cleanFilter(filter)
 	if err != nil {
 		return selection{}, err

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -37,7 +37,7 @@ func variablesOf(instance *flow.Instance) data.Map {
 }
 
 // presentInstance shows an instance as a list does.
-func (in *reading) presentInstance(instance *flow.Instance) api.Instance {
+func (in *view) presentInstance(instance *flow.Instance) api.Instance {
 	shown := api.Instance{
 		ID: formatID(instance.ID), Model: instance.Model, ModelTitle: instance.Model, Version: instance.Version,
 		State: api.State(instance.State), Reason: instance.Reason, Payload: instance.Payload,
@@ -63,7 +63,7 @@ func (in *reading) presentInstance(instance *flow.Instance) api.Instance {
 }
 
 // offerInstance adds what the caller may do.
-func (in *reading) offerInstance(instance *flow.Instance) api.Instance {
+func (in *view) offerInstance(instance *flow.Instance) api.Instance {
 	shown := in.presentInstance(instance)
 	shown.Actions = api.Permits{api.ActionMigrate: permitOf(in.checkMigration(instance))}
 	for action := range controls {
@@ -73,7 +73,7 @@ func (in *reading) offerInstance(instance *flow.Instance) api.Instance {
 }
 
 // detailInstance adds the history.
-func (in *reading) detailInstance(instance *flow.Instance, withDiagram bool) api.Instance {
+func (in *view) detailInstance(instance *flow.Instance, withDiagram bool) api.Instance {
 	shown, history, version := in.offerInstance(instance), engine.History(in.r, instance), in.versionOf(instance)
 	shown.History = presentHistory(version, history)
 	if withDiagram && version != nil {
@@ -84,7 +84,7 @@ func (in *reading) detailInstance(instance *flow.Instance, withDiagram bool) api
 
 // caused shows an instance to the caller who has just acted on it. That act has succeeded, even if
 // the instance is gone by now.
-func (in *reading) caused(id uint64) api.Instance {
+func (in *view) caused(id uint64) api.Instance {
 	instance := engine.Get(in.r, id)
 	if instance == nil {
 		return api.Instance{ID: formatID(id), State: api.Purged, Waiting: []api.Waiting{}}
@@ -95,7 +95,7 @@ func (in *reading) caused(id uint64) api.Instance {
 }
 
 // undelivered says that the payload's last publication or withdrawal has not reached its target.
-func (in *reading) undelivered(instance *flow.Instance) string {
+func (in *view) undelivered(instance *flow.Instance) string {
 	document, _ := content.Split(instance.Payload)
 	if delivery := repository.Deliveries.Get(in.r, document); delivery != nil && delivery.Problem != "" {
 		return document + " could not be delivered yet, and is tried again; `wftui status` says why"
@@ -109,7 +109,7 @@ const (
 )
 
 // notice says what of an instance will not go on by itself.
-func (in *reading) notice(instance *flow.Instance) string {
+func (in *view) notice(instance *flow.Instance) string {
 	for _, token := range instance.Tokens {
 		if pause := in.engine.PauseOf(in.r, instance, &token); pause != nil {
 			return pauseMessage(pause)
@@ -160,7 +160,7 @@ func waitKind(token *flow.Token) api.WaitKind {
 	}
 }
 
-func (in *reading) presentToken(instance *flow.Instance, version *catalog.Version, token *flow.Token) api.Waiting {
+func (in *view) presentToken(instance *flow.Instance, version *catalog.Version, token *flow.Token) api.Waiting {
 	waiting := api.Waiting{
 		Step: token.Step, Title: token.Step, Kind: waitKind(token), Since: token.Since,
 		Due: optionalTime(token.Alarm()), Child: formatID(token.Child), Message: token.Error,
@@ -192,12 +192,12 @@ func (in *reading) presentToken(instance *flow.Instance, version *catalog.Versio
 }
 
 // holderOf is whoever has a claim on a task that still counts, or else its assignee.
-func (in *reading) holderOf(instance *flow.Instance, token *flow.Token) string {
+func (in *view) holderOf(instance *flow.Instance, token *flow.Token) string {
 	return cmp.Or(in.claimant(engine.Task{Instance: instance, Token: token}), token.Task.Assignee)
 }
 
 // firstTaskAmong returns an open task of a child or of its own children, and who holds it.
-func (in *reading) firstTaskAmong(lineage []*flow.Instance) (id, holder string) {
+func (in *view) firstTaskAmong(lineage []*flow.Instance) (id, holder string) {
 	for _, instance := range lineage {
 		for token := range engine.OpenTasks(instance) {
 			return engine.VisitID(instance.ID, token.ID), in.holderOf(instance, token)
@@ -207,7 +207,7 @@ func (in *reading) firstTaskAmong(lineage []*flow.Instance) (id, holder string) 
 }
 
 // holdupAmong returns the nearest of a child and its own children that needs an administrator.
-func (in *reading) holdupAmong(lineage []*flow.Instance) *api.Holdup {
+func (in *view) holdupAmong(lineage []*flow.Instance) *api.Holdup {
 	for _, child := range lineage {
 		holdup := api.Holdup{Instance: formatID(child.ID), State: api.State(child.State), Reason: child.Reason}
 		if failed := child.First(flow.ForRepair); failed != nil && child.State == flow.Running {

@@ -2,8 +2,8 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/access"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/flow"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
 
 // known is what a reading has looked up, so that the rows of a list share the cost.
@@ -32,13 +32,13 @@ func remember[K comparable, V any](memo *map[K]V, key K, find func() V) V {
 }
 
 // versionOf returns an instance's model, or nil if that version was deleted.
-func (in *reading) versionOf(instance *flow.Instance) *catalog.Version {
+func (in *view) versionOf(instance *flow.Instance) *catalog.Version {
 	return remember(&in.known.versions, versionID{instance.Model, instance.Version}, func() *catalog.Version {
 		version, _ := in.engine.Models.Version(in.r, instance.Model, instance.Version)
 		return version
 	})
 }
 
-func (in *reading) members(principal string) []*access.Principal {
+func (in *view) members(principal string) []*access.Principal {
 	return remember(&in.known.members, principal, func() []*access.Principal { return access.Members(in.r, principal) })
 }

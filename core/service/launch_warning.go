@@ -3,8 +3,8 @@ package service
 import (
 	"fmt"
 
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 const maxLaunchWarnings = 10
@@ -15,11 +15,11 @@ func (c *call) settleEdit(noWait bool) ([]string, error) {
 	if err := c.settle(noWait); err != nil || c.change == nil || len(c.change.Launched) == 0 {
 		return nil, err
 	}
-	return read(c, func(in *reading) ([]string, error) { return in.warnOfTrouble(c.change.Launched), nil })
+	return read(c, func(in *view) ([]string, error) { return in.warnOfTrouble(c.change.Launched), nil })
 }
 
 // launchedByPayload tells apart what several decisions in one change have launched.
-func (in *reading) launchedByPayload() map[string][]uint64 {
+func (in *view) launchedByPayload() map[string][]uint64 {
 	launched := map[string][]uint64{}
 	if in.change == nil {
 		return launched
@@ -32,7 +32,7 @@ func (in *reading) launchedByPayload() map[string][]uint64 {
 	return launched
 }
 
-func (in *reading) warnOfTrouble(launched []uint64) (warnings []string) {
+func (in *view) warnOfTrouble(launched []uint64) (warnings []string) {
 	more := 0
 	for _, id := range launched {
 		instance := engine.Get(in.r, id)

@@ -10,18 +10,12 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/launcher"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/fixtures"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() {
-	serve(api.SaveLauncher, (*call).saveLauncher)
-	serve(api.DeleteLauncher, (*call).deleteLauncher)
-	serve(api.SwitchLaunchers, (*call).switchLaunchers)
-}
 
 // seedLaunchers adds each built-in launcher that the workspace has never had.
 func seedLaunchers(tx *storage.Tx, now time.Time) error {

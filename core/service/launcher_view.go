@@ -5,22 +5,15 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/launcher"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/automation/launcher"
+	"github.com/wftui/wftui/core/site/repository"
 )
 
-func init() {
-	serveReading(api.ListLaunchers, (*reading).listLaunchers)
-	serveReading(api.ShowLauncher, (*reading).showLauncher)
-	serveReading(api.ExportLauncher, (*reading).exportLauncher)
-	serveReading(api.ExplainLaunchers, (*reading).explainLaunchers)
-}
-
-func (in *reading) listLaunchers(api.None) ([]api.Launcher, error) {
+func (in *view) listLaunchers(api.None) ([]api.Launcher, error) {
 	return in.presentLaunchers(launcher.All(in.r)), nil
 }
 
-func (in *reading) showLauncher(request api.LauncherRequest) (api.Launcher, error) {
+func (in *view) showLauncher(request api.LauncherRequest) (api.Launcher, error) {
 	l, err := launcher.Find(in.r, request.ID)
 	if err != nil {
 		return api.Launcher{}, err
@@ -28,7 +21,7 @@ func (in *reading) showLauncher(request api.LauncherRequest) (api.Launcher, erro
 	return in.presentLauncher(l), nil
 }
 
-func (in *reading) exportLauncher(request api.LauncherRequest) (file api.LauncherSource, err error) {
+func (in *view) exportLauncher(request api.LauncherRequest) (file api.LauncherSource, err error) {
 	l, err := launcher.Find(in.r, request.ID)
 	if err == nil {
 		file.Source, err = l.File()
@@ -36,7 +29,7 @@ func (in *reading) exportLauncher(request api.LauncherRequest) (file api.Launche
 	return file, err
 }
 
-func (in *reading) presentLaunchers(launchers []*launcher.Launcher) []api.Launcher {
+func (in *view) presentLaunchers(launchers []*launcher.Launcher) []api.Launcher {
 	shown := make([]api.Launcher, len(launchers))
 	for i, l := range launchers {
 		shown[i] = in.presentLauncher(l)
@@ -44,7 +37,7 @@ func (in *reading) presentLaunchers(launchers []*launcher.Launcher) []api.Launch
 	return shown
 }
 
-func (in *reading) presentLauncher(l *launcher.Launcher) api.Launcher {
+func (in *view) presentLauncher(l *launcher.Launcher) api.Launcher {
 	warnings := orEmpty(l.Doubts())
 	if obstacle := in.launchObstacle(l); obstacle != "" {
 		warnings = append(warnings, obstacle)
@@ -58,7 +51,7 @@ func (in *reading) presentLauncher(l *launcher.Launcher) api.Launcher {
 }
 
 // launchObstacle says what would go wrong with the instances of a launcher, or "".
-func (in *reading) launchObstacle(l *launcher.Launcher) string {
+func (in *view) launchObstacle(l *launcher.Launcher) string {
 	version, err := in.engine.Launchable(in.r, l.Model)
 	if err != nil {
 		return err.Error() + ", so each launch becomes a STALE instance"
@@ -69,7 +62,7 @@ func (in *reading) launchObstacle(l *launcher.Launcher) string {
 	return ""
 }
 
-func (in *reading) explainLaunchers(request api.ExplainLaunchersRequest) ([]api.LauncherVerdict, error) {
+func (in *view) explainLaunchers(request api.ExplainLaunchersRequest) ([]api.LauncherVerdict, error) {
 	path, err := in.resolve(request.Path)
 	if err != nil {
 		return nil, err

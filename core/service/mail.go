@@ -9,22 +9,16 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/access"
-	"github.com/wftui/wftui/core/agenda"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/mailqueue"
+	"github.com/wftui/wftui/core/automation/notify"
+	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/notify"
-	"github.com/wftui/wftui/core/outbox"
-	"github.com/wftui/wftui/core/reminder"
+	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() {
-	serveReading(api.ListMail, (*reading).listMail)
-	serveReading(api.ShowMail, (*reading).showMail)
-	serveReading(api.ExportMail, (*reading).exportMail)
-}
 
 // MailConfig says how a workspace writes and sends email.
 type MailConfig struct {
@@ -35,15 +29,15 @@ type MailConfig struct {
 }
 
 // startMail starts the outbox and what writes to it.
-func (s *Service) startMail(setting agenda.Setting) {
-	s.outbox = outbox.Run(setting, s.Mail.Sender)
+func (s *Service) startMail(setting scheduler.Setting) {
+	s.outbox = mailqueue.Run(setting, s.Mail.Sender)
 	describer := notify.Describer{Models: &s.engine.Models, Command: cmp.Or(s.Mail.Command, "wftui")}
 	s.notifier = &notify.Notifier{Setting: setting, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates}
 	s.reminders = &reminder.Reminders{Setting: setting, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
 	rules, batchExpiry := s.reminders.Run()
 	s.workers = append(s.workers, s.notifier.Attach(&s.engine.Hooks), rules)
 	s.chores = append(s.chores, batchExpiry, s.outbox) // of the outbox, mailBacklog says more than how much is due
-	announceMail(s, outbox.Deliveries)
+	announceMail(s, mailqueue.Deliveries)
 	announceMail(s, reminder.Rules)
 }
 
@@ -54,11 +48,11 @@ func announceMail[T any](s *Service, table *storage.Table[T]) {
 }
 
 // mailBacklog counts the deliveries that have not been made, each sort with its latest problem.
-func (in *reading) mailBacklog() (backlog []api.Backlog) {
-	for _, state := range []outbox.State{outbox.Queued, outbox.Failed, outbox.Unknown} {
-		for _, latest := range outbox.List(in.r, outbox.Filter{State: state}, "") {
-			entry := api.Backlog{Kind: string(state) + " emails", Overdue: outbox.Count(in.r, state), Problem: latest.Problem}
-			if err := in.outbox.Ready(); err != nil && state == outbox.Queued {
+func (in *view) mailBacklog() (backlog []api.Backlog) {
+	for _, state := range []mailqueue.State{mailqueue.Queued, mailqueue.Failed, mailqueue.Unknown} {
+		for _, latest := range mailqueue.List(in.r, mailqueue.Filter{State: state}, "") {
+			entry := api.Backlog{Kind: string(state) + " emails", Overdue: mailqueue.Count(in.r, state), Problem: latest.Problem}
+			if err := in.outbox.Ready(); err != nil && state == mailqueue.Queued {
 				entry.Problem = err.Error()
 			}
 			backlog = append(backlog, entry)
@@ -68,11 +62,11 @@ func (in *reading) mailBacklog() (backlog []api.Backlog) {
 	return backlog
 }
 
-func (c *call) post(change *engine.Change) outbox.Post {
-	return outbox.Post{Outbox: c.outbox, Tx: change.Tx, Now: change.Now, Waiter: c.cause}
+func (c *call) post(change *engine.Change) mailqueue.Post {
+	return mailqueue.Post{Outbox: c.outbox, Tx: change.Tx, Now: change.Now, Waiter: c.work}
 }
 
-func presentDelivery(d *outbox.Delivery) api.MailDelivery {
+func presentDelivery(d *mailqueue.Delivery) api.MailDelivery {
 	return api.MailDelivery{
 		Email: formatID(d.Letter), Recipient: d.Recipient, Subject: d.Subject, Kind: d.Origin.Kind,
 		Instance: formatID(d.Origin.Instance), Rule: d.Origin.Rule, Batch: formatID(d.Origin.Batch), Group: d.Origin.Group,
@@ -80,9 +74,9 @@ func presentDelivery(d *outbox.Delivery) api.MailDelivery {
 	}
 }
 
-func (in *reading) deliveriesOf(letter uint64) []api.MailDelivery {
+func (in *view) deliveriesOf(letter uint64) []api.MailDelivery {
 	deliveries := []api.MailDelivery{}
-	for _, delivery := range outbox.Of(in.r, letter) {
+	for _, delivery := range mailqueue.Of(in.r, letter) {
 		deliveries = append(deliveries, presentDelivery(delivery))
 	}
 	return deliveries
@@ -92,27 +86,27 @@ func presentMessage(to, cc []string, content mail.Content) api.Message {
 	return api.Message{To: orEmpty(to), Cc: orEmpty(cc), Subject: content.Subject, Text: content.Text, HTML: content.HTML}
 }
 
-func (in *reading) listMail(request api.ListMailRequest) (api.Page[api.MailDelivery], error) {
-	filter := outbox.Filter{State: outbox.State(request.State), Rule: request.Rule}
+func (in *view) listMail(request api.ListMailRequest) (api.Page[api.MailDelivery], error) {
+	filter := mailqueue.Filter{State: mailqueue.State(request.State), Rule: request.Rule}
 	if request.State != "" && !slices.Contains(api.MailStates, request.State) {
 		return api.Page[api.MailDelivery]{}, fault.Invalid.New("an email cannot be in the state %.50q; use one of %v", request.State, api.MailStates)
 	}
 	if request.Reminders {
-		filter.Rule = cmp.Or(filter.Rule, outbox.AnyRule)
+		filter.Rule = cmp.Or(filter.Rule, mailqueue.AnyRule)
 	}
-	list := func(after string) iter.Seq2[string, *outbox.Delivery] { return outbox.List(in.r, filter, after) }
+	list := func(after string) iter.Seq2[string, *mailqueue.Delivery] { return mailqueue.List(in.r, filter, after) }
 	return pageOf(request.Paging, list, nil, presentDelivery)
 }
 
-func (in *reading) findLetter(id string) (*outbox.Letter, error) {
+func (in *view) findLetter(id string) (*mailqueue.Letter, error) {
 	number, _ := strconv.ParseUint(id, 10, 64) // no letter has the number 0
-	if letter := outbox.Get(in.r, number); letter != nil {
+	if letter := mailqueue.Get(in.r, number); letter != nil {
 		return letter, nil
 	}
 	return nil, fault.NotFound.New("there is no email %.50q; see 'wftui mail list'", id)
 }
 
-func (in *reading) showMail(request api.MailRequest) (api.Mail, error) {
+func (in *view) showMail(request api.MailRequest) (api.Mail, error) {
 	letter, err := in.findLetter(request.ID)
 	if err != nil {
 		return api.Mail{}, err
@@ -124,7 +118,7 @@ func (in *reading) showMail(request api.MailRequest) (api.Mail, error) {
 	}, nil
 }
 
-func (in *reading) exportMail(request api.MailRequest) (api.MailFile, error) {
+func (in *view) exportMail(request api.MailRequest) (api.MailFile, error) {
 	letter, err := in.findLetter(request.ID)
 	if err != nil {
 		return api.MailFile{}, err

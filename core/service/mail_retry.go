@@ -5,30 +5,25 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/mailqueue"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/outbox"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() {
-	serve(api.RetryMail, (*call).retryMail)
-	serve(api.DiscardMail, (*call).discardMail)
-}
 
 func (c *call) retryMail(selection api.MailSelection) ([]api.MailDelivery, error) {
 	if err := c.outbox.Ready(); err != nil {
 		return nil, err
 	}
-	return c.changeMail(selection, outbox.Post.Retry)
+	return c.changeMail(selection, mailqueue.Post.Retry)
 }
 
 func (c *call) discardMail(selection api.MailSelection) ([]api.MailDelivery, error) {
-	return c.changeMail(selection, outbox.Post.Discard)
+	return c.changeMail(selection, mailqueue.Post.Discard)
 }
 
 // readSettled answers once the work that the call caused has come to rest.
-func readSettled[Result any](c *call, noWait bool, answer func(*reading) (Result, error)) (none Result, err error) {
+func readSettled[Result any](c *call, noWait bool, answer func(*view) (Result, error)) (none Result, err error) {
 	if err := c.settle(noWait); err != nil {
 		return none, err
 	}
@@ -36,7 +31,7 @@ func readSettled[Result any](c *call, noWait bool, answer func(*reading) (Result
 }
 
 // changeMail acts on the selected deliveries, and returns all those of their emails.
-func (c *call) changeMail(selection api.MailSelection, act func(outbox.Post, *outbox.Delivery)) ([]api.MailDelivery, error) {
+func (c *call) changeMail(selection api.MailSelection, act func(mailqueue.Post, *mailqueue.Delivery)) ([]api.MailDelivery, error) {
 	letters, err := write(c, func(change *engine.Change) (letters []uint64, err error) {
 		selected, err := c.over(change.Tx).selectMail(selection)
 		for _, delivery := range selected {
@@ -51,7 +46,7 @@ func (c *call) changeMail(selection api.MailSelection, act func(outbox.Post, *ou
 	if err != nil {
 		return nil, err
 	}
-	return readSettled(c, selection.NoWait, func(in *reading) ([]api.MailDelivery, error) {
+	return readSettled(c, selection.NoWait, func(in *view) ([]api.MailDelivery, error) {
 		deliveries := []api.MailDelivery{}
 		for _, letter := range letters {
 			deliveries = append(deliveries, in.deliveriesOf(letter)...)
@@ -60,18 +55,18 @@ func (c *call) changeMail(selection api.MailSelection, act func(outbox.Post, *ou
 	})
 }
 
-func (in *reading) selectMail(selection api.MailSelection) (selected []*outbox.Delivery, err error) {
+func (in *view) selectMail(selection api.MailSelection) (selected []*mailqueue.Delivery, err error) {
 	if selection.All == (len(selection.IDs) > 0) {
 		return nil, fault.Invalid.New("name emails or ask for all, but not both")
 	}
-	consider := func(d *outbox.Delivery) {
-		if d.State != outbox.Sent && (selection.Recipient == "" || strings.EqualFold(d.Recipient, selection.Recipient)) {
+	consider := func(d *mailqueue.Delivery) {
+		if d.State != mailqueue.Sent && (selection.Recipient == "" || strings.EqualFold(d.Recipient, selection.Recipient)) {
 			selected = append(selected, d)
 		}
 	}
 	if selection.All {
-		for _, state := range []outbox.State{outbox.Queued, outbox.Failed} {
-			for _, delivery := range outbox.List(in.r, outbox.Filter{State: state}, "") {
+		for _, state := range []mailqueue.State{mailqueue.Queued, mailqueue.Failed} {
+			for _, delivery := range mailqueue.List(in.r, mailqueue.Filter{State: state}, "") {
 				consider(delivery)
 			}
 		}
@@ -82,7 +77,7 @@ func (in *reading) selectMail(selection api.MailSelection) (selected []*outbox.D
 			return nil, err
 		}
 		before := len(selected)
-		for _, delivery := range outbox.Of(in.r, letter.ID) {
+		for _, delivery := range mailqueue.Of(in.r, letter.ID) {
 			consider(delivery)
 		}
 		if len(selected) == before {

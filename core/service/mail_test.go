@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/notify"
+	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/service"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/text"

@@ -6,13 +6,11 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
-
-func init() { serve(api.MigrateInstances, (*call).migrateInstances) }
 
 func (c *call) checkMigration(instance *flow.Instance) error {
 	if !c.user.Admin {
@@ -27,7 +25,7 @@ func (c *call) migrateInstances(request api.MigrateRequest) (api.Migration, erro
 	if err := cmp.Or(checkComment(request.Comment), checkSelection(request.IDs, request.All, request.Filter)); err != nil {
 		return api.Migration{}, err
 	}
-	plan, err := read(c, func(in *reading) (*migrationPlan, error) { return in.planMigration(request) })
+	plan, err := read(c, func(in *view) (*migrationPlan, error) { return in.planMigration(request) })
 	switch {
 	case err != nil:
 		return api.Migration{}, err

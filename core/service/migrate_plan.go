@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // namedPerGroup is how many of a group's instances a preview names.
@@ -29,7 +29,7 @@ type migrationPlan struct {
 	steps   map[string]bool            // the ids that Map may name
 }
 
-func (in *reading) planMigration(request api.MigrateRequest) (*migrationPlan, error) {
+func (in *view) planMigration(request api.MigrateRequest) (*migrationPlan, error) {
 	instances, err := in.migrants(request)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (in *reading) planMigration(request api.MigrateRequest) (*migrationPlan, er
 	return plan, nil
 }
 
-func (in *reading) migrants(request api.MigrateRequest) (iter.Seq[*flow.Instance], error) {
+func (in *view) migrants(request api.MigrateRequest) (iter.Seq[*flow.Instance], error) {
 	if request.All {
 		selected, err := in.selectInstances(request.Filter, liveStates)
 		return func(yield func(*flow.Instance) bool) {
@@ -84,7 +84,7 @@ func hasVersion(instance *flow.Instance, number int) bool {
 	return instance.Version == number && instance.State != flow.Stale
 }
 
-func (in *reading) planFor(plan *migrationPlan, instance *flow.Instance) error {
+func (in *view) planFor(plan *migrationPlan, instance *flow.Instance) error {
 	if len(catalog.Versions(in.r, instance.Model)) == 0 {
 		plan.add(instance, 0, flow.Plan{Obstacles: []flow.Obstacle{{Reason: "the model has no version left; sync one first"}}})
 		return nil

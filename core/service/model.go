@@ -7,23 +7,16 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
-func init() {
-	serveReading(api.ListModels, (*reading).listModels)
-	serveReading(api.ShowModel, (*reading).showModel)
-	serveReading(api.ExportModel, (*reading).exportModel)
-	serveReading(api.DiffModel, (*reading).diffModel)
-}
-
 // startable returns the latest version of each model that the caller may start.
-func (in *reading) startable() (versions []*catalog.Version) {
+func (in *view) startable() (versions []*catalog.Version) {
 	for id := range catalog.IDs(in.r) {
 		if version, err := in.engine.Models.Version(in.r, id, 0); err == nil && in.mayStart(version) {
 			versions = append(versions, version)
@@ -33,7 +26,7 @@ func (in *reading) startable() (versions []*catalog.Version) {
 }
 
 // findModel returns the version that someone named, whether or not they may start it.
-func (in *reading) findModel(name string, number int) (*catalog.Version, error) {
+func (in *view) findModel(name string, number int) (*catalog.Version, error) {
 	id := model.CanonicalID(name)
 	if len(catalog.Versions(in.r, id)) == 0 {
 		return nil, in.unknownModel(id)
@@ -41,7 +34,7 @@ func (in *reading) findModel(name string, number int) (*catalog.Version, error) 
 	return in.engine.Models.Version(in.r, id, number)
 }
 
-func (in *reading) unknownModel(id string) error {
+func (in *view) unknownModel(id string) error {
 	var others []string
 	for _, version := range in.startable() {
 		others = append(others, version.ID)
@@ -52,7 +45,7 @@ func (in *reading) unknownModel(id string) error {
 	return catalog.NotFound(id, others)
 }
 
-func (in *reading) listModels(api.None) ([]api.Model, error) {
+func (in *view) listModels(api.None) ([]api.Model, error) {
 	models, running := []api.Model{}, in.runningByModel()
 	for _, version := range in.startable() {
 		models = append(models, in.presentModel(version, running))
@@ -60,7 +53,7 @@ func (in *reading) listModels(api.None) ([]api.Model, error) {
 	return models, nil
 }
 
-func (in *reading) showModel(request api.ModelRequest) (api.Model, error) {
+func (in *view) showModel(request api.ModelRequest) (api.Model, error) {
 	if latest, err := in.findModel(request.ID, 0); err == nil && !in.mayStart(latest) {
 		return api.Model{}, in.unknownModel(latest.ID)
 	}
@@ -73,7 +66,7 @@ func (in *reading) showModel(request api.ModelRequest) (api.Model, error) {
 	return shown, nil
 }
 
-func (in *reading) runningByModel() map[string]int {
+func (in *view) runningByModel() map[string]int {
 	running := map[string]int{}
 	for tally := range engine.Tallies(in.r) {
 		if in.user.Admin && tally.Status.State() == flow.Running {
@@ -83,7 +76,7 @@ func (in *reading) runningByModel() map[string]int {
 	return running
 }
 
-func (in *reading) presentModel(version *catalog.Version, running map[string]int) api.Model {
+func (in *view) presentModel(version *catalog.Version, running map[string]int) api.Model {
 	return api.Model{
 		ID: version.ID, Version: version.Source.Number, Title: version.Title, Description: version.Description,
 		Starters: orEmpty(version.Starters), Inputs: orEmpty(version.Inputs), InputForm: presentForm(version.InputForm), Transient: version.Transient,
@@ -100,7 +93,7 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func (in *reading) exportModel(request api.ModelRequest) (api.ModelSource, error) {
+func (in *view) exportModel(request api.ModelRequest) (api.ModelSource, error) {
 	version, err := in.findModel(request.ID, request.Version)
 	if err != nil {
 		return api.ModelSource{}, err
@@ -108,7 +101,7 @@ func (in *reading) exportModel(request api.ModelRequest) (api.ModelSource, error
 	return api.ModelSource{Name: version.ID, Source: version.Source.Text}, nil
 }
 
-func (in *reading) diffModel(request api.DiffModelRequest) (api.ModelDiff, error) {
+func (in *view) diffModel(request api.DiffModelRequest) (api.ModelDiff, error) {
 	to, err := in.findModel(request.ID, request.To)
 	if err != nil {
 		return api.ModelDiff{}, err

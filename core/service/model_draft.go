@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/model"
-	"github.com/wftui/wftui/core/modeledit"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/modeledit"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -16,13 +16,6 @@ import (
 //msgp:vartuple modelDraft
 //msgp:newtime
 //msgp:timezone utc
-
-func init() {
-	serveReading(api.ListModelDrafts, (*reading).listModelDrafts)
-	serveReading(api.OpenModelDraft, (*reading).openModelDraft)
-	serve(api.EditModelDraft, (*call).editModelDraft)
-	serve(api.DiscardModelDraft, (*call).discardModelDraft)
-}
 
 // modelDraft is a model as one user has edited it so far.
 type modelDraft struct {
@@ -36,7 +29,7 @@ var modelDrafts = storage.NewTable("model draft", func(d *modelDraft) string { r
 
 func (c *call) modelDraftKey(id string) string { return storage.Fields(c.user.Name, id) }
 
-func (in *reading) listModelDrafts(api.None) ([]api.SavedDraft, error) {
+func (in *view) listModelDrafts(api.None) ([]api.SavedDraft, error) {
 	saved := []api.SavedDraft{}
 	for _, kept := range modelDrafts.Scan(in.r, storage.Range{Prefix: storage.Fields(in.user.Name)}) {
 		saved = append(saved, api.SavedDraft{ID: kept.Model, Base: kept.Base, Saved: kept.Saved})
@@ -53,14 +46,14 @@ func latestVersion(r storage.Reader, id string) int {
 }
 
 // sourceOf returns a version's text as an editor has it, or "" if there is no such version.
-func (in *reading) sourceOf(id string, number int) string {
+func (in *view) sourceOf(id string, number int) string {
 	if version, err := in.engine.Models.Version(in.r, id, number); err == nil && number != 0 {
 		return modeledit.Clean(version.Source.Text)
 	}
 	return ""
 }
 
-func (in *reading) openModelDraft(request api.NameRequest) (_ api.ModelDraft, err error) {
+func (in *view) openModelDraft(request api.NameRequest) (_ api.ModelDraft, err error) {
 	id := model.CanonicalID(request.Name)
 	if err := model.CheckID(id); err != nil {
 		return api.ModelDraft{}, err
@@ -76,12 +69,12 @@ func (in *reading) openModelDraft(request api.NameRequest) (_ api.ModelDraft, er
 
 func (c *call) editModelDraft(edit api.ModelEdit) (api.ModelDraft, error) {
 	// Checking may start a plugin, which the commit loop must not wait for.
-	edited, err := read(c, func(in *reading) (api.ModelDraft, error) { return in.tryEdit(edit) })
+	edited, err := read(c, func(in *view) (api.ModelDraft, error) { return in.tryEdit(edit) })
 	if err != nil {
 		return edited, err
 	}
 	// An edit carries the text that it applies to, so repeating it is harmless and needs no receipt.
-	return edited, c.engine.Do(c.ctx, c.cause, func(change *engine.Change) error {
+	return edited, c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
 		if edited.Changed {
 			modelDrafts.Put(change.Tx, &modelDraft{User: c.user.Name, Model: edited.ID, Base: edited.Base, Text: edited.Source, Saved: change.Now})
 		} else {
@@ -91,7 +84,7 @@ func (c *call) editModelDraft(edit api.ModelEdit) (api.ModelDraft, error) {
 	})
 }
 
-func (in *reading) tryEdit(edit api.ModelEdit) (_ api.ModelDraft, err error) {
+func (in *view) tryEdit(edit api.ModelEdit) (_ api.ModelDraft, err error) {
 	if err := checkDraft(edit.DraftText); err != nil {
 		return api.ModelDraft{}, err
 	}
@@ -130,7 +123,7 @@ func checkDraftSize(source string) error {
 	return nil
 }
 
-func (in *reading) mergeLatest(draft api.DraftText) (api.DraftText, error) {
+func (in *view) mergeLatest(draft api.DraftText) (api.DraftText, error) {
 	latest, base := latestVersion(in.r, draft.ID), in.sourceOf(draft.ID, draft.Base)
 	merged, ok := modeledit.Merge(base, in.sourceOf(draft.ID, latest), draft.Source)
 	if !ok || base == "" {

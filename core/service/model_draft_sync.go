@@ -6,16 +6,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
-func init() {
-	serveReading(api.ReviewModelDraft, (*reading).reviewModelDraft)
-	serve(api.SyncModelDraft, (*call).syncModelDraft)
-}
-
-func (in *reading) checkModelDraft(draft api.DraftText) (api.ModelCheck, error) {
+func (in *view) checkModelDraft(draft api.DraftText) (api.ModelCheck, error) {
 	check, err := in.checkModel(api.ModelSource{Source: draft.Source})
 	if err == nil && check.ID != draft.ID {
 		err = fault.Invalid.New("%s", renamedDraft(draft.ID))
@@ -23,7 +18,7 @@ func (in *reading) checkModelDraft(draft api.DraftText) (api.ModelCheck, error) 
 	return check, err
 }
 
-func (in *reading) reviewModelDraft(draft api.DraftText) (api.DraftReview, error) {
+func (in *view) reviewModelDraft(draft api.DraftText) (api.DraftReview, error) {
 	check, err := in.checkModelDraft(draft)
 	if err != nil {
 		return api.DraftReview{}, err
@@ -43,7 +38,7 @@ func (in *reading) reviewModelDraft(draft api.DraftText) (api.DraftReview, error
 }
 
 func (c *call) syncModelDraft(request api.SyncDraftRequest) (api.ModelCheck, error) {
-	check, err := read(c, func(in *reading) (api.ModelCheck, error) { return in.checkModelDraft(request.DraftText) })
+	check, err := read(c, func(in *view) (api.ModelCheck, error) { return in.checkModelDraft(request.DraftText) })
 	if err != nil {
 		return check, err
 	}

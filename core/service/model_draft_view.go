@@ -6,18 +6,13 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/model"
-	"github.com/wftui/wftui/core/modeledit"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/modeledit"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/storage"
 )
 
-func init() {
-	serveReading(api.DescribeModelPart, (*reading).describeModelPart)
-	serveReading(api.ListModelChoices, (*reading).listModelChoices)
-}
-
-func (in *reading) presentDraft(draft api.DraftText) api.ModelDraft {
+func (in *view) presentDraft(draft api.DraftText) api.ModelDraft {
 	base := in.sourceOf(draft.ID, draft.Base)
 	shown := api.ModelDraft{DraftText: draft, Changed: base == "" || draft.Source != base, Latest: latestVersion(in.r, draft.ID)}
 	parsed, problems := in.examineModel(draft.Source)
@@ -42,7 +37,7 @@ func renamedDraft(id string) string {
 	return fmt.Sprintf("this is a draft of %q, and must keep that id", id)
 }
 
-func (in *reading) describeModelPart(request api.ModelPartRequest) ([]api.ModelField, error) {
+func (in *view) describeModelPart(request api.ModelPartRequest) ([]api.ModelField, error) {
 	if err := checkDraftSize(request.Source); err != nil {
 		return nil, err
 	}
@@ -57,7 +52,7 @@ var handlerKinds = map[string]step.Kind{
 	string(model.Process): step.KindStep, string(model.External): step.KindStep, string(model.Chooser): step.KindChooser, "rule": step.KindRule,
 }
 
-func (in *reading) listModelChoices(request api.ModelChoicesRequest) (choices []api.ModelChoice, err error) {
+func (in *view) listModelChoices(request api.ModelChoicesRequest) (choices []api.ModelChoice, err error) {
 	if err := checkDraftSize(request.Source); err != nil {
 		return nil, err
 	}
@@ -92,7 +87,7 @@ func describeHandler(info step.Info) string {
 }
 
 // participants lists groups before users, since a model should name those.
-func (in *reading) participants() []api.ModelChoice {
+func (in *view) participants() []api.ModelChoice {
 	groups, users := []api.ModelChoice{{Value: model.Initiator, Help: "whoever started the instance"}}, []api.ModelChoice{}
 	for _, principal := range access.Principals.Scan(in.r, storage.Range{}) {
 		switch principal.Kind {

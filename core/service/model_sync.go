@@ -8,21 +8,15 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/interchange/aem"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/site/interchange/aem"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/fixtures"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() {
-	serveReading(api.ValidateModel, (*reading).validateModel)
-	serve(api.SyncModel, (*call).syncModel)
-	serve(api.DeleteModel, (*call).deleteModel)
-}
 
 // seedModels adds each built-in model that the workspace has never had.
 func seedModels(tx *storage.Tx, now time.Time) error {
@@ -36,7 +30,7 @@ func seedModels(tx *storage.Tx, now time.Time) error {
 }
 
 // examineModel reads a model, and compares it with the workspace.
-func (in *reading) examineModel(source string) (*model.Model, model.Problems) {
+func (in *view) examineModel(source string) (*model.Model, model.Problems) {
 	return model.Examine(in.ctx, []byte(source), model.Catalog{
 		Handlers:     in.Handlers,
 		HasHandler:   in.roster.Known,
@@ -58,7 +52,7 @@ func inOurFormat(file api.ModelSource) (_ api.ModelSource, notes []string, _ err
 	return file, converted.Notes, nil
 }
 
-func (in *reading) validateModel(file api.ModelSource) (api.ModelCheck, error) {
+func (in *view) validateModel(file api.ModelSource) (api.ModelCheck, error) {
 	file, notes, err := inOurFormat(file)
 	if err != nil {
 		return api.ModelCheck{}, err
@@ -66,7 +60,7 @@ func (in *reading) validateModel(file api.ModelSource) (api.ModelCheck, error) {
 	return in.checkModel(file, notes...)
 }
 
-func (in *reading) checkModel(file api.ModelSource, notes ...string) (api.ModelCheck, error) {
+func (in *view) checkModel(file api.ModelSource, notes ...string) (api.ModelCheck, error) {
 	parsed, problems := in.examineModel(file.Source)
 	if err := problems.Err(); err != nil {
 		return api.ModelCheck{}, fault.Invalid.New("%s is not a valid model:\n%v", strings.TrimSpace("the file "+file.Name), err)
@@ -85,7 +79,7 @@ func (c *call) syncModel(file api.ModelSource) (api.ModelCheck, error) {
 		return api.ModelCheck{}, err
 	}
 	// Checking may start a plugin, which the commit loop must not wait for.
-	check, err := read(c, func(in *reading) (api.ModelCheck, error) { return in.checkModel(file, notes...) })
+	check, err := read(c, func(in *view) (api.ModelCheck, error) { return in.checkModel(file, notes...) })
 	if err != nil {
 		return check, err
 	}

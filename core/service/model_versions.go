@@ -5,17 +5,15 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
-
-func init() { serveReading(api.ListModelVersions, (*reading).listModelVersions) }
 
 func isLive(tally engine.Tally) bool { return slices.Contains(liveStates, tally.Status.State()) }
 
-func (in *reading) listModelVersions(request api.NameRequest) ([]api.ModelVersion, error) {
+func (in *view) listModelVersions(request api.NameRequest) ([]api.ModelVersion, error) {
 	id, byNumber := model.CanonicalID(request.Name), map[int]api.ModelVersion{}
 	for _, number := range catalog.Versions(in.r, id) {
 		version, err := in.findModel(id, number)

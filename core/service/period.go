@@ -14,7 +14,7 @@ type period struct{ since, until time.Time }
 
 func (p period) has(t time.Time) bool { return !t.Before(p.since) && t.Before(p.until) }
 
-func (in *reading) readPeriod(written api.Period) (p period, err error) {
+func (in *view) readPeriod(written api.Period) (p period, err error) {
 	p.until = in.now.UTC().Truncate(time.Millisecond).Add(time.Millisecond) // so that it has the present
 	if written.Since != "" {
 		p.since, err = in.readMoment(written.Since)
@@ -28,7 +28,7 @@ func (in *reading) readPeriod(written api.Period) (p period, err error) {
 	return p, err
 }
 
-func (in *reading) readMoment(written string) (time.Time, error) {
+func (in *view) readMoment(written string) (time.Time, error) {
 	if ago, err := text.ParseDuration(written); err == nil {
 		return in.now.Add(-ago).UTC(), nil
 	}

@@ -5,16 +5,10 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 )
-
-func init() {
-	serve(api.InstallPlugin, (*call).installPlugin)
-	serve(api.RollbackPlugin, (*call).rollbackPlugin)
-	serve(api.RemovePlugin, (*call).removePlugin)
-}
 
 func (c *call) installPlugin(request api.InstallPluginRequest) (api.Plugin, error) {
 	return c.switchPlugin(func() (plugin.Status, error) { return c.Handlers.Install(c.ctx, c.request.Upload, request.File) })
@@ -32,12 +26,12 @@ func (c *call) switchPlugin(act func() (plugin.Status, error)) (api.Plugin, erro
 	if err != nil {
 		return api.Plugin{}, err
 	}
-	return read(c, func(in *reading) (api.Plugin, error) { return in.showPlugin(api.PluginRequest{Name: name}) })
+	return read(c, func(in *view) (api.Plugin, error) { return in.showPlugin(api.PluginRequest{Name: name}) })
 }
 
 func (c *call) removePlugin(request api.RemovePluginRequest) (api.PluginRemoval, error) {
 	plan := func() (api.PluginRemoval, error) {
-		return read(c, func(in *reading) (api.PluginRemoval, error) { return in.planRemoval(request.Name) })
+		return read(c, func(in *view) (api.PluginRemoval, error) { return in.planRemoval(request.Name) })
 	}
 	if request.DryRun {
 		return plan()
@@ -58,7 +52,7 @@ func (c *call) removePlugin(request api.RemovePluginRequest) (api.PluginRemoval,
 // and then has that recorded.
 func changePlugins[Done, Result any](c *call, act func() (Done, error), record func(*engine.Change, Done) Result) (result Result, err error) {
 	var done Done
-	repeat, err := read(c, func(in *reading) (bool, error) { return receipts.Get(in.r, c.receiptKey()) != nil, nil })
+	repeat, err := read(c, func(in *view) (bool, error) { return receipts.Get(in.r, c.receiptKey()) != nil, nil })
 	if err == nil && !repeat {
 		done, err = act()
 	}
@@ -76,7 +70,7 @@ func changePlugins[Done, Result any](c *call, act func() (Done, error), record f
 	})
 }
 
-func (in *reading) planRemoval(name string) (api.PluginRemoval, error) {
+func (in *view) planRemoval(name string) (api.PluginRemoval, error) {
 	status, err := in.findPlugin(name)
 	removal := api.PluginRemoval{Name: status.Name, Version: status.Version, Models: []string{}}
 	notItsOwn := func(kind step.Kind, part string) bool {

@@ -2,16 +2,11 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() {
-	serve(api.PausePart, (*call).pausePart)
-	serve(api.ReleasePart, (*call).releasePart)
-}
 
 func (c *call) pausePart(request api.PartRequest) (api.Pause, error) {
 	if _, err := c.findParts(request.Name); err != nil && !c.roster.Offers(request.Name) {
@@ -29,7 +24,7 @@ func (c *call) pausePart(request api.PartRequest) (api.Pause, error) {
 	if err != nil {
 		return api.Pause{}, err
 	}
-	return read(c, func(in *reading) (api.Pause, error) { return in.presentPause(pause), nil })
+	return read(c, func(in *view) (api.Pause, error) { return in.presentPause(pause), nil })
 }
 
 func (c *call) releasePart(request api.PartRequest) (api.Pause, error) {
@@ -49,9 +44,9 @@ func (c *call) releasePart(request api.PartRequest) (api.Pause, error) {
 	if err != nil {
 		return api.Pause{}, err
 	}
-	held, err := read(c, func(in *reading) ([]uint64, error) { return c.engine.Awaiting(in.r, pause.Name), nil })
+	held, err := read(c, func(in *view) ([]uint64, error) { return c.engine.Awaiting(in.r, pause.Name), nil })
 	if err == nil {
-		err = c.engine.TakeUp(c.cause, held)
+		err = c.engine.TakeUp(c.work, held)
 	}
 	if err == nil {
 		err = c.settle(request.NoWait)
@@ -63,7 +58,7 @@ func (c *call) releasePart(request api.PartRequest) (api.Pause, error) {
 	return released, err
 }
 
-func (in *reading) presentPause(pause *engine.Pause) api.Pause {
+func (in *view) presentPause(pause *engine.Pause) api.Pause {
 	return api.Pause{Name: pause.Name, By: pause.By, Since: pause.Since, Waiting: len(in.engine.Awaiting(in.r, pause.Name))}
 }
 

@@ -7,16 +7,14 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/repository"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/step"
 )
-
-func init() { serve(api.TryPart, (*call).tryPart) }
 
 // findParts returns the handlers of one name: at least one, and at most one of each kind.
 func (s *Service) findParts(name string) (parts []step.Handler, err error) {
@@ -54,7 +52,7 @@ func (c *call) partToTry(request api.TryRequest) (step.Handler, error) {
 func (c *call) tryPart(request api.TryRequest) (api.Trial, error) {
 	handler, err := c.partToTry(request)
 	if err == nil && !engine.IsURL(request.Payload) {
-		request.Payload, err = read(c, func(in *reading) (string, error) {
+		request.Payload, err = read(c, func(in *view) (string, error) {
 			path, _, err := in.findNode(api.NodeRequest{Path: request.Payload})
 			return path, err
 		})
@@ -80,14 +78,14 @@ func (c *call) tryPart(request api.TryRequest) (api.Trial, error) {
 	if shown.Effects = orEmpty(effectsOf(trial.Result)); kind == step.KindRule {
 		shown.Holds = &trial.Holds
 	}
-	return read(c, func(in *reading) (api.Trial, error) {
+	return read(c, func(in *view) (api.Trial, error) {
 		shown.Differences = orEmpty(in.trialDifferences(trial))
 		return shown, trial.After.Err()
 	})
 }
 
 // trialDifferences compares each document that a trial wrote with the stored one.
-func (in *reading) trialDifferences(trial engine.Trial) (all []api.Difference) {
+func (in *view) trialDifferences(trial engine.Trial) (all []api.Difference) {
 	seen := map[string]bool{}
 	for _, edit := range trial.Edits {
 		written := []string{edit.Path}

@@ -2,17 +2,12 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 )
-
-func init() {
-	serveReading(api.ListPlugins, (*reading).listPlugins)
-	serveReading(api.ShowPlugin, (*reading).showPlugin)
-}
 
 // allPlugins ends with the built-in parts, as if they were one more plugin.
 func (s *Service) allPlugins() []plugin.Status {
@@ -36,7 +31,7 @@ func (s *Service) findPlugin(name string) (plugin.Status, error) {
 	return plugin.Status{}, fault.NotFound.New("no plugin is named %.80q%s", name, text.DidYouMean(name, names))
 }
 
-func (in *reading) listPlugins(request api.ListPluginsRequest) ([]api.Plugin, error) {
+func (in *view) listPlugins(request api.ListPluginsRequest) ([]api.Plugin, error) {
 	plugins := []api.Plugin{}
 	for _, status := range in.allPlugins() {
 		if request.All || !status.Bundled {
@@ -46,7 +41,7 @@ func (in *reading) listPlugins(request api.ListPluginsRequest) ([]api.Plugin, er
 	return plugins, nil
 }
 
-func (in *reading) showPlugin(request api.PluginRequest) (api.Plugin, error) {
+func (in *view) showPlugin(request api.PluginRequest) (api.Plugin, error) {
 	status, err := in.findPlugin(request.Name)
 	shown := in.presentPlugin(status)
 	for _, line := range status.Log {
@@ -55,7 +50,7 @@ func (in *reading) showPlugin(request api.PluginRequest) (api.Plugin, error) {
 	return shown, err
 }
 
-func (in *reading) presentPlugin(status plugin.Status) api.Plugin {
+func (in *view) presentPlugin(status plugin.Status) api.Plugin {
 	shown := api.Plugin{
 		Name: status.Name, Version: status.Version, Checksum: status.Checksum, Installed: status.Installed, Bundled: status.Bundled,
 		Earlier: orEmpty(status.Earlier), Health: api.Health(status.Health), Problem: status.Problem, RetryAt: status.RetryAt, Restarts: status.Restarts,
@@ -69,7 +64,7 @@ func (in *reading) presentPlugin(status plugin.Status) api.Plugin {
 	return shown
 }
 
-func (in *reading) presentPart(part plugin.Part) api.Part {
+func (in *view) presentPart(part plugin.Part) api.Part {
 	shown := api.Part{
 		Kind: string(part.Kind), Name: part.Name, Label: part.Label, Args: []api.PartArg{}, Concurrency: part.Concurrency, Outside: part.Outside,
 		Active: part.Active, Calls: part.Calls, Failures: part.Failures, Mean: part.Mean, Slowest: part.Slowest,

@@ -6,9 +6,9 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -22,7 +22,7 @@ type amendment struct {
 }
 
 // amend makes a request's changes to a principal, audits them as one entry, and presents the result.
-func amend[Result any](c *call, name string, present func(*reading, *access.Principal) Result, changes func(*amendment)) (Result, error) {
+func amend[Result any](c *call, name string, present func(*view, *access.Principal) Result, changes func(*amendment)) (Result, error) {
 	return write(c, func(change *engine.Change) (result Result, err error) {
 		a := &amendment{tx: change.Tx, name: name}
 		if changes(a); a.err != nil {
@@ -94,7 +94,7 @@ func findPrincipal(r storage.Reader, name string, group bool) (*access.Principal
 }
 
 // principalsOfKind lists the groups, or else the users and service users.
-func (in *reading) principalsOfKind(groups bool) listing[*access.Principal] {
+func (in *view) principalsOfKind(groups bool) listing[*access.Principal] {
 	return where(listingOf(in.r, access.All), func(p *access.Principal) bool { return (p.Kind == access.Group) == groups })
 }
 

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() { serve(api.GetProgress, (*call).getProgress) }
 
 // progressEvery is how many items a long read goes through between two reports.
 const progressEvery = 1024
@@ -41,7 +39,7 @@ func (c *call) inChunks(stage string, ids []uint64, change func(*engine.Change, 
 		if err := c.reached(stage, done, len(ids)); err != nil {
 			return done, err
 		}
-		err := c.engine.DoBehind(c.cause, func(made *engine.Change) error {
+		err := c.engine.DoBehind(c.work, func(made *engine.Change) error {
 			engine.GetAll(made.Tx, some) // so that the change finds them at hand
 			return change(made, some)
 		})
@@ -55,7 +53,7 @@ func (c *call) inChunks(stage string, ids []uint64, change func(*engine.Change, 
 
 // watched is a listing that reports how many items it has gone through, and ends early, failing the
 // reading, once the caller has given up.
-func watched[T any](in *reading, list listing[T]) listing[T] {
+func watched[T any](in *view, list listing[T]) listing[T] {
 	seen := 0
 	return func(after string) iter.Seq2[string, T] {
 		return func(yield func(string, T) bool) {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/service/servicetest"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 func (w newsroom) fillIn(client api.Client, field, value string) api.Outcome {

@@ -10,23 +10,21 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
 // ArchiveDir is the folder of the workspace that keeps purged instances.
 const ArchiveDir = "archive"
 
-func init() { serve(api.PurgeInstances, (*call).purgeInstances) }
-
 func (c *call) purgeInstances(request api.PurgeRequest) (api.PurgeResult, error) {
 	age, err := text.ParseAge(request.OlderThan)
 	if err != nil {
 		return api.PurgeResult{}, err
 	}
-	ids, err := read(c, func(in *reading) (ids []uint64, err error) {
+	ids, err := read(c, func(in *view) (ids []uint64, err error) {
 		selected, err := in.selectInstances(request.Filter, []flow.State{flow.Completed, flow.Aborted})
 		if err != nil {
 			return nil, err
@@ -86,7 +84,7 @@ func (s *Service) reclaimAfter(remove func() error) (int64, error) {
 // asSystem returns a call for what the service does of its own accord.
 func (s *Service) asSystem(ctx context.Context, op *api.Spec) *call {
 	return &call{
-		Service: s, ctx: ctx, request: api.Request{Op: op}, cause: s.engine.Unattended,
+		Service: s, ctx: ctx, request: api.Request{Op: op}, work: s.engine.Unattended,
 		user: &access.Identity{Name: access.WorkflowService, Admin: true}, by: flow.Person{User: access.WorkflowService},
 	}
 }
@@ -120,7 +118,7 @@ func (c *call) purge(ids []uint64) (archive string, err error) {
 		if err != nil {
 			return archive, err
 		}
-		err = c.engine.DoBehind(c.cause, func(change *engine.Change) error {
+		err = c.engine.DoBehind(c.work, func(change *engine.Change) error {
 			change.Tx.UseReserve()
 			if some[0] == ids[0] {
 				c.audit(change, text.Count(len(ids), "instance"), "archived in "+filepath.Base(archive))

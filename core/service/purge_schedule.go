@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/wftui/wftui/core/agenda"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/schedule"
+	"github.com/wftui/wftui/core/internal/cron"
+	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/storage"
 )
@@ -41,11 +41,11 @@ func (p PurgeConfig) next(after time.Time) (time.Time, error) {
 	case p.OlderThan <= 0:
 		return time.Time{}, fault.Invalid.New("older_than must be set too, to an age above zero such as 30d")
 	}
-	zone, err := schedule.Zone(p.Timezone)
+	zone, err := cron.Zone(p.Timezone)
 	if err != nil {
 		return time.Time{}, err
 	}
-	occurrences, err := schedule.Parse(p.Schedule, zone)
+	occurrences, err := cron.Parse(p.Schedule, zone)
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -69,7 +69,7 @@ type pastPurge struct {
 
 var (
 	purgeStates = storage.NewTable("purge", func(*purgeState) string { return "" })
-	duePurges   = agenda.Declare(purgeStates, "purges", func(p *purgeState) time.Time { return p.Next })
+	duePurges   = scheduler.Declare(purgeStates, "purges", func(p *purgeState) time.Time { return p.Next })
 )
 
 func purgeStateOf(r storage.Reader) purgeState {
@@ -121,7 +121,7 @@ func (c *call) notePurge(result api.PurgeResult) error {
 	})
 }
 
-func (in *reading) storeStatus() (api.StoreStatus, error) {
+func (in *view) storeStatus() (api.StoreStatus, error) {
 	usage, err := in.DB.Usage()
 	state := purgeStateOf(in.r)
 	status := api.StoreStatus{OnDisk: usage.OnDisk, InTables: usage.InTables, NextPurge: optionalTime(state.Next)}

@@ -10,17 +10,10 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/query"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/query"
+	"github.com/wftui/wftui/core/site/repository"
 )
-
-func init() {
-	serveReading(api.FindNodes, (*reading).findNodes)
-	serveReading(api.ListMatches, (*reading).listMatches)
-	serveReading(api.ExplainQuery, (*reading).explainQuery)
-	serveReading(api.StreamQuery, (*reading).streamQuery)
-}
 
 // Where a quick request gives up: at this many matches, or after the work of reading this many pages.
 const (
@@ -28,12 +21,12 @@ const (
 	quickBudget  = 20_000
 )
 
-func (in *reading) parseQuery(q api.Query) (*query.Query, error) {
+func (in *view) parseQuery(q api.Query) (*query.Query, error) {
 	return query.Parse(query.Request{Statement: q.Statement, Language: q.Language, Bindings: q.Bindings, Now: in.now})
 }
 
 // queryOptions hide what the caller may not read.
-func (in *reading) queryOptions(limit int) query.Options {
+func (in *view) queryOptions(limit int) query.Options {
 	options := query.Options{Limit: max(limit, 0)}
 	if in.user.Admin {
 		return options
@@ -52,7 +45,7 @@ func (in *reading) queryOptions(limit int) query.Options {
 	return options
 }
 
-func (in *reading) explainQuery(request api.Query) (api.Explanation, error) {
+func (in *view) explainQuery(request api.Query) (api.Explanation, error) {
 	q, err := in.parseQuery(request)
 	if err != nil {
 		return api.Explanation{}, err
@@ -60,7 +53,7 @@ func (in *reading) explainQuery(request api.Query) (api.Explanation, error) {
 	return api.Explanation{Language: string(q.Language), Plan: q.Explain(), Warnings: q.Warnings()}, nil
 }
 
-func (in *reading) findNodes(request api.FindRequest) (api.Matches, error) {
+func (in *view) findNodes(request api.FindRequest) (api.Matches, error) {
 	q, err := in.parseQuery(request.Query)
 	if err != nil {
 		return api.Matches{}, err
@@ -94,7 +87,7 @@ func (in *reading) findNodes(request api.FindRequest) (api.Matches, error) {
 	return matches, err
 }
 
-func (in *reading) listMatches(request api.ListMatchesRequest) (api.Page[api.Entry], error) {
+func (in *view) listMatches(request api.ListMatchesRequest) (api.Page[api.Entry], error) {
 	q, failure := in.parseQuery(request.Query)
 	if failure != nil {
 		return api.Page[api.Entry]{}, failure
@@ -115,7 +108,7 @@ func (in *reading) listMatches(request api.ListMatchesRequest) (api.Page[api.Ent
 	return page, cmp.Or(failure, err)
 }
 
-func (in *reading) streamQuery(request api.StreamQueryRequest) (api.None, error) {
+func (in *view) streamQuery(request api.StreamQueryRequest) (api.None, error) {
 	q, err := in.parseQuery(request.Query)
 	if err != nil {
 		return api.None{}, err

@@ -8,10 +8,10 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/wftui/wftui/core/agenda"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -31,7 +31,7 @@ type receipt struct {
 
 var (
 	receipts        = storage.NewTable("receipt", func(r *receipt) string { return r.Key })
-	expiredReceipts = agenda.Declare(receipts, "receipts", func(r *receipt) time.Time { return r.Expires })
+	expiredReceipts = scheduler.Declare(receipts, "receipts", func(r *receipt) time.Time { return r.Expires })
 )
 
 // write makes a request's one change, and returns once it is on disk. If the request was carried out
@@ -39,7 +39,7 @@ var (
 // small and hold no secret.
 func write[Result any](c *call, change func(*engine.Change) (Result, error)) (result Result, err error) {
 	key, params := c.receiptKey(), c.hashParams()
-	err = c.engine.Do(c.ctx, c.cause, func(made *engine.Change) (err error) {
+	err = c.engine.Do(c.ctx, c.work, func(made *engine.Change) (err error) {
 		if c.change = made; c.request.ID == "" {
 			result, err = change(made)
 			return err

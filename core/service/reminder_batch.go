@@ -5,12 +5,10 @@ import (
 	"strconv"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/reminder"
+	"github.com/wftui/wftui/core/automation/reminder"
 )
 
-func init() { serveReading(api.ShowBatch, (*reading).showBatch) }
-
-func (in *reading) findBatch(id string) (*reminder.Batch, error) {
+func (in *view) findBatch(id string) (*reminder.Batch, error) {
 	number, _ := strconv.ParseUint(id, 10, 64) // no batch has the number 0
 	if batch := reminder.GetBatch(in.r, number); batch != nil {
 		return batch, nil
@@ -18,7 +16,7 @@ func (in *reading) findBatch(id string) (*reminder.Batch, error) {
 	return nil, reminder.NoBatch(id)
 }
 
-func (in *reading) showBatch(request api.BatchRequest) (api.Batch, error) {
+func (in *view) showBatch(request api.BatchRequest) (api.Batch, error) {
 	batch, err := in.findBatch(request.ID)
 	if err != nil {
 		return api.Batch{}, err
@@ -26,7 +24,7 @@ func (in *reading) showBatch(request api.BatchRequest) (api.Batch, error) {
 	return in.presentBatch(batch), nil
 }
 
-func (in *reading) presentBatch(batch *reminder.Batch) api.Batch {
+func (in *view) presentBatch(batch *reminder.Batch) api.Batch {
 	presented := api.Batch{
 		ID: formatID(batch.ID), Rule: batch.Rule.ID, ThresholdDays: batch.Rule.ThresholdDays, At: batch.At, SentAt: optionalTime(batch.Sent),
 		Emails: []api.Reminder{}, Warnings: []string{},
@@ -65,7 +63,7 @@ var fateNotes = map[reminder.Fate]string{
 	reminder.Unaddressed: "none of its recipients has an address",
 }
 
-func (in *reading) presentReminder(batch *reminder.Batch, email *reminder.Email) api.Reminder {
+func (in *view) presentReminder(batch *reminder.Batch, email *reminder.Email) api.Reminder {
 	presented := api.Reminder{
 		Group: email.Group, State: api.ReminderState(email.Fate), Note: fateNotes[email.Fate], Escalated: email.Escalated,
 		Message: presentMessage(email.To, email.Cc, email.Content), Missing: orEmpty(email.Missing), Deliveries: []api.MailDelivery{},

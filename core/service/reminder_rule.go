@@ -5,22 +5,15 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/reminder"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 const upcomingRuns = 5
 
-func init() {
-	serve(api.SaveRule, (*call).saveRule)
-	serve(api.DeleteRule, (*call).deleteRule)
-	serveReading(api.ListRules, (*reading).listRules)
-	serveReading(api.ShowRule, (*reading).showRule)
-}
-
 func (c *call) saveRule(file api.RuleSource) (api.Rule, error) {
-	rule, err := read(c, func(in *reading) (reminder.Rule, error) { return c.reminders.Parse(in.r, file.Source) })
+	rule, err := read(c, func(in *view) (reminder.Rule, error) { return c.reminders.Parse(in.r, file.Source) })
 	if fault.CodeOf(err) == fault.Invalid {
 		err = fault.Invalid.New("%s is not a valid reminder rule:\n%v", strings.TrimSpace("the file "+file.Name), err)
 	}
@@ -47,7 +40,7 @@ func (c *call) deleteRule(request api.RuleRequest) (api.Rule, error) {
 	})
 }
 
-func (in *reading) listRules(api.None) ([]api.Rule, error) {
+func (in *view) listRules(api.None) ([]api.Rule, error) {
 	rules := []api.Rule{}
 	for _, saved := range reminder.All(in.r) {
 		rules = append(rules, in.presentRule(saved))
@@ -55,7 +48,7 @@ func (in *reading) listRules(api.None) ([]api.Rule, error) {
 	return rules, nil
 }
 
-func (in *reading) showRule(request api.RuleRequest) (api.Rule, error) {
+func (in *view) showRule(request api.RuleRequest) (api.Rule, error) {
 	saved, err := reminder.Find(in.r, request.ID)
 	if err != nil {
 		return api.Rule{}, err
@@ -63,7 +56,7 @@ func (in *reading) showRule(request api.RuleRequest) (api.Rule, error) {
 	return in.presentRule(saved), nil
 }
 
-func (in *reading) presentRule(saved *reminder.Saved) api.Rule {
+func (in *view) presentRule(saved *reminder.Saved) api.Rule {
 	rule := saved.Rule
 	presented := api.Rule{
 		ID: rule.ID, Model: rule.Model, Step: rule.Step, ThresholdDays: rule.ThresholdDays, GroupBy: rule.GroupBy, To: rule.To,
@@ -88,7 +81,7 @@ func (in *reading) presentRule(saved *reminder.Saved) api.Rule {
 	return presented
 }
 
-func (in *reading) describeRun(run *api.RuleRun, batch *reminder.Batch) {
+func (in *view) describeRun(run *api.RuleRun, batch *reminder.Batch) {
 	presented := in.presentBatch(batch)
 	run.MailCounts = presented.MailCounts
 	for _, email := range presented.Emails {

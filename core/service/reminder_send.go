@@ -7,16 +7,10 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/reminder"
+	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() {
-	serve(api.PreviewBatch, (*call).previewBatch)
-	serve(api.SendBatch, (*call).sendBatch)
-	serve(api.RunRule, (*call).runRule)
-}
 
 // composition is a batch before it is frozen. It is made outside the commit loop, which it would hold up.
 type composition struct {
@@ -26,7 +20,7 @@ type composition struct {
 }
 
 func (c *call) compose(request api.PreviewRequest) (composition, error) {
-	return read(c, func(in *reading) (made composition, err error) {
+	return read(c, func(in *view) (made composition, err error) {
 		saved, err := reminder.Find(in.r, request.Rule)
 		if err != nil {
 			return made, err
@@ -76,7 +70,7 @@ func (c *call) runRule(request api.RunRuleRequest) (api.Batch, error) {
 }
 
 func (c *call) sendBatch(request api.SendRequest) (api.Batch, error) {
-	dropped, err := read(c, func(in *reading) (map[string]reminder.Fate, error) {
+	dropped, err := read(c, func(in *view) (map[string]reminder.Fate, error) {
 		batch, err := in.findBatch(request.Batch)
 		if err != nil {
 			return nil, err
@@ -112,5 +106,5 @@ func (c *call) writeBatch(noWait bool, change func(*engine.Change) (*reminder.Ba
 	if err != nil {
 		return api.Batch{}, err
 	}
-	return readSettled(c, noWait, func(in *reading) (api.Batch, error) { return in.showBatch(api.BatchRequest{ID: id}) })
+	return readSettled(c, noWait, func(in *view) (api.Batch, error) { return in.showBatch(api.BatchRequest{ID: id}) })
 }

@@ -10,17 +10,17 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/publish"
+	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/service"
 	"github.com/wftui/wftui/core/service/servicetest"
 )
 
 func withTargets(t *testing.T, handlers map[string]http.HandlerFunc) *servicetest.Workspace {
-	targets := map[string]publish.Target{}
+	targets := map[string]delivery.Target{}
 	for name, handler := range handlers {
 		server := httptest.NewServer(handler)
 		t.Cleanup(server.Close)
-		targets[name] = publish.HTTP{URL: server.URL, Timeout: time.Hour, Token: func() (string, error) { return "s3cret", nil }}
+		targets[name] = delivery.HTTP{URL: server.URL, Timeout: time.Hour, Token: func() (string, error) { return "s3cret", nil }}
 	}
 	w := servicetest.NewWith(t, servicetest.Options{Configure: func(c *service.Config) { c.RemoteTargets = targets }})
 	w.Page(page, "First")

@@ -7,15 +7,13 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
-func init() { serveReading(api.GetReport, (*reading).report) }
-
 // report reads a bounded number of instances however many there are, so commits keep no figures for it.
-func (in *reading) report(request api.ReportRequest) (api.Report, error) {
+func (in *view) report(request api.ReportRequest) (api.Report, error) {
 	p, err := in.readPeriod(request.Period)
 	if err != nil {
 		return api.Report{}, err
@@ -46,7 +44,7 @@ func (in *reading) report(request api.ReportRequest) (api.Report, error) {
 }
 
 // versionsInUse returns, by model, the versions that exist and have instances.
-func (in *reading) versionsInUse(only string) map[string][]*catalog.Version {
+func (in *view) versionsInUse(only string) map[string][]*catalog.Version {
 	versions := map[string][]*catalog.Version{}
 	for tally := range engine.Tallies(in.r) {
 		known := slices.ContainsFunc(versions[tally.Model], func(v *catalog.Version) bool { return v.Source.Number == tally.Version })

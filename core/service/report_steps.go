@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 const modelSample = 500 // instances
@@ -76,7 +76,7 @@ func (w stopwatch) follow(instance *flow.Instance, history []flow.Entry, now tim
 }
 
 // modelTimes times the steps of a version in the period's newest instances of any version.
-func (in *reading) modelTimes(version *catalog.Version, p period, newest uint64) api.ModelTimes {
+func (in *view) modelTimes(version *catalog.Version, p period, newest uint64) api.ModelTimes {
 	steps := placeSteps(version.Steps, "")
 	watch := stopwatch{lanes: map[string]string{}, visits: map[string][]time.Duration{}, waiting: map[string]int{}}
 	for _, step := range steps {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 const tasksPerStep = 2000
@@ -22,7 +22,7 @@ var (
 )
 
 // taskLoad sums up the open tasks of some models. For all models, counters give the totals.
-func (in *reading) taskLoad(versions map[string][]*catalog.Version, all bool) api.TaskLoad {
+func (in *view) taskLoad(versions map[string][]*catalog.Version, all bool) api.TaskLoad {
 	load := api.TaskLoad{Assignees: []api.AssigneeLoad{}}
 	for _, name := range bandNames {
 		load.Ages = append(load.Ages, api.AgeBand{Age: name})

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
 
 const (
@@ -27,7 +27,7 @@ func intervalFor(p period) time.Duration {
 }
 
 // throughput goes back from the newest instance of the period, one interval's range of ids at a time.
-func (in *reading) throughput(p period, model string, newest uint64) api.Throughput {
+func (in *view) throughput(p period, model string, newest uint64) api.Throughput {
 	every := intervalFor(p)
 	whole := api.Throughput{Every: text.FormatDuration(every)}
 	for from := p.until.Add(-1).Truncate(every); len(whole.Intervals) <= mostIntervals; from = from.Add(-every) {
@@ -53,7 +53,7 @@ func (in *reading) throughput(p period, model string, newest uint64) api.Through
 
 // countStarts counts the instances with ids above before, up to newest. If there are many, it scales
 // up a sample that is spread over those ids.
-func (in *reading) countStarts(interval *api.Interval, model string, before, newest uint64) (exact bool) {
+func (in *view) countStarts(interval *api.Interval, model string, before, newest uint64) (exact bool) {
 	var started, completed, seen int
 	count := func(instance *flow.Instance) {
 		if instance != nil && (model == "" || instance.Model == model) {

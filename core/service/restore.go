@@ -9,17 +9,15 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/audit"
-	"github.com/wftui/wftui/core/backup"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/ops/audit"
+	"github.com/wftui/wftui/core/ops/backup"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/disk"
 )
-
-func init() { serve(api.Restore, (*call).restore) }
 
 // SettingsFile is the name of the workspace's settings among Config.Files.
 const SettingsFile = "wftui.yaml"
@@ -35,7 +33,7 @@ func (c *call) restore(request api.RestoreRequest) (api.Restored, error) {
 		return api.Restored{}, fault.Conflict.New("another restore or rebuild is under way")
 	}
 	defer c.upkeep.Unlock()
-	repeat, err := read(c, func(in *reading) (bool, error) {
+	repeat, err := read(c, func(in *view) (bool, error) {
 		if receipts.Get(in.r, c.receiptKey()) != nil {
 			return true, nil
 		}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/cluster"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/publish"
+	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/publishing/delivery"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -43,7 +43,7 @@ func (s *Service) joinServers() error {
 		err := s.DB.Update(context.Background(), func(tx *storage.Tx) error {
 			own := *s.enlist(tx)
 			if filled = own.FolderFilled; !filled {
-				last = publish.FillFolder(tx, own.Name, last, s.Clock.Now())
+				last = delivery.FillFolder(tx, own.Name, last, s.Clock.Now())
 				own.FolderFilled = last == ""
 				cluster.Servers.Put(tx, &own)
 			}
@@ -93,7 +93,7 @@ func (s *Service) forgetServers(ctx context.Context, absent []*cluster.Server) e
 	return s.DB.Update(ctx, func(tx *storage.Tx) error {
 		cluster.NoteAbsences(s.DB, tx, s.Clock.Now())
 		for _, server := range absent {
-			if current := cluster.Servers.Get(tx, server.Name); current != nil && current.Left.Equal(server.Left) && !publish.DropFolder(tx, server.Name) {
+			if current := cluster.Servers.Get(tx, server.Name); current != nil && current.Left.Equal(server.Left) && !delivery.DropFolder(tx, server.Name) {
 				cluster.Servers.Delete(tx, server.Name)
 			}
 		}
@@ -114,7 +114,7 @@ func (s *Service) Agree(name string, proposed []byte) (value []byte, err error) 
 }
 
 // servers lists those on a shared store, and counts the calls that wait for one that is away.
-func (in *reading) servers() (servers []api.Server, waiting int) {
+func (in *view) servers() (servers []api.Server, waiting int) {
 	loads := engine.Loads(in.r)
 	for _, server := range cluster.Servers.Scan(in.r, storage.Range{}) {
 		servers = append(servers, api.Server{

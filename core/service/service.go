@@ -1,8 +1,8 @@
 // Package service authorises, audits and carries out every operation of package api. The console,
 // the command line, SSH and HTTP all reach it through Client.
 //
-// To add an operation, declare it in package api and, in a file here, register its method with
-// serveReading, or with serve if it changes things: such a method calls write, and then settle.
+// To add an operation, declare it in package api and give it a row in operations.go: with serveView if
+// it only reads, or with serve if it changes things. Such a method calls write, and then settle.
 package service
 
 import (
@@ -17,18 +17,18 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/wftui/wftui/core/access"
-	"github.com/wftui/wftui/core/agenda"
-	"github.com/wftui/wftui/core/backup"
-	"github.com/wftui/wftui/core/bulk"
-	"github.com/wftui/wftui/core/cluster"
-	"github.com/wftui/wftui/core/engine"
+	"github.com/wftui/wftui/core/automation/bulk"
+	"github.com/wftui/wftui/core/automation/launcher"
+	"github.com/wftui/wftui/core/automation/mailqueue"
+	"github.com/wftui/wftui/core/automation/notify"
+	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/launcher"
-	"github.com/wftui/wftui/core/notify"
-	"github.com/wftui/wftui/core/outbox"
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/publish"
-	"github.com/wftui/wftui/core/reminder"
+	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/ops/backup"
+	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/publishing/delivery"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
 )
@@ -47,7 +47,7 @@ type Config struct {
 	Purge         PurgeConfig
 	Files         backup.Files // what a backup holds besides the store; nil for nothing
 	Site          launcher.Site
-	RemoteTargets map[string]publish.Target // besides PublishDir, by name
+	RemoteTargets map[string]delivery.Target // besides PublishDir, by name
 	Server        ServerConfig
 }
 
@@ -56,13 +56,13 @@ type Service struct {
 	Config
 	engine     *engine.Engine
 	roster     *cluster.Roster
-	outbox     *outbox.Outbox
+	outbox     *mailqueue.Outbox
 	runs       *bulk.Manager
 	notifier   *notify.Notifier
 	reminders  *reminder.Reminders
 	hub        *hub
-	workers    []agenda.Worker // whose backlog `status` shows
-	chores     []agenda.Worker // which only tidy up
+	workers    []scheduler.Worker // whose backlog `status` shows
+	chores     []scheduler.Worker // which only tidy up
 	scheduling atomic.Bool
 	upkeep     sync.Mutex // held through a restore or a rebuild
 	progress   sync.Map   // of the requests under way: an api.Progress by request key
@@ -79,7 +79,7 @@ func New(config Config) (*Service, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the workspace: %w", err)
 	}
-	setting := agenda.Setting{DB: config.DB, Clock: config.Clock, Logger: config.Logger}
+	setting := scheduler.Setting{DB: config.DB, Clock: config.Clock, Logger: config.Logger}
 	s := &Service{Config: config, hub: newHub()}
 	s.draining, s.drain = context.WithCancelCause(context.Background())
 	if s.roster, err = cluster.NewRoster(config.DB, config.Handlers); err != nil {
@@ -87,7 +87,7 @@ func New(config Config) (*Service, error) {
 	}
 	s.engine = engine.New(engine.Config{
 		Setting: setting, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase,
-		Roster: s.roster, Targets: publish.Targets{Folder: publish.NewFolder(config.PublishDir, config.Blobs), Remote: config.RemoteTargets, Server: config.Server.Name},
+		Roster: s.roster, Targets: delivery.Targets{Folder: delivery.NewFolder(config.PublishDir, config.Blobs), Remote: config.RemoteTargets, Server: config.Server.Name},
 	})
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
 	s.workers = append(s.engine.Workers(), duePurges.Run(setting, s.purgeWhenDue))

@@ -2,23 +2,18 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/backup"
-	"github.com/wftui/wftui/core/bulk"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/automation/bulk"
+	"github.com/wftui/wftui/core/ops/backup"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
-
-func init() {
-	serve(api.WhoAmI, (*call).whoAmI)
-	serveReading(api.GetStatus, (*reading).status)
-}
 
 func (c *call) whoAmI(api.None) (api.Session, error) {
 	return api.Session{User: c.user.Name, Actor: c.by.Actor, Admin: c.user.Admin, Groups: c.user.Groups, Now: c.Clock.Now()}, nil
 }
 
-func (in *reading) status(api.None) (api.Status, error) {
+func (in *view) status(api.None) (api.Status, error) {
 	status := api.Status{
 		Workspace: in.Workspace, Format: storage.Format, Scheduling: in.isScheduled(), Resting: backup.StageOf(in.r) == backup.Resting,
 		Instances: map[api.State]int{}, Backlog: []api.Backlog{},

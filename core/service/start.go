@@ -9,22 +9,17 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/catalog"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
 //msgp:vartuple startKey
-
-func init() {
-	serve(api.Start, (*call).start)
-	serve(api.Callback, (*call).callback)
-}
 
 // startKey is the instance that a user first started with a key.
 type startKey struct {
@@ -61,7 +56,7 @@ func (c *call) start(request api.StartRequest) (api.Instance, error) {
 }
 
 // keyMismatch says so if a key's first instance is not what its repeat asks for.
-func (in *reading) keyMismatch(id uint64, request api.StartRequest) string {
+func (in *view) keyMismatch(id uint64, request api.StartRequest) string {
 	first, payload := engine.Get(in.r, id), request.Payload
 	if path, err := in.resolve(payload); err == nil {
 		payload = path
@@ -80,7 +75,7 @@ func (c *call) settled(id uint64, noWait bool, err error) (api.Instance, error) 
 	if err != nil {
 		return api.Instance{}, err
 	}
-	return read(c, func(in *reading) (api.Instance, error) { return in.caused(id), nil })
+	return read(c, func(in *view) (api.Instance, error) { return in.caused(id), nil })
 }
 
 func (c *call) startInstance(change *engine.Change, request api.StartRequest) (uint64, error) {
@@ -110,7 +105,7 @@ func (c *call) startInstance(change *engine.Change, request api.StartRequest) (u
 }
 
 // modelToStart returns a model's latest version, if the caller may start it with these variables.
-func (in *reading) modelToStart(name string, variables data.Map) (*catalog.Version, error) {
+func (in *view) modelToStart(name string, variables data.Map) (*catalog.Version, error) {
 	version, err := in.findModel(name, 0)
 	if err != nil {
 		return nil, err
@@ -153,7 +148,7 @@ func (c *call) callback(request api.CallbackRequest) (api.CallbackResult, error)
 	if err != nil {
 		return api.CallbackResult{}, err
 	}
-	return read(c, func(in *reading) (api.CallbackResult, error) {
+	return read(c, func(in *view) (api.CallbackResult, error) {
 		instance := engine.Get(in.r, id)
 		if instance == nil {
 			return api.CallbackResult{ID: formatID(id), State: api.Purged}, nil

@@ -6,17 +6,11 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
-
-func init() {
-	serve(api.ActOnTask, (*call).actOnTask)
-	serveReading(api.ListDelegates, (*reading).listDelegates)
-	serve(api.ReassignTasks, (*call).reassignTasks)
-}
 
 func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
 	if err := checkComment(request.Comment); err != nil {
@@ -42,7 +36,7 @@ func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
 	return c.settled(id, request.NoWait, err)
 }
 
-func (in *reading) taskEvent(task engine.Task, request api.TaskActionRequest) (flow.Event, error) {
+func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow.Event, error) {
 	on := flow.OnTask{Token: task.ID, By: in.by, Comment: request.Comment}
 	switch request.Action {
 	case api.ActionClaim:
@@ -64,7 +58,7 @@ func (in *reading) taskEvent(task engine.Task, request api.TaskActionRequest) (f
 }
 
 // checkDelegate keeps a task from showing its payload to someone new, unless an administrator says so.
-func (in *reading) checkDelegate(task engine.Task, to string) error {
+func (in *view) checkDelegate(task engine.Task, to string) error {
 	if to == task.Task.Assignee {
 		return fault.Conflict.New("the task is with %s already", to)
 	}
@@ -83,7 +77,7 @@ func (in *reading) checkDelegate(task engine.Task, to string) error {
 }
 
 // checkStaffed refuses, to an administrator, a principal who could not take a task.
-func (in *reading) checkStaffed(name string) error {
+func (in *view) checkStaffed(name string) error {
 	_, err := access.Find(in.r, name)
 	if err == nil && len(in.members(name)) == 0 {
 		err = fault.Conflict.New("nobody could act on a task given to %s", name)
@@ -91,7 +85,7 @@ func (in *reading) checkStaffed(name string) error {
 	return err
 }
 
-func (in *reading) listDelegates(request api.TaskRequest) ([]string, error) {
+func (in *view) listDelegates(request api.TaskRequest) ([]string, error) {
 	task, err := in.findTask(request.ID)
 	if err != nil {
 		return nil, err

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	readable "github.com/wftui/wftui/core/content/reading"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	readable "github.com/wftui/wftui/core/site/prose"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 // reviewsAsset reports whether one of the caller's tasks binds the asset that a node is, or is inside.
-func (in *reading) reviewsAsset(path string) bool {
+func (in *view) reviewsAsset(path string) bool {
 	if !content.Within(path, content.AssetRoot) {
 		return false
 	}
@@ -46,7 +46,7 @@ func blocksOf(payload *repository.Payload) (blocks []readable.Block) {
 	return blocks
 }
 
-func (in *reading) presentAssets(payload *repository.Payload) (assets []api.BoundAsset) {
+func (in *view) presentAssets(payload *repository.Payload) (assets []api.BoundAsset) {
 	for _, asset := range payload.Assets {
 		state := api.AssetNew
 		if live := repository.Publications.Get(in.r, asset.Path); live != nil && live.Revision == asset.Revision {
@@ -63,7 +63,7 @@ func (in *reading) presentAssets(payload *repository.Payload) (assets []api.Boun
 }
 
 // assetEditsSince compares a payload's bound assets with those of a kept revision.
-func (in *reading) assetEditsSince(payload *repository.Payload, revision string) (edits []api.Difference) {
+func (in *view) assetEditsSince(payload *repository.Payload, revision string) (edits []api.Difference) {
 	gone := maps.Clone(repository.KeptAssets(in.r, payload, revision))
 	for _, asset := range payload.Assets {
 		earlier := repository.Kept(in.r, asset, gone[asset.Path])

@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/model"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
-
-func init() { serve(api.CompleteTasks, (*call).completeTasks) }
 
 // MaxTasksAtOnce bounds one request's decisions, which commit together.
 const MaxTasksAtOnce = 5000
@@ -54,7 +52,7 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 	if err := c.settle(request.NoWait, ids...); err != nil {
 		return nil, err
 	}
-	return read(c, func(in *reading) ([]api.Outcome, error) {
+	return read(c, func(in *view) ([]api.Outcome, error) {
 		outcomes := make([]api.Outcome, len(results))
 		launched := in.launchedByPayload()
 		for i, result := range results {
@@ -99,7 +97,7 @@ func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, 
 }
 
 // checkRevision refuses a decision on anything but what the caller has seen, and shows what changed.
-func (in *reading) checkRevision(task engine.Task, step *model.Step, payload *repository.Payload, shown string) error {
+func (in *view) checkRevision(task engine.Task, step *model.Step, payload *repository.Payload, shown string) error {
 	const listed = 10
 	var message strings.Builder
 	switch {

@@ -9,13 +9,13 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
 
 // findTask returns an open task of the caller's. To someone who had it, it says what became of it.
-func (in *reading) findTask(id string) (engine.Task, error) {
+func (in *view) findTask(id string) (engine.Task, error) {
 	absent := fault.NotFound.New("there is no open task %.80q for %s", id, in.user.Name)
 	instanceID, visit, _ := strings.Cut(id, ".")
 	number, badInstance := strconv.ParseUint(instanceID, 10, 64)
@@ -64,7 +64,7 @@ func fate(instance *flow.Instance, last flow.Entry) string {
 	}
 }
 
-func (in *reading) claimant(task engine.Task) string {
+func (in *view) claimant(task engine.Task) string {
 	if task.Task.ClaimedBy == in.user.Name {
 		return in.user.Name
 	}
@@ -76,7 +76,7 @@ var taskActions = []api.Action{
 }
 
 // checkTaskAction says why the caller, who has a task, may not take an action on it at that revision.
-func (in *reading) checkTaskAction(action api.Action, task engine.Task, revision string) error {
+func (in *view) checkTaskAction(action api.Action, task engine.Task, revision string) error {
 	claimant, m := in.claimant(task), in.versionOf(task.Instance).Model
 	mine := claimant == in.user.Name || claimant != "" && access.Substitute(in.r, claimant, in.now) == in.user.Name
 	switch {
@@ -97,7 +97,7 @@ func (in *reading) checkTaskAction(action api.Action, task engine.Task, revision
 }
 
 // relatedApprovers returns those whom four eyes exclude because of a parent, a child or a sibling.
-func (in *reading) relatedApprovers(task engine.Task) (approvers []flow.Approver) {
+func (in *view) relatedApprovers(task engine.Task) (approvers []flow.Approver) {
 	if !task.Task.Strict {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (in *reading) relatedApprovers(task engine.Task) (approvers []flow.Approver
 }
 
 // unattended says why the people assigned cannot finish a task, or "".
-func (in *reading) unattended(task engine.Task) string {
+func (in *view) unattended(task engine.Task) string {
 	assignee := task.Task.Assignee
 	if len(in.members(assignee)) == 0 {
 		switch principal := access.Get(in.r, assignee); {

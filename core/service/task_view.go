@@ -7,15 +7,13 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/model"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
-func init() { serveReading(api.ShowTask, (*reading).showTask) }
-
 // payloadOf returns a task's payload, or nil for a URL.
-func (in *reading) payloadOf(task engine.Task) (*repository.Payload, error) {
+func (in *view) payloadOf(task engine.Task) (*repository.Payload, error) {
 	if !task.Instance.HasContent() {
 		return nil, nil
 	}
@@ -29,7 +27,7 @@ func (c *call) changedByOthers(task engine.Task, payload *repository.Payload) bo
 		(payload.EditedByOthers(c.user.Name, opened.Edit) || payload.LastEdit() <= opened.Edit) // a grant can bring an asset in
 }
 
-func (in *reading) presentTask(task engine.Task, payload *repository.Payload) api.Task {
+func (in *view) presentTask(task engine.Task, payload *repository.Payload) api.Task {
 	instance, version := task.Instance, in.versionOf(task.Instance)
 	step := version.Step(task.Step)
 	shown := api.Task{
@@ -84,7 +82,7 @@ func shortcuts(routes []*model.Branch) (approve, reject string) {
 	return approve, reject
 }
 
-func (in *reading) showTask(request api.TaskRequest) (api.TaskDetail, error) {
+func (in *view) showTask(request api.TaskRequest) (api.TaskDetail, error) {
 	task, err := in.findTask(request.ID)
 	if err != nil {
 		return api.TaskDetail{}, err
@@ -115,7 +113,7 @@ func (in *reading) showTask(request api.TaskRequest) (api.TaskDetail, error) {
 }
 
 // editsSince compares a payload with one of its kept revisions.
-func (in *reading) editsSince(payload *repository.Payload, revision string) []api.Difference {
+func (in *view) editsSince(payload *repository.Payload, revision string) []api.Difference {
 	if earlier := repository.Kept(in.r, payload, revision); earlier != nil && revision != payload.Revision {
 		return append(differences(earlier, payload.Root), in.assetEditsSince(payload, revision)...)
 	}

@@ -7,16 +7,10 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
-
-func init() {
-	serve(api.CreateToken, (*call).createToken)
-	serve(api.RevokeToken, (*call).revokeToken)
-	serveReading(api.ListTokens, (*reading).listTokens)
-}
 
 func (c *call) createToken(request api.CreateTokenRequest) (api.Token, error) {
 	token := &access.Token{User: cmp.Or(request.User, c.user.Name), Label: request.Label, Created: c.Clock.Now()}
@@ -57,11 +51,11 @@ func (c *call) auditToken(change *engine.Change, token *access.Token) api.Token 
 	return c.over(change.Tx).presentBearer(token)
 }
 
-func (in *reading) presentBearer(t *access.Token) api.Token {
+func (in *view) presentBearer(t *access.Token) api.Token {
 	return api.Token{ID: t.ID, User: t.User, Label: t.Label, Created: t.Created, Expires: t.Expires, Expired: t.Expired(in.now)}
 }
 
-func (in *reading) listTokens(request api.ListTokensRequest) (api.Page[api.Token], error) {
+func (in *view) listTokens(request api.ListTokensRequest) (api.Page[api.Token], error) {
 	if request.User != "" {
 		if _, err := findPrincipal(in.r, request.User, false); err != nil {
 			return api.Page[api.Token]{}, err

@@ -9,20 +9,12 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/audit"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/flow"
+	"github.com/wftui/wftui/core/ops/audit"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
-
-func init() {
-	serveReading(api.ExportTrail, func(in *reading, request api.TrailRequest) (api.None, error) {
-		_, err := in.writeTrail(in.request.Download, request)
-		return api.None{}, err
-	})
-	serve(api.SaveTrail, (*call).saveTrail)
-}
 
 func (c *call) saveTrail(request api.TrailRequest) (saved api.SavedTrail, err error) {
 	if err := c.DB.Room(); err != nil {
@@ -30,13 +22,13 @@ func (c *call) saveTrail(request api.TrailRequest) (saved api.SavedTrail, err er
 	}
 	saved.File = c.datedFile("exports", "trail", string(cmp.Or(request.Format, api.TrailCSV)))
 	err = c.keepFile(saved.File, func(file io.Writer) (err error) {
-		saved.Rows, err = read(c, func(in *reading) (int, error) { return in.writeTrail(file, request) })
+		saved.Rows, err = read(c, func(in *view) (int, error) { return in.writeTrail(file, request) })
 		return err
 	})
 	return saved, err
 }
 
-func (in *reading) writeTrail(into io.Writer, request api.TrailRequest) (rows int, err error) {
+func (in *view) writeTrail(into io.Writer, request api.TrailRequest) (rows int, err error) {
 	write := trailWriters[cmp.Or(request.Format, api.TrailCSV)]
 	if write == nil {
 		return 0, fault.Invalid.New("%.80q is not a format of the audit trail; use csv or json", request.Format)
@@ -62,7 +54,7 @@ func (in *reading) writeTrail(into io.Writer, request api.TrailRequest) (rows in
 }
 
 // workflowTrail goes instance by instance, so that a trail of any length takes little memory.
-func (in *reading) workflowTrail(payload string, p period) iter.Seq[api.TrailEntry] {
+func (in *view) workflowTrail(payload string, p period) iter.Seq[api.TrailEntry] {
 	return func(yield func(api.TrailEntry) bool) {
 		for instance := range in.instancesFor(payload, p) {
 			if in.ctx.Err() != nil {
@@ -84,7 +76,7 @@ func (in *reading) workflowTrail(payload string, p period) iter.Seq[api.TrailEnt
 	}
 }
 
-func (in *reading) instancesFor(payload string, p period) iter.Seq[*flow.Instance] {
+func (in *view) instancesFor(payload string, p period) iter.Seq[*flow.Instance] {
 	if payload == "" {
 		return engine.Down(in.r, engine.LastBefore(in.r, p.until, math.MaxUint64))
 	}
@@ -97,7 +89,7 @@ func (in *reading) instancesFor(payload string, p period) iter.Seq[*flow.Instanc
 	}
 }
 
-func (in *reading) adminTrail(payload string, p period) iter.Seq[api.TrailEntry] {
+func (in *view) adminTrail(payload string, p period) iter.Seq[api.TrailEntry] {
 	names := func(word string) bool { return content.Within(word, payload) }
 	return func(yield func(api.TrailEntry) bool) {
 		for _, e := range audit.Newest(in.r, "") {
@@ -109,4 +101,9 @@ func (in *reading) adminTrail(payload string, p period) iter.Seq[api.TrailEntry]
 			}
 		}
 	}
+}
+
+func (in *view) exportTrail(request api.TrailRequest) (api.None, error) {
+	_, err := in.writeTrail(in.request.Download, request)
+	return api.None{}, err
 }

@@ -8,20 +8,15 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/interchange"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage/blob"
 	"github.com/wftui/wftui/storage/disk"
 )
-
-func init() {
-	serve(api.Import, (*call).importContent)
-	serve(api.ExportContent, (*call).exportContent)
-}
 
 // MaxUploadBytes bounds one upload.
 const MaxUploadBytes = 16 << 30
@@ -164,7 +159,7 @@ func countImport(result *api.ImportResult, root *content.Node) {
 
 func (c *call) exportContent(request api.ExportRequest) (api.None, error) {
 	var path string
-	tree, err := read(c, func(in *reading) (_ *content.Node, err error) {
+	tree, err := read(c, func(in *view) (_ *content.Node, err error) {
 		if path, _, err = in.findNode(api.NodeRequest{Path: request.Path}); err != nil {
 			return nil, err
 		}

@@ -2,13 +2,11 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/xliff"
+	"github.com/wftui/wftui/core/site/translation/xliff"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
-func init() { serveReading(api.ExportXLIFF, (*reading).exportXLIFF) }
-
-func (in *reading) exportXLIFF(request api.NodeRequest) (api.XLIFF, error) {
+func (in *view) exportXLIFF(request api.NodeRequest) (api.XLIFF, error) {
 	payload, err := in.findPayload(request.Path)
 	if err != nil {
 		return api.XLIFF{}, err

@@ -8,18 +8,6 @@ import (
 	"github.com/wftui/wftui/core/fault"
 )
 
-func init() {
-	serve(api.AddUser, (*call).addUser)
-	serve(api.ChangeUser, (*call).changeUser)
-	serve(api.AddKeys, (*call).addKeys)
-	serve(api.RemoveKey, (*call).removeKey)
-	serve(api.RemoveUser, func(c *call, request api.NameRequest) (api.Departure, error) {
-		return c.removePrincipal(request.Name, false)
-	})
-	serveReading(api.ListUsers, (*reading).listUsers)
-	serveReading(api.ShowUser, (*reading).showUser)
-}
-
 func (c *call) addUser(request api.AddUserRequest) (api.User, error) {
 	keys, err := parseKeyFiles(request.Keys)
 	if err != nil {
@@ -29,7 +17,7 @@ func (c *call) addUser(request api.AddUserRequest) (api.User, error) {
 	if request.Service {
 		kind = access.Service
 	}
-	return amend(c, request.Name, (*reading).presentUser, func(a *amendment) {
+	return amend(c, request.Name, (*view).presentUser, func(a *amendment) {
 		if request.Inherit && access.FreeName(a.tx, a.name) {
 			a.done = append(a.done, "inherits from a removed user")
 		}
@@ -41,7 +29,7 @@ func (c *call) addUser(request api.AddUserRequest) (api.User, error) {
 }
 
 func (c *call) changeUser(request api.ChangeUserRequest) (api.User, error) {
-	return amend(c, request.Name, (*reading).presentUser, func(a *amendment) {
+	return amend(c, request.Name, (*view).presentUser, func(a *amendment) {
 		a.expect(false)
 		if request.Email != nil {
 			a.setEmail(*request.Email)
@@ -85,18 +73,18 @@ func (c *call) addKeys(request api.AddKeysRequest) (api.User, error) {
 	if err != nil {
 		return api.User{}, err
 	}
-	return amend(c, request.User, (*reading).presentUser, func(a *amendment) { a.addKeys(keys) })
+	return amend(c, request.User, (*view).presentUser, func(a *amendment) { a.addKeys(keys) })
 }
 
 func (c *call) removeKey(request api.RemoveKeyRequest) (api.User, error) {
-	return amend(c, request.User, (*reading).presentUser, func(a *amendment) {
+	return amend(c, request.User, (*view).presentUser, func(a *amendment) {
 		var removed access.Key
 		removed, a.err = access.RemoveKey(a.tx, a.name, request.Key)
 		a.done = append(a.done, "key "+removed.Fingerprint)
 	})
 }
 
-func (in *reading) presentUser(p *access.Principal) api.User {
+func (in *view) presentUser(p *access.Principal) api.User {
 	user := api.User{
 		Name: p.Name, Email: p.Email, Service: p.Kind == access.Service, Disabled: p.Disabled,
 		Groups: append([]string{}, p.MemberOf...), Keys: make([]api.Key, len(p.Keys)),
@@ -110,7 +98,7 @@ func (in *reading) presentUser(p *access.Principal) api.User {
 	return user
 }
 
-func (in *reading) listUsers(request api.SearchRequest) (api.Page[api.User], error) {
+func (in *view) listUsers(request api.SearchRequest) (api.Page[api.User], error) {
 	return searchPage(request, in.principalsOfKind(false), in.presentUser, func(user api.User) []string {
 		texts := append([]string{user.Name, user.Email}, user.Groups...)
 		for _, key := range user.Keys {
@@ -129,7 +117,7 @@ func (c *call) subject(name string) (string, error) {
 	return name, nil
 }
 
-func (in *reading) showUser(request api.NameRequest) (api.UserDetail, error) {
+func (in *view) showUser(request api.NameRequest) (api.UserDetail, error) {
 	name, err := in.subject(request.Name)
 	if err != nil {
 		return api.UserDetail{}, err
@@ -142,4 +130,8 @@ func (in *reading) showUser(request api.NameRequest) (api.UserDetail, error) {
 		User: in.presentUser(p), AllGroups: namesOf(access.Above(in.r, p)), Grants: in.grantsOf(p),
 		StandsInFor: orEmpty(access.StandsInFor(in.r, name, in.now)),
 	}, nil
+}
+
+func (c *call) removeUser(request api.NameRequest) (api.Departure, error) {
+	return c.removePrincipal(request.Name, false)
 }

@@ -4,26 +4,26 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/access"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
 
 // principals returns the users and groups whose tasks are the caller's.
-func (in *reading) principals() []string {
+func (in *view) principals() []string {
 	if in.known.principals == nil {
 		in.known.principals = slices.Concat([]string{in.user.Name}, in.user.Groups, access.StandsInFor(in.r, in.user.Name, in.now))
 	}
 	return in.known.principals
 }
 
-func (in *reading) standsFor(principal string) bool {
+func (in *view) standsFor(principal string) bool {
 	return in.user.Is(principal) || slices.Contains(in.principals(), principal)
 }
 
-func (in *reading) holdsTaskIn(instance *flow.Instance) bool {
+func (in *view) holdsTaskIn(instance *flow.Instance) bool {
 	for token := range engine.OpenTasks(instance) {
 		if in.standsFor(token.Task.Assignee) {
 			return true
@@ -32,21 +32,21 @@ func (in *reading) holdsTaskIn(instance *flow.Instance) bool {
 	return false
 }
 
-func (in *reading) seesInstance(instance *flow.Instance) bool {
+func (in *view) seesInstance(instance *flow.Instance) bool {
 	return in.user.Admin || instance.Initiator.User == in.user.Name || slices.Contains(instance.People, in.user.Name) ||
 		instance.HasContent() && in.user.Can(access.Read, instance.Payload) || in.holdsTaskIn(instance)
 }
 
 // reads reports whether the caller may read a node: by a grant, or as part of a payload that they
 // have an open task on, or of an asset that goes along with it.
-func (in *reading) reads(path string) bool {
+func (in *view) reads(path string) bool {
 	if in.user.Can(access.Read, path) {
 		return true
 	}
 	return in.reviewsPayload(path) || in.reviewsAsset(path)
 }
 
-func (in *reading) reviewsPayload(path string) bool {
+func (in *view) reviewsPayload(path string) bool {
 	for path, _ = content.Split(path); ; path = content.Parent(path) {
 		for _, instance := range engine.OnDocument(in.r, path) {
 			if in.holdsTaskIn(instance) {

@@ -6,22 +6,20 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/bulk"
-	"github.com/wftui/wftui/core/catalog"
-	"github.com/wftui/wftui/core/cluster"
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/engine"
-	"github.com/wftui/wftui/core/flow"
-	"github.com/wftui/wftui/core/launcher"
-	"github.com/wftui/wftui/core/repository"
+	"github.com/wftui/wftui/core/automation/bulk"
+	"github.com/wftui/wftui/core/automation/launcher"
+	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
-func init() { serve(api.Watch, (*call).watch) }
-
 func (c *call) watch(request api.WatchRequest) (api.Changes, error) {
 	var handover time.Time
-	audiences, err := read(c, func(in *reading) ([]string, error) {
+	audiences, err := read(c, func(in *view) ([]string, error) {
 		handover = access.NextHandover(in.r, c.user.Name, in.now)
 		if p := access.Get(in.r, c.user.Name); p != nil && !c.user.Admin { // administrators hear of all anyway
 			for _, held := range access.HoldingsOf(in.r, p) {

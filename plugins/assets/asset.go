@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/sdk"
 )

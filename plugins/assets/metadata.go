@@ -10,7 +10,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/metadata"
 	"github.com/wftui/wftui/plugins/sdk"

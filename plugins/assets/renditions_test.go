@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/service/servicetest"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 // wantColour looks at the middle of a quarter of the picture.

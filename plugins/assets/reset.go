@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/sdk"
 )

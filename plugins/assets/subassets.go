@@ -9,7 +9,7 @@ import (
 	"mime"
 	"path"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/office"
 	"github.com/wftui/wftui/plugins/assets/pdf"

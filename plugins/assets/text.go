@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/query/fulltext"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/query/fulltext"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/office"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/metadata"
 	"github.com/wftui/wftui/plugins/assets/xmp"

@@ -5,7 +5,7 @@ package builtin
 import (
 	"context"
 
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

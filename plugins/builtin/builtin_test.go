@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/sdktest"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/translation/xliff"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/xliff"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

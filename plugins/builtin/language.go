@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/xliff"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/translation/xliff"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

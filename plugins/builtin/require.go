@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wftui/wftui/core/model"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/step"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

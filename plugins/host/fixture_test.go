@@ -14,10 +14,10 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/repository"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/host"
 	"github.com/wftui/wftui/plugins/internal/sandbox"

@@ -8,11 +8,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/internal/wire"
 )
 

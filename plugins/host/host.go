@@ -14,9 +14,9 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // Host is a step.Registry and a plugin.Manager. Only one may be open on a directory.

@@ -14,9 +14,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/storage/disk"
 	"github.com/wftui/wftui/storage/durable"
 )

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/host"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"github.com/wftui/wftui/core/plugin"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/plugin"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/host"
 )
 

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wftui/wftui/core/plugin"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/plugin"
 )
 
 // How restarts back off. The first failures in a row are free, since one bad payload is tried a few

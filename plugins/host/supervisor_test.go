@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wftui/wftui/core/plugin"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/host"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // field is one field of an argument struct.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // Job is one attempt at a part. Use it from one goroutine at a time, and only until the part returns.

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // Part is a step, a chooser or a rule. Hand it to Serve, or to package sdktest.

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 // Props returns the properties of the payload's jcr:content, or of the payload itself if it has

@@ -1,9 +1,9 @@
 package sdk
 
 import (
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 type (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // Var returns one of the instance's variables, which is null if it is not set.

@@ -5,8 +5,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 // SetProp sets one of the properties that Props returns. The value is text, a number, a boolean, a

@@ -11,7 +11,7 @@ func TestAuthorsImportNeitherTheStoreNorTheConsole(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v: %s", err, imports)
 	}
-	if heavy := regexp.MustCompile(`.*(badger|pgx|charm|wftui/tui|core/engine).*`).FindAll(imports, -1); heavy != nil {
+	if heavy := regexp.MustCompile(`.*(badger|pgx|charm|wftui/tui|core/workflow/engine).*`).FindAll(imports, -1); heavy != nil {
 		t.Errorf("the SDK imports %s", heavy)
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/repository"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/internal/sandbox"
 	"github.com/wftui/wftui/plugins/sdk"
 	"github.com/wftui/wftui/storage"

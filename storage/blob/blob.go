@@ -11,8 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage/disk"
 	"github.com/wftui/wftui/storage/durable"
 )

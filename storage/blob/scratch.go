@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage/disk"
 )
 

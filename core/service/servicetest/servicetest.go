@@ -14,10 +14,10 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/launcher"
 	"github.com/wftui/wftui/core/service"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/mail/smtp"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/host"

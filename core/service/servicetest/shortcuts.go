@@ -5,9 +5,9 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/xmp"
 )

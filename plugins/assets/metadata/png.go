@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 )
 

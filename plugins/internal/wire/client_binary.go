@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/wftui/wftui/core/content"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
 )
 

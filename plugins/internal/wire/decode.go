@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
 )
 

@@ -3,9 +3,9 @@ package wire
 import (
 	"strings"
 
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/contract"
 )
 

@@ -20,7 +20,7 @@ func bare(b *bench) ([]trial, []report.Row) {
 	run := b.auto5Run(usualPayloads)
 	benchmark := trial{bareRate.Name, func(ctx context.Context, box *sandbox.Sandbox) error {
 		printed, err := sandbox.Run(ctx, b.product.Source, "env", "CGO_ENABLED=0", "TMPDIR="+box.Dir,
-			"go", "test", "-run=^$", "-bench=^BenchmarkAuto5$", fmt.Sprintf("-benchtime=%dx", run.payloads), "./core/engine")
+			"go", "test", "-run=^$", "-bench=^BenchmarkAuto5$", fmt.Sprintf("-benchtime=%dx", run.payloads), "./core/workflow/engine")
 		if err != nil {
 			return err
 		}

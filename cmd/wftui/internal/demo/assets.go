@@ -2,8 +2,8 @@ package demo
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 // pressKit gives the pictures a processing profile, before any is uploaded.

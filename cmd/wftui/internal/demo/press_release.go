@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/content"
+	"github.com/wftui/wftui/core/site/content"
 	fixtures "github.com/wftui/wftui/fixtures/demo"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wftui/wftui/core/publish"
+	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/plugins/host"
 	"github.com/wftui/wftui/storage/blob"
 )
@@ -55,10 +55,10 @@ func (t TargetSettings) check() error {
 	return nil
 }
 
-func (w *Workspace) remoteTargets(settings PublishSettings, blobs *blob.Store) map[string]publish.Target {
-	targets := map[string]publish.Target{}
+func (w *Workspace) remoteTargets(settings PublishSettings, blobs *blob.Store) map[string]delivery.Target {
+	targets := map[string]delivery.Target{}
 	for name, t := range settings.HTTP {
-		target := publish.HTTP{URL: t.URL, Timeout: cmp.Or(time.Duration(t.Timeout), time.Minute), Blobs: blobs}
+		target := delivery.HTTP{URL: t.URL, Timeout: cmp.Or(time.Duration(t.Timeout), time.Minute), Blobs: blobs}
 		if t.Token != nil {
 			target.Token = func() (string, error) { return t.Token.Read(w.Dir) }
 		}

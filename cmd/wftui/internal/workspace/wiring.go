@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/wftui/wftui/core/launcher"
+	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/service"
-	"github.com/wftui/wftui/core/step"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/host"
 )

@@ -1,0 +1,111 @@
+package bulk
+
+import (
+	"iter"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+)
+
+// room returns how many more payloads may begin now.
+func (r *Run) room() int {
+	if r.State != Running {
+		return 0
+	}
+	room := min(r.InFlight-r.Active, r.Pending())
+	if r.Trial > 0 {
+		room = min(room, r.Trial-(r.Total-r.Pending()))
+	}
+	return max(room, 0)
+}
+
+// admit begins up to limit pending payloads, in order, and returns them.
+func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err error) {
+	const sheetsAtOnce = 512 // a retry may find its few payloads far apart
+	run := l.current()
+	if limit = min(limit, run.room()); limit == 0 {
+		return nil, nil
+	}
+	version, err := models.Version(l.Tx, run.Model, run.Version)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil, Stop(l.Change, run, err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	cursor := run.Cursor
+	for ; cursor < run.Cursor+sheetsAtOnce && cursor*sheetSize < run.Total; cursor++ {
+		sheet := l.sheet(cursor * sheetSize)
+		if !sheet.has(Pending) {
+			continue
+		}
+		for item := range sheet.items(l.Tx) {
+			if item.Status == Pending && len(begun) < limit {
+				begun = append(begun, item)
+			}
+		}
+		if len(begun) == limit {
+			break
+		}
+	}
+	l.edit(func(run *Run) {
+		if run.Cursor = cursor; run.Trial > 0 && run.Total-run.Pending()+len(begun) >= run.Trial && len(begun) < run.Pending() {
+			run.State, run.Reason = Stopped, "its trial covers "+text.Count(run.Trial, "payload")
+		}
+	})
+	repository.Documents.Prefetch(l.Tx, documentsOf(begun))
+	for i := 0; err == nil && i < len(begun); i++ {
+		err = l.begin(run, version, begun[i])
+	}
+	return begun, err
+}
+
+func documentsOf(items []Item) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, item := range items {
+			if document, _ := content.Split(item.Payload); !yield(document) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Run) origin(item Item) flow.Instance {
+	return flow.Instance{Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers}
+}
+
+// begin takes an instance that failed up where it was, and otherwise starts one.
+func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
+	if run.Runner != Engine {
+		l.move(item.Number, Active)
+		return nil
+	}
+	err := l.Tx.Try(func() error {
+		if item.Instance != 0 {
+			if earlier := engine.Get(l.Tx, item.Instance); earlier != nil && earlier.Live() {
+				return l.takeUp(earlier)
+			}
+		}
+		origin := run.origin(item)
+		origin.Run, origin.Item = run.ID, item.Number
+		_, err := l.Start(version, origin, flow.Start{Variables: run.Variables})
+		return err
+	})
+	if err == nil || fault.CodeOf(err) == fault.Internal {
+		return err
+	}
+	l.fail(item.Number, item.Payload, Failure{Message: err.Error()}, false)
+	return nil
+}
+
+func (l ledger) takeUp(instance *flow.Instance) error {
+	if instance.State != flow.Running {
+		return fault.Conflict.New("its instance is %s", instance.State)
+	}
+	l.move(instance.Item, Active)
+	return l.RetryLineage(instance.ID, flow.Retry{By: l.current().Initiator})
+}

@@ -1,0 +1,56 @@
+package bulk
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// Forecast is what a run would do to one payload.
+type Forecast struct {
+	Changes     []content.Difference // with absolute paths
+	Published   []string
+	Unpublished []string
+	Skipped     []string // steps that act outside the store, and were not called
+	WaitsAt     string   // the step beyond which nothing can be foreseen
+	Failure     *Failure
+}
+
+// DryRun performs a model on a payload and stores nothing.
+func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run *Run, item Item) (Forecast, error) {
+	p := &engine.Performance{
+		Version: version, Origin: run.origin(item), Variables: run.Variables, Key: "dry-" + strconv.Itoa(item.Number), DryRun: true,
+	}
+	if err := e.Perform(ctx, p); err != nil {
+		if code := fault.CodeOf(err); code == fault.Internal || code == fault.Unavailable {
+			return Forecast{}, err
+		}
+		return Forecast{Failure: &Failure{Message: err.Error()}}, nil
+	}
+	forecast := Forecast{Skipped: p.Skipped, Failure: failureIn(p.Lineage...), Changes: repository.Changes(p.Draft())}
+	if last := p.Lineage[len(p.Lineage)-1]; forecast.Failure == nil && last.State == flow.Running {
+		forecast.WaitsAt = last.Tokens[len(last.Tokens)-1].Step
+	}
+	forecast.Published, forecast.Unpublished = publishing(p.Draft())
+	return forecast, ctx.Err()
+}
+
+func publishing(draft *storage.Tx) (published, unpublished []string) {
+	for _, path := range slices.Sorted(maps.Keys(maps.Collect(repository.Deliveries.Originals(draft)))) {
+		if repository.Publications.Get(draft, path) != nil {
+			published = append(published, path)
+		} else {
+			unpublished = append(unpublished, path)
+		}
+	}
+	return published, unpublished
+}

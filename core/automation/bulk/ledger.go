@@ -1,0 +1,135 @@
+package bulk
+
+import (
+	"slices"
+
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// ledger moves one run's payloads from status to status, within a change. It reads the records anew
+// for each move, because starting an instance can finish it, and so move a payload, in between.
+type ledger struct {
+	*engine.Change
+	run uint64
+}
+
+func (l ledger) current() *Run { return Get(l.Tx, l.run) }
+
+func (l ledger) edit(change func(*Run)) {
+	run := *l.current()
+	change(&run)
+	run.review(l.Now)
+	Runs.Put(l.Tx, &run)
+}
+
+func (l ledger) sheet(item int) *statusSheet {
+	return statusSheets.Get(l.Tx, sheetKey(l.run, item/sheetSize))
+}
+
+func (l ledger) mark(item int) mark { return l.sheet(item).Marks[item%sheetSize] }
+
+// set stores a payload's mark, and keeps the counts right.
+func (l ledger) set(item int, next mark) {
+	sheet := *l.sheet(item)
+	previous := sheet.Marks[item%sheetSize].Status
+	sheet.Marks = slices.Clone(sheet.Marks)
+	sheet.Marks[item%sheetSize] = next
+	statusSheets.Put(l.Tx, &sheet)
+	if previous == next.Status {
+		return
+	}
+	if previous == Failed {
+		retried := *FailureOf(l.Tx, l.run, item)
+		retried.Retried = true
+		failures.Put(l.Tx, &retried)
+	}
+	l.edit(func(run *Run) {
+		run.count(previous, -1)
+		run.count(next.Status, +1)
+		if next.Status == Pending {
+			run.Cursor = min(run.Cursor, sheet.Number)
+		}
+	})
+}
+
+func (r *Run) count(status Status, change int) {
+	switch status {
+	case Active:
+		r.Active += change
+	case Succeeded:
+		r.Succeeded += change
+	case Failed:
+		r.Failed += change
+	case Pending: // what the others leave
+	}
+}
+
+// fail records a payload's failure. While the run has retries left for it, it is pending again.
+func (l ledger) fail(item int, payload string, failure Failure, retriable bool) {
+	next := l.mark(item)
+	next.HasFailed = true
+	if retriable && next.Status == Active && int(next.Retries) < l.current().Retries {
+		next.Status, failure.Retried = Pending, true
+		next.Retries++
+	} else {
+		next.Status = Failed
+	}
+	l.set(item, next)
+	failure.Run, failure.Item, failure.Cause = l.run, item, flow.CauseOf(failure.Message, payload)
+	failures.Put(l.Tx, &failure)
+}
+
+func (l ledger) move(item int, to Status) {
+	next := l.mark(item)
+	next.Status = to
+	l.set(item, next)
+}
+
+// Track is the engine hook that has a payload's status follow its instance, whoever changes that.
+func Track(change *engine.Change, before, after *flow.Instance) error {
+	if after.Run == 0 {
+		return nil
+	}
+	l, item, isRoot := ledger{change, after.Run}, after.Item, after.Parent == 0
+	if isRoot && before == nil {
+		begun := l.mark(item)
+		begun.Instance, begun.Status = after.ID, Active
+		l.set(item, begun)
+	}
+	failure, hadFailed := failureIn(after), before != nil && failureIn(before) != nil
+	if failure == nil && !hadFailed && after.Live() || !isRoot && !after.Live() {
+		return nil
+	}
+	switch current := l.mark(item); {
+	case isRoot && current.Instance != after.ID: // a retry has replaced it
+	case after.State == flow.Completed:
+		l.move(item, Succeeded)
+	case failure != nil:
+		if current.Status != Pending || !after.Live() {
+			l.fail(item, after.Payload, *failure, after.State == flow.Running)
+		}
+	case failureIn(engine.Lineage(change.Tx, current.Instance)...) == nil:
+		l.move(item, Active)
+	}
+	return nil
+}
+
+// Create stores a run that has been checked, with its frozen selection. Manager.Drive then works it.
+func Create(change *engine.Change, plan Plan, initiator flow.Person, payloads []string) uint64 {
+	run := &Run{ID: runIDs.Next(change.Tx), Plan: plan, Initiator: initiator, Started: change.Now, Total: len(payloads)}
+	run.resume(change.Now)
+	run.review(change.Now)
+	Runs.Insert(change.Tx, run)
+	freeze(change.Tx, run.ID, payloads)
+	return run.ID
+}
+
+// Payloads returns a run's frozen selection.
+func Payloads(r storage.Reader, run uint64) (payloads []string) {
+	for item := range Items(r, run, 0) {
+		payloads = append(payloads, item.Payload)
+	}
+	return payloads
+}

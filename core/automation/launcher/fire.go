@@ -1,0 +1,106 @@
+package launcher
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/storage"
+)
+
+// Attach has launchers react to an engine's edits. It returns the chores that tidy up after them.
+func Attach(e *engine.Engine, site Site) []scheduler.Worker {
+	e.Hooks.Launcher = &trigger{site: site}
+	e.Hooks.Changed = append(e.Hooks.Changed, trackReviews)
+	return chores(e)
+}
+
+// trigger is the engine.Launcher. Only the commit loop uses it.
+type trigger struct {
+	site   Site
+	roster *roster // for which the rules were compiled
+	rules  []*rule
+}
+
+func (t *trigger) Listening(r storage.Reader) bool {
+	if current := rosters.Get(r, ""); current != t.roster {
+		t.rules = nil
+		for _, l := range All(r) {
+			if t.site.Idle(l) == "" {
+				t.rules = append(t.rules, mustCompile(l))
+			}
+		}
+		if r.Err() == nil {
+			t.roster = current
+		}
+	}
+	return len(t.rules) > 0
+}
+
+// mustCompile is for a launcher that Save has checked.
+func mustCompile(l *Launcher) *rule {
+	return compile(l, func(_ string, err error) { panic(fmt.Sprintf("the stored launcher %s is damaged: %v", l.ID, err)) })
+}
+
+func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
+	if !t.Listening(c.Tx) { // the same change may have saved launchers
+		return nil
+	}
+	var changes []nodeChange
+	overrun := map[*rule]error{} // a rule runs out of time once, however large the change
+	for _, document := range edited.Documents {
+		changes = changes[:0]
+		compared := false
+		for _, r := range t.rules {
+			if !r.reaches(document.Path) {
+				continue
+			}
+			if !compared {
+				changes, compared = appendChanges(changes, document.Path, document.Before, document.After), true
+			}
+			if !r.concerns(changes) {
+				continue
+			}
+			v, obstacle := verdict{}, overrun[r]
+			if obstacle == nil {
+				if v, obstacle = r.judge(changes, edited.ByStep); obstacle != nil {
+					overrun[r] = obstacle
+				}
+			}
+			if v.stage == excluded {
+				noteRestraint(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.ByStep))
+			} else if v.stage == matched || obstacle != nil {
+				if err := fire(c, edited, engine.Launch{Launcher: r.ID, Model: r.Model, Document: document, Obstacle: obstacle}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *rule) whyExcluded(v verdict, byStep bool) string {
+	if r.ignoresSteps(byStep) {
+		return "a step made the change, and the launcher excludes " + stepEdits
+	}
+	return fmt.Sprintf("the change touched only what is excluded: %.300s", strings.Join(v.at.touched(), ", "))
+}
+
+// fire makes a launch unless a guard holds it back.
+func fire(c *engine.Change, edited *engine.Edited, launch engine.Launch) error {
+	id, payload := launch.Launcher, launch.Document.Path
+	if earlier := firingOf(c.Tx, edited.Origin, id, payload); earlier != nil {
+		noteRestraint(c, edited, id, payload, fmt.Sprintf("it had fired already for the change that this one descends from, as instance %d", earlier.Instance))
+		return nil
+	}
+	if open := reviews.Get(c.Tx, storage.Fields(id, payload)); open != nil {
+		noteRestraint(c, edited, id, payload, open.String())
+		return nil
+	}
+	instance, err := c.Launch(edited, launch)
+	if err == nil {
+		firings.Insert(c.Tx, &firing{Origin: edited.Origin, Launcher: id, Payload: payload, Instance: instance.ID, Check: c.Now.Add(firingCheck)})
+	}
+	return err
+}

@@ -1,0 +1,150 @@
+package launcher
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/query"
+	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// stepEdits is AEM's entry in an exclude list for whatever a workflow's step changes.
+const stepEdits = "event-user-data:changedByWorkflowProcess"
+
+// rule is a launcher ready for matching.
+type rule struct {
+	*Launcher
+	glob       *pattern
+	conditions []condition
+}
+
+// compile tells refuse of each mistake and its key in the file, and then returns nil.
+func compile(l *Launcher, refuse func(key string, err error)) *rule {
+	r, valid := &rule{Launcher: l}, true
+	check := func(key string, err error) {
+		if err != nil {
+			valid = false
+			refuse(key, err)
+		}
+	}
+	check("id", checkID("launcher", l.ID))
+	check("model", checkID("model", l.Model))
+	if events := []string{string(Created), string(Modified), string(Removed)}; !slices.Contains(events, string(l.Event)) {
+		check("event", fmt.Errorf("the event is created, modified or removed, not %.80q%s", l.Event, text.DidYouMean(string(l.Event), events)))
+	}
+	var err error
+	r.glob, err = compileGlob(l.Glob)
+	check("glob", err)
+	for _, written := range l.Conditions {
+		c, err := compileCondition(written)
+		check("conditions", err)
+		r.conditions = append(r.conditions, c)
+	}
+	check("exclude", checkList(l.Exclude))
+	check("run_modes", checkList(l.RunModes))
+	if !valid {
+		return nil
+	}
+	return r
+}
+
+func checkID(of, id string) error {
+	if !model.IsID(id) {
+		return fmt.Errorf("%.200q cannot be a %s's id; use up to 200 letters, digits, _ - and . with / between the parts", id, of)
+	}
+	return nil
+}
+
+// checkList refuses AEM's way of writing a list, which would match nothing.
+func checkList(names []string) error {
+	for _, name := range names {
+		if strings.Contains(name, ",") {
+			return fmt.Errorf("%.200q is several names in one; write a list, like [first, second]", name)
+		}
+	}
+	return nil
+}
+
+// reaches reports whether the glob could match anything in the document at a path.
+func (r *rule) reaches(document string) bool {
+	n := min(len(document), len(r.glob.prefix))
+	return document[:n] == r.glob.prefix[:n]
+}
+
+// concerns is a cheap test that a change must pass to be worth judging.
+func (r *rule) concerns(changes []nodeChange) bool {
+	return slices.ContainsFunc(changes, func(change nodeChange) bool { return change.event == r.Event && r.glob.admits(change.path) })
+}
+
+// stage is how far a change gets through a rule's tests.
+type stage int
+
+const (
+	otherEvent stage = iota
+	otherType
+	otherPath
+	failedCondition
+	excluded
+	matched
+)
+
+// verdict is the furthest that any node of a change gets.
+type verdict struct {
+	stage     stage
+	at        *nodeChange
+	condition *condition // that failed
+}
+
+// judge tests the changed nodes of one document. Without a node type, only the outermost node that the
+// glob matches is tested: any condition with != would hold for some component further in.
+func (r *rule) judge(changes []nodeChange, byStep bool) (best verdict, err error) {
+	var settled string
+	for i := range changes {
+		change := &changes[i]
+		if change.event != r.Event || settled != "" && content.Within(change.path, settled) {
+			continue
+		}
+		v, err := r.test(change, byStep)
+		if err != nil || v.stage == matched {
+			return v, err
+		}
+		if v.stage > best.stage {
+			best = v
+		}
+		if v.stage > otherPath && r.NodeType == "" {
+			settled = change.path
+		}
+	}
+	return best, nil
+}
+
+func (r *rule) test(change *nodeChange, byStep bool) (verdict, error) {
+	node := change.node()
+	if r.NodeType != "" && !query.IsOfType(node, r.NodeType) {
+		return verdict{stage: otherType, at: change}, nil
+	}
+	if ok, err := r.glob.matches(change.path); !ok {
+		return verdict{stage: otherPath, at: change}, err
+	}
+	for i := range r.conditions {
+		if ok, err := r.conditions[i].holds(node); !ok || err != nil {
+			return verdict{stage: failedCondition, at: change, condition: &r.conditions[i]}, err
+		}
+	}
+	if r.ignoresSteps(byStep) || r.Event == Modified && r.excludesAll(change.touched()) {
+		return verdict{stage: excluded, at: change}, nil
+	}
+	return verdict{stage: matched, at: change}, nil
+}
+
+func (r *rule) ignoresSteps(byStep bool) bool { return byStep && slices.Contains(r.Exclude, stepEdits) }
+
+func (r *rule) excludesAll(touched []string) bool {
+	return len(touched) > 0 && !slices.ContainsFunc(touched, func(relative string) bool {
+		return !slices.Contains(r.Exclude, relative) && !slices.Contains(r.Exclude, path.Base(relative))
+	})
+}

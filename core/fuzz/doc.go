@@ -1,7 +1,0 @@
-// Package fuzz holds the fuzz tests of the parsers under core. They share one package because a
-// fuzzing build is slow. Plain "go test" runs the seeds and all that fuzzing once found, in testdata.
-//
-//	go test ./core/fuzz -fuzz FuzzModel -fuzztime 1m -fuzzminimizetime 1x
-//
-// Queries are fuzzed in core/query, globs in core/launcher, and images and documents in plugins/assets.
-package fuzz

@@ -1,0 +1,66 @@
+package backup
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// Load replaces every record with those of a verified backup, in many commits, and derives the indexes
+// and counters again. The caller has set the Stage to Unfinished, and keeps other writers out.
+func (w Workspace) Load(ctx context.Context, from io.Reader, now time.Time) error {
+	for _, table := range storage.Portable() {
+		if err := w.repeat(ctx, table.Clear); err != nil {
+			return err
+		}
+	}
+	_, err := w.read(ctx, from, members{
+		records: func(table storage.AnyTable, run []byte) error {
+			return w.DB.Update(ctx, func(tx *storage.Tx) error { return table.Load(tx, run) })
+		},
+		binary: func(bytes io.Reader) error {
+			_, err := w.Binaries.Store(bytes)
+			return err
+		},
+		file: func(name string, bytes io.Reader) error { return w.Files.Restore(name, bytes) },
+	})
+	if err != nil {
+		return err
+	}
+	return w.redeliver(ctx, now)
+}
+
+// repeat commits a change until it reports that it found nothing to do.
+func (w Workspace) repeat(ctx context.Context, change func(*storage.Tx) bool) (err error) {
+	for more := true; more && err == nil; {
+		err = w.DB.Update(ctx, func(tx *storage.Tx) error {
+			more = change(tx)
+			return nil
+		})
+	}
+	return err
+}
+
+// redeliver queues all that is published, since the targets are empty or have moved on since the backup.
+func (w Workspace) redeliver(ctx context.Context, now time.Time) error {
+	const atOnce = 2048
+	var last string
+	return w.repeat(ctx, func(tx *storage.Tx) bool {
+		var paths []string
+		for path := range repository.Publications.Scan(tx, storage.Range{}.After(last)) {
+			if paths = append(paths, path); len(paths) == atOnce {
+				break
+			}
+		}
+		for _, path := range paths {
+			repository.Writer{Tx: tx, Time: now}.Redeliver(path)
+		}
+		if len(paths) > 0 {
+			tx.After(func() { last = paths[len(paths)-1] })
+		}
+		return len(paths) > 0
+	})
+}

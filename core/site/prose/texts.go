@@ -1,0 +1,40 @@
+package prose
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wftui/wftui/core/site/content"
+)
+
+// Text is one item of a property that holds words for a reader.
+type Text struct {
+	Path     string // of its node, relative to the root
+	Property string
+	Item     int
+	Value    string
+	HTML     bool
+}
+
+var worded = slices.Concat(pageProse, componentProse,
+	[]string{content.TitleProp, "title", "heading", "headline", "pretitle", "cq:panelTitle", "alt", "actionText"})
+
+// LooksLikeHTML reports whether a value would be read as markup.
+func LooksLikeHTML(value string) bool { return startsWithTag.MatchString(value) }
+
+// Texts returns all that a translation of a page must cover.
+func Texts(page *content.Node) (texts []Text) {
+	for path, node := range page.Body().Walk(content.ContentName) {
+		for _, name := range slices.Sorted(maps.Keys(node.Props)) {
+			value := node.Props[name]
+			for i, item := range value.Items {
+				html := LooksLikeHTML(item) || name == "text" && first(node.Props, "textIsRich") == "true"
+				if value.Type == content.TypeString && strings.TrimSpace(item) != "" && (html || slices.Contains(worded, name)) {
+					texts = append(texts, Text{Path: path, Property: name, Item: i, Value: item, HTML: html})
+				}
+			}
+		}
+	}
+	return texts
+}

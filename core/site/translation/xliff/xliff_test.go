@@ -1,0 +1,84 @@
+package xliff_test
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/translation/xliff"
+)
+
+const path, rich = "/content/site/fr", `<p>Fish &amp; <a href="/a?b=1&amp;c">chips</a></p><script>go("<p>")</script>`
+
+var page = content.NewPage(content.Properties{
+	xliff.LanguageProp: content.String("fr"), xliff.SourceLanguageProp: content.String("en"),
+	content.TitleProp: content.String("Menu"), "text": content.String(rich),
+})
+
+// echoed returns the page's XLIFF with each source as its target, and then one change.
+func echoed(t *testing.T, from, to string) string {
+	exported, err := xliff.Export(path, page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	filled := regexp.MustCompile(`(<source>(.*)</source>\s*<target>)`).ReplaceAllString(exported, "$1$2")
+	at := strings.LastIndex(filled, from)
+	return filled[:at] + to + filled[at+len(from):]
+}
+
+func TestMarkupSurvivesAndWordsStayWords(t *testing.T) {
+	saved := "\ufeff" + strings.ReplaceAll(echoed(t, "chips", `<mrk mtype="seg">&lt;b&gt;frites</mrk>`), "\n", "\r\n")
+	edits, err := xliff.Import(path, page, saved)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := edits[0].Props["text"].Text(), strings.Replace(rich, "chips", "&lt;b&gt;frites", 1); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range [][3]string{
+		{"</body>", "", "syntax error on line"},
+		{path, "/content/other", "it is for"},
+		{`"fr"`, `"de"`, "target language"},
+		{`version="1.2"`, `version="2.0"`, "save it as XLIFF 1.2"},
+		{"<source>Menu", "<source>Old", "another source"},
+		{"Menu", " ", "no translation"},
+		{"Menu", "&lt;img src=x&gt;", "plain text"},
+		{"chips", "<b>frites</b>", "add no tags"},
+		{"chips", `<x id="1"/>`, "repeated placeholder"},
+		{`<ph id="6">&lt;/p&gt;</ph>`, "", "lacks the placeholder 6"},
+		{"jcr:title", "other", "is missing"},
+		{"</body>", `<trans-unit id="more"/></body>`, "3 units"},
+	} {
+		if _, err := xliff.Import(path, page, echoed(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %q for %q: got %v, want %q", c[1], c[0], err, c[2])
+		}
+	}
+}
+
+func TestADraftComesBackAsItIs(t *testing.T) {
+	copyWith := func(text string) *content.Node {
+		props := maps.Clone(page.Body().Props)
+		props["text"] = content.String(text)
+		return content.NewPage(props)
+	}
+	source := copyWith(`<p><a href="/a">Red</a> <a href="/b">wine</a><br></p>`)
+	const swapped = `<p><a href="/b">Vin</a> &amp; <a href="/a">rouge</a><br></p>`
+	for _, present := range []string{swapped, strings.Replace(swapped, "Vin", "<i>Vin</i>", 1)} {
+		draft, err := xliff.ExportDraft(path, source, copyWith(present))
+		if err != nil {
+			t.Fatal(err)
+		}
+		edits, err := xliff.Import(path, source, draft)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if props := edits[0].Props; props["text"].Text() != swapped || props[content.TitleProp].Text() != "Menu" {
+			t.Errorf("%s came back as %v", present, props)
+		}
+	}
+}

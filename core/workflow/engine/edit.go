@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/flow"
+)
+
+// Editor is who changes content. Every edit needs the matching grant of User.
+type Editor struct {
+	User        *access.Identity
+	Actor       string // the administrator who acts as User
+	Stamp       bool   // a person's own edit, which cq:lastModified records
+	NoLaunchers bool
+
+	spared []member // the instances that the edit is a step of
+}
+
+// Edit changes content, and takes the instances that run on it along: a move moves their payload,
+// and a removal aborts them. It returns how many it aborted.
+func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error) {
+	if edit, err = permitted(editor.User, edit); err != nil {
+		return 0, err
+	}
+	writer := c.writer(editor.User.Name)
+	writer.Stamp, writer.Limited = editor.Stamp, !editor.User.Admin && !editor.User.Service
+	if err := withdrawLeftovers(writer, editor, edit); err != nil {
+		return 0, err
+	}
+	by := flow.Person{User: editor.User.Name, Actor: editor.Actor}
+	if editor.NoLaunchers {
+		err = writer.Apply(edit)
+	} else {
+		err = c.write(writer, by, edit)
+	}
+	if err != nil {
+		return 0, err
+	}
+	switch {
+	case edit.Op == content.OpMove && edit.To != edit.Path:
+		for _, instance := range c.liveWithin(edit.Path) {
+			to := edit.To + instance.Payload[len(edit.Path):]
+			if document, _ := content.Split(to); instance.UnderReview() && repository.OtherPublished(c.Tx, document) && !editor.User.Can(access.Publish, to) {
+				return 0, fault.Denied.New("%s is in review in instance %d, and would replace what is published at %s; move it before the review", instance.Payload, instance.ID, to)
+			}
+			if _, err := c.Apply(instance.ID, flow.Move{By: by, To: to}); err != nil {
+				return 0, err
+			}
+		}
+	case edit.Op == content.OpRemove:
+		// Oldest first: a parent then ends its children, where a child would fail its parent.
+		for _, instance := range slices.Backward(c.liveWithin(edit.Path)) {
+			if slices.ContainsFunc(editor.spared, func(m member) bool { return m.ID == instance.ID }) {
+				continue
+			}
+			if err := c.control(instance.ID, flow.Terminate{By: by, Reason: "its payload was deleted by " + by.User}); err != nil {
+				return 0, err
+			}
+			aborted++
+		}
+	}
+	return aborted, nil
+}
+
+// withdrawLeftovers takes down what moves and deletions have left published, and the edit supersedes.
+func withdrawLeftovers(writer repository.Writer, editor Editor, edit content.Edit) error {
+	if edit.Op != content.OpActivate && edit.Op != content.OpDeactivate {
+		return nil
+	}
+	document, _ := content.Split(edit.Path)
+	launched := len(editor.spared) > 0 && editor.spared[0].Remains != 0 // as is an instance for each page below
+	if edit.Op == content.OpDeactivate && !launched {
+		writer.WithdrawOrphans(document)
+	}
+	for _, former := range writer.WithdrawFormer(document) {
+		if _, err := need(editor.User, access.Publish, former); err != nil {
+			return fmt.Errorf("%s is still published where it was before a move: %w", edit.Path, err)
+		}
+	}
+	return nil
+}
+
+// permitted cleans an edit's paths, and checks a user's rights on them.
+func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err error) {
+	switch edit.Op {
+	case content.OpActivate, content.OpDeactivate:
+		if edit.Path, err = content.CleanPath(edit.Path); err == nil {
+			document, _ := content.Split(edit.Path)
+			_, err = need(user, access.Publish, document)
+		}
+	case content.OpMove:
+		if edit.To, err = need(user, access.Write, edit.To); err == nil {
+			edit.Path, err = need(user, access.Write, edit.Path)
+		}
+		if err == nil && (edit.Before != "" || edit.To == edit.Path) { // the order of children is their parent's
+			_, err = need(user, access.Write, content.Parent(edit.To))
+		}
+	default:
+		edit.Path, err = need(user, access.Write, edit.Path)
+	}
+	return edit, err
+}
+
+func (c *Change) liveWithin(path string) (live []*flow.Instance) {
+	for _, instance := range OnPayload(c.Tx, path, "") {
+		if instance.Live() && instance.HasContent() {
+			live = append(live, instance)
+		}
+	}
+	return live
+}
+
+func (c *Change) writer(by string) repository.Writer {
+	return repository.Writer{Tx: c.Tx, By: by, Time: c.Now, Queued: c.deliver}
+}
+
+func (c *Change) deliver(path string) {
+	c.Tx.After(func() {
+		c.WorkGroup.Hold()
+		c.engine.deliveries.Rush(path, c.priority, c.WorkGroup.Release)
+	})
+}

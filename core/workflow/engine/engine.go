@@ -1,0 +1,141 @@
+// Package engine runs instances: it applies events to the state machine in the store's commit loop,
+// calls the handlers that tokens wait for, and fires timers.
+//
+// Everything that changes an instance or content goes through a Change. A handler is called only
+// once the state that asks for it is on disk, and all that it did commits with its step's completion.
+package engine
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/publishing/delivery"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/storage"
+	"github.com/wftui/wftui/storage/blob"
+)
+
+// Config is what an engine works with.
+type Config struct {
+	scheduler.Setting
+	Blobs        *blob.Store
+	Handlers     step.Registry
+	Roster       *cluster.Roster
+	Targets      delivery.Targets
+	CallbackBase string // what a callback token is appended to; "" without an HTTP listener
+}
+
+// Hooks let other parts of the product take part in a commit. They are set before the engine is
+// used, run in the commit loop, and fail the change by returning an error.
+type Hooks struct {
+	// Changed hears of every change of an instance. Before is nil for a new one.
+	Changed []func(c *Change, before, after *flow.Instance) error
+	// Notice tells someone of a task or a timeout.
+	Notice func(c *Change, instance *flow.Instance, notice flow.Notice) error
+	// Mail queues what a step has written. Without it, such a step fails.
+	Mail func(c *Change, instance *flow.Instance, mail step.Mail) error
+	// Launcher hears of edits.
+	Launcher Launcher
+	// Progress hears, outside the commit loop, that a running step has reported some.
+	Progress func(instance *flow.Instance)
+}
+
+// Engine is safe for concurrent use.
+type Engine struct {
+	Config
+	Hooks  Hooks
+	Models catalog.Catalog
+	// Unattended is the group of the work that no request caused.
+	Unattended *WorkGroup
+
+	identities *access.Identities
+	timers     *scheduler.Runner[flow.Instance]
+	deliveries *delivery.Outbox
+	turns      turns
+	balance    balance
+	recovering atomic.Bool // it takes up all work, and not only what its own changes group
+
+	readingPauses sync.Mutex // so that an older reading cannot replace a newer
+
+	mu            sync.Mutex
+	work          map[uint64][]*work    // by instance
+	awaited       map[uint64]*WorkGroup // by instance, while other processes make its calls
+	pools         map[poolKey]*pool
+	paused        map[string]bool // by handler name
+	pausesChanged chan struct{}
+	closing       chan struct{}
+	active        sync.WaitGroup // all work, and the recovery at start
+}
+
+// New returns an engine that runs only the work that its changes cause, until Recover is called and
+// its Workers are scheduled.
+func New(config Config) *Engine {
+	e := &Engine{
+		Config: config, Unattended: new(WorkGroup), identities: access.Remember(config.DB),
+		work: map[uint64][]*work{}, awaited: map[uint64]*WorkGroup{}, pools: map[poolKey]*pool{}, paused: map[string]bool{},
+		pausesChanged: make(chan struct{}), closing: make(chan struct{}), turns: turns{queues: map[string]*queue{}},
+	}
+	e.timers = timers.Run(config.Setting, e.tick)
+	e.deliveries = delivery.Run(config.Setting, config.Targets)
+	if err := e.followPauses(); err != nil {
+		e.Logger.Error("paused steps could not be read", "error", err)
+	}
+	if e.DB.IsShared() {
+		e.followOthers()
+	}
+	return e
+}
+
+// Workers returns the engine's agendas. The caller closes them, after the engine.
+func (e *Engine) Workers() []scheduler.Worker {
+	return append([]scheduler.Worker{e.timers}, e.deliveries.Workers()...)
+}
+
+// Close lets the running calls finish and commit. Those not yet begun stay in the store.
+func (e *Engine) Close() {
+	e.mu.Lock()
+	close(e.closing)
+	e.mu.Unlock()
+	e.active.Wait()
+}
+
+func (e *Engine) isClosing() bool {
+	select {
+	case <-e.closing:
+		return true
+	default:
+		return false
+	}
+}
+
+// Do runs change in the commit loop, ahead of background work, and returns once it is on disk.
+// The work that follows from it counts towards group.
+func (e *Engine) Do(ctx context.Context, group *WorkGroup, change func(*Change) error) error {
+	return e.DB.Update(ctx, func(tx *storage.Tx) error { return e.newChange(tx, group).launchAfter(change) })
+}
+
+// Rehearse runs change on a draft, outside the commit loop. Nothing is stored, called or told.
+func (e *Engine) Rehearse(change func(*Change) error) error {
+	c := e.newChange(e.DB.Draft(), nil)
+	c.draft = true
+	return c.Tx.Try(func() error { return change(c) })
+}
+
+// DoBehind is Do for work that should yield to people's.
+func (e *Engine) DoBehind(group *WorkGroup, change func(*Change) error) error {
+	done := make(chan error, 1)
+	e.DB.Submit(storage.Background,
+		func(tx *storage.Tx) error {
+			c := e.newChange(tx, group)
+			c.priority = storage.Background
+			return c.launchAfter(change)
+		},
+		func(err error) { done <- err })
+	return <-done
+}

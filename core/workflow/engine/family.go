@@ -1,0 +1,190 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// tendFamily keeps a container's parent and child in step.
+func (c *Change) tendFamily(before, after *flow.Instance, effects flow.Effects) error {
+	for _, id := range effects.Orphans {
+		reason := fmt.Sprintf("its parent, instance %d, no longer waits for it", after.ID)
+		if err := c.control(id, flow.Terminate{Reason: reason}); err != nil {
+			return err
+		}
+	}
+	if err := c.shareSuspension(before, after); err != nil {
+		return err
+	}
+	for _, token := range effects.Children {
+		if err := c.startChild(after.ID, token); err != nil {
+			return err
+		}
+	}
+	if after.Live() || before != nil && !before.Live() {
+		return nil
+	}
+	return c.reportToParent(after)
+}
+
+// control applies an event unless the instance's state rules it out.
+func (c *Change) control(id uint64, event flow.Control) (err error) {
+	if instance := Get(c.Tx, id); instance != nil && event.Check(instance) == nil {
+		_, err = c.Apply(id, event)
+	}
+	return err
+}
+
+func (c *Change) shareSuspension(before, after *flow.Instance) error {
+	var event flow.Control
+	switch {
+	case before == nil || before.State == after.State:
+		return nil
+	case after.State == flow.Suspended:
+		event = flow.Suspend{Comment: fmt.Sprintf("with its parent, instance %d", after.ID)}
+	case after.State == flow.Stale: // the child would go on unchecked by its approvals
+		event = flow.Suspend{Comment: fmt.Sprintf("its parent, instance %d, is stale", after.ID)}
+	case after.State == flow.Running:
+		event = flow.Resume{}
+	default:
+		return nil
+	}
+	for _, token := range after.Tokens {
+		if token.Child == 0 {
+			continue
+		}
+		if err := c.control(token.Child, event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Change) startChild(parentID uint64, tokenID int) error {
+	parent := Get(c.Tx, parentID)
+	token := parent.Token(tokenID)
+	if token == nil || token.Wait != flow.ForChild {
+		return nil // cancelled before it began
+	}
+	var child *flow.Instance
+	err := c.Tx.Try(func() error {
+		own, err := c.versionOf(parent)
+		if err != nil {
+			return err
+		}
+		version, err := c.engine.Models.Version(c.Tx, own.Step(token.Step).Child, 0)
+		if err != nil {
+			return err
+		}
+		for above := parent; above != nil; above = Get(c.Tx, above.Parent) {
+			if above.Model == version.ID {
+				return fault.Invalid.New("the model %q cannot contain itself, even through other models", version.ID)
+			}
+		}
+		origin := descendant(parent, parent.Payload)
+		origin.Parent, origin.ParentToken, origin.Run, origin.Item = parent.ID, tokenID, parent.Run, parent.Item
+		origin.Launcher, origin.Remains = parent.Launcher, parent.Remains
+		child, err = c.Start(version, origin, flow.Start{Variables: parent.Variables})
+		return err
+	})
+	if fault.CodeOf(err) == fault.Internal {
+		return err
+	} else if err != nil {
+		_, err = c.Apply(parentID, flow.ChildStarted{Token: tokenID, Failure: err.Error()})
+		return err
+	}
+	if _, err := c.Apply(parentID, flow.ChildStarted{Token: tokenID, Child: child.ID}); err != nil || child.Live() {
+		return err
+	}
+	return c.reportToParent(child)
+}
+
+// descendant returns the origin of an instance that another one starts.
+func descendant(of *flow.Instance, payload string) flow.Instance {
+	return flow.Instance{Payload: payload, Initiator: of.Initiator, Origin: originOf(of), Depth: of.Depth + 1, Background: of.Background, NoLaunchers: of.NoLaunchers}
+}
+
+func (c *Change) reportToParent(child *flow.Instance) (err error) {
+	if parent := waitingParent(c.Tx, child); parent != nil {
+		_, err = c.Apply(parent.ID, flow.ChildEnded{Child: child})
+	}
+	return err
+}
+
+func waitingParent(r storage.Reader, child *flow.Instance) *flow.Instance {
+	if child.Parent == 0 {
+		return nil
+	}
+	if parent := Get(r, child.Parent); parent != nil && parent.WaitsFor(child) {
+		return parent
+	}
+	return nil
+}
+
+// Lineage returns an instance and, at any depth, the children that it waits for.
+func Lineage(r storage.Reader, id uint64) []*flow.Instance {
+	var lineage []*flow.Instance
+	for ids := []uint64{id}; len(ids) > 0; ids = ids[1:] {
+		instance := Get(r, ids[0])
+		if instance == nil {
+			continue
+		}
+		lineage = append(lineage, instance)
+		for t := range instance.Tokens {
+			if child := instance.Tokens[t].Child; child != 0 {
+				ids = append(ids, child)
+			}
+		}
+	}
+	return lineage
+}
+
+// Kin returns an instance and all that containers join to it: the Lineage of its outermost parent.
+func Kin(r storage.Reader, instance *flow.Instance) []*flow.Instance {
+	if instance.Parent == 0 && len(instance.Children) == 0 {
+		return []*flow.Instance{instance}
+	}
+	for parent := waitingParent(r, instance); parent != nil; parent = waitingParent(r, instance) {
+		instance = parent
+	}
+	return Lineage(r, instance.ID)
+}
+
+// RetryLineage begins the failed steps of an instance and its children again.
+func (c *Change) RetryLineage(id uint64, event flow.Retry) error {
+	for _, instance := range Lineage(c.Tx, id) {
+		if err := c.control(instance.ID, event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ExpireLineage fails the steps that an instance and its children have under way.
+func (c *Change) ExpireLineage(id uint64, event flow.Expire) error {
+	for _, instance := range Lineage(c.Tx, id) {
+		if _, err := c.Apply(instance.ID, event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// member is an instance, and the token through which it takes part in some step.
+type member struct {
+	*flow.Instance
+	token int
+}
+
+// family returns an instance and the parents that wait for it, outermost last. They share their
+// approvals: a child may not publish what its parent's reviewers have not seen.
+func (c *Change) family(instance *flow.Instance, token int) []member {
+	members := []member{{instance, token}}
+	for parent := waitingParent(c.Tx, instance); parent != nil; parent = waitingParent(c.Tx, instance) {
+		members, instance = append(members, member{parent, instance.ParentToken}), parent
+	}
+	return members
+}

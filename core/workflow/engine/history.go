@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+//go:generate go tool msgp -io=false -tests=false -unexported
+//msgp:vartuple chapter
+
+// chapterLength is how many entries an instance carries before they move out, so that the cost of a
+// step does not grow with the history.
+const chapterLength = 32
+
+// chapter is a run of an instance's earlier history.
+type chapter struct {
+	Instance uint64
+	First    int
+	Entries  []flow.Entry
+}
+
+var chapters = storage.NewTable("history", func(c *chapter) string {
+	return Key(c.Instance) + storage.Ascending(uint64(c.First))
+})
+
+// archive moves a long history out of an instance that has not been stored yet.
+func archive(tx *storage.Tx, instance *flow.Instance) {
+	if len(instance.History) >= chapterLength {
+		chapters.Insert(tx, &chapter{Instance: instance.ID, First: instance.Archived, Entries: instance.History})
+		instance.Archived, instance.History = instance.Archived+len(instance.History), nil
+	}
+}
+
+// Forget deletes an instance that has ended, with its history.
+func (c *Change) Forget(instance *flow.Instance) {
+	if instance.Archived > 0 {
+		for key := range chapters.Scan(c.Tx, storage.Range{Prefix: Key(instance.ID)}) {
+			chapters.Delete(c.Tx, key)
+		}
+	}
+	Instances.Delete(c.Tx, Key(instance.ID))
+}
+
+// History returns all of an instance's history, oldest first.
+func History(r storage.Reader, instance *flow.Instance) []flow.Entry {
+	if instance.Archived == 0 {
+		return instance.History
+	}
+	entries := make([]flow.Entry, 0, instance.Archived+len(instance.History))
+	for _, c := range chapters.Scan(r, storage.Range{Prefix: Key(instance.ID)}) {
+		entries = append(entries, c.Entries...)
+	}
+	return append(entries, instance.History...)
+}

@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"log/slog"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/query"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/storage"
+)
+
+// host is the step.Host of one call.
+type host struct {
+	engine   *Engine
+	work     *work
+	reads    *reading
+	instance *flow.Instance
+	step     *model.Step
+
+	identity *access.Identity
+	staged   []content.Edit
+	unstaged storage.Savepoint
+}
+
+// as runs a request with the step's service user. A refusal would be the same next time.
+func (h *host) as(request func(tx *storage.Tx, user *access.Identity) error) error {
+	tx := h.reads.tx()
+	err := tx.Try(func() (err error) {
+		if h.identity == nil {
+			if h.identity, err = serviceUser(h.engine.identities.Identify, h.work.version.Model, h.step); err != nil {
+				return err
+			}
+		}
+		return request(tx, h.identity)
+	})
+	if fault.CodeOf(err) == fault.Internal {
+		return err
+	}
+	return step.Permanent(err)
+}
+
+func (h *host) Node(path string) (node *content.Node, err error) {
+	err = h.as(func(tx *storage.Tx, user *access.Identity) (err error) {
+		node, err = readAs(tx, user, h.instance, path)
+		return err
+	})
+	return node, err
+}
+
+func (h *host) Children(path string) (names []string, err error) {
+	err = h.as(func(_ *storage.Tx, user *access.Identity) error {
+		path, err := need(user, access.Read, path)
+		if err == nil {
+			names, err = h.reads.children(path)
+		}
+		return err
+	})
+	return names, err
+}
+
+// stepQueryBudget is lower than a person's, since a call holds on to every document that it reads.
+const stepQueryBudget = 200_000
+
+func (h *host) Query(ctx context.Context, statement string) (paths []string, err error) {
+	err = h.as(func(tx *storage.Tx, user *access.Identity) error {
+		q, err := query.Parse(query.Request{Statement: statement, Now: h.engine.Clock.Now()})
+		if err != nil {
+			return err
+		}
+		options := query.Options{Readable: func(path string) bool { return user.Can(access.Read, path) }, Budget: stepQueryBudget}
+		for path, err := range repository.Select(ctx, tx, q, options) {
+			if err != nil {
+				return err
+			}
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, err
+}
+
+func (h *host) Stage(edits []content.Edit) error {
+	if len(h.staged) == 0 {
+		h.unstaged = h.reads.tx().Savepoint()
+	}
+	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
+		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
+		for _, edit := range edits {
+			edit, err := permitted(user, edit)
+			if err == nil {
+				err = writer.Apply(edit)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		h.staged = append(h.staged, edits...)
+	}
+	return err
+}
+
+// unstage takes the staged edits out of the draft again: they belong to the answer now.
+func (h *host) unstage() {
+	if len(h.staged) > 0 {
+		h.reads.tx().RollBack(h.unstaged)
+	}
+}
+
+// Rewind implements step.Rewinder.
+func (h *host) Rewind() {
+	h.unstage()
+	h.staged = nil
+}
+
+func (h *host) OpenBinary(binary content.Binary) (io.ReadCloser, error) {
+	if h.work.scratch != nil {
+		return h.work.scratch.Open(binary)
+	}
+	return h.engine.Blobs.Open(binary)
+}
+
+func (h *host) StoreBinary(bytes io.Reader) (content.Binary, error) {
+	if h.work.scratch != nil {
+		return h.work.scratch.Store(bytes)
+	}
+	return h.engine.Blobs.Store(bytes)
+}
+
+func (h *host) Log(level slog.Level, message string) {
+	h.engine.Logger.Log(context.Background(), level, "step", "instance", h.instance.ID, "step", h.step.ID, "message", message)
+}
+
+func (h *host) Progress(done float64, message string) {
+	h.engine.mu.Lock()
+	h.work.progress = Progress{Done: min(max(done, 0), 1), Message: message}
+	h.engine.mu.Unlock()
+	if tell := h.engine.Hooks.Progress; tell != nil {
+		tell(h.instance)
+	}
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// followOthers keeps the work in memory in line with what other processes do to a shared store.
+func (e *Engine) followOthers() {
+	Instances.Observe(e.DB, func(changes []storage.Change[flow.Instance]) {
+		if len(changes) == 0 {
+			e.takeStock()
+		} else if changes[0].Foreign {
+			e.alignWithOthers(changes)
+		}
+	})
+	Pauses.Observe(e.DB, func(changes []storage.Change[Pause]) {
+		// A new pause ends the wait for other processes. Whoever lifts one here takes its work up.
+		if slices.ContainsFunc(changes, func(c storage.Change[Pause]) bool { return c.Foreign || c.New != nil }) {
+			e.takeStock()
+		}
+	})
+	cluster.Servers.Observe(e.DB, func([]storage.Change[cluster.Server]) { e.adoptOrphans() })
+	e.DB.ObserveDepartures(e.adoptOrphans)
+}
+
+// alignWithOthers begins the calls that another process has given to this one, and drops those that
+// it has ended or taken. If a read fails, so does the session, and the next one takes stock.
+func (e *Engine) alignWithOthers(changes []storage.Change[flow.Instance]) {
+	c := e.newChange(e.DB.Draft(), nil)
+	var unheld []uint64
+	for _, change := range changes {
+		instance := change.New
+		if instance == nil {
+			instance = &flow.Instance{ID: change.Old.ID}
+		}
+		if e.couldAdopt(c, instance) {
+			unheld = append(unheld, instance.ID)
+		}
+		if !e.concerns(instance) {
+			continue
+		}
+		var version *catalog.Version
+		if StatusOf(instance).HasWork() {
+			if version, _ = c.versionOf(instance); version == nil {
+				continue
+			}
+		}
+		e.align(version, instance, e.Unattended)
+	}
+	if len(unheld) > 0 {
+		e.inBackground(func() error { return e.TakeUp(e.Unattended, unheld) })
+	}
+}
+
+// couldAdopt reports whether this server can make a call that was left to nobody, by a process that had
+// not yet heard of it.
+func (e *Engine) couldAdopt(c *Change, instance *flow.Instance) bool {
+	return e.recovering.Load() && slices.ContainsFunc(instance.Tokens, func(t flow.Token) bool {
+		if holderOf(&t) != Nobody {
+			return false
+		}
+		version, err := c.versionOf(instance)
+		return err == nil && e.canCall(poolFor(version, &t))
+	})
+}
+
+func (e *Engine) concerns(instance *flow.Instance) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.work[instance.ID] != nil || e.awaited[instance.ID] != nil ||
+		slices.ContainsFunc(instance.Tokens, func(t flow.Token) bool { return e.holds(&t) })
+}
+
+// awaitOthers holds a request's work group while other processes make the calls that follow from it.
+// The caller holds e.mu.
+func (e *Engine) awaitOthers(instance *flow.Instance, group *WorkGroup, elsewhere bool) {
+	switch awaiting := e.awaited[instance.ID]; {
+	case awaiting != nil && !elsewhere:
+		delete(e.awaited, instance.ID)
+		awaiting.Release()
+	case awaiting == nil && elsewhere && !instance.Background && group != e.Unattended:
+		e.awaited[instance.ID] = group
+		group.Hold()
+	}
+}
+
+// takeStock looks at all work afresh, when this process cannot know what has become of it.
+func (e *Engine) takeStock() {
+	e.inBackground(func() error {
+		e.mu.Lock()
+		ids := slices.AppendSeq(slices.Collect(maps.Keys(e.work)), maps.Keys(e.awaited))
+		e.mu.Unlock()
+		if err := e.TakeUp(e.Unattended, ids); err != nil || !e.recovering.Load() {
+			return err
+		}
+		return e.takeUpAll()
+	})
+}
+
+// adoptOrphans has a server find holders for the calls of processes that have gone.
+func (e *Engine) adoptOrphans() {
+	if !e.recovering.Load() {
+		return
+	}
+	e.inBackground(func() error {
+		var loads map[storage.Process]int
+		err := e.DB.View(func(r storage.Reader) error {
+			loads = Loads(r)
+			return nil
+		})
+		for holder := range loads {
+			if err == nil && !e.DB.Present(holder) {
+				return e.takeUpAll()
+			}
+		}
+		return err
+	})
+}

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// Recover takes up, in the background, the calls that an earlier process left unmade, and makes
+// stale the instances whose work is lost.
+func (e *Engine) Recover() {
+	e.recovering.Store(true)
+	e.inBackground(func() error {
+		if err := e.strandLost(); err != nil {
+			e.Logger.Error("instances whose work is lost could not be marked stale", "error", err)
+		}
+		return e.takeUpAll()
+	})
+}
+
+func (e *Engine) inBackground(takeUp func() error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.isClosing() {
+		return
+	}
+	e.Unattended.Hold()
+	e.active.Go(func() {
+		defer e.Unattended.Release()
+		if err := takeUp(); err != nil {
+			e.Logger.Error("pending steps could not be taken up", "error", err)
+		}
+	})
+}
+
+func (e *Engine) takeUpAll() error {
+	var ids []uint64
+	err := e.DB.View(func(r storage.Reader) error {
+		for _, instance := range List(r, func(t Tally) bool { return t.Status.HasWork() }, "") {
+			ids = append(ids, instance.ID)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return e.TakeUp(e.Unattended, ids)
+}
+
+// TakeUp has the calls of some instances made, oldest instance first. It sorts ids.
+func (e *Engine) TakeUp(group *WorkGroup, ids []uint64) (err error) {
+	const chunk = 256
+	slices.Sort(ids)
+	for some := range slices.Chunk(ids, chunk) {
+		if err == nil && !e.isClosing() {
+			err = e.DoBehind(group, func(c *Change) error { return c.resumeAll(some) })
+		}
+	}
+	return err
+}
+
+func (c *Change) resumeAll(ids []uint64) error {
+	for _, id := range ids {
+		c.Resume(id)
+	}
+	return nil
+}
+
+// tick fires each instance's timers in a change of its own, so that one cannot fail another.
+func (e *Engine) tick(_ context.Context, due []*flow.Instance) error {
+	failures := make([]error, len(due))
+	var ticks sync.WaitGroup
+	for i, instance := range due {
+		ticks.Go(func() {
+			failures[i] = e.DoBehind(e.Unattended, func(c *Change) error {
+				_, err := c.Apply(instance.ID, flow.Tick{})
+				return err
+			})
+		})
+	}
+	ticks.Wait()
+	return errors.Join(failures...)
+}

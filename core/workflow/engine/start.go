@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"net/url"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// MaxDepth is how many instances deep containers, and steps that start workflows, may go.
+const MaxDepth = 16
+
+// Start begins an instance of a version. Origin has its payload, its initiator and where it comes from.
+func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flow.Start) (*flow.Instance, error) {
+	if origin.Depth > MaxDepth {
+		return nil, fault.Invalid.New("starting %s would make a chain of more than %d workflows that start each other", version.ID, MaxDepth)
+	}
+	if origin.Remains == 0 {
+		var err error
+		if origin.Payload, err = checkPayload(c.Tx, origin.Payload); err != nil {
+			return nil, err
+		}
+	}
+	return c.begin(version, origin, event)
+}
+
+func (c *Change) begin(version *catalog.Version, origin flow.Instance, event flow.Start) (*flow.Instance, error) {
+	if origin.Version = version.Source.Number; c.lastID == nil {
+		origin.ID = instanceIDs.Next(c.Tx)
+	} else {
+		*c.lastID++
+		origin.ID = *c.lastID
+	}
+	return c.run(version, nil, &origin, event)
+}
+
+// IsURL reports whether a payload names something outside the content tree.
+func IsURL(payload string) bool {
+	if payload == "" || payload[0] == '/' || len(payload) > content.MaxPathBytes {
+		return false
+	}
+	parsed, err := url.Parse(payload)
+	return err == nil && parsed.Scheme != "" && parsed.Host != ""
+}
+
+// checkPayload also accepts what is deleted or moved but still published, so that it can be withdrawn.
+func checkPayload(r storage.Reader, payload string) (string, error) {
+	if IsURL(payload) {
+		return payload, nil
+	}
+	path, err := content.CleanPath(payload)
+	if err == nil && repository.Node(r, path) == nil && len(repository.PublishedWithin(r, path)) == 0 {
+		err = repository.NotFound(path)
+	}
+	return path, err
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/rand"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/storage"
+)
+
+// world is a Change as the state machine sees it.
+type world Change
+
+func (w *world) Node(m *model.Model, path string) *content.Node {
+	user, err := (*Change)(w).serviceUser(m, nil)
+	if err != nil {
+		return nil
+	}
+	node, _ := readAs(w.Tx, user, w.subject, path) // to an expression, what may not be read is absent
+	return node
+}
+
+func (w *world) Mark(instance *flow.Instance) (_ flow.Mark, err error) {
+	if w.payload, err = w.engine.PayloadOf(w.Tx, instance); err != nil {
+		return flow.Mark{}, err
+	}
+	return MarkOf(w.payload), nil
+}
+
+func (*world) Secret() string { return rand.Text() }
+
+// MarkOf returns a payload's present state; that of a URL, for nil.
+func MarkOf(payload *repository.Payload) flow.Mark {
+	if payload == nil {
+		return flow.Mark{}
+	}
+	return flow.Mark{Revision: payload.Revision, Edit: payload.LastEdit()}
+}
+
+// serviceUser returns whom a step acts as, or with nil, a model's expressions.
+func (c *Change) serviceUser(m *model.Model, step *model.Step) (*access.Identity, error) {
+	if c.draft { // the commit checks again
+		return serviceUser(c.engine.identities.Identify, m, step)
+	}
+	return serviceUser(func(name string) (*access.Identity, error) { return access.Identify(c.Tx, name), nil }, m, step)
+}
+
+func serviceUser(identify func(name string) (*access.Identity, error), m *model.Model, step *model.Step) (*access.Identity, error) {
+	name := cmp.Or(m.RunAs, access.WorkflowService)
+	if step != nil {
+		name = cmp.Or(step.RunAs, name)
+	}
+	if user, err := identify(name); user != nil || err != nil {
+		return user, err
+	}
+	return nil, fault.Denied.New("the step runs as %q, which is not an enabled user", name)
+}
+
+func readAs(r storage.Reader, user *access.Identity, instance *flow.Instance, path string) (*content.Node, error) {
+	path, err := need(user, access.Read, path)
+	if err != nil {
+		return nil, err
+	}
+	return cmp.Or(repository.Node(r, path), lastState(r, instance, path)), nil
+}
+
+// need cleans a path on which a user must have a right.
+func need(user *access.Identity, right access.Right, path string) (string, error) {
+	path, err := content.CleanPath(path)
+	if err == nil {
+		err = user.Need(right, path)
+	}
+	return path, err
+}

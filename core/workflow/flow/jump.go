@@ -1,0 +1,94 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// MaxJumps is how often an instance may jump back without waiting for anything in between.
+const MaxJumps = 10_000
+
+func (m *machine) considerJump(token *Token) {
+	switch condition := m.step(token).Condition; {
+	case condition == nil:
+		m.followGoto(token, true)
+	case condition.Rule != "":
+		token.call()
+	default:
+		if holds, err := condition.Holds(m.scope()); err != nil {
+			m.fail(token, err.Error())
+		} else {
+			m.followGoto(token, holds)
+		}
+	}
+}
+
+func (m *machine) followGoto(token *Token, holds bool) {
+	step := m.step(token)
+	switch {
+	case !holds:
+		m.complete(token, Entry{Detail: "no jump"})
+	case step.Target.Order > step.Order:
+		m.record(token, Entry{Kind: Jumped, Detail: "to " + step.Target.ID})
+		m.jump(token, step.Target)
+	case m.Jumps == MaxJumps:
+		m.fail(token, fmt.Sprintf("the loop back to %q reached the limit of %d rounds without waiting for anything", step.Target.ID, MaxJumps))
+	default:
+		m.Jumps++
+		m.Voided = ""
+		m.record(token, Entry{Kind: Jumped, Detail: "back to " + step.Target.ID})
+		m.jumpBack(token, step.Target)
+	}
+}
+
+// jump leaves every `and` that does not hold the target, cancelling its other branches.
+func (m *machine) jump(token *Token, target *model.Step) {
+	m.abandon(token)
+	for token.Parent != 0 && !inside(target, m.step(m.Token(token.Parent))) {
+		parent := m.Token(token.Parent)
+		m.drop(token.ID)
+		m.abandon(parent)
+		token = parent
+	}
+	m.moveTo(token, target)
+}
+
+// jumpBack also forgets the approvals that it jumps over. A step in an `and` branch other than the
+// token's own cannot be redone alone, so the jump then goes to that split.
+func (m *machine) jumpBack(token *Token, target *model.Step) {
+	from := m.step(token)
+	for branch := target.Branch; branch != nil; branch = branch.Split.Branch {
+		if branch.Split.Kind == model.And && !onBranch(from, branch) {
+			target = branch.Split
+		}
+	}
+	m.Approvals = slices.DeleteFunc(m.Approvals, func(a Approval) bool {
+		step := m.model.Step(a.Step)
+		return step.Order >= target.Order && !beside(step, target)
+	})
+	if wait := m.model.Step(m.PinnedAt); wait != nil && wait.Order >= target.Order && !beside(wait, target) {
+		m.Pinned = ""
+	}
+	m.jump(token, target)
+}
+
+func inside(step, split *model.Step) bool {
+	return split.Order < step.Order && step.Order <= split.Last
+}
+
+func onBranch(step *model.Step, branch *model.Branch) bool {
+	steps := branch.Steps
+	return len(steps) > 0 && steps[0].Order <= step.Order && step.Order <= steps[len(steps)-1].Last
+}
+
+// beside reports whether two steps are in different branches of one `and`.
+func beside(a, b *model.Step) bool {
+	for branch := b.Branch; branch != nil; branch = branch.Split.Branch {
+		if branch.Split.Kind == model.And && inside(a, branch.Split) && !onBranch(a, branch) {
+			return true
+		}
+	}
+	return false
+}

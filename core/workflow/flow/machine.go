@@ -1,0 +1,125 @@
+// Package flow is the workflow state machine. Apply takes a model, an instance, an event and the
+// time, and gives the next instance and what should follow from it. It does no I/O.
+//
+// Calls and timers are not effects but state: a token that waits ForCall is the request to call its
+// handler, and Instance.Due the request for a Tick. So a restart loses neither.
+package flow
+
+import (
+	"time"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// World is what the machine may ask about things outside the instance.
+type World interface {
+	// Node reads content for an expression, and gives nil for what is absent.
+	Node(m *model.Model, path string) *content.Node
+	// Mark returns the present state of an instance's payload.
+	Mark(instance *Instance) (Mark, error)
+	// Secret returns a text that nobody can guess.
+	Secret() string
+}
+
+// Event is something that happens to an instance.
+type Event interface {
+	apply(m *machine) error
+}
+
+// Effects is what the engine must do in the commit that stores the new instance.
+type Effects struct {
+	Opened   []int    // tokens whose task opened
+	Children []int    // tokens whose container needs its child started
+	Orphans  []uint64 // children that are no longer waited for
+	Notices  []Notice
+	Pinned   bool // the payload's present revision must be kept
+}
+
+// None reports whether nothing is to be done.
+func (e Effects) None() bool {
+	return len(e.Opened)+len(e.Children)+len(e.Orphans)+len(e.Notices) == 0 && !e.Pinned
+}
+
+// Notice asks that a user or a group be told of a token's step.
+type Notice struct {
+	To      string
+	Token   int
+	Step    string
+	Overdue bool // the step has timed out, rather than opened
+}
+
+type machine struct {
+	*Instance
+	model   *model.Model
+	now     time.Time
+	world   World
+	effects Effects
+}
+
+// Apply leaves instance as it is. After an error, nothing has happened. The model may be nil for a
+// stale instance, which can only be terminated or moved.
+func Apply(m *model.Model, instance *Instance, event Event, now time.Time, world World) (*Instance, Effects, error) {
+	next := instance.clone()
+	effects, err := ApplyInPlace(m, next, event, now, world)
+	if err != nil {
+		return nil, Effects{}, err
+	}
+	return next, effects, nil
+}
+
+// ApplyInPlace is Apply for a Fork that nobody else holds. After an error, the fork must be given up.
+func ApplyInPlace(m *model.Model, fork *Instance, event Event, now time.Time, world World) (Effects, error) {
+	run := &machine{Instance: fork, model: m, now: now, world: world}
+	if err := event.apply(run); err != nil {
+		return Effects{}, err
+	}
+	run.advance()
+	return run.effects, nil
+}
+
+// advance moves tokens until each waits for something.
+func (m *machine) advance() {
+	for m.State == Running {
+		if token := m.First(leaving); token != nil {
+			m.leave(token)
+		} else if token := m.First(entering); token != nil {
+			m.enter(token)
+		} else {
+			break
+		}
+	}
+	for t := range m.Tokens {
+		token := &m.Tokens[t]
+		m.Waited = m.Waited || token.Wait != ForBranches && (token.Wait != ForCall || token.Failures > 0)
+	}
+}
+
+func (m *machine) step(token *Token) *model.Step { return m.model.Step(token.Step) }
+
+// record adds an entry about a token, or with nil, about the whole instance.
+func (m *machine) record(token *Token, entry Entry) {
+	entry.Time = m.now
+	if token != nil {
+		entry.Step, entry.Token = token.Step, token.ID
+	}
+	m.History = append(m.History, entry)
+}
+
+// Scope returns what an instance's expressions see.
+func Scope(m *model.Model, instance *Instance, now time.Time, world World) *model.Scope {
+	return &model.Scope{
+		Variables: instance.Variables, Payload: instance.Payload, Initiator: instance.Initiator.User, Now: now,
+		Node: func(path string) *content.Node { return world.Node(m, path) },
+	}
+}
+
+func (m *machine) scope() *model.Scope { return Scope(m.model, m.Instance, m.now, m.world) }
+
+// principal resolves a user or group as a model names it.
+func (m *machine) principal(name string) string {
+	if name == model.Initiator {
+		return m.Initiator.User
+	}
+	return name
+}

@@ -1,0 +1,133 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// chooseBranch takes the route that the step before has picked, else the first branch whose condition
+// holds, else the default. It stops at a rule, which the engine has to call.
+func (m *machine) chooseBranch(token *Token) {
+	branches := m.step(token).Branches
+	if token.Route != "" {
+		m.takeIf(token, func(b *model.Branch) bool { return b.Route == token.Route })
+		return
+	}
+	for ; token.Branch < len(branches); token.Branch++ {
+		condition := branches[token.Branch].Condition
+		if condition == nil {
+			continue
+		}
+		if condition.Rule != "" {
+			token.call()
+			return
+		}
+		if holds, err := condition.Holds(m.scope()); err != nil {
+			m.fail(token, err.Error())
+			return
+		} else if holds {
+			m.take(token, token.Branch)
+			return
+		}
+	}
+	m.takeIf(token, func(b *model.Branch) bool { return b.Default })
+}
+
+func (m *machine) takeIf(token *Token, wanted func(*model.Branch) bool) {
+	if i := slices.IndexFunc(m.step(token).Branches, wanted); i >= 0 {
+		m.take(token, i)
+	} else {
+		m.fail(token, "no branch's condition holds, and none is the default")
+	}
+}
+
+// BranchName is how the history names the i-th branch of a split.
+func BranchName(split *model.Step, i int) string {
+	switch branch := split.Branches[i]; {
+	case branch.Route != "":
+		return branch.Route
+	case branch.Title != "":
+		return branch.Title
+	case branch.Condition != nil:
+		return branch.Condition.String()
+	case branch.Default:
+		return "otherwise"
+	default:
+		return fmt.Sprint("branch ", i+1)
+	}
+}
+
+func (m *machine) take(token *Token, i int) {
+	split := m.step(token)
+	m.record(token, Entry{Kind: Routed, Route: BranchName(split, i)})
+	if steps := split.Branches[i].Steps; len(steps) > 0 {
+		m.moveTo(token, steps[0])
+	} else {
+		token.Wait, token.Route = leaving, ""
+	}
+}
+
+// split sends a token down each branch. The one at the split waits until they are all gone, so a
+// join takes exactly one arrival from each branch, each round.
+func (m *machine) split(token *Token) {
+	m.record(token, Entry{Kind: Split})
+	token.Wait = ForBranches
+	parent := token.ID
+	for _, branch := range m.step(token).Branches {
+		if len(branch.Steps) > 0 {
+			child := Token{Parent: parent}
+			m.moveTo(&child, branch.Steps[0])
+			m.Tokens = append(m.Tokens, child)
+		}
+	}
+	m.joinIfDone(parent)
+}
+
+func (m *machine) arrive(token *Token) {
+	id, parent := token.ID, token.Parent
+	m.drop(id)
+	m.joinIfDone(parent)
+}
+
+func (m *machine) joinIfDone(parent int) {
+	if m.firstChild(parent) == nil {
+		token := m.Token(parent)
+		m.record(token, Entry{Kind: Joined})
+		token.Wait = leaving
+	}
+}
+
+func (m *machine) firstChild(parent int) *Token {
+	for t := range m.Tokens {
+		if m.Tokens[t].Parent == parent {
+			return &m.Tokens[t]
+		}
+	}
+	return nil
+}
+
+// drop removes a token. Pointers to the tokens after it, but not before it, become wrong; a token's
+// parent is always before it.
+func (m *machine) drop(id int) {
+	m.Tokens = slices.DeleteFunc(m.Tokens, func(t Token) bool { return t.ID == id })
+}
+
+// abandon stops waiting for what a token has started: its branches or its child.
+func (m *machine) abandon(token *Token) {
+	if token.Wait == ForChild && token.Child != 0 {
+		m.effects.Orphans = append(m.effects.Orphans, token.Child)
+	}
+	for child := m.firstChild(token.ID); child != nil; child = m.firstChild(token.ID) {
+		m.cancel(child)
+	}
+}
+
+func (m *machine) cancel(token *Token) {
+	m.abandon(token)
+	if !token.Moving() {
+		m.record(token, Entry{Kind: StepCancelled})
+	}
+	m.drop(token.ID)
+}

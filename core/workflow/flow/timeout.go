@@ -1,0 +1,80 @@
+package flow
+
+import (
+	"time"
+
+	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// arm sets the deadline of the step's next timeout.
+func (t *Token) arm(step *model.Step) {
+	t.Deadline = time.Time{}
+	if t.Timeouts < len(step.Timeouts) {
+		t.Deadline = t.Since.Add(step.Timeouts[t.Timeouts].After)
+	}
+}
+
+// Tick fires every timer and timeout that is due, in the order in which they fell due.
+type Tick struct{}
+
+func (Tick) apply(m *machine) error {
+	for due := m.Due(); !due.IsZero() && !due.After(m.now); due = m.Due() {
+		for t := range m.Tokens {
+			if token := &m.Tokens[t]; token.Alarm().Equal(due) {
+				m.ring(token, due)
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// Expire fails every step under way, so that a Retry goes on from there.
+type Expire struct{ Message string }
+
+func (e Expire) apply(m *machine) error {
+	for t := range m.Tokens {
+		if token := &m.Tokens[t]; !token.Moving() && token.Wait != ForBranches && token.Wait != ForChild && token.Wait != ForRepair {
+			m.fail(token, e.Message)
+		}
+	}
+	return nil
+}
+
+func (m *machine) ring(token *Token, due time.Time) {
+	switch {
+	case due.Equal(token.Deadline):
+		m.timeOut(token)
+	case token.Wait == ForTimer:
+		m.Jumps = 0
+		m.endWait(token, due)
+	default: // a retry or a poll
+		token.call()
+	}
+}
+
+func (m *machine) timeOut(token *Token) {
+	step := m.step(token)
+	timeout := step.Timeouts[token.Timeouts]
+	token.Timeouts++
+	token.arm(step)
+	m.record(token, Entry{Kind: TimedOut, To: m.principal(timeout.Reassign), Detail: timeout.String()})
+	switch {
+	case timeout.Notify != "":
+		m.effects.Notices = append(m.effects.Notices, Notice{To: m.principal(timeout.Notify), Token: token.ID, Step: step.ID, Overdue: true})
+	case timeout.Reassign != "" && token.Task == nil: // the chooser has not answered yet
+		m.openTask(token, timeout.Reassign)
+	case timeout.Reassign != "":
+		m.assign(token, m.principal(timeout.Reassign))
+		token.Task.Pool = token.Task.Assignee
+	case timeout.Route != "" && token.Task != nil:
+		// It stands for the revision that the task opened with, so a later edit still voids it.
+		m.finishTask(token, []Approval{{Step: step.ID, Route: timeout.Route, Revision: approved(step, token.Task.Opened)}}, "")
+	case timeout.Route != "" && !step.IsTask():
+		m.abandon(token)
+		m.complete(token, Entry{Route: timeout.Route})
+	default:
+		m.fail(token, "timed out after "+text.FormatDuration(timeout.After))
+	}
+}

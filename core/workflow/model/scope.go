@@ -1,0 +1,36 @@
+package model
+
+import (
+	"strings"
+	"time"
+
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
+)
+
+// Scope is what expressions and scripts see.
+type Scope struct {
+	Variables data.Map
+	Payload   string
+	Initiator string
+	Now       time.Time
+	// Node reads content, giving nil for a node that is absent or may not be read. It is only called
+	// for code that looks at content.
+	Node func(path string) *content.Node
+}
+
+// node is nil for what is not a content path, such as a payload that is a URL.
+func (s *Scope) node(path string) *content.Node {
+	if s.Node == nil || !strings.HasPrefix(path, "/") {
+		return nil
+	}
+	return s.Node(path)
+}
+
+// props returns the payload's properties, if it has any.
+func (s *Scope) props() content.Properties {
+	if payload := s.node(s.Payload); payload != nil {
+		return payload.Body().Props
+	}
+	return nil
+}

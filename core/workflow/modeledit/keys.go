@@ -1,0 +1,155 @@
+package modeledit
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/workflow/step"
+)
+
+// key is a key that a form offers. A dot in its name leads into a map.
+type key struct {
+	name, label string
+	notation    notation
+	help        string
+	required    bool
+}
+
+func optional(name, label string, n notation, help string) key {
+	return key{name: name, label: label, notation: n, help: help}
+}
+
+func required(name, label string, n notation, help string) []key {
+	return []key{{name: name, label: label, notation: n, help: help, required: true}}
+}
+
+var (
+	title = optional("title", "Title", asText, "what people see")
+	runAs = optional("run_as", "Run as", asText, "a service user; workflow-service by default")
+
+	modelKeys = []key{
+		title,
+		optional("description", "Description", asText, "what it is for"),
+		optional("starters", "Starters", asList, "groups or users; administrators by default"),
+		optional("inputs", "Inputs", asList, "variables that a starter may set"),
+		optional("variables", "Variables", asYAML, "urgency: normal"),
+		optional("stages", "Stages", asList, "Draft, Review, Live"),
+		optional("transient", "Transient", asFlag, ""),
+		runAs,
+	}
+	identityKeys = []key{
+		optional("id", "Id", asText, "for goto and migration; else from the title"),
+		optional("stage", "Stage", asText, "one of the model's stages"),
+	}
+	taskKeys = []key{
+		optional("approvals", "Approvals", asBare, "how many must agree; 1 by default"),
+		optional("four_eyes", "Four eyes", asFlag, ""),
+		optional("approval", "Is an approval", asFlag, ""),
+		optional("notify", "Email assignee", asFlag, ""),
+		optional("form", "Form", asYAML, "- {name: reason, type: text, required: true}"),
+	}
+	retryKeys = []key{
+		optional("retry.attempts", "Attempts", asBare, "3 by default"),
+		optional("retry.backoff", "Backoff", asText, "before the second attempt; 1s by default"),
+	}
+	timeoutKeys = []key{
+		optional("timeout.after", "Timeout after", asText, "such as 3d, with one of the actions below"),
+		optional("timeout.notify", "… notify", asText, "a user or a group"),
+		optional("timeout.route", "… take route", asText, "one of the step's routes"),
+		optional("timeout.fail", "… fail", asFlag, ""),
+	}
+	taskTimeoutKeys = slices.Insert(slices.Clone(timeoutKeys), 1, optional("timeout.reassign", "… reassign to", asText, "a user or a group"))
+	conditionKeys   = []key{
+		optional("when", "When", asText, `an expression: vars.urgency == "high"`),
+		optional("rule", "Or a rule", asText, "the name of a plugin's rule"),
+		optional("script", "Or a script", asLines, "function check() { return true; }"),
+	}
+	orBranchKeys = slices.Concat(
+		[]key{optional("route", "Route", asText, "what the task before offers, such as Approve")},
+		conditionKeys,
+		[]key{optional("default", "Default", asFlag, "")})
+)
+
+// keysOf lists the keys of the part at a path.
+func (d *Document) keysOf(path api.ModelPath, n *yaml.Node, handlers step.Registry) []key {
+	switch {
+	case len(path) == 0:
+		return modelKeys
+	case path.IsStep():
+		own, further := stepKeys(n, handlers)
+		return slices.Concat([]key{title}, own, identityKeys, further)
+	case d.kindAt(parent(path)) == "or":
+		return orBranchKeys
+	default:
+		return []key{title}
+	}
+}
+
+// stepKeys returns the keys that say what a step does, and those that are set less often.
+func stepKeys(n *yaml.Node, handlers step.Registry) (own, further []key) {
+	switch kind := kindOf(n); kind {
+	case "participant":
+		return required(kind, "Participant", asText, "a user, a group or $initiator"), slices.Concat(taskTimeoutKeys, taskKeys)
+	case "chooser":
+		return callKeys(n, kind, "Chooser", step.KindChooser, handlers), slices.Concat(taskTimeoutKeys, taskKeys, retryKeys)
+	case "process":
+		return callKeys(n, kind, "Process", step.KindStep, handlers), slices.Concat(retryKeys, []key{runAs}, timeoutKeys)
+	case "external":
+		poll := optional("poll", "Poll every", asText, "such as 5m; else it only awaits the callback")
+		return callKeys(n, kind, "External", step.KindStep, handlers), slices.Concat([]key{poll}, retryKeys, []key{runAs}, timeoutKeys)
+	case "container":
+		return required(kind, "Model", asText, "the id of the child's model"), timeoutKeys
+	case "goto":
+		return append(required(kind, "Go to", asText, "a step's id"), conditionKeys...), nil
+	case "wait":
+		return required(kind, "Wait", asYAML, "2h, or until: vars.launch"), nil
+	case "and":
+		return nil, timeoutKeys
+	}
+	return nil, nil
+}
+
+// callKeys lists a handler's key, and its arguments as it describes them.
+func callKeys(n *yaml.Node, name, label string, kind step.Kind, handlers step.Registry) []key {
+	handler, installed := handlers.Lookup(kind, scalar(n, name))
+	if !installed {
+		return append(required(name, label, asText, "its name"), optional("args", "Arguments", asYAML, "one string, or name: value"))
+	}
+	keys := required(name, label, asText, handler.Info().Label)
+	for _, arg := range handler.Info().Args {
+		keys = append(keys, argumentKey(arg))
+	}
+	if len(keys) == 1 && get(n, "args") != nil {
+		keys = append(keys, optional("args", "Arguments", asYAML, "it takes none"))
+	}
+	return keys
+}
+
+func argumentKey(arg step.Arg) key {
+	k := key{name: "args." + arg.Name, label: "› " + arg.Name, notation: asBare, help: arg.Help, required: arg.Required}
+	switch {
+	case arg.Type == "text":
+		k.notation = asText
+	case arg.Type == "boolean":
+		k.notation = asFlag
+	case arg.Type == "map" || arg.Type == "any" || arg.Type == "list of map":
+		k.notation = asYAML
+	case strings.HasPrefix(arg.Type, "list of"):
+		k.notation = asList
+	}
+	if k.help == "" {
+		k.help = arg.Type
+	}
+	if arg.Default != "" {
+		k.help += "; " + arg.Default + " by default"
+	}
+	if arg.Name == api.WholeArgs {
+		if k.name, k.label = "args", "Arguments"; k.notation == asYAML {
+			k.help = "name: value, one to a line"
+		}
+	}
+	return k
+}

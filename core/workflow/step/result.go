@@ -1,0 +1,53 @@
+package step
+
+import (
+	"errors"
+
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
+)
+
+// Result is what a handler did. All of it commits together with the step's completion, or none.
+type Result struct {
+	Edits     []content.Edit
+	Variables data.Map // those that it set
+	Route     string   // picks a branch of the `or` that follows
+	Starts    []Start
+	Mails     []Mail
+	Terminate bool   // ends the step's own instance as ABORTED
+	Comment   string // for the history
+	Done      bool   // an external step's job has finished, so no callback is awaited
+
+	Assignee string // a chooser's answer
+	Holds    bool   // a rule's answer
+}
+
+// Start asks for another workflow.
+type Start struct {
+	Model     string
+	Payload   string
+	Variables data.Map
+}
+
+// Mail is a message for the outbox.
+type Mail struct {
+	To      []string // users, groups or addresses
+	Cc      []string
+	Subject string
+	Text    string
+}
+
+type permanent struct{ error }
+
+func (p permanent) Unwrap() error { return p.error }
+
+// Permanent marks an error that another attempt would not cure.
+func Permanent(err error) error {
+	if err == nil {
+		return nil
+	}
+	return permanent{err}
+}
+
+// IsPermanent reports whether err was marked by Permanent.
+func IsPermanent(err error) bool { return errors.As(err, new(permanent)) }
