@@ -109,12 +109,7 @@ func (c *Change) store(version *catalog.Version, stored, after *flow.Instance, e
 
 // follow does what must commit together with a change of an instance.
 func (c *Change) follow(before, after *flow.Instance, effects flow.Effects) error {
-	if len(effects.Opened) > 0 && after.HasContent() {
-		c.writer(after.Initiator.User).Keep(c.payload, "reviewed") // loaded for the task's mark
-	}
-	if effects.Pinned {
-		c.writer(after.Initiator.User).Keep(c.payload, "scheduled")
-	}
+	c.keepShown(after, effects)
 	if after.Remains == after.ID && !after.Live() {
 		removedPayloads.Delete(c.Tx, Key(after.ID))
 	}

@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/wftui/wftui/core/access"
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -45,8 +43,8 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	case edit.Op == content.OpMove && edit.To != edit.Path:
 		for _, instance := range c.liveWithin(edit.Path) {
 			to := edit.To + instance.Payload[len(edit.Path):]
-			if document, _ := content.Split(to); instance.UnderReview() && repository.OtherPublished(c.Tx, document) && !editor.User.Can(access.Publish, to) {
-				return 0, fault.Denied.New("%s is in review in instance %d, and would replace what is published at %s; move it before the review", instance.Payload, instance.ID, to)
+			if err := c.checkMove(editor, instance, to); err != nil {
+				return 0, err
 			}
 			if _, err := c.Apply(instance.ID, flow.Move{By: by, To: to}); err != nil {
 				return 0, err
@@ -65,24 +63,6 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		}
 	}
 	return aborted, nil
-}
-
-// withdrawLeftovers takes down what moves and deletions have left published, and the edit supersedes.
-func withdrawLeftovers(writer repository.Writer, editor Editor, edit content.Edit) error {
-	if edit.Op != content.OpActivate && edit.Op != content.OpDeactivate {
-		return nil
-	}
-	document, _ := content.Split(edit.Path)
-	launched := len(editor.spared) > 0 && editor.spared[0].Remains != 0 // as is an instance for each page below
-	if edit.Op == content.OpDeactivate && !launched {
-		writer.WithdrawOrphans(document)
-	}
-	for _, former := range writer.WithdrawFormer(document) {
-		if _, err := need(editor.User, access.Publish, former); err != nil {
-			return fmt.Errorf("%s is still published where it was before a move: %w", edit.Path, err)
-		}
-	}
-	return nil
 }
 
 // permitted cleans an edit's paths, and checks a user's rights on them.

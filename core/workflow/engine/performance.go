@@ -200,15 +200,7 @@ func (c *Change) Commit(p *Performance) error {
 	}
 	c.origin = 0 // several performances may share a change
 	for _, done := range p.effects {
-		result := done.result
-		if done.step.Assets {
-			payload, err := c.engine.PayloadOf(c.Tx, done.instance)
-			if err != nil {
-				return err
-			}
-			result = c.release(result, payload, payload.Revision, true)
-		}
-		if err := c.commitEffects([]member{{Instance: done.instance}}, done.step, &result); err != nil {
+		if _, err := c.passGate([]member{{Instance: done.instance}}, done.step, &done.result); err != nil {
 			return err
 		}
 	}

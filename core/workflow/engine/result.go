@@ -1,13 +1,8 @@
 package engine
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -57,30 +52,9 @@ func (c *Change) finish(instance *flow.Instance, a *answer) (after *flow.Instanc
 func (c *Change) commitResult(instance *flow.Instance, a *answer) (*flow.Instance, error) {
 	result := &a.result
 	if a.hasEffects() {
-		family := c.family(instance, a.Token)
-		reviewed := slices.ContainsFunc(Kin(c.Tx, instance), (*flow.Instance).UnderReview)
-		var before *repository.Payload
-		if (reviewed || a.step.Assets) && len(result.Edits) > 0 {
-			var err error
-			// A payload that is gone fails the edit that needs it.
-			if before, err = c.engine.PayloadOf(c.Tx, instance); err != nil && slices.ContainsFunc(result.Edits, isActivation) && fault.CodeOf(err) != fault.NotFound {
-				return nil, err
-			}
-		}
-		if before != nil && slices.ContainsFunc(result.Edits, isActivation) {
-			revision := cmp.Or(pinned(family), before.Revision)
-			if voided, err := c.voidOutdated(family, revision); voided || err != nil {
-				return Get(c.Tx, instance.ID), err
-			}
-			result = new(c.release(a.result, before, revision, a.step.Assets))
-		}
-		if err := c.commitEffects(family, a.step, result); err != nil {
-			return nil, err
-		}
-		if before != nil {
-			if err := c.carryApprovals(instance, before); err != nil {
-				return nil, err
-			}
+		var err error
+		if result, err = c.passGate(c.family(instance, a.Token), a.step, result); result == nil || err != nil {
+			return Get(c.Tx, instance.ID), err
 		}
 	}
 	if name := a.result.Assignee; name != "" && name != model.Initiator {
@@ -89,37 +63,6 @@ func (c *Change) commitResult(instance *flow.Instance, a *answer) (*flow.Instanc
 		}
 	}
 	return c.Apply(instance.ID, a.returned(result))
-}
-
-func isActivation(edit content.Edit) bool { return edit.Op == content.OpActivate }
-
-// voidOutdated sends the flow back if anyone approved another revision than the one about to be published.
-func (c *Change) voidOutdated(family []member, revision string) (voided bool, err error) {
-	for _, m := range slices.Backward(family) {
-		if m.Outdated(revision) != nil {
-			_, err := c.Apply(m.ID, flow.Void{Token: m.token, Revision: revision})
-			return true, err
-		}
-	}
-	return false, nil
-}
-
-// carryApprovals has approvals survive the edits of the instance and its kin, unless those bring in an asset that nobody saw.
-func (c *Change) carryApprovals(instance *flow.Instance, earlier *repository.Payload) error {
-	before := MarkOf(earlier)
-	instance = Get(c.Tx, instance.ID)
-	after, gone := (*world)(c).Mark(instance)
-	unseen := func(asset *repository.Payload) bool { return earlier.Asset(asset.Path) == nil }
-	if gone != nil || after == before || slices.ContainsFunc(c.payload.Assets, unseen) {
-		return nil
-	}
-	c.writer(instance.Initiator.User).Keep(c.payload, "reviewed")
-	for _, relative := range Kin(c.Tx, instance) {
-		if _, err := c.Apply(relative.ID, flow.Edited{From: before, To: after}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // commitEffects carries out a result's edits, starts and mails as the step's service user.

@@ -25,22 +25,7 @@ func (w *world) Node(m *model.Model, path string) *content.Node {
 	return node
 }
 
-func (w *world) Mark(instance *flow.Instance) (_ flow.Mark, err error) {
-	if w.payload, err = w.engine.PayloadOf(w.Tx, instance); err != nil {
-		return flow.Mark{}, err
-	}
-	return MarkOf(w.payload), nil
-}
-
 func (*world) Secret() string { return rand.Text() }
-
-// MarkOf returns a payload's present state; that of a URL, for nil.
-func MarkOf(payload *repository.Payload) flow.Mark {
-	if payload == nil {
-		return flow.Mark{}
-	}
-	return flow.Mark{Revision: payload.Revision, Edit: payload.LastEdit()}
-}
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.
 func (c *Change) serviceUser(m *model.Model, step *model.Step) (*access.Identity, error) {
