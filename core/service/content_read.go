@@ -12,6 +12,7 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 )
@@ -50,7 +51,7 @@ func (in *view) findNode(request api.NodeRequest) (path string, node *content.No
 			return "", nil, err
 		}
 	case request.Published:
-		if node = repository.PublishedTree(in.r, path); node == nil {
+		if node = live.PublishedTree(in.r, path); node == nil {
 			return "", nil, fault.NotFound.New("%s is not published", path)
 		}
 	default:
@@ -77,7 +78,7 @@ func (in *view) getNode(request api.NodeRequest) (api.Node, error) {
 		}
 	}
 	document, _ := content.Split(path)
-	if publication := repository.Publications.Get(in.r, document); publication != nil {
+	if publication := live.Publications.Get(in.r, document); publication != nil {
 		shown.PublishedRevision = publication.Revision
 	}
 	if request.Published || request.Revision != "" {
@@ -134,7 +135,7 @@ func (in *view) presentEntry(path string) api.Entry {
 	entry := api.Entry{Name: content.Name(path), Path: path}
 	if node := repository.Node(in.r, path); node != nil && in.reads(path) {
 		document, _ := content.Split(path)
-		entry.Type, entry.Title, entry.Published = node.Type, node.Title(), repository.Publications.Get(in.r, document) != nil
+		entry.Type, entry.Title, entry.Published = node.Type, node.Title(), live.Publications.Get(in.r, document) != nil
 	}
 	return entry
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	readable "github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/repository"
@@ -44,13 +45,13 @@ func (in *view) preview(payload *repository.Payload) api.Preview {
 			shown.Picture = in.pictureOf(in.locate(payload, shown.Ref))
 		}
 	}
-	publication := repository.Publications.Get(in.r, payload.Path)
+	publication := live.Publications.Get(in.r, payload.Path)
 	if publication == nil {
 		preview.Differences = in.fileChanges(payload, nil)
 		return preview
 	}
 	if preview.PublishedRevision = publication.Revision; publication.Revision != repository.OwnRevision(payload.Revision) {
-		published := repository.PublishedTree(in.r, payload.Path)
+		published := live.PublishedTree(in.r, payload.Path)
 		preview.Differences = append(in.fileChanges(payload, published), differences(published, root)...)
 		for _, span := range readable.WordDiff(readable.Blocks(published), readable.Blocks(root)) {
 			preview.Words = append(preview.Words, api.Span{Kind: string(span.Kind), Text: span.Text})
@@ -84,8 +85,8 @@ func (in *view) diffContent(request api.DiffRequest) (api.Diff, error) {
 	var before *content.Node
 	if request.From != "" {
 		before, err = in.revision(payload, request.From)
-	} else if publication := repository.Publications.Get(in.r, payload.Path); publication != nil {
-		before, diff.From = repository.PublishedTree(in.r, payload.Path), publication.Revision
+	} else if publication := live.Publications.Get(in.r, payload.Path); publication != nil {
+		before, diff.From = live.PublishedTree(in.r, payload.Path), publication.Revision
 	}
 	diff.Differences = differences(before, after)
 	return diff, err

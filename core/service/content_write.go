@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
@@ -67,7 +68,7 @@ func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
 		return node, err
 	}
 	return read(c, func(in *view) (api.Node, error) {
-		if left := len(repository.PublishedWithin(in.r, from)); left > 0 {
+		if left := len(live.PublishedWithin(in.r, from)); left > 0 {
 			node.Warnings = append(node.Warnings, fmt.Sprintf("%s still has %s published; each goes when it is next published or withdrawn",
 				from, text.Count(left, "document")))
 		}
@@ -134,7 +135,7 @@ func (c *call) removeNode(request api.RemoveRequest) (api.Removal, error) {
 			return removal, err
 		}
 		if c.user.Can(access.Write, removal.Path) {
-			removal.Nodes, removal.Published = countNodes(change.Tx, removal.Path), len(repository.PublishedWithin(change.Tx, removal.Path))
+			removal.Nodes, removal.Published = countNodes(change.Tx, removal.Path), len(live.PublishedWithin(change.Tx, removal.Path))
 		}
 		removal.Aborted, err = change.Edit(c.editor(), content.Edit{Op: content.OpRemove, Path: removal.Path})
 		c.audit(change, removal.Path, text.Count(removal.Nodes, "node"))

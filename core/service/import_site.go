@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
 	"github.com/wftui/wftui/core/site/repository"
@@ -77,14 +78,14 @@ func presentSiteImport(upload *interchange.Package, plan *interchange.Plan, prun
 }
 
 func (in *view) warnOfStillPublished(removed []string) []string {
-	var live []string
+	var public []string
 	for _, path := range removed {
-		if repository.Publications.Get(in.r, path) != nil {
-			live = append(live, path)
+		if live.Publications.Get(in.r, path) != nil {
+			public = append(public, path)
 		}
 	}
-	if len(live) == 0 {
+	if len(public) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("what was removed stays published until a workflow deactivates it: %s, such as %s", text.Count(len(live), "file"), live[0])}
+	return []string{fmt.Sprintf("what was removed stays published until a workflow deactivates it: %s, such as %s", text.Count(len(public), "file"), public[0])}
 }

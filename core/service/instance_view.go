@@ -7,8 +7,8 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -97,7 +97,7 @@ func (in *view) caused(id uint64) api.Instance {
 // undelivered says that the payload's last publication or withdrawal has not reached its target.
 func (in *view) undelivered(instance *flow.Instance) string {
 	document, _ := content.Split(instance.Payload)
-	if delivery := repository.Deliveries.Get(in.r, document); delivery != nil && delivery.Problem != "" {
+	if delivery := live.Deliveries.Get(in.r, document); delivery != nil && delivery.Problem != "" {
 		return document + " could not be delivered yet, and is tried again; `wftui status` says why"
 	}
 	return ""

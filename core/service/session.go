@@ -4,6 +4,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/ops/backup"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
@@ -17,7 +18,7 @@ func (in *view) status(api.None) (api.Status, error) {
 	status := api.Status{
 		Workspace: in.Workspace, Format: storage.Format, Scheduling: in.isScheduled(), Resting: backup.StageOf(in.r) == backup.Resting,
 		Instances: map[api.State]int{}, Backlog: []api.Backlog{},
-		Documents: repository.Count(in.r), Published: repository.PublishedCount(in.r),
+		Documents: repository.Count(in.r), Published: live.PublishedCount(in.r),
 	}
 	for _, state := range api.States {
 		status.Instances[state] = 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	readable "github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/repository"
@@ -49,9 +50,9 @@ func blocksOf(payload *repository.Payload) (blocks []readable.Block) {
 func (in *view) presentAssets(payload *repository.Payload) (assets []api.BoundAsset) {
 	for _, asset := range payload.Assets {
 		state := api.AssetNew
-		if live := repository.Publications.Get(in.r, asset.Path); live != nil && live.Revision == asset.Revision {
+		if public := live.Publications.Get(in.r, asset.Path); public != nil && public.Revision == asset.Revision {
 			state = api.AssetPublished
-		} else if live != nil {
+		} else if public != nil {
 			state = api.AssetChanged
 		}
 		assets = append(assets, api.BoundAsset{Path: asset.Path, Revision: asset.Revision, State: state})

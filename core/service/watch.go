@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -90,7 +91,7 @@ func (s *Service) announceChanges() {
 		document := cmp.Or(change.New, change.Old)
 		a.content(document.Path, document.Root.Type != content.PageType)
 	})
-	announceEach(s, repository.Publications, func(a announcement, change storage.Change[repository.Publication]) {
+	announceEach(s, live.Publications, func(a announcement, change storage.Change[live.Publication]) {
 		a.content(cmp.Or(change.New, change.Old).Path, false)
 	})
 	catalog.Heads.Observe(s.DB, s.announceModels)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -99,7 +100,7 @@ func (s *Site) Node(path string) *sdk.Node {
 // Published returns the node at path as it was last activated, or nil.
 func (s *Site) Published(path string) *sdk.Node {
 	s.t.Helper()
-	return s.read(repository.PublishedTree, path)
+	return s.read(live.PublishedTree, path)
 }
 
 func (s *Site) read(find func(storage.Reader, string) *sdk.Node, path string) (node *sdk.Node) {

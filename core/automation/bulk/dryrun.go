@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -45,8 +46,8 @@ func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run
 }
 
 func publishing(draft *storage.Tx) (published, unpublished []string) {
-	for _, path := range slices.Sorted(maps.Keys(maps.Collect(repository.Deliveries.Originals(draft)))) {
-		if repository.Publications.Get(draft, path) != nil {
+	for _, path := range slices.Sorted(maps.Keys(maps.Collect(live.Deliveries.Originals(draft)))) {
+		if live.Publications.Get(draft, path) != nil {
 			published = append(published, path)
 		} else {
 			unpublished = append(unpublished, path)

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -48,7 +49,7 @@ func trees(r storage.Reader) iter.Seq2[string, *content.Node] {
 				return
 			}
 		}
-		for path, publication := range repository.Publications.Scan(r, storage.Range{}) {
+		for path, publication := range live.Publications.Scan(r, storage.Range{}) {
 			if !yield("the published "+path, publication.Root) {
 				return
 			}

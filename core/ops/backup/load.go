@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -50,13 +50,13 @@ func (w Workspace) redeliver(ctx context.Context, now time.Time) error {
 	var last string
 	return w.repeat(ctx, func(tx *storage.Tx) bool {
 		var paths []string
-		for path := range repository.Publications.Scan(tx, storage.Range{}.After(last)) {
+		for path := range live.Publications.Scan(tx, storage.Range{}.After(last)) {
 			if paths = append(paths, path); len(paths) == atOnce {
 				break
 			}
 		}
 		for _, path := range paths {
-			repository.Writer{Tx: tx, Time: now}.Redeliver(path)
+			live.Redeliver(tx, path, now)
 		}
 		if len(paths) > 0 {
 			tx.After(func() { last = paths[len(paths)-1] })

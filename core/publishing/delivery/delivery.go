@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -31,12 +31,12 @@ const concurrency = 8
 type publisher struct {
 	scheduler.Setting
 	target Target // nil for the first stage on a shared store, which only passes deliveries on
-	queue  *storage.Table[repository.Delivery]
-	key    func(*repository.Delivery) string
+	queue  *storage.Table[live.Delivery]
+	key    func(*live.Delivery) string
 	onward []string // the other targets that this process delivers to
 }
 
-func (p publisher) deliverAll(ctx context.Context, deliveries []*repository.Delivery) error {
+func (p publisher) deliverAll(ctx context.Context, deliveries []*live.Delivery) error {
 	if err := p.DB.Room(); err != nil {
 		return err
 	}
@@ -56,13 +56,13 @@ func (p publisher) deliverAll(ctx context.Context, deliveries []*repository.Deli
 	})
 }
 
-func (p publisher) attempt(ctx context.Context, deliveries []*repository.Delivery) []error {
+func (p publisher) attempt(ctx context.Context, deliveries []*live.Delivery) []error {
 	failures := make([]error, len(deliveries))
 	if p.target == nil {
 		return failures
 	}
 	// Removals come first, since a new file may need the place of an old one.
-	for _, stage := range []func(context.Context, *repository.Delivery) error{p.clear, p.send} {
+	for _, stage := range []func(context.Context, *live.Delivery) error{p.clear, p.send} {
 		var group errgroup.Group
 		group.SetLimit(concurrency)
 		for i, delivery := range deliveries {
@@ -79,20 +79,20 @@ func (p publisher) attempt(ctx context.Context, deliveries []*repository.Deliver
 }
 
 // clear removes the files that a path had, and has no longer.
-func (p publisher) clear(ctx context.Context, delivery *repository.Delivery) error {
+func (p publisher) clear(ctx context.Context, delivery *live.Delivery) error {
 	path, hasJSON := delivery.Path, delivery.Former.JSON
 	var files []string
 	err := p.DB.View(func(r storage.Reader) error {
 		var present string
-		if publication := repository.Publications.Get(r, path); publication != nil {
+		if publication := live.Publications.Get(r, path); publication != nil {
 			var inSite bool
 			present, inSite = publication.Root.SiteFile(path)
 			hasJSON = hasJSON && inSite
 		}
-		name := repository.FileName(path)
-		hasJSON = hasJSON && !isInsideFile(r, path) && !repository.TakenOver(r, path, name, name+".json")
+		name := live.FileName(path)
+		hasJSON = hasJSON && !isInsideFile(r, path) && !live.TakenOver(r, path, name, name+".json")
 		files = slices.DeleteFunc(slices.Clone(delivery.Former.SiteFiles), func(file string) bool {
-			return file == present || repository.TakenOver(r, path, file)
+			return file == present || live.TakenOver(r, path, file)
 		})
 		return nil
 	})
@@ -106,11 +106,11 @@ func (p publisher) clear(ctx context.Context, delivery *repository.Delivery) err
 }
 
 // send gives the target what is published at a path, if anything.
-func (p publisher) send(ctx context.Context, delivery *repository.Delivery) error {
-	var publication *repository.Publication
+func (p publisher) send(ctx context.Context, delivery *live.Delivery) error {
+	var publication *live.Publication
 	err := p.DB.View(func(r storage.Reader) error {
 		if !isInsideFile(r, delivery.Path) {
-			publication = repository.Publications.Get(r, delivery.Path)
+			publication = live.Publications.Get(r, delivery.Path)
 		}
 		return nil
 	})
@@ -131,7 +131,7 @@ func (p publisher) send(ctx context.Context, delivery *repository.Delivery) erro
 // the asset's bytes at that place, and nothing below.
 func isInsideFile(r storage.Reader, path string) bool {
 	for ; path != "/"; path = content.Parent(path) {
-		above := repository.Publications.Get(r, content.Parent(path))
+		above := live.Publications.Get(r, content.Parent(path))
 		if above == nil {
 			continue
 		}
@@ -143,7 +143,7 @@ func isInsideFile(r storage.Reader, path string) bool {
 }
 
 // repeat queues a delivery again: made late, it may have overwritten a newer one from another server.
-func (p publisher) repeat(tx *storage.Tx, delivery *repository.Delivery) {
+func (p publisher) repeat(tx *storage.Tx, delivery *live.Delivery) {
 	if p.queue.Get(tx, p.key(delivery)) == nil {
 		again := *delivery
 		again.Former.JSON = true // it may have been withdrawn since
@@ -151,13 +151,13 @@ func (p publisher) repeat(tx *storage.Tx, delivery *repository.Delivery) {
 	}
 }
 
-func (p publisher) record(tx *storage.Tx, delivery repository.Delivery, lanes []string, failure error, now time.Time) {
+func (p publisher) record(tx *storage.Tx, delivery live.Delivery, lanes []string, failure error, now time.Time) {
 	if current := p.queue.Get(tx, p.key(&delivery)); current == nil || current.Number != delivery.Number {
 		return // published again meanwhile, which is delivered in its turn
 	}
 	for _, target := range lanes {
 		if delivery.Attempts == 0 {
-			next := &repository.Delivery{Target: target, Path: delivery.Path, Number: delivery.Number, Due: delivery.Due, Former: delivery.Former}
+			next := &live.Delivery{Target: target, Path: delivery.Path, Number: delivery.Number, Due: delivery.Due, Former: delivery.Former}
 			if waiting := remoteDeliveries.Get(tx, remoteKey(next)); waiting != nil {
 				next.Former = next.Former.And(waiting.Former)
 			}

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage/blob"
 	"github.com/wftui/wftui/storage/disk"
 	"github.com/wftui/wftui/storage/durable"
@@ -46,7 +46,7 @@ func (f *Folder) place(path string) string {
 	if path == "/" {
 		return filepath.Join(f.dir, "%root")
 	}
-	return filepath.Join(f.dir, repository.FileName(path))
+	return filepath.Join(f.dir, live.FileName(path))
 }
 
 // Put implements Target. The JSON comes last, so that it never refers to bytes that are not there.

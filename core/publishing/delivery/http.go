@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage/blob"
 )
 
@@ -39,7 +39,7 @@ func (h HTTP) Put(ctx context.Context, path string, document *content.Node) erro
 		if err != nil {
 			return err
 		}
-		err = h.send(ctx, http.MethodPut, repository.FileName(inner), mediaType, io.NopCloser(file), binary.Size)
+		err = h.send(ctx, http.MethodPut, live.FileName(inner), mediaType, io.NopCloser(file), binary.Size)
 		if file.Close(); err != nil {
 			return err
 		}
@@ -51,12 +51,12 @@ func (h HTTP) Put(ctx context.Context, path string, document *content.Node) erro
 	if err := interchange.WriteJSON(&encoded, document); err != nil {
 		return err
 	}
-	return h.send(ctx, http.MethodPut, repository.FileName(path)+".json", "application/json", &encoded, int64(encoded.Len()))
+	return h.send(ctx, http.MethodPut, live.FileName(path)+".json", "application/json", &encoded, int64(encoded.Len()))
 }
 
 // Remove implements Target. It does not DELETE the path itself, which would take child pages along.
 func (h HTTP) Remove(ctx context.Context, path string) error {
-	return h.send(ctx, http.MethodDelete, repository.FileName(path)+".json", "", nil, 0)
+	return h.send(ctx, http.MethodDelete, live.FileName(path)+".json", "", nil, 0)
 }
 
 // PutFile implements Target.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
-	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -16,21 +16,21 @@ import (
 var (
 	remoteDeliveries = storage.NewTable("remote delivery", remoteKey)
 	dueRemotely      = scheduler.DeclareLanes(remoteDeliveries, "deliveries",
-		func(d *repository.Delivery) string { return d.Target },
-		func(d *repository.Delivery) time.Time { return d.Due }).
-		Retrying(func(d *repository.Delivery) string { return d.Problem })
+		func(d *live.Delivery) string { return d.Target },
+		func(d *live.Delivery) time.Time { return d.Due }).
+		Retrying(func(d *live.Delivery) string { return d.Problem })
 )
 
-func remoteKey(d *repository.Delivery) string { return storage.Fields(d.Target) + d.Path }
+func remoteKey(d *live.Delivery) string { return storage.Fields(d.Target) + d.Path }
 
 // Outbox delivers to every target.
 type Outbox struct {
-	local   *scheduler.Runner[repository.Delivery]
+	local   *scheduler.Runner[live.Delivery]
 	remotes []*remote
 }
 
 type remote struct {
-	*scheduler.Runner[repository.Delivery]
+	*scheduler.Runner[live.Delivery]
 	name     string
 	patience scheduler.Patience
 	near     bool // it is this server's own folder, which is always waited for
@@ -48,12 +48,12 @@ type Targets struct {
 func Run(setting scheduler.Setting, targets Targets) *Outbox {
 	o, lanes := new(Outbox), map[string]Target{}
 	maps.Copy(lanes, targets.Remote)
-	first := publisher{Setting: setting, target: targets.Folder, queue: repository.Deliveries, key: func(d *repository.Delivery) string { return d.Path }}
+	first := publisher{Setting: setting, target: targets.Folder, queue: live.Deliveries, key: func(d *live.Delivery) string { return d.Path }}
 	if targets.Server != "" {
 		first.target, lanes[folderLane(targets.Server)] = nil, targets.Folder
 	}
 	first.onward = slices.Sorted(maps.Keys(lanes))
-	o.local = repository.DueDeliveries.Run(setting, first.deliverAll)
+	o.local = live.DueDeliveries.Run(setting, first.deliverAll)
 	for _, name := range first.onward {
 		next := publisher{Setting: setting, target: lanes[name], queue: remoteDeliveries, key: remoteKey}
 		runner := dueRemotely.Lane(name).Run(setting, next.deliverAll)
@@ -94,5 +94,5 @@ func (r *remote) rush(path string, priority storage.Priority, release func()) {
 	if !r.near {
 		release = r.patience.Limit(r.Clock, release)
 	}
-	r.Rush(remoteKey(&repository.Delivery{Target: r.name, Path: path}), priority, release)
+	r.Rush(remoteKey(&live.Delivery{Target: r.name, Path: path}), priority, release)
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/ops/cluster"
-	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -32,8 +32,8 @@ const pathsAtOnce = 1024
 // last path, or "" if there were none.
 func FillFolder(tx *storage.Tx, server, after string, now time.Time) (last string) {
 	queued := 0
-	for last = range repository.Publications.Scan(tx, storage.Range{}.After(after)) {
-		if delivery := (&repository.Delivery{Target: folderLane(server), Path: last, Due: now}); remoteDeliveries.Get(tx, remoteKey(delivery)) == nil {
+	for last = range live.Publications.Scan(tx, storage.Range{}.After(after)) {
+		if delivery := (&live.Delivery{Target: folderLane(server), Path: last, Due: now}); remoteDeliveries.Get(tx, remoteKey(delivery)) == nil {
 			remoteDeliveries.Put(tx, delivery)
 		}
 		if queued++; queued == pathsAtOnce {

@@ -46,7 +46,6 @@ func (w Writer) move(from, to, before string) error {
 		order, before = w.placeOf(from, to)
 	}
 	if to != from {
-		w.leavePublicationsBehind(from)
 		tree := Tree(w.Tx, from)
 		w.Stamp = false
 		if err := (placer{Writer: w, keepIDs: true}).add(to, tree); err != nil {

@@ -51,7 +51,7 @@ func LoadPayload(r storage.Reader, path string) (*Payload, error) {
 		}
 	}
 	tree := assemble(documents)
-	return &Payload{Path: documentPath, Root: tree, Revision: revisionOf(tree), documents: documents}, nil
+	return &Payload{Path: documentPath, Root: tree, Revision: RevisionOf(tree), documents: documents}, nil
 }
 
 // LastEdit returns the number of the payload's latest edit.
@@ -69,10 +69,10 @@ func (p *Payload) EditedByOthers(editor string, after uint64) bool {
 	})
 }
 
-// revisionOf hashes all that a reader of the tree could see, apart from stamps and the root's name.
+// RevisionOf hashes all that a reader of the tree could see, apart from stamps and the root's name.
 // Undoing an edit therefore brings the earlier revision back. 128 bits keep an author from making
 // two texts with one revision.
-func revisionOf(root *content.Node) string {
+func RevisionOf(root *content.Node) string {
 	sum := sha256.Sum256(appendCanonical(nil, root))
 	return hex.EncodeToString(sum[:16])
 }

@@ -20,8 +20,6 @@ type Writer struct {
 	Stamp bool // set cq:lastModified on the pages that change, as for a person's edit
 	// Limited says that By may not read everything, so that their references to assets count as theirs.
 	Limited bool
-	// Queued, if set, is told each path that now waits for delivery.
-	Queued func(path string)
 }
 
 // Apply carries out an edit, whose paths need not be clean. After an error the transaction holds
@@ -42,12 +40,6 @@ func (w Writer) Apply(edit content.Edit) error {
 		return w.remove(path)
 	case content.OpMove:
 		return w.move(path, edit.To, edit.Before)
-	case content.OpActivate:
-		return w.activate(path, edit.Revision)
-	case content.OpDeactivate:
-		documentPath, _ := content.Split(path)
-		w.withdraw(documentPath)
-		return nil
 	case content.OpVersion:
 		payload, err := LoadPayload(w.Tx, path)
 		if err == nil {

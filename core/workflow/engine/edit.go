@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -86,17 +87,17 @@ func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err er
 	return edit, err
 }
 
-func (c *Change) liveWithin(path string) (live []*flow.Instance) {
+func (c *Change) liveWithin(path string) (running []*flow.Instance) {
 	for _, instance := range OnPayload(c.Tx, path, "") {
 		if instance.Live() && instance.HasContent() {
-			live = append(live, instance)
+			running = append(running, instance)
 		}
 	}
-	return live
+	return running
 }
 
-func (c *Change) writer(by string) repository.Writer {
-	return repository.Writer{Tx: c.Tx, By: by, Time: c.Now, Queued: c.deliver}
+func (c *Change) writer(by string) live.Writer {
+	return live.Writer{Writer: repository.Writer{Tx: c.Tx, By: by, Time: c.Now}, Queued: c.deliver}
 }
 
 func (c *Change) deliver(path string) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -40,7 +41,7 @@ type journal struct {
 }
 
 // write applies an edit that launchers may react to.
-func (c *Change) write(writer repository.Writer, by flow.Person, edit content.Edit) error {
+func (c *Change) write(writer live.Writer, by flow.Person, edit content.Edit) error {
 	launcher, start := c.engine.Hooks.Launcher, c.Tx.Savepoint()
 	if err := writer.Apply(edit); err != nil || c.draft || launcher == nil || !launcher.Listening(c.Tx) {
 		return err

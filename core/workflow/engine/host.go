@@ -7,6 +7,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query"
 	"github.com/wftui/wftui/core/site/repository"
@@ -91,7 +92,7 @@ func (h *host) Stage(edits []content.Edit) error {
 		h.unstaged = h.reads.tx().Savepoint()
 	}
 	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
-		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
+		writer := live.Writer{Writer: repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}}
 		for _, edit := range edits {
 			edit, err := permitted(user, edit)
 			if err == nil {

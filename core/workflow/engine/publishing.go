@@ -9,6 +9,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -52,7 +53,7 @@ func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (
 // checkMove refuses to move the payload of a review onto a path where another page is published.
 func (c *Change) checkMove(editor Editor, instance *flow.Instance, to string) error {
 	document, _ := content.Split(to)
-	if instance.UnderReview() && repository.OtherPublished(c.Tx, document) && !editor.User.Can(access.Publish, to) {
+	if instance.UnderReview() && live.OtherPublished(c.Tx, document) && !editor.User.Can(access.Publish, to) {
 		return fault.Denied.New("%s is in review in instance %d, and would replace what is published at %s; move it before the review", instance.Payload, instance.ID, to)
 	}
 	return nil
@@ -132,7 +133,7 @@ func (c *Change) release(result step.Result, payload *repository.Payload, revisi
 		c.writer(access.WorkflowService).Keep(payload, "published")
 		bound := repository.KeptAssets(c.Tx, payload, revision)
 		for _, path := range slices.Sorted(maps.Keys(bound)) {
-			if live := repository.Publications.Get(c.Tx, path); live == nil || live.Revision != bound[path] {
+			if public := live.Publications.Get(c.Tx, path); public == nil || public.Revision != bound[path] {
 				edits = append(edits, content.Edit{Op: content.OpActivate, Path: path, Revision: bound[path]})
 			}
 		}
@@ -183,7 +184,7 @@ func (c *Change) carryApprovals(instance *flow.Instance, earlier *repository.Pay
 }
 
 // withdrawLeftovers takes down what moves and deletions have left published, and the edit supersedes.
-func withdrawLeftovers(writer repository.Writer, editor Editor, edit content.Edit) error {
+func withdrawLeftovers(writer live.Writer, editor Editor, edit content.Edit) error {
 	if edit.Op != content.OpActivate && edit.Op != content.OpDeactivate {
 		return nil
 	}

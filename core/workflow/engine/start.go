@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -53,7 +54,7 @@ func checkPayload(r storage.Reader, payload string) (string, error) {
 		return payload, nil
 	}
 	path, err := content.CleanPath(payload)
-	if err == nil && repository.Node(r, path) == nil && len(repository.PublishedWithin(r, path)) == 0 {
+	if err == nil && repository.Node(r, path) == nil && len(live.PublishedWithin(r, path)) == 0 {
 		err = repository.NotFound(path)
 	}
 	return path, err

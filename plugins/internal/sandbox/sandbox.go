@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query"
 	"github.com/wftui/wftui/core/site/repository"
@@ -62,7 +63,7 @@ type host struct {
 }
 
 func (h *host) apply(tx *storage.Tx, edits []content.Edit) error {
-	writer := repository.Writer{Tx: tx, By: "workflow-service", Time: h.call.Now}
+	writer := live.Writer{Writer: repository.Writer{Tx: tx, By: "workflow-service", Time: h.call.Now}}
 	for _, edit := range edits {
 		if err := writer.Apply(edit); err != nil {
 			return step.Permanent(err)

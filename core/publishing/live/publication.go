@@ -1,4 +1,5 @@
-package repository
+// Package live stores what is public, and the outbox of paths whose targets have yet to hear of it.
+package live
 
 import (
 	"slices"
@@ -7,6 +8,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -95,8 +97,32 @@ func PublishedTree(r storage.Reader, path string) *content.Node {
 	return &root
 }
 
+// Writer changes content and what is public.
+type Writer struct {
+	repository.Writer
+	// Queued, if set, is told each path that now waits for delivery.
+	Queued func(path string)
+}
+
+// Apply carries out an edit of any kind.
+func (w Writer) Apply(edit content.Edit) error {
+	if edit.Op != content.OpActivate && edit.Op != content.OpDeactivate {
+		return w.Writer.Apply(edit)
+	}
+	path, err := content.CleanPath(edit.Path)
+	if err != nil {
+		return err
+	}
+	if edit.Op == content.OpActivate {
+		return w.activate(path, edit.Revision)
+	}
+	documentPath, _ := content.Split(path)
+	w.withdraw(documentPath)
+	return nil
+}
+
 func (w Writer) activate(path, revision string) error {
-	payload, err := LoadPayload(w.Tx, path)
+	payload, err := repository.LoadPayload(w.Tx, path)
 	if err != nil {
 		return err
 	}
@@ -104,7 +130,7 @@ func (w Writer) activate(path, revision string) error {
 	if revision == "" {
 		revision = payload.Revision
 		w.Keep(payload, "published")
-	} else if tree = Kept(w.Tx, payload, revision); tree == nil {
+	} else if tree = repository.Kept(w.Tx, payload, revision); tree == nil {
 		return fault.NotFound.New("%s has been replaced, and its revision %s is gone", path, revision)
 	}
 	return w.publish(payload.Path, tree, revision)
@@ -133,7 +159,7 @@ func (w Writer) publish(path string, tree *content.Node, revision string) error 
 		if child.Name == content.ContentName {
 			continue
 		}
-		if err := w.publish(content.Join(path, child.Name), child, revisionOf(child)); err != nil {
+		if err := w.publish(content.Join(path, child.Name), child, repository.RevisionOf(child)); err != nil {
 			return err
 		}
 	}
@@ -146,7 +172,9 @@ func (w Writer) publish(path string, tree *content.Node, revision string) error 
 }
 
 // Redeliver queues the delivery of what is published at a path.
-func (w Writer) Redeliver(path string) { w.queueDelivery(path, Former{}) }
+func Redeliver(tx *storage.Tx, path string, now time.Time) {
+	Writer{Writer: repository.Writer{Tx: tx, Time: now}}.queueDelivery(path, Former{})
+}
 
 func (w Writer) queueDelivery(path string, former Former) {
 	if waiting := Deliveries.Get(w.Tx, path); waiting != nil {

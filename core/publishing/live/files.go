@@ -1,4 +1,4 @@
-package repository
+package live
 
 import (
 	"slices"
