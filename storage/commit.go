@@ -1,10 +1,6 @@
 package storage
 
-import (
-	"cmp"
-	"fmt"
-	"runtime/debug"
-)
+import "cmp"
 
 // Priority says whether somebody is waiting for a change.
 type Priority int
@@ -52,7 +48,9 @@ func (db *DB) commitLoop(store Store) {
 	defer close(toWriter)
 	go func() {
 		for b := range toWriter {
-			c.written <- b.write(store)
+			err := contain("a commit", func() error { return b.write(store) })
+			b.finish(db, err)
+			c.written <- err
 		}
 	}()
 	for {
@@ -142,29 +140,31 @@ func (b *batch) write(store Store) error {
 	if err == nil && len(b.writes) > 0 {
 		err = store.Commit(b.writes)
 	}
-	b.finish(err)
 	return err
 }
 
 // finish tells the observers, the callbacks and the callers, in that order.
-func (b *batch) finish(err error) {
+func (b *batch) finish(db *DB, err error) {
 	for i := 0; err == nil && i < len(b.announce); i++ {
-		b.announce[i]()
+		notify("a callback", b.announce[i])
 	}
 	for _, u := range b.updates {
-		u.done(cmp.Or(err, u.err)) // even a refusal may rest on a write that is now lost
+		notify("an answer", func() { u.done(cmp.Or(err, u.err)) }) // even a refusal may rest on a write that is now lost
 	}
+	db.progress.answered.Add(int64(len(b.updates)))
 	b.reset()
 }
 
 // apply runs the batch's changes, and collects what they wrote.
 func (b *batch) apply(db *DB, tx *Tx) error {
 	for i := range b.updates {
-		b.updates[i].err = tx.Try(func() error { return guarded(tx, b.updates[i].change) })
+		b.updates[i].err = tx.Try(func() error {
+			return contain("a change", func() error { return b.updates[i].change(tx) })
+		})
 		clear(tx.undo)
 		tx.undo = tx.undo[:0]
 	}
-	return guarded(tx, func(tx *Tx) error { return b.collect(db, tx) })
+	return contain("a commit", func() error { return b.collect(db, tx) })
 }
 
 func (b *batch) collect(db *DB, tx *Tx) error {
@@ -181,14 +181,4 @@ func (b *batch) collect(db *DB, tx *Tx) error {
 	clear(tx.after)
 	tx.after = tx.after[:0]
 	return nil
-}
-
-// guarded keeps one faulty change from stopping the loop that everything else depends on.
-func guarded(tx *Tx, change func(*Tx) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return change(tx)
 }

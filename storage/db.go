@@ -26,8 +26,9 @@ type DB struct {
 	observers  map[int][]*observer
 	departures []func()
 
-	wake    chan struct{}
-	stopped chan struct{}
+	progress progress
+	wake     chan struct{}
+	stopped  chan struct{}
 }
 
 // Open starts the commit loop on a store, and takes charge of closing it.
@@ -49,6 +50,7 @@ func Join(shared Shared) (*DB, error) {
 func newDB(store Backend) *DB {
 	db := &DB{store: store, observers: map[int][]*observer{}, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	db.company.Store(&company{processes: []Process{0}})
+	go db.watchForStalls()
 	return db
 }
 
@@ -114,6 +116,7 @@ func (db *DB) Submit(priority Priority, change func(tx *Tx) error, done func(err
 	db.mu.Lock()
 	closing := db.closing
 	if !closing {
+		db.progress.submitted.Add(1)
 		db.queues[priority] = append(db.queues[priority], update{change: change, done: done})
 	}
 	db.mu.Unlock()

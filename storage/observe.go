@@ -33,7 +33,7 @@ func (t *Table[T]) announce(db *DB, changes []Change[T]) {
 	observers := db.observers[t.number]
 	db.mu.Unlock()
 	for _, observe := range observers {
-		(*observe).(func([]Change[T]))(changes)
+		notify("an observer", func() { (*observe).(func([]Change[T]))(changes) })
 	}
 }
 

@@ -43,7 +43,7 @@ func (t *turnTaker) commit() {
 	turn, news, err := t.shared.Begin()
 	b.updates, _ = t.take(b.updates[:0]) // only now, to include all that came during the wait
 	if err != nil {
-		b.finish(err)
+		b.finish(t.DB, err)
 		return
 	}
 	announceNews := t.hear(news)
@@ -60,7 +60,7 @@ func (t *turnTaker) commit() {
 		t.tx = Tx{} // its overlays hold what was never stored
 	}
 	announceNews()
-	b.finish(err)
+	b.finish(t.DB, err)
 }
 
 // hear brings the overlays up to date, and returns a function that tells the observers.
@@ -91,7 +91,7 @@ func (t *turnTaker) hear(news News) (announce func()) {
 		heard.announce = append(heard.announce, t.departures...)
 		t.mu.Unlock()
 	}
-	return func() { heard.finish(nil) }
+	return func() { heard.finish(t.DB, nil) }
 }
 
 func (db *DB) announceMissed() {

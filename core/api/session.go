@@ -56,6 +56,7 @@ type Status struct {
 	Documents  int           `json:"documents"` // pages, assets and other nodes outside a jcr:content
 	Published  int           `json:"published"`
 	Backlog    []Backlog     `json:"backlog"`
+	Stalled    string        `json:"stalled,omitempty"` // set while writes wait and none is answered
 	Store      StoreStatus   `json:"store"`
 	Servers    []Server      `json:"servers,omitempty"` // on a shared store
 }

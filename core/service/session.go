@@ -62,6 +62,9 @@ func (in *view) status(api.None) (api.Status, error) {
 		}
 	}
 	status.Backlog = append(status.Backlog, in.mailBacklog()...)
+	if stall := in.DB.Stalled(); stall != nil {
+		status.Stalled = stall.Error()
+	}
 	var err error
 	status.Store, err = in.storeStatus()
 	return status, err

@@ -32,6 +32,7 @@ func (s *session) describeStatus(status api.Status) {
 	s.facts([]fact{
 		{"Workspace", status.Workspace},
 		{"Server", server},
+		{"Stalled", status.Stalled},
 		{"Instances", commas(instances)},
 		{"Failed", when(status.Failed > 0, text.Count(status.Failed, "instance")+"; see 'wftui instance failures'")},
 		{"Open tasks", strconv.Itoa(status.OpenTasks)},

@@ -94,9 +94,12 @@ func (s *httpServer) doAnonymously(ctx context.Context, request api.Request) err
 // errNotReady is all that a stranger learns, since the cause may name the database.
 var errNotReady = fault.Unavailable.New("wftui is not ready; try again in a moment")
 
-// serveHealth reads the store, and tells nobody why that failed.
+// serveHealth checks that the store can be read and that writes are answered. Only the log says what failed.
 func (s *httpServer) serveHealth(w http.ResponseWriter, r *http.Request) {
 	_, err := api.WhoAmI.Call(r.Context(), s.owner, api.None{})
+	if err == nil {
+		err = s.owner.Stalled()
+	}
 	if err != nil {
 		s.logger.Warn("the health check failed", "error", err)
 		err = errNotReady

@@ -69,6 +69,9 @@ func (c *Claim) Open(settings Settings) (*Owner, error) {
 // Holder implements socket.Owner.
 func (o *Owner) Holder() socket.Holder { return o.claim.holder }
 
+// Stalled fails while the store answers no writes.
+func (o *Owner) Stalled() error { return o.Service.DB.Stalled() }
+
 // Yield implements socket.Owner.
 func (o *Owner) Yield(context.Context) error {
 	w := o.claim.workspace
