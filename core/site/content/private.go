@@ -1,0 +1,25 @@
+package content
+
+import "strings"
+
+// IsPrivateNode reports whether a node of this name is for the team, and never goes public: editors'
+// annotations, and AEM's lists of who may do what.
+func IsPrivateNode(name string) bool {
+	return name == "cq:annotations" || name == "dam:annotations" || strings.HasPrefix(name, "rep:")
+}
+
+// IsPrivateProperty reports whether a property never goes public: a login name or an import marker.
+// AEM has many properties for who did something, such as cq:lastRolledoutBy and
+// cq:lastReplicatedBy_preview, so they are known by their form.
+func IsPrivateProperty(name string) bool {
+	switch name {
+	case ImportedProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
+		return true
+	}
+	prefix, local, _ := strings.Cut(name, ":")
+	if prefix != "jcr" && prefix != "cq" && prefix != "dam" && prefix != "sling" {
+		return false
+	}
+	local, _, _ = strings.Cut(local, "_")
+	return strings.HasSuffix(local, "By")
+}
