@@ -2,15 +2,11 @@ package storage
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 
 	"github.com/wftui/wftui/core/fault"
 )
-
-// Format is the version of what this build stores.
-const Format = 1
 
 // DB is a back end with its commit loop.
 type DB struct {
@@ -32,7 +28,7 @@ type DB struct {
 }
 
 // Open starts the commit loop on a store, and takes charge of closing it.
-// It refuses a store that a newer build has written.
+// It refuses a store that a newer build has written. One that an older build wrote needs Upgrade.
 func Open(store Store) (*DB, error) {
 	db := newDB(store)
 	go db.commitLoop(store)
@@ -52,22 +48,6 @@ func newDB(store Backend) *DB {
 	db.company.Store(&company{processes: []Process{0}})
 	go db.watchForStalls()
 	return db
-}
-
-func (db *DB) checkFormat() (*DB, error) {
-	err := db.Update(context.Background(), func(tx *Tx) error {
-		switch stored := numbers.Get(tx, "format"); {
-		case stored == nil:
-			numbers.Put(tx, &number{Name: "format", Value: Format})
-		case stored.Value > Format:
-			return fault.Conflict.New("the store has format %d, and this wftui reads up to %d; use a newer wftui", stored.Value, Format)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
 }
 
 // Close commits what is queued and closes the store. Reads must have ended.

@@ -25,6 +25,10 @@ type AnyTable interface {
 
 	verify(r Reader, found func(Flaw)) (records int)
 	isLocal() bool
+	existsIn(format int) bool
+	ownSpace() Space
+	derivedSpaces() []Space
+	reindex(u *Upgrade) error
 	learn(tx *Tx, before, after []byte) error
 	announceMissed(db *DB)
 }
@@ -47,8 +51,10 @@ func tablesByName() []AnyTable {
 	return slices.SortedFunc(maps.Values(tables), func(a, b AnyTable) int { return strings.Compare(a.Name(), b.Name()) })
 }
 
-// Portable returns the tables that a backup holds, by name.
-func Portable() []AnyTable { return slices.DeleteFunc(tablesByName(), AnyTable.isLocal) }
+// Portable returns the tables that a backup of some format may hold, by name.
+func Portable(format int) []AnyTable {
+	return slices.DeleteFunc(tablesByName(), func(t AnyTable) bool { return t.isLocal() || !t.existsIn(format) })
+}
 
 // Name implements AnyTable.
 func (t *Table[T]) Name() string { return t.name }
@@ -76,7 +82,9 @@ func (t *Table[T]) Validate(run []byte, at Position) (Position, error) {
 // Load implements AnyTable.
 func (t *Table[T]) Load(tx *Tx, run []byte) error {
 	return t.decodeRun(run, func(record *T) error {
-		t.Insert(tx, record)
+		if !isFormatNumber(record) {
+			t.Insert(tx, record)
+		}
 		return tx.err
 	})
 }
@@ -101,10 +109,15 @@ func (t *Table[T]) decodeRun(run []byte, use func(*T) error) error {
 
 // Clear implements AnyTable.
 func (t *Table[T]) Clear(tx *Tx) bool {
-	const atOnce = 2048
 	var keys []string
-	for key := range t.Scan(tx, Range{}) {
-		if keys = append(keys, key); len(keys) == atOnce {
+	size := 0
+	for key, record := range t.Scan(tx, Range{}) {
+		if isFormatNumber(record) {
+			continue
+		}
+		keys = append(keys, key)
+		size += t.codec(record).Msgsize()
+		if len(keys) == chunkRecords || size >= chunkBytes {
 			break
 		}
 	}

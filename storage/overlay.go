@@ -109,14 +109,19 @@ func (o *tableOverlay[T]) flush(b *batch) (err error) {
 				return err
 			}
 		}
-		for _, index := range t.indexes {
-			index.flush(b, s)
-		}
-		for _, counter := range t.counters {
-			counter.flush(b, s)
-		}
+		t.flushDerived(b, s)
 	}
 	return nil
+}
+
+// flushDerived adds to the batch what a record's change means for the indexes and counters.
+func (t *Table[T]) flushDerived(b *batch, s *slot[T]) {
+	for _, index := range t.indexes {
+		index.flush(b, s)
+	}
+	for _, counter := range t.counters {
+		counter.flush(b, s)
+	}
 }
 
 func (o *tableOverlay[T]) settle(db *DB, b *batch) {

@@ -33,6 +33,8 @@ type Turn interface {
 	// Commit is like a Store's, and passes an entry on to the other processes. For an empty one, they
 	// are told that they have missed something. A key occurs in puts or in deletes, not in both.
 	Commit(writes []Write, entry []byte) error
+	// Dropper's work takes effect with Commit.
+	Dropper
 }
 
 // News is what has happened since a process last heard.

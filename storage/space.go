@@ -38,9 +38,13 @@ func Spaces() []Space {
 	return slices.SortedFunc(maps.Values(spaces), func(a, b Space) int { return strings.Compare(a.Name, b.Name) })
 }
 
-func newSpace(name string, kind Kind) space {
+func prefixOf(name string) space {
 	sum := crc32.ChecksumIEEE([]byte(name))
-	s := space{1 + byte((sum>>16)%254), byte(sum >> 8), byte(sum)} // first bytes 0 and 255 are the back end's
+	return space{1 + byte((sum>>16)%254), byte(sum >> 8), byte(sum)} // first bytes 0 and 255 are the back end's
+}
+
+func newSpace(name string, kind Kind) space {
+	s := prefixOf(name)
 	if other, taken := spaces[s]; taken {
 		panic(fmt.Sprintf("storage: %q and %q share a key prefix; rename the newer one", name, other.Name))
 	}

@@ -24,6 +24,14 @@ type Store interface {
 	// Commit applies all the writes or none, however many, and returns once they are on disk.
 	// It is never called concurrently, and does not keep the slices.
 	Commit(writes []Write) error
+	Dropper
+}
+
+// Dropper removes whole spaces, at far less cost than key by key.
+type Dropper interface {
+	// Drop deletes every key of the spaces, which need not be declared. Nothing else uses them meanwhile.
+	// A crash may leave some of the keys.
+	Drop(spaces []Space) error
 }
 
 // Usage is the space that a store takes, in bytes.

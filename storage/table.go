@@ -32,6 +32,7 @@ type Table[T any] struct {
 	name     string
 	number   int
 	local    bool
+	retired  int // the first format without it; 0 for a table in use
 	space    space
 	key      func(*T) string
 	codec    func(*T) codec
@@ -128,7 +129,9 @@ func (t *Table[T]) Originals(draft *Tx) iter.Seq2[string, *T] {
 }
 
 func (t *Table[T]) fits(tx *Tx, key string, record *T) bool {
-	if len(key) > MaxKeyBytes || t.codec(record).Msgsize() > MaxRecordBytes {
+	size := t.codec(record).Msgsize()
+	tx.bytes += size
+	if len(key) > MaxKeyBytes || size > MaxRecordBytes {
 		tx.fail(fault.Invalid.New("the %s %.100q is too large to store; the limit is %d MiB", t.name, key, MaxRecordBytes>>20))
 	}
 	return tx.err == nil
@@ -145,6 +148,7 @@ func (t *Table[T]) load(tx *Tx, key string) (record *T, size int) {
 			return err
 		})
 	})
+	tx.bytes += size
 	return record, size
 }
 

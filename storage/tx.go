@@ -17,6 +17,7 @@ type Tx struct {
 	beforeScan func()    // brings the snapshot up to date, in the commit loop
 	overlays   []overlay // by table number
 	drawn      uint64    // numbers that a draft has taken from sequences
+	bytes      int       // see Bytes
 	undo       []undo
 	after      []func()
 	onReserve  bool // the change under way may write to a nearly full disk
@@ -39,6 +40,10 @@ func (tx *Tx) fail(err error) {
 		tx.err = err
 	}
 }
+
+// Bytes grows by the size of each record that is put, or fetched by its key. Work that comes in chunks
+// ends one when this has grown enough.
+func (tx *Tx) Bytes() int { return tx.bytes }
 
 // Savepoint is a moment in a transaction.
 type Savepoint struct{ writes, callbacks int }

@@ -47,7 +47,7 @@ func restore(w *servicetest.Workspace, archive []byte) error {
 func recordsOf(w *servicetest.Workspace) map[string]string {
 	records := map[string]string{}
 	w.Must(w.DB.View(func(r storage.Reader) error {
-		for _, table := range storage.Portable() {
+		for _, table := range storage.Portable(storage.Format) {
 			for record := range table.Encoded(r) {
 				records[table.Name()] += string(record)
 			}

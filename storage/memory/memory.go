@@ -42,6 +42,18 @@ func (s *Store) Commit(writes []storage.Write) error {
 	return nil
 }
 
+// Drop implements storage.Store.
+func (s *Store) Drop(spaces []storage.Space) error {
+	var deletions []storage.Write
+	for _, space := range spaces {
+		_ = s.Snapshot().Scan(space.Prefix[:], space.Prefix[:], func(key, _ []byte) bool { // it cannot fail
+			deletions = append(deletions, storage.Write{Key: key, Delete: true})
+			return true
+		})
+	}
+	return s.Commit(deletions)
+}
+
 // Reclaim implements storage.Store.
 func (s *Store) Reclaim() error { return nil }
 

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -11,12 +10,16 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/text"
 )
 
-// migrations run in the order of their names, and the table migration counts those that have.
+// migrations run in the order of their names, and the table migration counts those that have. Each
+// storage.Format adds one, even an empty one, since that is what shuts older processes out.
 //
 //go:embed migrations/*.sql
 var migrations embed.FS
+
+var migrationFiles, _ = fs.Glob(migrations, "migrations/*.sql") // only a malformed pattern fails
 
 // syncCommits overrides a database that is set to acknowledge commits before they are on disk.
 func syncCommits(ctx context.Context, conn *pgx.Conn) error {
@@ -62,19 +65,41 @@ func pendingMigrations(ctx context.Context, tx pgx.Tx, counted bool) (script str
 	} else {
 		script = `CREATE TABLE migration (number integer PRIMARY KEY, applied timestamptz NOT NULL DEFAULT now());`
 	}
-	files, listing := fs.Glob(migrations, "migrations/*.sql")
-	if err = errors.Join(err, listing); err != nil {
+	if err != nil {
 		return "", err
 	}
-	if applied > len(files) {
-		return "", fault.Conflict.New("the database has schema version %d, and this wftui knows up to %d; use a newer wftui", applied, len(files))
+	if applied > len(migrationFiles) {
+		return "", fault.Conflict.New("the database has schema version %d, and this wftui knows up to %d; use a newer wftui", applied, len(migrationFiles))
 	}
-	for i := applied; i < len(files); i++ {
-		migration, err := migrations.ReadFile(files[i])
+	if counted && applied < len(migrationFiles) {
+		if err := requireNoSessions(ctx, tx); err != nil {
+			return "", err
+		}
+	}
+	for i := applied; i < len(migrationFiles); i++ {
+		migration, err := migrations.ReadFile(migrationFiles[i])
 		if err != nil {
 			return "", err
 		}
 		script += fmt.Sprintf("%s\nINSERT INTO migration VALUES (%d);", migration, i+1)
 	}
 	return script, nil
+}
+
+// requireNoSessions refuses to change the schema under a running older wftui. Sessions that have lapsed
+// are ended, and no new one begins until the transaction does.
+func requireNoSessions(ctx context.Context, tx pgx.Tx) error {
+	const nobody = 0
+	if _, err := tx.Exec(ctx, `LOCK TABLE session IN EXCLUSIVE MODE`); err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, evict, nobody, nobody); err != nil {
+		return err
+	}
+	var running int
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM session`).Scan(&running); err != nil || running == 0 {
+		return err
+	}
+	return fault.Conflict.New("the database needs an upgrade, but an older wftui is using it (%s); stop every older server and console, then try again",
+		text.Count(running, "session"))
 }

@@ -79,8 +79,8 @@ func (s *session) begin(first bool) (err error) {
 		return err
 	}
 	err = s.writer.QueryRow(ctx, `
-		INSERT INTO session SELECT id, coalesce(nullif($1::bigint, 0), id), now() + $2 FROM nextval('session_id') id
-		RETURNING id, pg_advisory_lock('session'::regclass::oid::integer, id)`, store.self, store.lease).Scan(&s.id, nil)
+		INSERT INTO session SELECT id, coalesce(nullif($1::bigint, 0), id), now() + $2, $3 FROM nextval('session_id') id
+		RETURNING id, pg_advisory_lock('session'::regclass::oid::integer, id)`, store.self, store.lease, len(migrationFiles)).Scan(&s.id, nil)
 	if first {
 		store.self = storage.Process(s.id)
 	}

@@ -26,8 +26,10 @@ func declaredTables() map[[storage.SpaceBytes]byte]*table {
 	return tables
 }
 
+func tableName(space storage.Space) string { return strings.ReplaceAll(space.Name, " ", "_") }
+
 func newTable(space storage.Space) *table {
-	t := &table{name: strings.ReplaceAll(space.Name, " ", "_"), mostRows: 256}
+	t := &table{name: tableName(space), mostRows: 256}
 	// Room in each page lets a record be replaced in place, which leaves the primary key alone.
 	onConflict, fill := "DO UPDATE SET value = excluded.value", 70
 	if space.Kind == storage.IndexEntries { // which are never replaced, and may come twice in a commit

@@ -140,6 +140,20 @@ func statements(byTable map[*table]*changes) *pgx.Batch {
 	return batch
 }
 
+// Drop keeps the table of a declared space, empty.
+func (t *turn) Drop(spaces []storage.Space) error {
+	var batch pgx.Batch
+	for _, space := range spaces {
+		name := tableName(space)
+		statement := `DROP TABLE IF EXISTS `
+		if declared := t.store.tables[space.Prefix]; declared != nil && declared.name == name {
+			statement = `TRUNCATE `
+		}
+		batch.Queue(statement + pgx.Identifier{name}.Sanitize())
+	}
+	return t.session.send(&batch)
+}
+
 func (t *turn) Close() {
 	const idle = 'I'
 	if t.writer.PgConn().TxStatus() != idle {

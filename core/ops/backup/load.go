@@ -5,19 +5,21 @@ import (
 	"io"
 	"time"
 
+	"github.com/wftui/wftui/core/ops/upgrade"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/storage"
 )
 
 // Load replaces every record with those of a verified backup, in many commits, and derives the indexes
-// and counters again. The caller has set the Stage to Unfinished, and keeps other writers out.
+// and counters again. An older format is then upgraded. The caller has set the Stage to Unfinished, and
+// keeps other writers out.
 func (w Workspace) Load(ctx context.Context, from io.Reader, now time.Time) error {
-	for _, table := range storage.Portable() {
+	for _, table := range storage.Portable(upgrade.OldestFormat) {
 		if err := w.repeat(ctx, table.Clear); err != nil {
 			return err
 		}
 	}
-	_, err := w.read(ctx, from, members{
+	contents, err := w.read(ctx, from, members{
 		records: func(table storage.AnyTable, run []byte) error {
 			return w.DB.Update(ctx, func(tx *storage.Tx) error { return table.Load(tx, run) })
 		},
@@ -28,6 +30,9 @@ func (w Workspace) Load(ctx context.Context, from io.Reader, now time.Time) erro
 		file: func(name string, bytes io.Reader) error { return w.Files.Restore(name, bytes) },
 	})
 	if err != nil {
+		return err
+	}
+	if err := upgrade.Loaded(ctx, w.DB, contents.Format, storage.UpgradeOptions{Now: now}); err != nil {
 		return err
 	}
 	return w.redeliver(ctx, now)

@@ -61,15 +61,15 @@ var errNoHeader = fmt.Errorf("it does not begin with %s", headerName)
 
 func (w Workspace) read(ctx context.Context, from io.Reader, use members) (contents Contents, err error) {
 	tables := map[string]storage.AnyTable{}
-	for _, table := range storage.Portable() {
-		tables[table.Name()] = table
-	}
 	err = readArchive(from, func(name string, bytes io.Reader) (err error) {
 		switch dir, rest, _ := strings.Cut(name, "/"); {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case contents.Format == 0:
 			contents.Header, err = readHeader(name, bytes)
+			for _, table := range storage.Portable(contents.Format) {
+				tables[table.Name()] = table
+			}
 			return err
 		case dir == recordsDir && tables[path.Dir(rest)] != nil:
 			// A longer run is cut short here, and then does not decode.

@@ -40,7 +40,7 @@ func (w Workspace) Write(ctx context.Context, to io.Writer, options Options) err
 		if err := archive.addBytes(headerName, header); err != nil {
 			return err
 		}
-		for _, table := range storage.Portable() {
+		for _, table := range storage.Portable(storage.Format) {
 			if err := writeTable(ctx, archive, r, table); err != nil {
 				return err
 			}

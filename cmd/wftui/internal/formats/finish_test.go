@@ -25,6 +25,9 @@ import (
 func TestEveryFormatOpensAndFinishes(t *testing.T) {
 	for format := 1; format <= storage.Format; format++ {
 		kept := filepath.Join("testdata", strconv.Itoa(format))
+		if _, err := os.Stat(kept); err != nil && format == storage.Format {
+			continue // the present format gets its workspace when it is released
+		}
 		t.Run(fmt.Sprint("the directory of format ", format), func(t *testing.T) {
 			w := open(t)
 			must(t, os.CopyFS(w.Dir, os.DirFS(filepath.Join(kept, "workspace"))))

@@ -44,6 +44,7 @@ const patience = 3 * time.Second
 // finding nobody at the socket until answering there, so that of all who wait for a departing
 // owner one succeeds it, and the rest find that one when they dial again.
 type Claim struct {
+	ctx          context.Context // of whoever made the claim; it can interrupt an upgrade
 	workspace    *Workspace
 	role         Role
 	holder       socket.Holder
@@ -71,7 +72,7 @@ func (w *Workspace) reach(ctx context.Context, role Role, notices io.Writer) (*s
 	if err := w.checkAccount(); err != nil {
 		return nil, nil, err
 	}
-	claim := &Claim{workspace: w, role: role, queue: requestLock(w.Path(queueLock))}
+	claim := &Claim{ctx: ctx, workspace: w, role: role, queue: requestLock(w.Path(queueLock))}
 	peer, err := claim.await(ctx)
 	if peer != nil || err != nil {
 		claim.Release()

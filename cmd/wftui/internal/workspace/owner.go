@@ -40,7 +40,7 @@ type Owner struct {
 // Open opens the store and serves the socket. If it fails, the claim is released.
 func (c *Claim) Open(settings Settings) (*Owner, error) {
 	w := c.workspace
-	wiring, err := w.wire(settings)
+	wiring, err := w.wire(c.ctx, settings)
 	if err != nil {
 		c.Release()
 		return nil, err

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -19,7 +20,7 @@ type wiring struct {
 }
 
 // wire opens the store and builds the service on it. The caller holds the workspace's lock.
-func (w *Workspace) wire(settings Settings) (_ *wiring, err error) {
+func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err error) {
 	parts := &wiring{}
 	defer func() {
 		if err != nil {
@@ -36,6 +37,9 @@ func (w *Workspace) wire(settings Settings) (_ *wiring, err error) {
 		return nil, err
 	}
 	parts.opened = append(parts.opened, store.db)
+	if err := w.upgrade(ctx, store.db); err != nil {
+		return nil, err
+	}
 
 	var plugins *host.Host
 	callSteps := builtin.CallSteps(func(kind step.Kind, name string) (step.Handler, bool) { return plugins.Lookup(kind, name) })
