@@ -145,7 +145,7 @@ func TestABadBackupChangesNothing(t *testing.T) {
 	}
 	header, binary := member{"backup.json", `{"format": 1}`}, member{"binaries/a", "bytes"}
 	signed := func(members ...member) []byte { return pack(w, members, members) }
-	refuses(signed(member{"backup.json", `{"format": 2}`}), "has format 2, and this wftui reads up to 1")
+	refuses(signed(member{"backup.json", `{"format": 99}`}), fmt.Sprint("has format 99, and this wftui reads up to ", storage.Format))
 	refuses(signed(binary), "not a wftui backup")
 	refuses(signed(header, member{"records/future/000001.msgpack", ""}), "does not know")
 	refuses(signed(header, member{"files/../outside", ""}), "does not know")
