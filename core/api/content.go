@@ -229,6 +229,8 @@ type ImportRequest struct {
 	Replace     bool   `json:"replace,omitempty"` // the workspace's models and launchers with the package's
 	NoWait      bool   `json:"no_wait,omitempty"`
 	Prune       bool   `json:"prune,omitempty"` // remove what a folder of Markdown no longer has
+	// PruneMost confirms a Prune of more than half of the pages and assets below the target.
+	PruneMost bool `json:"prune_most,omitempty"`
 	// ReplaceAssets replaces the assets that would be listed as Kept.
 	ReplaceAssets bool `json:"replace_assets,omitempty"`
 }
@@ -254,6 +256,8 @@ type ImportResult struct {
 	Files     *ImportedFiles `json:"files,omitempty"`
 	// Kept has the paths of processed assets that are in the package as they were in the last import.
 	// They stay as they are, and are not counted.
-	Kept     []string `json:"kept,omitempty"`
-	Warnings []string `json:"warnings"`
+	Kept []string `json:"kept,omitempty"`
+	// PrunesMost, in a dry run, says how much would go if that needs confirming with PruneMost.
+	PrunesMost string   `json:"prunes_most,omitempty"`
+	Warnings   []string `json:"warnings"`
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
@@ -44,13 +45,22 @@ func (c *call) importSite(request api.ImportRequest, upload *interchange.Package
 		if err != nil {
 			return api.ImportResult{}, err
 		}
+		var prunesMost string
+		if 2*len(plan.Pruned) > plan.Present {
+			prunesMost = fmt.Sprintf("remove %s of the %s pages and assets under %s", text.Number(len(plan.Pruned)), text.Number(plan.Present), site.Path)
+		}
+		if prunesMost != "" && !request.PruneMost && !request.DryRun {
+			return api.ImportResult{}, fault.Conflict.New("this would %s; check the source and --to, or pass --yes to confirm", prunesMost)
+		}
 		if err := c.applyImport(change, request, plan); err != nil {
 			return api.ImportResult{}, err
 		}
 		if pruned = plan.Pruned; len(plan.Edits) > 0 {
 			c.audit(change, site.Path, fmt.Sprintf("%d added, %d changed and %d removed from %s", len(plan.Added), len(plan.Changed), len(pruned), request.Name))
 		}
-		return presentSiteImport(upload, plan, request.Prune), nil
+		result := presentSiteImport(upload, plan, request.Prune)
+		result.PrunesMost = prunesMost
+		return result, nil
 	})
 	if err != nil || request.DryRun {
 		return result, err

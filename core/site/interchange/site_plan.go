@@ -52,6 +52,7 @@ type Plan struct {
 	Overwritten          []string // pages that were edited in the workspace too
 	Kept                 []string // the paths of a package's assets that stay as they are
 	Pruned               []string // the paths of the pages and assets that are removed
+	Present              int      // the pages and assets below the target before the import
 }
 
 const overwrittenLabel = "Before an import replaced edits"
@@ -155,6 +156,9 @@ func (p *planner) findGone(prune bool) {
 		file, inSite := was.SiteFile(path)
 		if is != nil && (is.Type == content.AssetType) != (was.Type == content.AssetType) {
 			is = nil
+		}
+		if was.Child(content.ContentName) != nil {
+			p.plan.Present++
 		}
 		hasGone := file != "" && (is == nil || p.fileOf(path, is) == "")
 		if hasGone {

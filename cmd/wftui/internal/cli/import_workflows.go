@@ -2,38 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
 )
-
-// importConfirmed asks before it replaces models or launchers. It tries first, so that an import which
-// replaces none is uploaded only once.
-func (s *session) importConfirmed(source string, request api.ImportRequest) (api.ImportResult, error) {
-	request.Replace = s.Yes
-	result, refusal := s.importSource(source, request)
-	if refusal == nil || fault.CodeOf(refusal) != fault.Conflict || s.Yes || !s.env.Interactive || source == standardStream {
-		return result, refusal
-	}
-	rehearsal := request
-	rehearsal.DryRun = true
-	plan, err := s.importSource(source, rehearsal)
-	if err != nil || len(plan.Workflows.Replaces) == 0 {
-		return result, cmp.Or(err, refusal)
-	}
-	for _, model := range plan.Workflows.Models {
-		if len(model.Missing) > 0 {
-			s.notice("The package's model %s needs %s.", model.ID, commas(model.Missing))
-		}
-	}
-	if err := s.confirm("replace the %s", strings.Join(plan.Workflows.Replaces, ", the ")); err != nil {
-		return result, err
-	}
-	request.Replace = true
-	return s.importSource(source, request)
-}
 
 // describeWorkflows uses lines where a table would shorten the names that people must copy.
 func (s *session) describeWorkflows(report api.WorkflowReport) {
