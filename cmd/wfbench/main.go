@@ -4,7 +4,7 @@
 //
 // It builds wftui from this checkout, and drives it as users do: through the binary, its socket and
 // SSH, with default settings. It needs Linux, PostgreSQL's server programs for DBOS, River and shared stores,
-// the temporal command for Temporal, and convert and vips for renditions.
+// the temporal command for Temporal, convert and vips for renditions, and git for whole-site jobs.
 // Every trial has its own servers, on loopback, and its own data.
 package main
 
@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -42,6 +43,9 @@ func parseArguments() (plan workload.Plan, err error) {
 	flag.Float64Var(&plan.Scale, "scale", 1, "multiplies wftui's numbers of payloads, instances and consoles")
 	flag.Float64Var(&plan.PeerScale, "peer-scale", 1, "multiplies the peers' numbers of instances, which are about ten seconds' worth")
 	flag.StringVar(&plan.Source, "source", "../..", "the checkout of wftui to build")
+	flag.StringVar(&plan.Binary, "binary", "", "a wftui to measure, in place of building one")
+	flag.StringVar(&plan.SitePages, "site-pages", "", "a FileVault folder whose pages the site workloads copy (default: generated pages)")
+	sizes := flag.String("site-sizes", "10000", "the numbers of pages for the site workloads, as in 10000,100000")
 	flag.StringVar(&plan.Dir, "dir", os.TempDir(), "where data goes; on a file system in memory, syncing is free and the figures mean nothing")
 	peers := flag.String("peers", strings.Join(names(peer.All()), ","), "the engines to compare with, or none")
 	flag.Usage = usage
@@ -49,6 +53,13 @@ func parseArguments() (plan workload.Plan, err error) {
 
 	if plan.Runs < 1 || plan.Scale <= 0 || plan.PeerScale <= 0 {
 		return plan, errors.New("-runs, -scale and -peer-scale must be above zero")
+	}
+	for size := range strings.SplitSeq(*sizes, ",") {
+		pages, err := strconv.Atoi(strings.TrimSpace(size))
+		if err != nil || pages < 1 {
+			return plan, fmt.Errorf("-site-sizes takes numbers above zero, and not %q", size)
+		}
+		plan.SiteSizes = append(plan.SiteSizes, pages)
 	}
 	if *peers != "none" {
 		if plan.Peers, err = choose("peer", peer.All(), strings.Split(*peers, ",")); err != nil {
@@ -63,7 +74,7 @@ func usage() {
 	out := flag.CommandLine.Output()
 	fmt.Fprint(out, "Usage: go -C cmd/wfbench run . [flags] [workloads]\n\nWorkloads (default: all):\n")
 	for _, w := range workload.All() {
-		fmt.Fprintf(out, "  %-10s %s\n", w.Name, w.About)
+		fmt.Fprintf(out, "  %-13s %s\n", w.Name, w.About)
 	}
 	fmt.Fprint(out, "\nFlags:\n")
 	flag.PrintDefaults()

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/wftui/wftui/cmd/wfbench/internal/report"
@@ -47,5 +48,28 @@ func TestTargets(t *testing.T) {
 `
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAJobTableMarksWhatMissesItsTarget(t *testing.T) {
+	job := func(name string) report.Job {
+		took := report.Measure{Name: name, Unit: report.Seconds}
+		return report.Job{Name: name, PeerTime: took, Time: took, Wait: report.Measure{Name: name + " wait"}, Memory: report.Measure{Name: name + " memory"}}
+	}
+	var results report.Results
+	for name, figures := range map[string][4]float64{"fast": {8, 1, 20, 600}, "slow": {1, 2, 70, 100}} {
+		results.Add("Git", job(name).PeerTime, figures[0])
+		results.Add(report.Wftui, job(name).Time, figures[1])
+		results.Add(report.Wftui, job(name).Wait, figures[2])
+		results.Add(report.Wftui, job(name).Memory, figures[3])
+	}
+	got := results.Jobs(report.JobTable{Peer: "Git", Jobs: []report.Job{job("fast"), job("slow"), job("failed")}})
+	for _, want := range []string{
+		"| fast | 8 s | 1 s | 8x | 20 ms | **600 MiB** |", "| slow | 1 s | 2 s | **0.5x** | **70 ms** | 100 MiB |",
+		"| failed |  | not measured |", "| Geometric mean of 2 |  |  | 2x |",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in\n%s", want, got)
+		}
 	}
 }

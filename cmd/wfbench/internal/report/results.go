@@ -12,6 +12,7 @@ type Unit string
 // The units. Only of a rate is more better.
 const (
 	PerSecond    Unit = "/s"
+	Seconds      Unit = " s"
 	Milliseconds Unit = " ms"
 	Bytes        Unit = " B"
 	Mebibytes    Unit = " MiB"

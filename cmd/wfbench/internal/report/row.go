@@ -51,8 +51,12 @@ func (t Target) describe(unit Unit) string {
 	return "≤ " + format(t.bound, unit)
 }
 
+func (t Target) isMet(figure float64) bool {
+	return t.isFloor && figure >= t.bound || !t.isFloor && figure <= t.bound
+}
+
 func (t Target) verdict(figure float64) string {
-	if t.isFloor && figure >= t.bound || !t.isFloor && figure <= t.bound {
+	if t.isMet(figure) {
 		return "met"
 	}
 	return "**missed**"

@@ -20,11 +20,17 @@ type Product struct {
 	sites  map[int]string // stores that hold nothing but so many pages
 }
 
-// Build builds a checkout into a sandbox, which also keeps the sites that were imported.
-func Build(ctx context.Context, box *sandbox.Sandbox, source string) (*Product, error) {
-	_, err := sandbox.Run(ctx, source, "env", "CGO_ENABLED=0", "go", "build", "-o", box.Dir, "./cmd/wftui", "./plugins/internal/benchplugin")
-	return &Product{
-		Source: source, Plugin: filepath.Join(box.Dir, "benchplugin"),
-		binary: filepath.Join(box.Dir, "wftui"), dir: box.Dir, sites: map[int]string{},
-	}, err
+// Build builds a checkout into a sandbox, which also keeps the sites that were imported. A binary,
+// if one is named, stands in for the checkout's wftui.
+func Build(ctx context.Context, box *sandbox.Sandbox, source, binary string) (_ *Product, err error) {
+	build := []string{"CGO_ENABLED=0", "go", "build", "-o", box.Dir, "./plugins/internal/benchplugin"}
+	if binary == "" {
+		build = append(build, "./cmd/wftui")
+		binary = filepath.Join(box.Dir, "wftui")
+	}
+	if binary, err = filepath.Abs(binary); err != nil {
+		return nil, err
+	}
+	_, err = sandbox.Run(ctx, source, "env", build...)
+	return &Product{Source: source, Plugin: filepath.Join(box.Dir, "benchplugin"), binary: binary, dir: box.Dir, sites: map[int]string{}}, err
 }

@@ -7,22 +7,46 @@ import (
 	"path/filepath"
 )
 
+const settingsFile = "wftui.yaml"
+
+// OnPostgres moves the workspace to a new PostgreSQL server.
+func (w *Workspace) OnPostgres(ctx context.Context) (*Workspace, error) {
+	url, err := w.box.Postgres(ctx)
+	if err != nil {
+		return nil, err
+	}
+	backup := w.dir + ".backup"
+	if _, err := w.Command(ctx, "backup", backup); err != nil {
+		return nil, err
+	}
+	moved, err := w.member(0, []byte("store: "+url))
+	if err == nil {
+		_, err = moved.Command(ctx, "restore", backup)
+	}
+	return moved, err
+}
+
+// member makes a directory beside the workspace's, with these settings.
+func (w *Workspace) member(number int, settings []byte) (*Workspace, error) {
+	member := *w
+	member.dir = fmt.Sprint(w.dir, number)
+	if err := os.Mkdir(member.dir, 0o700); err != nil {
+		return nil, err
+	}
+	return &member, os.WriteFile(filepath.Join(member.dir, settingsFile), settings, 0o600)
+}
+
 // Share moves the workspace to a new PostgreSQL server, and starts so many servers on that.
 // Each has the benchmark's plugin.
 func (w *Workspace) Share(ctx context.Context, count int, plugin string) (servers []*Server, err error) {
-	url, err := w.box.Postgres(ctx)
-	backup := w.dir + ".backup"
-	if err == nil {
-		_, err = w.Command(ctx, "backup", backup)
+	member, err := w.OnPostgres(ctx)
+	if err != nil {
+		return nil, err
 	}
+	settings, err := os.ReadFile(filepath.Join(member.dir, settingsFile))
 	for i := 0; err == nil && i < count; i++ {
-		member := *w
-		member.dir = fmt.Sprint(w.dir, i)
-		if err = os.Mkdir(member.dir, 0o700); err == nil {
-			err = os.WriteFile(filepath.Join(member.dir, "wftui.yaml"), []byte("store: "+url), 0o600)
-		}
-		if err == nil && i == 0 {
-			_, err = member.Command(ctx, "restore", backup)
+		if i > 0 {
+			member, err = w.member(i, settings)
 		}
 		if err == nil {
 			_, err = member.Command(ctx, "plugin", "install", "--yes", plugin)

@@ -1,7 +1,9 @@
 package workload
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -22,7 +24,10 @@ type Plan struct {
 	Peers            []peer.Peer
 	Runs             int
 	Scale, PeerScale float64
+	SiteSizes        []int  // in pages
+	SitePages        string // a FileVault folder whose pages are copied, or "" for generated ones
 	Source           string // the checkout
+	Binary           string // a wftui to measure in place of the checkout's
 	Dir              string // for data
 }
 
@@ -36,11 +41,12 @@ func (p Plan) Run(ctx context.Context, out, progress io.Writer) error {
 	trials, rows := b.gather()
 	return sandbox.Use(dir, func(box *sandbox.Sandbox) (err error) {
 		fmt.Fprintln(progress, "building wftui")
-		if b.product, err = wftui.Build(ctx, box, p.Source); err != nil {
+		if b.product, err = wftui.Build(ctx, box, p.Source, p.Binary); err != nil {
 			return err
 		}
 		defer b.writeReport(out, rows)
-		return b.interleave(ctx, box.Dir, trials, progress)
+		err = b.interleave(ctx, box.Dir, trials, progress)
+		return errors.Join(err, errors.Join(b.failures...))
 	})
 }
 
@@ -75,7 +81,16 @@ func (b *bench) interleave(ctx context.Context, dir string, trials []trial, prog
 }
 
 func (b *bench) writeReport(out io.Writer, rows []report.Row) {
-	fmt.Fprintf(out, "%s\n%s\n", b.results.Targets(rows), b.results.Figures())
+	if len(rows) > 0 {
+		fmt.Fprintln(out, b.results.Targets(rows))
+	}
+	for _, table := range b.jobTables {
+		fmt.Fprintln(out, b.results.Jobs(table))
+	}
+	fmt.Fprintln(out, b.results.Figures())
+	if len(b.jobTables) > 0 {
+		fmt.Fprintf(out, "The site's pages are copies of those in %s.\n", cmp.Or(b.SitePages, "a generated sample"))
+	}
 	fmt.Fprintf(out, "Measured on %d cores, %s/%s, with %s. Memory leaves mapped files aside.\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	for _, p := range b.Peers {
 		fmt.Fprintf(out, "- **%s**, %d auto5 instances, %d at once: %s\n", p.Name, scaled(p.Instances, b.PeerScale), p.InFlight, p.Settings)

@@ -33,6 +33,8 @@ func All() []Workload {
 		{"consoles", "200 idle consoles over SSH", consoles},
 		{"servers", "three servers on one PostgreSQL against one, with steps that each server limits", servers},
 		{"postgres", "auto5 with PostgreSQL as the store", postgres},
+		{"site", "whole-site jobs on full-sized pages, against Git", site},
+		{"site-postgres", "the same with PostgreSQL as the store", sitePostgres},
 		{"sustained", "auto5 on 500,000 payloads", sustained},
 		{"million", "auto5 on 1,000,000 payloads against 100,000", million},
 		{"screens", "what screens fetch, at 1,000,000 instances against 10,000", screens},
@@ -52,6 +54,9 @@ type bench struct {
 	Plan
 	product *wftui.Product
 	results report.Results
+
+	jobTables []report.JobTable
+	failures  []error // of single jobs, after which their trial went on
 }
 
 // record notes one of wftui's figures.

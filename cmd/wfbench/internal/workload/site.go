@@ -1,0 +1,158 @@
+package workload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wftui/wftui/cmd/wfbench/internal/realsite"
+	"github.com/wftui/wftui/cmd/wfbench/internal/report"
+	"github.com/wftui/wftui/cmd/wfbench/internal/sandbox"
+	"github.com/wftui/wftui/cmd/wfbench/internal/timing"
+	"github.com/wftui/wftui/cmd/wfbench/internal/wftui"
+)
+
+// betweenReviews is short enough for any stall above the target to catch a reviewer.
+const betweenReviews = 25 * time.Millisecond
+
+func site(b *bench) ([]trial, []report.Row) { return b.siteTrials(false), nil }
+
+func sitePostgres(b *bench) ([]trial, []report.Row) { return b.siteTrials(true), nil }
+
+// siteTrials gives each size a table of its own in the report.
+func (b *bench) siteTrials(postgres bool) (trials []trial) {
+	for _, pages := range b.SiteSizes {
+		run := siteRun{pages, postgres}
+		table := report.JobTable{Title: "Whole-site jobs, " + run.String(), Peer: "Git"}
+		for _, job := range siteJobs {
+			measures := run.measures(job)
+			measures.PeerTime = run.gitTime(job)
+			table.Jobs = append(table.Jobs, measures)
+		}
+		b.jobTables = append(b.jobTables, table)
+		trials = append(trials,
+			trial{"whole-site jobs, " + run.String(), func(ctx context.Context, box *sandbox.Sandbox) error { return b.measureSite(ctx, box, run) }},
+			trial{fmt.Sprintf("Git: whole-site jobs, %d pages", pages), func(ctx context.Context, box *sandbox.Sandbox) error { return b.measureGit(ctx, box, run) }})
+	}
+	return trials
+}
+
+func (b *bench) writeSite(box *sandbox.Sandbox, pages int) (dir string, err error) {
+	samples := realsite.Generated()
+	if b.SitePages != "" {
+		if samples, err = realsite.Samples(b.SitePages); err != nil {
+			return "", err
+		}
+	}
+	defer syscall.Sync() // or writing the pages out would compete with the first job
+	dir = filepath.Join(box.Dir, "site")
+	return dir, realsite.Write(dir, samples, pages)
+}
+
+func (b *bench) measureGit(ctx context.Context, box *sandbox.Sandbox, run siteRun) error {
+	dir, err := b.writeSite(box, run.pages)
+	if err != nil {
+		return err
+	}
+	if _, err := sandbox.Run(ctx, dir, "sh", "-c", gitShell+"git init -q --separate-git-dir ../git"); err != nil {
+		return err
+	}
+	for _, job := range siteJobs {
+		start := time.Now()
+		if _, err := sandbox.Run(ctx, dir, "sh", "-c", gitShell+job.git); err != nil {
+			return err
+		}
+		b.results.Add("Git", run.gitTime(job), time.Since(start).Seconds())
+	}
+	return nil
+}
+
+// measureSite goes on after a job that fails, which the table then shows as not measured.
+func (b *bench) measureSite(ctx context.Context, box *sandbox.Sandbox, run siteRun) error {
+	dir, err := b.writeSite(box, run.pages)
+	if err != nil {
+		return err
+	}
+	workspace, err := b.product.NewWorkspace(ctx, box, 1, reviewModel, ownerModel)
+	if err == nil && run.postgres {
+		workspace, err = workspace.OnPostgres(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	for _, job := range siteJobs {
+		export := filepath.Join(box.Dir, "export.zip")
+		if err := b.measureJob(ctx, workspace, run, job, job.arguments(dir, export)); err != nil {
+			b.failures = append(b.failures, fmt.Errorf("%s, %s: %w", job.name, run, err))
+		}
+		if err := errors.Join(ctx.Err(), os.RemoveAll(export)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measureJob starts a new server, so that neither memory nor caches carry over from the job before.
+func (b *bench) measureJob(ctx context.Context, workspace *wftui.Workspace, run siteRun, job siteJob, arguments []string) (err error) {
+	server, err := workspace.Serve(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Stop()) }()
+
+	var took time.Duration
+	var waits timing.Latencies
+	group, ctx := errgroup.WithContext(ctx)
+	running, ended := context.WithCancel(ctx)
+	group.Go(func() error { return reviewUntil(ctx, running, server, &waits) })
+	peak, err := server.PeakMemory(func() error {
+		defer ended()
+		start := time.Now()
+		_, err := server.Command(ctx, arguments...)
+		took = time.Since(start)
+		return err
+	})
+	if err := errors.Join(err, group.Wait()); err != nil {
+		return err
+	}
+	if err := verifySite(context.WithoutCancel(ctx), server, job, run.pages); err != nil {
+		return err
+	}
+	measures := run.measures(job)
+	b.record(measures.Time, took.Seconds())
+	b.record(measures.Wait, waits.Percentile(100))
+	b.record(measures.Memory, mebibytes(peak))
+	return nil
+}
+
+// reviewUntil asks for a review of a page outside the site and approves it, again and again. The request
+// is timed like the decision, since a stall would otherwise hide in it.
+func reviewUntil(ctx, running context.Context, server *wftui.Server, waits *timing.Latencies) error {
+	review := newReviews(server, 1)
+	for {
+		if err := waits.Time(func() error { return review.Park(ctx, 0) }); err != nil {
+			return err
+		}
+		if err := waits.Time(func() error { return review.Approve(ctx, 0) }); err != nil {
+			return err
+		}
+		if timing.Pause(running, betweenReviews) != nil {
+			return nil
+		}
+	}
+}
+
+// verifySite asks at once, so that a search index which lags behind the job fails it.
+func verifySite(ctx context.Context, server *wftui.Server, job siteJob, pages int) error {
+	below := job.pages
+	if below == "" {
+		below, pages = movedPath, 0
+	}
+	return expect(pages, func() (int, error) { return server.Find(ctx, "type=cq:Page\npath="+below, 1) })
+}
