@@ -27,6 +27,7 @@ import (
 	"github.com/wftui/wftui/core/ops/backup"
 	"github.com/wftui/wftui/core/ops/cluster"
 	"github.com/wftui/wftui/core/publishing/delivery"
+	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/storage"
@@ -42,6 +43,7 @@ type Config struct {
 	Logger        *slog.Logger
 	Workspace     string // shown by `status`
 	PublishDir    string
+	KeepPositions bool   // of cameras, in what is published
 	CallbackBase  string // what a callback token is appended to; "" without an HTTP listener
 	Mail          MailConfig
 	Purge         PurgeConfig
@@ -87,7 +89,10 @@ func New(config Config) (*Service, error) {
 	}
 	s.engine = engine.New(engine.Config{
 		Setting: setting, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase,
-		Roster: s.roster, Targets: delivery.Targets{Folder: delivery.NewFolder(config.PublishDir, config.Blobs), Remote: config.RemoteTargets, Server: config.Server.Name},
+		Roster: s.roster, Targets: delivery.Targets{
+			Form:   public.Form{Blobs: config.Blobs, KeepPositions: config.KeepPositions},
+			Folder: delivery.Folder(config.PublishDir), Remote: config.RemoteTargets, Server: config.Server.Name,
+		},
 	})
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
 	s.workers = append(s.engine.Workers(), duePurges.Run(setting, s.purgeWhenDue))

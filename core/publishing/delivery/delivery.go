@@ -2,38 +2,26 @@
 package delivery
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
-
-// Target is where published content goes. Its methods are safe to repeat, and are called
-// concurrently only for different paths.
-type Target interface {
-	Put(ctx context.Context, path string, document *content.Node) error
-	Remove(ctx context.Context, path string) error
-	// A site's page or asset is one file under its own name, without JSON.
-	PutFile(ctx context.Context, file string, document *content.Node) error
-	RemoveFile(ctx context.Context, file string) error
-}
-
-const concurrency = 8
 
 type publisher struct {
 	scheduler.Setting
 	target Target // nil for the first stage on a shared store, which only passes deliveries on
 	queue  *storage.Table[live.Delivery]
 	key    func(*live.Delivery) string
-	onward []string // the other targets that this process delivers to
+	form   public.Form
+	warned *time.Time // when a failure was last logged
+	onward []string   // the other targets that this process delivers to
 }
 
 func (p publisher) deliverAll(ctx context.Context, deliveries []*live.Delivery) error {
@@ -41,6 +29,7 @@ func (p publisher) deliverAll(ctx context.Context, deliveries []*live.Delivery) 
 		return err
 	}
 	failures := p.attempt(ctx, deliveries)
+	p.warn(deliveries, failures)
 	now := p.Clock.Now()
 	return p.DB.Update(context.WithoutCancel(ctx), func(tx *storage.Tx) error {
 		tx.UseReserve()
@@ -57,73 +46,55 @@ func (p publisher) deliverAll(ctx context.Context, deliveries []*live.Delivery) 
 }
 
 func (p publisher) attempt(ctx context.Context, deliveries []*live.Delivery) []error {
-	failures := make([]error, len(deliveries))
 	if p.target == nil {
-		return failures
+		return make([]error, len(deliveries))
 	}
-	// Removals come first, since a new file may need the place of an old one.
-	for _, stage := range []func(context.Context, *live.Delivery) error{p.clear, p.send} {
-		var group errgroup.Group
-		group.SetLimit(concurrency)
+	changes := make([]Change, len(deliveries))
+	err := p.DB.View(func(r storage.Reader) error {
 		for i, delivery := range deliveries {
-			group.Go(func() error {
-				if failures[i] == nil {
-					failures[i] = stage(ctx, delivery)
-				}
-				return nil
-			})
-		}
-		_ = group.Wait() // the errors are in failures
-	}
-	return failures
-}
-
-// clear removes the files that a path had, and has no longer.
-func (p publisher) clear(ctx context.Context, delivery *live.Delivery) error {
-	path, hasJSON := delivery.Path, delivery.Former.JSON
-	var files []string
-	err := p.DB.View(func(r storage.Reader) error {
-		var present string
-		if publication := live.Publications.Get(r, path); publication != nil {
-			var inSite bool
-			present, inSite = publication.Root.SiteFile(path)
-			hasJSON = hasJSON && inSite
-		}
-		name := live.FileName(path)
-		hasJSON = hasJSON && !isInsideFile(r, path) && !live.TakenOver(r, path, name, name+".json")
-		files = slices.DeleteFunc(slices.Clone(delivery.Former.SiteFiles), func(file string) bool {
-			return file == present || live.TakenOver(r, path, file)
-		})
-		return nil
-	})
-	if err == nil && hasJSON {
-		err = p.target.Remove(ctx, path)
-	}
-	for _, file := range files {
-		err = cmp.Or(err, p.target.RemoveFile(ctx, file))
-	}
-	return err
-}
-
-// send gives the target what is published at a path, if anything.
-func (p publisher) send(ctx context.Context, delivery *live.Delivery) error {
-	var publication *live.Publication
-	err := p.DB.View(func(r storage.Reader) error {
-		if !isInsideFile(r, delivery.Path) {
-			publication = live.Publications.Get(r, delivery.Path)
+			changes[i] = p.changeFor(r, delivery)
 		}
 		return nil
 	})
-	if err != nil || publication == nil {
-		return err
+	if err != nil {
+		return slices.Repeat([]error{err}, len(deliveries))
 	}
-	switch file, inSite := publication.Root.SiteFile(delivery.Path); {
-	case !inSite:
-		return p.target.Put(ctx, delivery.Path, publication.Root)
-	case file == "":
-		return nil
-	default:
-		return p.target.PutFile(ctx, file, publication.Root)
+	return p.target.Apply(ctx, changes)
+}
+
+// changeFor returns what takes a target from how a path was published to how it is now.
+func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
+	path := delivery.Path
+	change := Change{Path: path}
+	insideFile := isInsideFile(r, path)
+	var siteFile string
+	if publication := live.Publications.Get(r, path); publication != nil {
+		var inSite bool
+		siteFile, inSite = publication.Root.SiteFile(path)
+		if !insideFile {
+			change.Files, change.IsDocument = p.form.Files(path, publication.Root), !inSite
+		}
+	}
+	if name := public.FileName(path); delivery.Former.JSON && !change.IsDocument && !insideFile {
+		change.RemoveDocument = !live.TakenOver(r, path, name, name+".json")
+	}
+	for _, file := range delivery.Former.SiteFiles {
+		if file != siteFile && !live.TakenOver(r, path, file) {
+			change.RemoveFiles = append(change.RemoveFiles, file)
+		}
+	}
+	return change
+}
+
+// warn logs a target's failures once, and again only when it has worked in between or an hour has passed.
+func (p publisher) warn(deliveries []*live.Delivery, failures []error) {
+	failed := slices.IndexFunc(failures, func(err error) bool { return err != nil })
+	switch now := p.Clock.Now(); {
+	case failed < 0:
+		*p.warned = time.Time{}
+	case now.Sub(*p.warned) >= time.Hour:
+		*p.warned = now
+		p.Logger.Warn("delivery failed; `wftui status` counts what waits", "target", deliveries[failed].Target, "path", deliveries[failed].Path, "error", failures[failed])
 	}
 }
 
@@ -171,7 +142,4 @@ func (p publisher) record(tx *storage.Tx, delivery live.Delivery, lanes []string
 	delivery.Attempts++
 	delivery.Problem, delivery.Due = failure.Error(), now.Add(scheduler.Backoff(delivery.Attempts))
 	p.queue.Put(tx, &delivery)
-	tx.After(func() {
-		p.Logger.Warn("delivery failed", "target", delivery.Target, "path", delivery.Path, "error", failure)
-	})
 }

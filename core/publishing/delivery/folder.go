@@ -1,135 +1,157 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
-	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/interchange"
-	"github.com/wftui/wftui/storage/blob"
 	"github.com/wftui/wftui/storage/disk"
 	"github.com/wftui/wftui/storage/durable"
 )
 
-// Folder is a Target on disk. The document at /a/b becomes a/b.json; an asset's or a file's bytes
-// become a/b, and the files inside a page go below a/b/jcr:content. Each appears by one rename.
-type Folder struct {
-	dir   string
-	blobs *blob.Store
-	// incoming holds the names of the temporary files not in use. Fixed names mean that what a crash
-	// leaves is overwritten, and their % that no node's file has one.
-	incoming chan string
-	tidying  sync.Mutex // keeps a directory from going while a removal syncs it
-}
+// Folder is a Target on disk: a directory, which is made when first needed. Each file is written under
+// a temporary name and synced, and then appears by one rename.
+type Folder string
 
-const incomingPrefix = ".%incoming-"
+const (
+	// incomingPrefix starts a temporary file's name. No node's file has a % in that place.
+	incomingPrefix = ".%incoming-"
+	dirMode        = 0o755
+)
 
-// NewFolder returns the Target for a directory, which is made when first needed.
-func NewFolder(dir string, blobs *blob.Store) *Folder {
-	f := &Folder{dir: dir, blobs: blobs, incoming: make(chan string, concurrency)}
-	for i := range concurrency {
-		f.incoming <- filepath.Join(dir, fmt.Sprint(incomingPrefix, i))
-	}
-	return f
-}
-
-func (f *Folder) place(path string) string {
-	if path == "/" {
-		return filepath.Join(f.dir, "%root")
-	}
-	return filepath.Join(f.dir, live.FileName(path))
-}
-
-// Put implements Target. The JSON comes last, so that it never refers to bytes that are not there.
-func (f *Folder) Put(_ context.Context, path string, document *content.Node) error {
-	files := map[string]bool{}
-	for inner, node := range document.Walk(path) {
-		binary, _, isFile := node.File()
-		if !isFile || node.Name == content.ContentName {
-			continue
+// Apply implements Target. The changes share their syncs, which is what makes a whole site quick.
+func (f Folder) Apply(_ context.Context, changes []Change) []error {
+	failures, batch := make([]error, len(changes)), durable.NewBatch(string(f))
+	if slices.ContainsFunc(changes, func(c Change) bool { return len(c.Files) > 0 }) {
+		if err := durable.MkdirAll(string(f), dirMode); err != nil {
+			return slices.Repeat([]error{err}, len(changes))
 		}
-		removeEmptyDirs(f.place(inner))
-		if err := f.write(f.place(inner), func(w io.Writer) error { return f.copy(w, binary) }); err != nil {
+	}
+	defer f.clearIncoming()
+	forEach(failures, runtime.GOMAXPROCS(0), func(i int) error { return f.stage(batch, i, changes[i]) })
+	failAll(failures, batch.Sync())
+	// Removals come first, since a new file may need the place of an old one.
+	forEach(failures, 1, func(i int) error { return f.remove(batch, changes[i]) })
+	forEach(failures, 1, func(i int) error { return f.install(batch, i, changes[i]) })
+	failAll(failures, batch.Sync())
+	return failures
+}
+
+func (f Folder) place(name string) string { return filepath.Join(string(f), name) }
+
+func (f Folder) incoming(change, file int) string {
+	return f.place(fmt.Sprint(incomingPrefix, change, "-", file))
+}
+
+// clearIncoming removes the temporary files that a failure, or an earlier crash, has left.
+func (f Folder) clearIncoming() {
+	entries, _ := os.ReadDir(string(f)) // the next delivery tries again
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), incomingPrefix) {
+			_ = os.Remove(f.place(entry.Name()))
+		}
+	}
+}
+
+// stage writes a change's files under their temporary names.
+func (f Folder) stage(batch *durable.Batch, number int, change Change) error {
+	for i, file := range change.Files {
+		if strings.HasPrefix(strings.ToLower(file.Name), "/"+incomingPrefix) {
+			return fmt.Errorf("the name %s is kept for temporary files", file.Name)
+		}
+		if err := f.write(f.incoming(number, i), file); err != nil {
 			return err
 		}
-		if files[f.place(inner)] = true; node == document {
-			break
-		}
+		batch.Add(f.incoming(number, i))
 	}
-	if err := f.write(f.place(path)+".json", func(w io.Writer) error { return interchange.WriteJSON(w, document) }); err != nil {
-		return err
-	}
-	return f.prune(path, files)
+	return nil
 }
 
-// Remove implements Target.
-func (f *Folder) Remove(_ context.Context, path string) error {
-	if err := durable.Remove(f.place(path) + ".json"); err != nil && !errors.Is(err, syscall.ENOTDIR) {
-		return err
-	}
-	return f.prune(path, nil)
-}
-
-// PutFile implements Target.
-func (f *Folder) PutFile(_ context.Context, file string, document *content.Node) error {
-	if strings.HasPrefix(strings.ToLower(file), "/"+incomingPrefix) {
-		return fmt.Errorf("the name %s is kept for temporary files", file)
-	}
-	body, err := openSiteFile(document, f.blobs)
+func (f Folder) write(name string, file public.File) error {
+	body, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	removeEmptyDirs(filepath.Join(f.dir, file))
-	return f.write(filepath.Join(f.dir, file), func(w io.Writer) error {
-		_, err := io.Copy(w, disk.Guard(f.dir, body))
+	written, err := os.Create(name)
+	if err != nil {
 		return err
-	})
+	}
+	_, err = io.Copy(written, disk.Guard(string(f), body.Reader))
+	return cmp.Or(err, written.Close())
 }
 
-// RemoveFile implements Target. The directories that it leaves empty go too.
-func (f *Folder) RemoveFile(_ context.Context, file string) error {
-	name := filepath.Join(f.dir, file)
-	if info, err := os.Lstat(name); errors.Is(err, syscall.ENOTDIR) || err == nil && info.IsDir() {
-		return nil // something else has taken its place
+func (f Folder) install(batch *durable.Batch, number int, change Change) error {
+	for i, file := range change.Files {
+		name := f.place(file.Name)
+		if batch.Rename(f.incoming(number, i), name, dirMode) == nil {
+			continue
+		}
+		removeEmptyDirs(name) // a folder that was withdrawn may be in the way
+		if err := batch.Rename(f.incoming(number, i), name, dirMode); err != nil {
+			return err
+		}
 	}
-	f.tidying.Lock()
-	defer f.tidying.Unlock()
-	err := durable.Remove(name)
-	for dir := content.Parent(file); dir != "/" && syscall.Rmdir(filepath.Join(f.dir, dir)) == nil; {
-		dir = content.Parent(dir)
+	if !change.IsDocument {
+		return nil
 	}
-	return err
+	return f.prune(batch, change.Path, change.Files)
+}
+
+func (f Folder) remove(batch *durable.Batch, change Change) error {
+	if change.RemoveDocument {
+		if err := batch.Remove(f.place(public.FileName(change.Path) + ".json")); err != nil {
+			return err
+		}
+		if err := f.prune(batch, change.Path, nil); err != nil {
+			return err
+		}
+	}
+	for _, file := range change.RemoveFiles {
+		if info, err := os.Lstat(f.place(file)); err == nil && info.IsDir() {
+			continue // something else has taken its place
+		}
+		if err := batch.Remove(f.place(file)); err != nil {
+			return err
+		}
+		for dir := content.Parent(file); dir != "/" && syscall.Rmdir(f.place(dir)) == nil; dir = content.Parent(dir) {
+			batch.Add(f.place(content.Parent(dir)))
+		}
+	}
+	return nil
 }
 
 // prune removes the bytes that an earlier revision of a document had.
-func (f *Folder) prune(path string, keep map[string]bool) error {
-	root := f.place(path)
-	if info, err := os.Lstat(root); err == nil && info.IsDir() {
-		root = f.place(content.Join(path, content.ContentName))
+func (f Folder) prune(batch *durable.Batch, path string, keep []public.File) error {
+	root := f.place(public.FileName(path))
+	if info, err := os.Lstat(root); err != nil {
+		return durable.IgnoreAbsent(err)
+	} else if info.IsDir() { // which also holds the child pages
+		root = f.place(public.FileName(content.Join(path, content.ContentName)))
 	}
-	return filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
-			return nil
-		case err != nil || entry.IsDir() || keep[file]:
-			return err
-		default:
-			return durable.Remove(file)
+	kept := make(map[string]bool, len(keep))
+	for _, file := range keep {
+		kept[f.place(file.Name)] = true
+	}
+	return filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || kept[name] {
+			return durable.IgnoreAbsent(err)
 		}
+		return batch.Remove(name)
 	})
 }
 
-// removeEmptyDirs makes way for a file where a folder was withdrawn. What cannot go fails the write.
+// removeEmptyDirs removes a directory if it holds no file at any depth.
 func removeEmptyDirs(dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -138,36 +160,5 @@ func removeEmptyDirs(dir string) {
 	for _, entry := range entries {
 		removeEmptyDirs(filepath.Join(dir, entry.Name()))
 	}
-	_ = os.Remove(dir)
-}
-
-func (f *Folder) copy(w io.Writer, binary content.Binary) error {
-	bytes, err := f.blobs.Open(binary)
-	if err != nil {
-		return err
-	}
-	defer bytes.Close()
-	_, err = io.Copy(w, disk.Guard(f.dir, bytes))
-	return err
-}
-
-func (f *Folder) write(name string, fill func(io.Writer) error) error {
-	const dirMode = 0o755
-	if err := durable.MkdirAll(f.dir, dirMode); err != nil {
-		return err
-	}
-	temporary := <-f.incoming
-	defer func() { f.incoming <- temporary }()
-	file, err := os.Create(temporary)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err = fill(file); err == nil {
-		err = durable.Rename(file, name, dirMode)
-	}
-	if err != nil {
-		os.Remove(temporary)
-	}
-	return err
+	_ = os.Remove(dir) // what cannot go fails the rename
 }

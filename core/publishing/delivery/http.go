@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/publishing/live"
-	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/interchange"
-	"github.com/wftui/wftui/storage/blob"
+	"github.com/wftui/wftui/core/publishing/public"
 )
 
 // HTTP is a Target that is sent a Folder's files with PUT, and told of a withdrawal by a DELETE of the JSON.
@@ -22,67 +18,66 @@ type HTTP struct {
 	URL     string
 	Token   func() (string, error) // of the bearer; may be nil
 	Timeout time.Duration          // of one request
-	Blobs   *blob.Store
 }
+
+const requestsAtOnce = 8
 
 // client follows no redirects, which could turn a PUT into a GET that seems to succeed.
-var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
-// Put implements Target. The JSON comes last, so that it never refers to bytes that are not there.
-func (h HTTP) Put(ctx context.Context, path string, document *content.Node) error {
-	for inner, node := range document.Walk(path) {
-		binary, mediaType, isFile := node.File()
-		if !isFile || node.Name == content.ContentName {
-			continue
-		}
-		file, err := h.Blobs.Open(binary)
-		if err != nil {
-			return err
-		}
-		err = h.send(ctx, http.MethodPut, live.FileName(inner), mediaType, io.NopCloser(file), binary.Size)
-		if file.Close(); err != nil {
-			return err
-		}
-		if node == document {
-			break
-		}
-	}
-	var encoded bytes.Buffer
-	if err := interchange.WriteJSON(&encoded, document); err != nil {
-		return err
-	}
-	return h.send(ctx, http.MethodPut, live.FileName(path)+".json", "application/json", &encoded, int64(encoded.Len()))
+var client = &http.Client{
+	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: requestsAtOnce, IdleConnTimeout: time.Minute},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// Remove implements Target. It does not DELETE the path itself, which would take child pages along.
-func (h HTTP) Remove(ctx context.Context, path string) error {
-	return h.send(ctx, http.MethodDelete, live.FileName(path)+".json", "", nil, 0)
+// Apply implements Target. Removals come first, since a new file may need the place of an old one.
+func (h HTTP) Apply(ctx context.Context, changes []Change) []error {
+	failures := make([]error, len(changes))
+	forEach(failures, requestsAtOnce, func(i int) error { return h.remove(ctx, changes[i]) })
+	forEach(failures, requestsAtOnce, func(i int) error {
+		for _, file := range changes[i].Files {
+			if err := h.put(ctx, file); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return failures
 }
 
-// PutFile implements Target.
-func (h HTTP) PutFile(ctx context.Context, file string, document *content.Node) error {
-	body, err := openSiteFile(document, h.Blobs)
+// remove does not DELETE a document's own path, which would take child pages along.
+func (h HTTP) remove(ctx context.Context, change Change) error {
+	names := change.RemoveFiles
+	if change.RemoveDocument {
+		names = append([]string{public.FileName(change.Path) + ".json"}, names...)
+	}
+	for _, name := range names {
+		if err := h.send(ctx, http.MethodDelete, name, "", public.Body{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h HTTP) put(ctx context.Context, file public.File) error {
+	body, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	return h.send(ctx, http.MethodPut, file, body.mediaType, io.NopCloser(body), body.size)
-}
-
-// RemoveFile implements Target.
-func (h HTTP) RemoveFile(ctx context.Context, file string) error {
-	return h.send(ctx, http.MethodDelete, file, "", nil, 0)
+	return h.send(ctx, http.MethodPut, file.Name, file.MediaType, body)
 }
 
 // send leaves the answer's text out of its errors, since a target may repeat the token there.
-func (h HTTP) send(ctx context.Context, method, name, mediaType string, body io.Reader, size int64) error {
+func (h HTTP) send(ctx context.Context, method, name, mediaType string, body public.Body) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, h.Timeout, fmt.Errorf("no answer within %s", h.Timeout))
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(h.URL, "/")+(&url.URL{Path: name}).EscapedPath(), body)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(h.URL, "/")+(&url.URL{Path: name}).EscapedPath(), nil)
 	if err != nil {
 		return err
 	}
-	if request.ContentLength = size; mediaType != "" {
+	if body.Size > 0 { // with a body, a length of 0 would mean that the length is unknown
+		request.Body, request.ContentLength = io.NopCloser(body), body.Size
+	}
+	if mediaType != "" {
 		request.Header.Set("Content-Type", mediaType)
 	}
 	if h.Token != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -38,6 +39,7 @@ type remote struct {
 
 // Targets are where a workspace publishes.
 type Targets struct {
+	Form   public.Form
 	Folder Target
 	Remote map[string]Target // by name
 	// Server names this workspace among those that share the store, or is "". Each has its own folder.
@@ -48,14 +50,14 @@ type Targets struct {
 func Run(setting scheduler.Setting, targets Targets) *Outbox {
 	o, lanes := new(Outbox), map[string]Target{}
 	maps.Copy(lanes, targets.Remote)
-	first := publisher{Setting: setting, target: targets.Folder, queue: live.Deliveries, key: func(d *live.Delivery) string { return d.Path }}
+	first := publisher{Setting: setting, form: targets.Form, warned: new(time.Time), target: targets.Folder, queue: live.Deliveries, key: func(d *live.Delivery) string { return d.Path }}
 	if targets.Server != "" {
 		first.target, lanes[folderLane(targets.Server)] = nil, targets.Folder
 	}
 	first.onward = slices.Sorted(maps.Keys(lanes))
 	o.local = live.DueDeliveries.Run(setting, first.deliverAll)
 	for _, name := range first.onward {
-		next := publisher{Setting: setting, target: lanes[name], queue: remoteDeliveries, key: remoteKey}
+		next := publisher{Setting: setting, form: targets.Form, warned: new(time.Time), target: lanes[name], queue: remoteDeliveries, key: remoteKey}
 		runner := dueRemotely.Lane(name).Run(setting, next.deliverAll)
 		o.remotes = append(o.remotes, &remote{Runner: runner, name: name, near: name == folderLane(targets.Server)})
 	}

@@ -5,22 +5,16 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
-
-// escaper keeps a node named b.json from taking the file of the node b.
-var escaper = strings.NewReplacer("%", "%25", ".json/", "%2Ejson/")
-
-// FileName returns where a target keeps the bytes of a node that is no part of a site. Its JSON is
-// that with ".json" added.
-func FileName(path string) string { return strings.TrimSuffix(escaper.Replace(path+"/"), "/") }
 
 // files returns the names that a publication takes on a target.
 func (p *Publication) files() []string {
 	switch file, inSite := p.Root.SiteFile(p.Path); {
 	case !inSite:
-		return []string{FileName(p.Path), FileName(p.Path) + ".json"}
+		return []string{public.FileName(p.Path), public.FileName(p.Path) + ".json"}
 	case file == "":
 		return nil
 	default:

@@ -12,13 +12,14 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/plugins/host"
-	"github.com/wftui/wftui/storage/blob"
 )
 
 // PublishSettings say where published content goes.
 type PublishSettings struct {
 	Dir  string                    `yaml:"dir"`
 	HTTP map[string]TargetSettings `yaml:"http"` // by a name for `status`
+	// KeepPositions publishes where a picture or a video was taken.
+	KeepPositions bool `yaml:"keep_positions"`
 }
 
 // TargetSettings describe one HTTP target.
@@ -55,10 +56,10 @@ func (t TargetSettings) check() error {
 	return nil
 }
 
-func (w *Workspace) remoteTargets(settings PublishSettings, blobs *blob.Store) map[string]delivery.Target {
+func (w *Workspace) remoteTargets(settings PublishSettings) map[string]delivery.Target {
 	targets := map[string]delivery.Target{}
 	for name, t := range settings.HTTP {
-		target := delivery.HTTP{URL: t.URL, Timeout: cmp.Or(time.Duration(t.Timeout), time.Minute), Blobs: blobs}
+		target := delivery.HTTP{URL: t.URL, Timeout: cmp.Or(time.Duration(t.Timeout), time.Minute)}
 		if t.Token != nil {
 			target.Token = func() (string, error) { return t.Token.Read(w.Dir) }
 		}

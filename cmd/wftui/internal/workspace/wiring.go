@@ -60,7 +60,8 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 		Mail:          mailing,
 		Files:         files{w, plugins},
 		Purge:         settings.Purge.config(),
-		RemoteTargets: w.remoteTargets(settings.Publish, store.blobs),
+		RemoteTargets: w.remoteTargets(settings.Publish),
+		KeepPositions: settings.Publish.KeepPositions,
 	})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,160 @@
+package public
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/wftui/wftui/core/publishing/public/geotag"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/storage/blob"
+)
+
+// Form turns documents into files.
+type Form struct {
+	Blobs         *blob.Store
+	KeepPositions bool // of cameras, in assets' metadata and in files
+}
+
+// File is one file of a target.
+type File struct {
+	Name      string // from the target's root, with a leading slash
+	MediaType string
+	Open      func() (Body, error)
+}
+
+// Body is a file's bytes.
+type Body struct {
+	io.Reader
+	io.Closer
+	Size int64
+}
+
+var escaper = strings.NewReplacer("%", "%25", ".json/", "%2Ejson/")
+
+// FileName returns where a target keeps the bytes of a node that is no part of a Markdown site. Its
+// JSON is that with ".json" added, so names are escaped to keep a node b.json from taking the file of b.
+func FileName(path string) string {
+	if path == "/" {
+		return "/%root"
+	}
+	return strings.TrimSuffix(escaper.Replace(path+"/"), "/")
+}
+
+// Files returns the files of the document at a path. The JSON comes last, so that a target which
+// takes them in order never refers to bytes that are not there.
+func (f Form) Files(path string, document *content.Node) []File {
+	if name, inSite := document.SiteFile(path); inSite {
+		return f.siteFiles(name, document)
+	}
+	document = filter{keepPositions: f.KeepPositions}.apply(document)
+	var files []File
+	add := func(at string, node *content.Node) bool {
+		binary, mediaType, isFile := node.File()
+		if isFile {
+			files = append(files, File{FileName(at), mediaType, func() (Body, error) { return f.open(binary, f.KeepPositions) }})
+		}
+		return isFile
+	}
+	if !add(path, document) && hasBinary(document) { // an asset is its original, and nothing below that
+		for at, node := range document.Walk(path) {
+			if node.Name != content.ContentName {
+				add(at, node)
+			}
+		}
+	}
+	return append(files, File{FileName(path) + ".json", "application/json", func() (Body, error) {
+		var encoded bytes.Buffer
+		err := interchange.WriteJSON(&encoded, document)
+		return inMemory(encoded.Bytes()), err
+	}})
+}
+
+// hasBinary spares most pages a walk that builds the path of every node.
+func hasBinary(node *content.Node) bool {
+	if _, has := node.Props[content.DataProp]; has {
+		return true
+	}
+	for _, child := range node.Children {
+		if hasBinary(child) {
+			return true
+		}
+	}
+	return false
+}
+
+// siteFiles returns a page or an asset of a Markdown site, byte for byte as its authors keep it.
+func (f Form) siteFiles(name string, document *content.Node) []File {
+	switch binary, mediaType, _ := document.File(); {
+	case name == "": // a folder
+		return nil
+	case document.IsMarkdown():
+		return []File{{name, "text/markdown; charset=utf-8", func() (Body, error) {
+			written, err := interchange.Markdown(document)
+			return inMemory([]byte(written)), err
+		}}}
+	default:
+		return []File{{name, mediaType, func() (Body, error) { return f.open(binary, true) }}}
+	}
+}
+
+func inMemory(data []byte) Body {
+	return Body{Reader: bytes.NewReader(data), Closer: io.NopCloser(nil), Size: int64(len(data))}
+}
+
+func (f Form) open(binary content.Binary, keepPositions bool) (Body, error) {
+	stream, err := f.Blobs.Open(binary)
+	if err != nil {
+		return Body{}, err
+	}
+	body := Body{Reader: stream, Closer: stream, Size: binary.Size}
+	if keepPositions {
+		return body, nil
+	}
+	if err := f.removePositions(&body); err != nil {
+		body.Close()
+		return Body{}, err
+	}
+	return body, nil
+}
+
+func (f Form) removePositions(body *Body) error {
+	file, seekable := body.Reader.(io.ReaderAt)
+	head := make([]byte, min(geotag.HeadBytes, body.Size))
+	if _, err := io.ReadFull(body, head); err != nil {
+		return err
+	}
+	body.Reader = io.MultiReader(bytes.NewReader(head), body.Reader)
+	if !geotag.MayHave(head) {
+		return nil
+	}
+	if !seekable { // it comes from a database
+		spooled, err := f.spool(body)
+		if err != nil {
+			return err
+		}
+		body.Close()
+		file, body.Closer = spooled, spooled
+	}
+	var err error
+	body.Reader, err = geotag.Remove(io.NewSectionReader(file, 0, body.Size))
+	return err
+}
+
+// spool copies bytes to a file without a name, which is gone once it is closed.
+func (f Form) spool(stream io.Reader) (*os.File, error) {
+	file, err := f.Blobs.Spool()
+	if err != nil {
+		return nil, err
+	}
+	if err = os.Remove(file.Name()); err == nil {
+		_, err = io.Copy(file, stream)
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
+}
