@@ -22,10 +22,20 @@ type Identity struct {
 // group's. It reads one record for each of the user's groups, and scans nothing.
 func Identify(r storage.Reader, name string) *Identity {
 	p := Get(r, name)
-	if p == nil || p.Kind == Group || p.Disabled {
+	if p == nil || p.Kind == Group {
 		return nil
 	}
-	id := &Identity{Name: name, Service: p.Kind == Service, grants: slices.Clip(p.Grants)}
+	return identityOf(r, p)
+}
+
+// IdentifyAny is Identify that also takes a group, whose identity is what all its members have in common.
+func IdentifyAny(r storage.Reader, name string) *Identity { return identityOf(r, Get(r, name)) }
+
+func identityOf(r storage.Reader, p *Principal) *Identity {
+	if p == nil || p.Disabled {
+		return nil
+	}
+	id := &Identity{Name: p.Name, Service: p.Kind == Service, grants: slices.Clip(p.Grants)}
 	for _, group := range Above(r, p) {
 		id.Groups = append(id.Groups, group.Name)
 		id.grants = append(id.grants, group.Grants...)

@@ -86,7 +86,7 @@ func (in *view) mentions(task engine.Task, words []string) bool {
 		return len(words) == 0
 	}
 	instance, version := task.Instance, in.versionOf(task.Instance)
-	for _, value := range instance.Variables {
+	for _, value := range in.variablesOf(instance) {
 		strike(value.String())
 	}
 	if strike(engine.VisitID(instance.ID, task.ID), instance.Payload, instance.Model, version.Title, version.Step(task.Step).Title,

@@ -63,7 +63,7 @@ func (in *view) attribute(task engine.Task, name string) string {
 	case "initiator":
 		return instance.Initiator.User
 	}
-	if value, set := instance.Variables[name]; set {
+	if value, set := in.variablesOf(instance)[name]; set {
 		return value.String()
 	}
 	if node := in.payloadNode(task); node != nil {

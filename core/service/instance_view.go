@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -29,19 +28,12 @@ func optionalTime(t time.Time) *time.Time {
 	return &t
 }
 
-func variablesOf(instance *flow.Instance) data.Map {
-	if instance.Variables == nil {
-		return data.Map{}
-	}
-	return instance.Variables
-}
-
 // presentInstance shows an instance as a list does.
 func (in *view) presentInstance(instance *flow.Instance) api.Instance {
 	shown := api.Instance{
 		ID: formatID(instance.ID), Model: instance.Model, ModelTitle: instance.Model, Version: instance.Version,
 		State: api.State(instance.State), Reason: instance.Reason, Payload: instance.Payload,
-		Initiator: instance.Initiator.User, Parent: formatID(instance.Parent), Variables: variablesOf(instance),
+		Initiator: instance.Initiator.User, Parent: formatID(instance.Parent), Variables: in.variablesOf(instance),
 		Started: instance.Started, Ended: optionalTime(instance.Ended), Waiting: []api.Waiting{},
 	}
 	version := in.versionOf(instance)

@@ -35,7 +35,7 @@ func (in *view) presentTask(task engine.Task, payload *repository.Payload) api.T
 		Step: step.ID, Title: step.Title, Payload: instance.Payload, Initiator: instance.Initiator.User,
 		Assignee: task.Task.Assignee, ClaimedBy: in.claimant(task), Routes: step.Task.RouteNames(),
 		Changed: step.Task.Approval && in.changedByOthers(task, payload), Created: task.Since, Due: optionalTime(task.Deadline),
-		Priority: instance.Variables["priority"].String(), Variables: variablesOf(instance),
+		Priority: instance.Variables["priority"].String(), Variables: in.variablesOf(instance),
 		Approvals: step.Task.Approvals, Actions: api.Permits{},
 	}
 	if payload != nil {

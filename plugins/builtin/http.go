@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ type httpArgs struct {
 func (a httpArgs) Validate() error {
 	for _, address := range []string{a.URL, cmp.Or(a.PollURL, a.URL)} {
 		if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-			return fmt.Errorf("%.80q is not an http or https address", address)
+			return errors.New("the url or the poll_url is not an http or https address") // which may hold a secret
 		}
 	}
 	for name, value := range a.Headers {
@@ -68,8 +69,8 @@ func sendHTTP(ctx context.Context, job *sdk.Job, args httpArgs) error {
 	if err != nil {
 		return sdk.Permanent(err)
 	}
-	// Everyone who sees the instance sees its history, so this leaves out passwords and queries.
-	what := request.Method + " " + request.URL.Host + request.URL.EscapedPath()
+	// Everyone who sees the instance sees its history, and any part of an address after its host may be a secret.
+	what := request.Method + " " + request.URL.Host
 	response, err := client.Do(request)
 	if err != nil {
 		return fmt.Errorf("%s: %w", what, errors.Unwrap(err))
@@ -81,7 +82,11 @@ func sendHTTP(ctx context.Context, job *sdk.Job, args httpArgs) error {
 	}
 	outcome := what + " answered " + response.Status
 	if status := response.StatusCode; status/100 != 2 {
-		err := fmt.Errorf("%s: %.200s", outcome, cmp.Or(response.Header.Get("Location"), strings.TrimSpace(string(body)), "no body"))
+		reason := cmp.Or(withoutSecrets(strings.TrimSpace(string(body)), request.URL, args.Headers), "no body")
+		if location, err := response.Location(); err == nil {
+			reason = "a redirect to " + location.Host + ", which is not followed"
+		}
+		err := fmt.Errorf("%s: %.200s", outcome, reason)
 		if status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests {
 			return err
 		}
@@ -101,6 +106,26 @@ func sendHTTP(ctx context.Context, job *sdk.Job, args httpArgs) error {
 		job.SetVar(args.Save, string(body))
 	}
 	return nil
+}
+
+// withoutSecrets takes the words of a request's address and headers out of an answer that repeats them.
+func withoutSecrets(answer string, address *url.URL, headers sdk.Map) string {
+	const shortestSecret = 6
+	sent := []string{address.User.String(), address.Path, address.EscapedPath(), address.RawQuery}
+	for _, values := range address.Query() {
+		sent = append(sent, values...)
+	}
+	for _, value := range headers {
+		sent = append(sent, value.String())
+	}
+	words := strings.FieldsFunc(strings.Join(sent, " "), func(r rune) bool { return strings.ContainsRune(" /:&=,;", r) })
+	slices.SortFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, word := range words {
+		if len(word) >= shortestSecret {
+			answer = strings.ReplaceAll(answer, word, "…")
+		}
+	}
+	return answer
 }
 
 func newRequest(ctx context.Context, job *sdk.Job, args httpArgs) (*http.Request, error) {

@@ -71,7 +71,7 @@ func TestHTTPFailures(t *testing.T) {
 			args["timeout"] = "20ms"
 		}
 		_, err := site.Run(part("http"), sdktest.Call{Args: args})
-		if message := fmt.Sprint(err); step.IsPermanent(err) != permanent || !strings.Contains(message, path) || strings.Contains(message, "hush") {
+		if message := fmt.Sprint(err); step.IsPermanent(err) != permanent || !strings.Contains(message, "127.0.0.1") || strings.Contains(message, path) || strings.Contains(message, "hush") {
 			t.Errorf("%s gives %v (permanent: %v)", path, err, step.IsPermanent(err))
 		}
 	}

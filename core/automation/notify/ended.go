@@ -26,7 +26,7 @@ func (n *Notifier) tellInitiator(c *engine.Change, before, after *flow.Instance)
 	if decision.Kind == flow.WasTerminated && decision.By.User == after.Initiator.User {
 		return nil
 	}
-	item := n.Instance(c.Tx, after)
+	item := concealed(c.Tx, n.Instance(c.Tx, after), after, after.Initiator.User)
 	report := mail.Report{Heading: "Your request is complete: " + item.Title, Items: []mail.Item{item}}
 	switch {
 	case after.State == flow.Aborted:

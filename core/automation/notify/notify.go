@@ -93,7 +93,10 @@ func (n *Notifier) report(r storage.Reader, notices []*pendingNotice, now time.T
 			continue
 		}
 		token := instance.Token(notice.Token)
-		if report.Add(func() mail.Item { return n.Step(r, instance, token, token.Since, now) }); notice.Overdue {
+		report.Add(func() mail.Item {
+			return concealed(r, n.Step(r, instance, token, token.Since, now), instance, notice.To)
+		})
+		if notice.Overdue {
 			overdue++
 		}
 	}

@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/automation/mailqueue"
-	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
 )
@@ -28,54 +27,40 @@ func (s *Reminders) Compose(r storage.Reader, rule Rule, at time.Time) ([]*Email
 	}
 	var composed []*Email
 	audiences, deliveries := map[string]mailqueue.Audience{}, 0 // most groups go to the same people
+	splitter := splitter{store: r, rule: rule, at: at, identities: map[string]*access.Identity{}}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		items := groups[group]
-		email := &Email{Group: group, Fate: Previewed, Escalated: len(rule.EscalateTo) > 0 && items[0].Days >= rule.EscalateDays}
-		to, cc := rule.recipients(items, email.Escalated, at)
-		key := fmt.Sprintf("%q %q", to, cc)
-		if _, known := audiences[key]; !known {
-			audiences[key] = mailqueue.Resolve(r, to, cc)
+		for _, share := range splitter.split(groups[group]) {
+			key := fmt.Sprintf("%q %q", share.to, share.cc)
+			if _, known := audiences[key]; !known {
+				audiences[key] = mailqueue.Resolve(r, share.to, share.cc)
+			}
+			deliveries += audiences[key].Size()
+			if deliveries > MaxDeliveries {
+				return nil, tooMany(MaxDeliveries, "recipients")
+			} else if len(composed) == MaxEmails {
+				return nil, tooMany(MaxEmails, "emails")
+			}
+			email := &Email{Group: share.name(group), Fate: Previewed, Escalated: rule.escalates(share.tasks)}
+			if err := email.write(rule, template, group, share.tasks, audiences[key]); err != nil {
+				return nil, fault.Invalid.New("the email for %.200q cannot be written: %v", group, err)
+			}
+			composed = append(composed, email)
 		}
-		if deliveries += audiences[key].Size(); deliveries > MaxDeliveries {
-			return nil, tooMany(MaxDeliveries, "recipients")
-		}
-		if err := email.write(rule, template, items, audiences[key]); err != nil {
-			return nil, fault.Invalid.New("the email for %.200q cannot be written: %v", group, err)
-		}
-		composed = append(composed, email)
 	}
 	return composed, nil
-}
-
-// recipients names whom a group's email is for.
-func (r Rule) recipients(items []mail.Item, escalated bool, at time.Time) (to, cc []string) {
-	holders, initiators := map[string]bool{}, map[string]bool{}
-	for _, item := range items {
-		holders[item.Holder], initiators[item.Initiator] = true, true
-	}
-	expand := func(names []string) []string {
-		names = notify.Expand(names, Assignee, slices.Sorted(maps.Keys(holders)))
-		return notify.Expand(names, model.Initiator, slices.Sorted(maps.Keys(initiators)))
-	}
-	if to = expand(r.To); escalated {
-		to = slices.Concat(to, expand(r.EscalateTo))
-	}
-	if r.CcUntil == "" || r.date(at) <= r.CcUntil {
-		cc = expand(r.Cc)
-	}
-	return to, cc
 }
 
 // date is the calendar day of a moment, in the rule's zone.
 func (r Rule) date(at time.Time) string { return at.In(r.Zone()).Format(time.DateOnly) }
 
-func (e *Email) write(rule Rule, template mail.Template, items []mail.Item, audience mailqueue.Audience) (err error) {
+func (e *Email) write(rule Rule, template mail.Template, group string, tasks []stalledTask, audience mailqueue.Audience) (err error) {
 	e.To, e.Cc = audience.To, audience.Cc
 	for _, missing := range audience.Missing {
 		e.Missing = append(e.Missing, missing.String())
 	}
-	report := mail.Report{Heading: e.heading(rule, items), Group: e.Group, Escalated: e.Escalated}
-	for _, item := range items {
+	report := mail.Report{Heading: e.heading(rule, group, tasks), Group: group, Escalated: e.Escalated}
+	for _, task := range tasks {
+		item := task.item
 		e.Items = append(e.Items, Item{Task: item.Task, Payload: item.Payload, Title: item.Title, Holder: item.Holder, Days: item.Days})
 		report.Add(func() mail.Item { return item })
 	}
@@ -86,17 +71,17 @@ func (e *Email) write(rule Rule, template mail.Template, items []mail.Item, audi
 	return err
 }
 
-func (e *Email) heading(rule Rule, items []mail.Item) string {
+func (e *Email) heading(rule Rule, group string, tasks []stalledTask) string {
 	heading := "Reminder: "
 	if e.Escalated {
 		heading = "Escalation: "
 	}
-	heading += text.Count(len(items), "task") + " waiting"
-	if !slices.ContainsFunc(items, func(item mail.Item) bool { return item.Step != items[0].Step }) {
-		heading += " in " + items[0].Step
+	heading += text.Count(len(tasks), "task") + " waiting"
+	if !slices.ContainsFunc(tasks, func(task stalledTask) bool { return task.item.Step != tasks[0].item.Step }) {
+		heading += " in " + tasks[0].item.Step
 	}
 	if rule.GroupBy == ByAssignee {
-		return heading + " for " + e.Group
+		return heading + " for " + group
 	}
-	return heading + " (" + e.Group + ")"
+	return heading + " (" + group + ")"
 }

@@ -28,13 +28,19 @@ func tooMany(limit int, things string) error {
 	return fault.Invalid.New("the batch would have more than %d %s; raise the threshold, name a step, or use list addresses", limit, things)
 }
 
+// stalledTask is a task, and how an email lists it.
+type stalledTask struct {
+	engine.Task
+	item mail.Item
+}
+
 // stalled returns a rule's tasks that have reached its threshold at a time, by group, longest waiting first.
-func (s *Reminders) stalled(r storage.Reader, rule Rule, at time.Time) (map[string][]mail.Item, error) {
+func (s *Reminders) stalled(r storage.Reader, rule Rule, at time.Time) (map[string][]stalledTask, error) {
 	steps, err := s.steps(r, &rule)
 	if err != nil {
 		return nil, err
 	}
-	groups, count := map[string][]mail.Item{}, 0
+	groups, count := map[string][]stalledTask{}, 0
 	cutoff := at.Add(-time.Duration(rule.ThresholdDays) * text.Day)
 	for _, step := range slices.Sorted(maps.Keys(steps)) {
 		for since, task := range engine.Stalled(r, rule.Model, step, rule.SinceStart, cutoff) {
@@ -45,15 +51,12 @@ func (s *Reminders) stalled(r storage.Reader, rule Rule, at time.Time) (map[stri
 				return nil, tooMany(MaxTasks, "tasks")
 			}
 			group := rule.groupOf(r, task, at)
-			groups[group] = append(groups[group], s.Step(r, task.Instance, task.Token, since, at))
+			groups[group] = append(groups[group], stalledTask{task, s.Step(r, task.Instance, task.Token, since, at)})
 		}
 	}
-	if len(groups) > MaxEmails {
-		return nil, tooMany(MaxEmails, "emails")
-	}
-	for _, items := range groups {
-		slices.SortStableFunc(items, func(a, b mail.Item) int {
-			return cmp.Or(a.Since.Compare(b.Since), strings.Compare(a.Payload, b.Payload))
+	for _, tasks := range groups {
+		slices.SortStableFunc(tasks, func(a, b stalledTask) int {
+			return cmp.Or(a.item.Since.Compare(b.item.Since), strings.Compare(a.item.Payload, b.item.Payload))
 		})
 	}
 	return groups, nil

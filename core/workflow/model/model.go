@@ -2,6 +2,7 @@
 package model
 
 import (
+	"sync"
 	"time"
 
 	"github.com/wftui/wftui/core/data"
@@ -27,6 +28,8 @@ type Model struct {
 	all        []*Step
 	byID       map[string]*Step
 	references []reference
+	findSent   sync.Once
+	sent       map[string]bool // see sentInRequests
 }
 
 // Step returns the step with that id, or nil.
