@@ -73,9 +73,9 @@ func (c *Catalog) Version(r storage.Reader, id string, number int) (*Version, er
 	if cached, ok := c.parsed.Load(key); ok && cached.(*Version).Source.Text == source.Text {
 		return cached.(*Version), nil
 	}
-	parsed, problems := model.Parse([]byte(source.Text))
-	if parsed == nil {
-		return nil, fmt.Errorf("version %d of the model %s no longer parses: %w", number, id, problems.Err())
+	parsed, err := model.Load([]byte(source.Text))
+	if err != nil {
+		return nil, fmt.Errorf("version %d of the model %s no longer parses: %w", number, id, err)
 	}
 	version := &Version{Model: parsed, Source: source}
 	c.parsed.Store(key, version)

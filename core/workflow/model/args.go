@@ -4,7 +4,13 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/fault"
 )
+
+// maxArgsBytes limits arguments with their ${…} evaluated.
+const maxArgsBytes = 16 << 20
+
+var errArgsTooLarge = fault.Invalid.New("the arguments come to more than %d MiB", maxArgsBytes>>20)
 
 // Args are a handler's arguments: nothing, AEM's one string, or a map whose strings may hold ${…}.
 type Args struct {
@@ -39,6 +45,9 @@ func (a Args) Resolve(scope *Scope) (data.Value, error) {
 		}
 		resolved = append(append(resolved, a.Written[copied:h.start]...), value...)
 		copied = h.end
+		if len(resolved) > maxArgsBytes {
+			return nil, errArgsTooLarge
+		}
 	}
 	return append(resolved, a.Written[copied:]...), nil
 }
@@ -58,6 +67,9 @@ func (h hole) fill(scope *Scope) (data.Value, error) {
 			return nil, p.expression.errorf("gives %s, which would change the host of the address", show(value.String()))
 		}
 		filled.WriteString(value.String())
+		if filled.Len() > maxArgsBytes {
+			return nil, errArgsTooLarge
+		}
 	}
 	return data.Text(filled.String()), nil
 }

@@ -1,7 +1,5 @@
 package model
 
-import "github.com/wftui/wftui/core/fault"
-
 // Condition guards a branch or a jump. Exactly one field is set.
 type Condition struct {
 	When   *Expression
@@ -9,7 +7,7 @@ type Condition struct {
 	Rule   string // a handler, which the engine has to call
 }
 
-// Holds evaluates an expression or a script.
+// Holds evaluates an expression or a script. A rule always gives ErrNeedsCall.
 func (c *Condition) Holds(scope *Scope) (bool, error) {
 	switch {
 	case c.When != nil:
@@ -17,7 +15,7 @@ func (c *Condition) Holds(scope *Scope) (bool, error) {
 	case c.Script != nil:
 		return c.Script.holds(scope)
 	default:
-		return false, fault.Internal.New("the rule %q has to be called as a handler", c.Rule)
+		return false, ErrNeedsCall
 	}
 }
 

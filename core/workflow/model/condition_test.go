@@ -120,8 +120,8 @@ func TestScripts(t *testing.T) {
 		check(`java.lang.System.exit(1)`):                "Java is not available",
 		check(`return sling.getRequest()`):               "sling is not defined",
 		check(`return check()`):                          "nest more than 200 deep",
-		check(`for (;;) try { for (;;); } catch (e) {}`): "ran for more than 100ms",
-		check(`throw {toString() { for (;;); }}`):        "cannot be shown",
+		check(`for (;;) try { for (;;); } catch (e) {}`): "ran for more than 500ms",
+		check(`throw {toString() { throw 1 }}`):          "cannot be shown",
 	})
 }
 

@@ -3,7 +3,6 @@ package model
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"time"
 
 	"github.com/expr-lang/expr/file"
@@ -11,10 +10,9 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/text"
 )
 
-// Expressions run inside the commit loop, so their cost is bounded.
+// Limits on an expression, besides those of a worker process.
 const (
 	maxExpressionNodes  = 2000
 	maxExpressionMemory = 1 << 20 // list items and bytes of text
@@ -25,8 +23,9 @@ const (
 type Expression struct {
 	Source string
 
-	program             *vm.Program
-	usesVars, usesProps bool
+	program     *vm.Program
+	cost        costModel
+	vars, props usage
 }
 
 // environment holds the names that an expression sees.
@@ -39,102 +38,71 @@ type environment struct {
 	Iterate   func() (bool, error) `expr:"$iterate"` // see rewriter
 }
 
-func (e *Expression) evaluate(scope *Scope) (any, error) {
-	iterations := 0
-	env := environment{
-		Payload:   scope.Payload,
-		Initiator: scope.Initiator,
-		Now:       func() time.Time { return scope.Now },
-		Iterate: func() (bool, error) {
-			if iterations++; iterations > maxIterations {
-				return false, fmt.Errorf("more than %d iterations", maxIterations)
-			}
-			return true, nil
-		},
-	}
-	if e.usesVars {
-		env.Vars = scope.Variables.Native()
-	}
-	if e.usesProps {
-		env.Props = scope.props().Native()
-	}
-	machine := vm.VM{MemoryBudget: maxExpressionMemory}
-	result, err := machine.Run(e.program, env)
-	if err != nil {
-		return nil, e.errorf("failed: %s", withoutSnippet(err))
-	}
-	return result, nil
-}
-
 // Bool evaluates a condition. Nil, as from a missing variable, is false.
 func (e *Expression) Bool(scope *Scope) (bool, error) {
-	result, err := e.evaluate(scope)
-	holds, isBool := result.(bool)
-	if result != nil && !isBool {
-		return false, e.errorf("gives %s, which is neither true nor false", show(result))
-	}
-	return holds, err
+	r, err := e.evaluate(scope, wantBool)
+	return r.Bool, err
 }
 
 // Time evaluates to a time, to a date as text (in UTC unless it says otherwise), or to
 // milliseconds since 1970.
 func (e *Expression) Time(scope *Scope) (time.Time, error) {
-	result, err := e.evaluate(scope)
-	if err != nil {
-		return time.Time{}, err
-	}
-	if written, isText := result.(string); isText {
-		if result, err = parseInstant(written); err != nil {
-			return time.Time{}, e.errorf("gives no time: %v", err)
-		}
-	}
-	const lastMillisecond = 253402300799999 // of the year 9999
-	switch value := reflect.ValueOf(result); {
-	case result == nil:
-		return time.Time{}, e.errorf("gives no time, because it is not set")
-	case value.Type() == reflect.TypeFor[time.Time]():
-		return result.(time.Time), nil
-	case value.Type() != reflect.TypeFor[time.Duration]() && (value.CanInt() || value.CanFloat()):
-		if ms := value.Convert(reflect.TypeFor[float64]()).Float(); ms >= 0 && ms <= lastMillisecond {
-			return time.UnixMilli(int64(ms)).UTC(), nil
-		}
-	}
-	return time.Time{}, e.errorf("gives %s, which is not a time", show(result))
-}
-
-// parseInstant reads a date, or the milliseconds that `--var k=v` passes as text.
-func parseInstant(written string) (any, error) {
-	const shortestMilliseconds = 12 // fewer digits are more likely a year, a date or seconds
-	if number, ok := parseNumber(written); ok && len(written) >= shortestMilliseconds {
-		return number.Native(), nil
-	}
-	return text.ParseTime(written, time.UTC)
+	r, err := e.evaluate(scope, wantTime)
+	return r.Time, err
 }
 
 func (e *Expression) json(scope *Scope) (data.Value, error) {
-	result, err := e.evaluate(scope)
-	if err != nil {
-		return nil, err
-	}
-	if d, isDuration := result.(time.Duration); isDuration {
-		result = text.FormatDuration(d)
-	}
-	value, err := data.Of(result)
-	if err != nil {
-		return nil, e.errorf("gives %s, which JSON cannot hold", show(result))
-	}
-	return value, nil
+	r, err := e.evaluate(scope, wantJSON)
+	return r.JSON, err
 }
+
+// evaluate runs the expression here if it is certain to be quick, and otherwise in a worker process.
+func (e *Expression) evaluate(scope *Scope, want resultType) (result, error) {
+	in := e.inputs(scope)
+	cost := e.cost.estimate(e.inputSize(in))
+	if cost <= maxInlineCost && scope.Budget.spend(cost) {
+		return e.run(in, want)
+	}
+	if scope.Budget != nil {
+		return result{}, ErrNeedsCall
+	}
+	in.Vars, in.Props = pick(e.vars, in.Vars), pick(e.props, in.Props)
+	return runInWorker(e.name(), job{Task: runExpression, Source: e.Source, Inputs: in, Want: want}, nil)
+}
+
+func (e *Expression) run(in inputs, want resultType) (result, error) {
+	iterations := 0
+	env := environment{
+		Vars:      decode(e.vars, in.Vars),
+		Props:     decode(e.props, in.Props),
+		Payload:   in.Payload,
+		Initiator: in.Initiator,
+		Now:       func() time.Time { return in.Now },
+		Iterate: func() (bool, error) {
+			iterations++
+			if iterations > maxIterations {
+				return false, fmt.Errorf("more than %d iterations", maxIterations)
+			}
+			return true, nil
+		},
+	}
+	machine := vm.VM{MemoryBudget: maxExpressionMemory}
+	value, err := machine.Run(e.program, env)
+	if err != nil {
+		return result{}, e.errorf("failed: %.300s", withoutSnippet(err))
+	}
+	r, err := want.convert(value)
+	if err != nil {
+		return result{}, e.errorf("%.300s", err.Error())
+	}
+	return r, nil
+}
+
+// name is what error messages call the expression.
+func (e *Expression) name() string { return fmt.Sprintf("the expression `%.300s`", oneLine(e.Source)) }
 
 func (e *Expression) errorf(format string, args ...any) error {
-	return fault.Invalid.New("the expression `%s` %s", oneLine(e.Source), fmt.Sprintf(format, args...))
-}
-
-func show(result any) string {
-	if s, isText := result.(string); isText {
-		return fmt.Sprintf("the text %.60q", s)
-	}
-	return fmt.Sprintf("%.60s", fmt.Sprint(result))
+	return fault.Invalid.New("%s %s", e.name(), fmt.Sprintf(format, args...))
 }
 
 // withoutSnippet drops the lines that expr adds to point at the code.

@@ -11,31 +11,49 @@ import (
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/parser"
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/internal/regex"
 	"github.com/wftui/wftui/core/text"
 )
 
 // CompileExpression checks and compiles expr code.
 func CompileExpression(source string) (*Expression, error) {
-	e, mistake := compileExpression(source)
+	e, mistake := new(compiler).compile(source)
 	if e == nil {
 		return nil, fault.Invalid.New("%s; %s", mistake.Message, mistake.Suggestion)
 	}
 	return e, nil
 }
 
-// compileExpression returns the expression, or else its mistake without a line.
-func compileExpression(source string) (*Expression, Problem) {
+// compiler compiles the expressions of one model, whose patterns share a limit.
+type compiler struct{ patternSize int }
+
+// compile returns the expression, or else its mistake without a line.
+func (c *compiler) compile(source string) (*Expression, Problem) {
 	e := &Expression{Source: source}
+	if tree, err := parser.Parse(source); err == nil { // expr.Compile reports the error
+		e.cost.root = tree.Node
+		ast.Walk(&tree.Node, surveyor{e})
+	}
+	for _, size := range e.cost.patterns {
+		c.patternSize += size
+	}
+	if len(e.cost.patterns) > 0 && c.patternSize > regex.MaxSize {
+		return nil, Problem{
+			Message:    fmt.Sprintf("with their repeats written out, the patterns up to here have more than %d parts", regex.MaxSize),
+			Suggestion: "write + or * in place of large counts such as {1000}",
+		}
+	}
 	program, err := expr.Compile(source,
 		expr.Env(environment{}),
 		expr.MaxNodes(maxExpressionNodes),
 		expr.DisableBuiltin("now"),
 		expr.Function("duration", parseDuration, new(func(string) time.Duration)),
 		expr.Function("urlEscape", urlEscape, new(func(any) string)),
-		expr.Patch(rewriter{e}))
+		expr.Patch(rewriter{}))
 	if err != nil {
 		cause := withoutSnippet(err)
 		return nil, Problem{
@@ -45,6 +63,38 @@ func compileExpression(source string) (*Expression, Problem) {
 	}
 	e.program = program
 	return e, Problem{}
+}
+
+// surveyor notes what an expression reads, and how large its patterns are.
+type surveyor struct{ *Expression }
+
+func (s surveyor) Visit(node *ast.Node) {
+	s.vars.note(*node, "vars")
+	s.props.note(*node, "props")
+	match, isBinary := (*node).(*ast.BinaryNode)
+	if !isBinary || match.Operator != "matches" {
+		return
+	}
+	if pattern, isFixed := fixedText(match.Right); isFixed {
+		if s.cost.patterns == nil {
+			s.cost.patterns = map[ast.Node]int{}
+		}
+		s.cost.patterns[match.Right] = regex.Size(pattern)
+	}
+}
+
+// fixedText returns the value of a literal, or of literals joined with +, which expr also works out while it compiles.
+func fixedText(node ast.Node) (value string, isFixed bool) {
+	switch n := node.(type) {
+	case *ast.StringNode:
+		return n.Value, true
+	case *ast.BinaryNode:
+		left, leftIsFixed := fixedText(n.Left)
+		right, rightIsFixed := fixedText(n.Right)
+		return left + right, n.Operator == "+" && leftIsFixed && rightIsFixed
+	default:
+		return "", false
+	}
 }
 
 // parseDuration replaces expr's own, which knows no days.
@@ -83,16 +133,12 @@ func (e *Expression) mayBeBool() bool {
 	return t == nil || t.Kind() == reflect.Bool || t.Kind() == reflect.Interface
 }
 
-// rewriter adapts an expression while it compiles: it notes what the expression reads, makes loops
-// count their iterations, and lets a missing value pass for false in logic.
-type rewriter struct{ expression *Expression }
+// rewriter adapts an expression while it compiles: it makes loops count their iterations, and lets a
+// missing value pass for false in logic.
+type rewriter struct{}
 
-func (w rewriter) Visit(node *ast.Node) {
+func (rewriter) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
-	case *ast.IdentifierNode:
-		e := w.expression
-		e.usesVars = e.usesVars || n.Value == "vars" || n.Value == "$env"
-		e.usesProps = e.usesProps || n.Value == "props" || n.Value == "$env"
 	case *ast.PredicateNode:
 		iterate := &ast.CallNode{Callee: &ast.IdentifierNode{Value: "$iterate"}}
 		n.Node = &ast.SequenceNode{Nodes: []ast.Node{iterate, n.Node}}

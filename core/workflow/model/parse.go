@@ -14,6 +14,16 @@ func Parse(source []byte) (*Model, Problems) {
 	return parsed, r.sorted()
 }
 
+// Load is Parse for a text that was checked when it was stored. It leaves the scripts unchecked, since
+// that needs a worker process, which the commit loop must not wait for.
+func Load(source []byte) (*Model, error) {
+	r := reader{stored: true}
+	if parsed := r.read(source); parsed != nil {
+		return parsed, nil
+	}
+	return nil, r.sorted().Err()
+}
+
 func (r *reader) read(source []byte) *Model {
 	r.model = &Model{byID: map[string]*Step{}}
 	if root := readSource(source, "model", "`id` and `steps`", &r.report); root != nil {
@@ -35,6 +45,8 @@ func (r *reader) read(source []byte) *Model {
 type reader struct {
 	report
 	model         *Model
+	stored        bool // see Load
+	compiler      compiler
 	jumps         []jump
 	timeoutRoutes []timeoutRoute
 }

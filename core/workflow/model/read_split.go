@@ -78,15 +78,17 @@ func (r *reader) condition(s *Step, k keys) *Condition {
 		r.fail(extra.line, "keep one of them", "a condition cannot be both `%s` and `%s`", e.key, extra.key)
 	}
 	c, source := &Condition{}, r.name(e)
+	s.Retry = defaultRetry
 	switch e.key {
 	case "when":
-		if c.When = r.expression(source, e.line); c.When != nil && !c.When.mayBeBool() {
+		c.When = r.expression(source, e.line)
+		if c.When != nil && !c.When.mayBeBool() {
 			r.fail(e.line, `compare it with something, like vars.urgency == "high"`, "the expression %q is neither true nor false", source)
 		}
 	case "script":
 		c.Script = r.script(source, e)
 	case "rule":
-		c.Rule, s.Retry = source, defaultRetry
+		c.Rule = source
 		r.refer(toRule, source, e.line)
 	}
 	return c
@@ -97,7 +99,7 @@ func (r *reader) expression(source string, line int) *Expression {
 	if source == "" {
 		return nil
 	}
-	e, mistake := compileExpression(source)
+	e, mistake := r.compiler.compile(source)
 	if e == nil {
 		mistake.Line = line
 		r.add(mistake)
@@ -109,9 +111,11 @@ func (r *reader) script(source string, e entry) *Script {
 	if source == "" {
 		return nil
 	}
-	s, err := compileScript(source)
-	if err != nil {
+	if r.stored {
+		return &Script{Source: source}
+	}
+	if err := CheckScript(source); err != nil {
 		r.fail(e.line, "write `function check() { return true; }`, or one expression", "the script does not compile: %v", err)
 	}
-	return s
+	return &Script{Source: source}
 }

@@ -183,7 +183,7 @@ func (r *reader) readWait(s *Step, e entry) {
 		return
 	}
 	k := r.object(e.value, "`wait`", "wait: {until: vars.launch}", []string{"until", "pin"})
-	s.Pin = r.flag(k["pin"])
+	s.Pin, s.Retry = r.flag(k["pin"]), defaultRetry
 	until := r.require(e.value, k, "`wait`", "until", "vars.launch")
 	source := r.name(until)
 	if _, err := text.ParseTime(source, time.UTC); err == nil {

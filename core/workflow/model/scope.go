@@ -17,6 +17,8 @@ type Scope struct {
 	// Node reads content, giving nil for a node that is absent or may not be read. It is only called
 	// for code that looks at content.
 	Node func(path string) *content.Node
+	// Budget is set inside the commit loop. Code that it does not cover gives ErrNeedsCall.
+	Budget *Budget
 }
 
 // node is nil for what is not a content path, such as a payload that is a URL.

@@ -2,101 +2,59 @@ package model
 
 import (
 	"errors"
-	"reflect"
 
-	"github.com/dop251/goja"
-	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
 )
 
-const maxScriptBytes = 64 << 10
+// Limits on a script, besides those of a worker process.
+const (
+	maxScriptBytes = 64 << 10
+	maxCallDepth   = 200
+	maxScriptReads = 2000 // different nodes
+)
 
-// Script is compiled ECMAScript. It is safe for concurrent use, since each run has its own runtime.
-type Script struct {
-	Source string
-
-	program  *goja.Program
-	hasCheck bool // it defines check() as in AEM; otherwise its last expression is the answer
-}
+// Script is a condition in ECMAScript. It is compiled and run only in a worker process, because goja cannot be
+// interrupted inside a built-in function, and because its compiler already evaluates constant expressions.
+type Script struct{ Source string }
 
 // CheckScript says why a script cannot be a condition.
 func CheckScript(source string) error {
-	_, err := compileScript(source)
+	if len(source) > maxScriptBytes {
+		return errors.New("it is longer than 64 KiB")
+	}
+	_, err := runInWorker("the compiler", job{Task: checkScript, Source: source}, nil)
 	return err
 }
 
-func compileScript(source string) (*Script, error) {
-	if len(source) > maxScriptBytes {
-		return nil, errors.New("it is longer than 64 KiB")
+func (s *Script) holds(scope *Scope) (bool, error) {
+	if scope.Budget != nil {
+		return false, ErrNeedsCall
 	}
-	tree, err := parser.ParseFile(nil, "script", source, 0, parser.WithDisableSourceMaps)
-	if err != nil {
-		return nil, err
-	}
-	dropLengthCalls(reflect.ValueOf(tree.Body), map[any]bool{})
-	s := &Script{Source: source, hasCheck: declaresCheck(tree)}
-	if !s.hasCheck && !endsInExpression(tree) {
-		return nil, errors.New("it has no function check()")
-	}
-	if s.program, err = goja.CompileAST(tree, false); err != nil {
-		return nil, err
-	}
-	return s, nil
+	in := inputs{Payload: scope.Payload, Initiator: scope.Initiator, Now: scope.Now}
+	r, err := runInWorker("the script", job{Task: runScript, Source: s.Source, Inputs: in}, scope.lookup)
+	return r.Bool, err
 }
 
-// dropLengthCalls makes Java's text.length() work, which no definition can: a string's length is a number.
-// goja has no visitor, and its tree reaches a declaration by two ways.
-func dropLengthCalls(v reflect.Value, seen map[any]bool) {
-	switch v.Kind() {
-	case reflect.Interface:
-		if call, ok := v.Interface().(*ast.CallExpression); ok && len(call.ArgumentList) == 0 {
-			if member, ok := call.Callee.(*ast.DotExpression); ok && member.Identifier.Name == "length" {
-				v.Set(reflect.ValueOf(member))
-			}
-		}
-		dropLengthCalls(v.Elem(), seen)
-	case reflect.Pointer:
-		if !seen[v.Interface()] {
-			seen[v.Interface()] = true
-			dropLengthCalls(v.Elem(), seen)
-		}
-	case reflect.Slice:
-		for i := range v.Len() {
-			dropLengthCalls(v.Index(i), seen)
-		}
-	case reflect.Struct:
-		for _, field := range v.Fields() {
-			if field.CanSet() {
-				dropLengthCalls(field, seen)
-			}
-		}
-	}
-}
+// The keys by which a script asks for data. Any other key is the path of a node.
+const (
+	varsKey  = "vars"
+	propsKey = "props"
+)
 
-func declaresCheck(tree *ast.Program) bool {
-	for _, statement := range tree.Body {
-		var bindings []*ast.Binding
-		switch s := statement.(type) {
-		case *ast.FunctionDeclaration:
-			bindings = []*ast.Binding{{Target: s.Function.Name}}
-		case *ast.VariableStatement:
-			bindings = s.List
-		case *ast.LexicalDeclaration:
-			bindings = s.List
-		}
-		for _, binding := range bindings {
-			if name, ok := binding.Target.(*ast.Identifier); ok && name.Name == "check" {
-				return true
-			}
+// lookup answers a script's request for data with JSON, so that a script can reach no Go value.
+func (s *Scope) lookup(key string) string {
+	var values data.Map
+	switch key {
+	case varsKey:
+		values = s.Variables
+	case propsKey:
+		values = s.props().JSON()
+	default:
+		if n := s.node(key); n != nil {
+			values = data.Map{content.PrimaryTypeProp: data.Text(n.Type)}.With(n.Props.JSON())
 		}
 	}
-	return false
-}
-
-func endsInExpression(tree *ast.Program) bool {
-	if len(tree.Body) == 0 {
-		return false
-	}
-	_, ok := tree.Body[len(tree.Body)-1].(*ast.ExpressionStatement)
-	return ok
+	encoded, _ := data.Of(values) // each value is JSON already
+	return string(encoded)
 }

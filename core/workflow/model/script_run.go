@@ -10,15 +10,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
-	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/content"
-)
-
-// Scripts run inside the commit loop, so their cost is bounded.
-const (
-	maxCallDepth  = 200
-	maxScriptTime = 100 * time.Millisecond
+	"github.com/wftui/wftui/core/internal/worker"
 )
 
 //go:embed script_globals.js
@@ -29,53 +21,45 @@ var (
 	checkProgram   = sync.OnceValue(func() *goja.Program { return goja.MustCompile("check", "check()", true) })
 )
 
-func (s *Script) holds(scope *Scope) (bool, error) {
-	result, err := s.run(scope)
-	switch {
-	case err != nil:
-		return false, fault.Invalid.New("the script failed: %v", err)
-	case goja.IsNull(result) || goja.IsUndefined(result):
-		return false, nil
+// holds runs the script in a runtime of its own, so that no run sees what another left behind.
+func (s *compiledScript) holds(in inputs, lookup worker.Lookup) (bool, error) {
+	value, err := s.run(in, lookup)
+	if err != nil {
+		return false, fmt.Errorf("the script failed: %w", err)
 	}
-	// Showing an object would run more of the script's code.
-	if _, isObject := result.(*goja.Object); isObject {
-		return false, fault.Invalid.New("the script gives an object, which is neither true nor false")
+	if _, isObject := value.(*goja.Object); isObject {
+		return false, errors.New("the script gives an object, which is neither true nor false")
 	}
-	holds, isBool := result.Export().(bool)
-	if !isBool {
-		return false, fault.Invalid.New("the script gives %s, which is neither true nor false", show(result.Export()))
+	holds, err := toBool(value.Export())
+	if err != nil {
+		return false, fmt.Errorf("the script %w", err)
 	}
 	return holds, nil
 }
 
-func (s *Script) run(scope *Scope) (goja.Value, error) {
+func (s *compiledScript) run(in inputs, lookup worker.Lookup) (goja.Value, error) {
 	runtime := goja.New()
 	runtime.SetMaxCallStackSize(maxCallDepth)
 	runtime.SetParserOptions(parser.WithDisableSourceMaps)
-	runtime.SetTimeSource(func() time.Time { return scope.Now })
-	if err := s.defineGlobals(runtime, scope); err != nil {
+	runtime.SetTimeSource(func() time.Time { return in.Now })
+	if err := s.defineGlobals(runtime, in, lookup); err != nil {
 		return nil, err
 	}
-	finished := make(chan struct{})
-	defer close(finished)
-	go interruptWhenOverdue(runtime, finished)
-
-	toText, _ := goja.AssertFunction(runtime.Get("String"))
-	result, err := runtime.RunProgram(s.program)
+	toText, _ := goja.AssertFunction(runtime.Get("String")) // before the script can replace it
+	value, err := runtime.RunProgram(s.program)
 	if err == nil && s.hasCheck {
-		result, err = runtime.RunProgram(checkProgram())
+		value, err = runtime.RunProgram(checkProgram())
 	}
-	return result, explain(err, toText)
+	return value, describeFailure(err, toText)
 }
 
-// explain puts a failure into words. A thrown value can have a toString of its own, which must run
-// while the script's limits still hold.
-func explain(err error, toText goja.Callable) error {
+// describeFailure puts goja's error into the words of a script's author.
+func describeFailure(err error, toText goja.Callable) error {
 	if _, overflow := errors.AsType[*goja.StackOverflowError](err); overflow {
 		return fmt.Errorf("its calls nest more than %d deep", maxCallDepth)
 	}
-	if _, overdue := errors.AsType[*goja.InterruptedError](err); overdue {
-		return fmt.Errorf("it ran for more than %v", maxScriptTime)
+	if _, interrupted := errors.AsType[*goja.InterruptedError](err); interrupted {
+		return fmt.Errorf("it reads more than %d nodes", maxScriptReads)
 	}
 	thrown, ok := errors.AsType[*goja.Exception](err)
 	if !ok {
@@ -88,34 +72,17 @@ func explain(err error, toText goja.Callable) error {
 	return fmt.Errorf("%.300s", message.String())
 }
 
-// interruptWhenOverdue counts ticks, not elapsed time: a pause of the whole process is then one
-// tick, and does not fail a sound script.
-func interruptWhenOverdue(runtime *goja.Runtime, finished <-chan struct{}) {
-	const ticks = 20
-	ticker := time.NewTicker(maxScriptTime / ticks)
-	defer ticker.Stop()
-	for range ticks {
-		select {
-		case <-finished:
-			return
-		case <-ticker.C:
+func (s *compiledScript) defineGlobals(runtime *goja.Runtime, in inputs, lookup worker.Lookup) error {
+	nodes := map[string]string{}
+	readNode := func(path string) string {
+		if _, known := nodes[path]; !known {
+			if len(nodes) == maxScriptReads {
+				runtime.Interrupt(nil) // unlike an exception, the script cannot catch this
+				return "null"
+			}
+			nodes[path] = lookup(path)
 		}
-	}
-	runtime.Interrupt(nil)
-}
-
-// defineGlobals hands over JSON only, so that a script can reach no Go value.
-func (s *Script) defineGlobals(runtime *goja.Runtime, scope *Scope) error {
-	encode := func(values data.Map) (string, error) {
-		encoded, err := data.Of(values)
-		return string(encoded), err
-	}
-	readNode := func(path string) (string, error) {
-		n := scope.node(path)
-		if n == nil {
-			return "null", nil
-		}
-		return encode(data.Map{content.PrimaryTypeProp: data.Text(n.Type)}.With(n.Props.JSON()))
+		return nodes[path]
 	}
 	function, err := runtime.RunProgram(globalsProgram())
 	if err != nil {
@@ -123,10 +90,10 @@ func (s *Script) defineGlobals(runtime *goja.Runtime, scope *Scope) error {
 	}
 	define, _ := goja.AssertFunction(function)
 	_, err = define(goja.Undefined(), runtime.ToValue(map[string]any{
-		"payload":   scope.Payload,
-		"initiator": scope.Initiator,
-		"readVars":  func() (string, error) { return encode(scope.Variables) },
-		"readProps": func() (string, error) { return encode(scope.props().JSON()) },
+		"payload":   in.Payload,
+		"initiator": in.Initiator,
+		"readVars":  func() string { return lookup(varsKey) },
+		"readProps": func() string { return lookup(propsKey) },
 		"readNode":  readNode,
 		"isAEM":     s.hasCheck,
 	}))

@@ -1,0 +1,89 @@
+package model
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/parser"
+)
+
+// compiledScript exists only in a worker process.
+type compiledScript struct {
+	program  *goja.Program
+	hasCheck bool // it defines check() as in AEM; otherwise its last expression is the answer
+}
+
+func compileScript(source string) (*compiledScript, error) {
+	tree, err := parser.ParseFile(nil, "script", source, 0, parser.WithDisableSourceMaps)
+	if err != nil {
+		return nil, err
+	}
+	dropLengthCalls(reflect.ValueOf(tree.Body), map[any]bool{})
+	s := &compiledScript{hasCheck: declaresCheck(tree)}
+	if !s.hasCheck && !endsInExpression(tree) {
+		return nil, errors.New("it has no function check()")
+	}
+	if s.program, err = goja.CompileAST(tree, false); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// dropLengthCalls makes Java's text.length() work, which no definition can: a string's length is a number.
+// goja has no visitor, and its tree reaches a declaration by two ways.
+func dropLengthCalls(v reflect.Value, seen map[any]bool) {
+	switch v.Kind() {
+	case reflect.Interface:
+		if call, ok := v.Interface().(*ast.CallExpression); ok && len(call.ArgumentList) == 0 {
+			if member, ok := call.Callee.(*ast.DotExpression); ok && member.Identifier.Name == "length" {
+				v.Set(reflect.ValueOf(member))
+			}
+		}
+		dropLengthCalls(v.Elem(), seen)
+	case reflect.Pointer:
+		if !seen[v.Interface()] {
+			seen[v.Interface()] = true
+			dropLengthCalls(v.Elem(), seen)
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			dropLengthCalls(v.Index(i), seen)
+		}
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				dropLengthCalls(field, seen)
+			}
+		}
+	}
+}
+
+func declaresCheck(tree *ast.Program) bool {
+	for _, statement := range tree.Body {
+		var bindings []*ast.Binding
+		switch s := statement.(type) {
+		case *ast.FunctionDeclaration:
+			bindings = []*ast.Binding{{Target: s.Function.Name}}
+		case *ast.VariableStatement:
+			bindings = s.List
+		case *ast.LexicalDeclaration:
+			bindings = s.List
+		}
+		for _, binding := range bindings {
+			if name, ok := binding.Target.(*ast.Identifier); ok && name.Name == "check" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func endsInExpression(tree *ast.Program) bool {
+	if len(tree.Body) == 0 {
+		return false
+	}
+	_, ok := tree.Body[len(tree.Body)-1].(*ast.ExpressionStatement)
+	return ok
+}
