@@ -1,6 +1,8 @@
 package api
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -57,6 +59,28 @@ type Instance struct {
 	Diagram    []Step     `json:"diagram,omitempty"` // if asked for, and the version still exists
 	// Notice tells whoever caused work that the rest of it needs a running server or console.
 	Notice string `json:"notice,omitempty"`
+	// Undelivered tells whoever caused work that what it published or withdrew has not reached the publish folder.
+	Undelivered bool `json:"undelivered,omitempty"`
+}
+
+// Trouble says why the instance's work is not done and will not go on by itself, or is nil.
+func (i Instance) Trouble() error {
+	if i.Failure != nil && i.Ended == nil {
+		remedy := ""
+		if i.Actions[ActionRetry].Allowed {
+			remedy = "\nOnce the cause is fixed, run 'wftui instance retry " + i.ID + "'."
+		}
+		return fmt.Errorf("step %s failed: %s%s", i.Failure.Step, i.Failure.Message, remedy)
+	}
+	for _, place := range i.Waiting {
+		if place.Holdup != nil {
+			return fmt.Errorf("step %s is held up, since %s", place.Step, place.Holdup)
+		}
+	}
+	if i.Undelivered {
+		return errors.New("the change is saved, but has not reached the publish folder")
+	}
+	return nil
 }
 
 // Failure is a step that failed for good.
@@ -179,7 +203,8 @@ type ControlRequest struct {
 // ControlResult says how many instances an action reached.
 type ControlResult struct {
 	Count     int        `json:"count"`
-	Instances []Instance `json:"instances"` // those named by id
+	Instances []Instance `json:"instances"`        // those named by id
+	Failed    int        `json:"failed,omitempty"` // with All: how many of them now have a failed step
 }
 
 // CallbackRequest finishes an external step. Its token works once.
@@ -196,4 +221,5 @@ type CallbackResult struct {
 	ID     string `json:"id"` // of the instance
 	State  State  `json:"state"`
 	Notice string `json:"notice,omitempty"`
+	Failed bool   `json:"failed,omitempty"` // a step has failed since; the caller has no name, and is not told why
 }

@@ -158,8 +158,18 @@ func (c *call) controlAll(request api.ControlRequest) (api.ControlResult, error)
 		}
 		return c.controlEach(change, request, some)
 	})
+	if err == nil {
+		err = c.settle(request.NoWait)
+	}
 	if err != nil {
 		return result, err
 	}
-	return result, c.settle(request.NoWait)
+	return read(c, func(in *view) (api.ControlResult, error) {
+		for _, id := range ids {
+			if instance := engine.Get(in.r, id); instance != nil && engine.StatusOf(instance).HasFailed() {
+				result.Failed++
+			}
+		}
+		return result, nil
+	})
 }

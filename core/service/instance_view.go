@@ -82,7 +82,8 @@ func (in *view) caused(id uint64) api.Instance {
 		return api.Instance{ID: formatID(id), State: api.Purged, Waiting: []api.Waiting{}}
 	}
 	shown := in.detailInstance(instance, false)
-	shown.Notice = cmp.Or(in.notice(instance), in.undelivered(instance))
+	undelivered := in.undelivered(instance)
+	shown.Notice, shown.Undelivered = cmp.Or(in.notice(instance), undelivered), undelivered != ""
 	return shown
 }
 

@@ -153,6 +153,7 @@ func (c *call) callback(request api.CallbackRequest) (api.CallbackResult, error)
 		if instance == nil {
 			return api.CallbackResult{ID: formatID(id), State: api.Purged}, nil
 		}
-		return api.CallbackResult{ID: formatID(id), State: api.State(instance.State), Notice: in.notice(instance)}, nil
+		failed := request.Fail == "" && instance.First(flow.ForRepair) != nil
+		return api.CallbackResult{ID: formatID(id), State: api.State(instance.State), Notice: in.notice(instance), Failed: failed}, nil
 	})
 }

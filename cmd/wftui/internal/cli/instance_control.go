@@ -15,6 +15,7 @@ type control struct {
 	action      api.Action
 	done, short string
 	destructive bool
+	setsGoing   bool // it fails if the instances then do
 }
 
 // reached is what --json prints after an action on --all.
@@ -45,7 +46,7 @@ func instanceControl(s *session, c control) *cobra.Command {
 			if c.action == api.ActionRestart && request.All {
 				defer s.hintAtStale(request.Filter)
 			}
-			return s.reportControl(result, request.All, c.done+" "+text.Count(result.Count, "instance")+".")
+			return s.reportControl(c, request, result)
 		})
 	command.Flags().BoolVar(&request.All, "all", false, "act on every instance that matches the filters and allows it")
 	filterFlags(command, &request.Filter)
@@ -99,21 +100,32 @@ func describeFilter(filter api.InstanceFilter) string {
 		labelled("at step ", filter.Step), labelled("with the cause ", filter.Cause))
 }
 
-func (s *session) reportControl(result api.ControlResult, all bool, done string) error {
-	if all {
-		return show(s, reached{result.Count}, func(reached) { s.say("%s", done) })
-	}
-	if len(result.Instances) == 1 {
+func (s *session) reportControl(c control, request api.ControlRequest, result api.ControlResult) error {
+	done := c.done + " " + text.Count(result.Count, "instance") + "."
+	var failed int
+	var err error
+	switch {
+	case request.All:
+		failed, err = result.Failed, show(s, reached{result.Count}, func(reached) { s.say("%s", done) })
+	case len(result.Instances) == 1 && c.setsGoing:
+		return s.reportWork(result.Instances[0], done)
+	case len(result.Instances) == 1:
 		return s.reportProgress(result.Instances[0], done)
-	}
-	err := show(s, result.Instances, func(instances []api.Instance) {
-		s.say("%s", done)
-		for _, instance := range instances {
-			s.describeProgress(instance)
+	default:
+		err = show(s, result.Instances, func(instances []api.Instance) {
+			s.say("%s", done)
+			for _, instance := range instances {
+				s.describeProgress(instance)
+			}
+		})
+		for _, instance := range result.Instances {
+			if s.warnOfTrouble(instance) {
+				failed++
+			}
 		}
-	})
-	for _, instance := range result.Instances {
-		s.warnOfTrouble(instance)
+	}
+	if err == nil && c.setsGoing && failed > 0 {
+		return fmt.Errorf("%d of them then failed; 'wftui instance failures' says why", failed)
 	}
 	return err
 }

@@ -7,9 +7,22 @@ import (
 	"github.com/wftui/wftui/core/api"
 )
 
-// reportProgress ends a command that moved an instance: what was done, and what happens next.
+// reportProgress ends a command that acted on an instance: what was done, and what happens next.
 func (s *session) reportProgress(instance api.Instance, done string) error {
 	defer s.warnOfTrouble(instance)
+	return s.showProgress(instance, done)
+}
+
+// reportWork is reportProgress for a command that set an instance going. It fails if that work has.
+func (s *session) reportWork(instance api.Instance, done string) error {
+	if err := s.showProgress(instance, done); err != nil {
+		return err
+	}
+	s.remark(instance.Notice)
+	return instance.Trouble()
+}
+
+func (s *session) showProgress(instance api.Instance, done string) error {
 	return show(s, instance, func(instance api.Instance) {
 		s.say("%s", done)
 		s.describeProgress(instance)
@@ -23,20 +36,15 @@ func (s *session) describeProgress(instance api.Instance) {
 	}
 }
 
-// warnOfTrouble tells even a caller who asked for JSON that an instance will not go on by itself.
-func (s *session) warnOfTrouble(instance api.Instance) {
-	if instance.Failure != nil && instance.Ended == nil {
-		s.notice("warning: step %s failed: %s", instance.Failure.Step, instance.Failure.Message)
-		if instance.Actions[api.ActionRetry].Allowed {
-			s.notice("Once the cause is fixed, run 'wftui instance retry %s'.", instance.ID)
-		}
-	}
-	for _, place := range instance.Waiting {
-		if place.Holdup != nil {
-			s.notice("warning: step %s is held up, since %s", place.Step, place.Holdup)
-		}
+// warnOfTrouble tells even a caller who asked for JSON that an instance will not go on by itself,
+// and reports whether that is so.
+func (s *session) warnOfTrouble(instance api.Instance) (troubled bool) {
+	trouble := instance.Trouble()
+	if trouble != nil {
+		s.notice("warning: %v", trouble)
 	}
 	s.remark(instance.Notice)
+	return trouble != nil
 }
 
 // describeWait says what an instance waits for, with the id that the next command needs.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/wftui/wftui/core/api"
@@ -21,7 +23,7 @@ func startCommand(s *session) *cobra.Command {
 			if instance.State == api.Purged {
 				done = "It was started, has ended, and has been purged since."
 			}
-			return s.reportProgress(instance, done)
+			return s.reportWork(instance, done)
 		})
 	assignmentsFlag(command, &request.Variables, "var", "set a variable")
 	command.Flags().StringVar(&request.Key, "key", "", "start once for this `KEY`: a repeat gives the first instance, until that is purged")
@@ -45,7 +47,11 @@ func callbackCommand(s *session) *cobra.Command {
 				return err
 			}
 			defer s.remark(result.Notice)
-			return show(s, result, func(r api.CallbackResult) { s.say("Accepted. Instance %s is %s.", r.ID, r.State) })
+			err = show(s, result, func(r api.CallbackResult) { s.say("Accepted. Instance %s is %s.", r.ID, r.State) })
+			if err == nil && result.Failed {
+				return fmt.Errorf("a later step failed; 'wftui instance show %s' says why", result.ID)
+			}
+			return err
 		})
 	assignmentsFlag(command, &request.Variables, "var", "set a variable")
 	command.Flags().StringVar(&request.Route, "route", "", "the `ROUTE` that the instance takes next")

@@ -39,7 +39,7 @@ func taskComplete(s *session) *cobra.Command {
 				return errors.New(refusal(outcomes[0]))
 			}
 			defer s.warn(outcomes[0].Warnings)
-			return s.reportProgress(*outcomes[0].Instance, completed(outcomes[0], request.Route))
+			return s.reportWork(*outcomes[0].Instance, completed(outcomes[0], request.Route))
 		})
 	command.Flags().StringVar(&request.Route, "route", "", "the `ROUTE` to take; needed if the task has several")
 	readXLIFF = s.xliffFlag(command, &request.Fields)
@@ -68,7 +68,7 @@ func refusal(outcome api.Outcome) string {
 }
 
 func (s *session) reportOutcomes(outcomes []api.Outcome, route string) error {
-	refused := 0
+	refused, failed := 0, 0
 	for _, outcome := range outcomes {
 		if reason := refusal(outcome); reason != "" {
 			s.notice("task %s: %s", outcome.Task, reason)
@@ -79,11 +79,17 @@ func (s *session) reportOutcomes(outcomes []api.Outcome, route string) error {
 			s.say("%s", completed(outcome, route))
 			s.describeProgress(*outcome.Instance)
 		}
-		s.warnOfTrouble(*outcome.Instance)
+		if s.warnOfTrouble(*outcome.Instance) {
+			failed++
+		}
 		s.warn(outcome.Warnings)
 	}
-	if err := show(s, outcomes, func([]api.Outcome) {}); err != nil || refused == 0 {
+	switch err := show(s, outcomes, func([]api.Outcome) {}); {
+	case err == nil && refused > 0:
+		return fmt.Errorf("refused %d of %s", refused, text.Count(len(outcomes), "task"))
+	case err == nil && failed > 0:
+		return fmt.Errorf("all were decided, but what followed failed for %d of %s", failed, text.Count(len(outcomes), "task"))
+	default:
 		return err
 	}
-	return fmt.Errorf("refused %d of %s", refused, text.Count(len(outcomes), "task"))
 }
