@@ -1,7 +1,6 @@
 package text
 
 import (
-	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -13,18 +12,16 @@ const MomentExample = "2027-03-01 09:00 Europe/Berlin"
 // ParseMoment is ParseTime for a moment that must not be mistaken. It needs a zone or an offset, and
 // refuses a time that the zone's clocks skip or show twice.
 func ParseMoment(s string) (time.Time, error) {
-	t, err := ParseTime(s, time.UTC)
-	if err != nil {
-		return t, fault.Invalid.New("%q is not a time; write it like %s", s, MomentExample)
+	wall, zone, err := readTime(s)
+	switch {
+	case err != nil && !wall.IsZero():
+		return time.Time{}, err // which names the zone
+	case err != nil:
+		return time.Time{}, fault.Invalid.New("%q is not a time; write it like %s", s, MomentExample)
+	case zone == nil || zone == time.Local:
+		return wall, fault.Invalid.New("%q has no time zone; write it like %s", s, MomentExample)
 	}
-	if elsewhere, _ := ParseTime(s, time.FixedZone("", 3600)); !elsewhere.Equal(t) || strings.HasSuffix(strings.TrimSpace(s), " Local") {
-		return t, fault.Invalid.New("%q has no time zone; write it like %s", s, MomentExample)
-	}
-	words := strings.Fields(s)
-	if t.Location().String() != words[len(words)-1] {
-		return t, nil // it has an offset, which leaves no doubt
-	}
-	wall, _ := ParseTime(strings.Join(words[:len(words)-1], " "), time.UTC) // read once already
+	t := inZone(wall, zone)
 	shows := func(t time.Time) bool { return t.Format(time.DateTime) == wall.Format(time.DateTime) }
 	switch {
 	case !shows(t):

@@ -2,11 +2,9 @@ package text
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
-	_ "time/tzdata" // zone names must work on a machine without a zone database
 	"unicode"
 
 	"github.com/xhit/go-str2duration/v2"
@@ -70,32 +68,6 @@ func Age(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dd", d/Day)
 	}
-}
-
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04Z07:00", "2006-01-02 15:04Z07:00",
-	"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly,
-}
-
-// ParseTime reads an ISO 8601 date or time, which may end in a zone name: "2027-03-01 09:00
-// Europe/Berlin". Without an offset or a name it is taken to be in zone. Spellings such as
-// 01/02/2027 are refused, since they mean different days to different people.
-func ParseTime(s string, zone *time.Location) (time.Time, error) {
-	clock := strings.TrimSpace(s)
-	if i := strings.LastIndexByte(clock, ' '); i > 0 {
-		if named, err := time.LoadLocation(clock[i+1:]); err == nil {
-			clock, zone = strings.TrimSpace(clock[:i]), named
-		}
-	}
-	for _, layout := range timeLayouts {
-		if t, err := time.ParseInLocation(layout, clock, zone); err == nil {
-			return t, nil
-		}
-	}
-	if _, err := ParseDuration(s); errors.Is(err, ErrCapitalM) { // some callers take a date or a duration
-		return time.Time{}, fmt.Errorf("%q is not a date, and as a duration it is ambiguous: %w", s, ErrCapitalM)
-	}
-	return time.Time{}, fault.Invalid.New("%q is not a date; write it like 2027-03-01 or 2027-03-01 09:00 Europe/Berlin", s)
 }
 
 // Latency writes how long a call took, to three digits: 41.2µs, 1.25ms, 3.5s.
