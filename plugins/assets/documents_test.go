@@ -30,6 +30,13 @@ func TestAPDFGetsItsPagesAndText(t *testing.T) {
 	l.wantFound("bicycles", "second.pdf")
 }
 
+func TestAPDFNeedsNoInfoDictionary(t *testing.T) {
+	l := newLibrary(t)
+	l.add("bare.pdf", []byte(strings.Replace(string(asPDF("Unused", "Ferry timetable")), "/Info 4 0 R", "", 1)))
+	l.wantMetadata("bare.pdf", map[string]string{"dam:numPages": "1", "dc:language": "en-GB"})
+	l.wantFound("timetable", "bare.pdf")
+}
+
 func TestEveryWordOfALongTextIsFound(t *testing.T) {
 	var long strings.Builder
 	for i := range 150_000 {

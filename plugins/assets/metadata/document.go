@@ -18,10 +18,7 @@ func (f *Found) readPDF(ctx context.Context, file media.File) error {
 		return err
 	}
 	defer document.Close()
-	info, err := document.Info()
-	if err != nil {
-		return err
-	}
+	info := document.Info()
 	f.offerNumber("dam:numPages", document.Pages)
 	f.offerNumber("xmpTPg:NPages", document.Pages)
 	f.offerText("dc:subject", keywords(info["Keywords"])...)

@@ -124,17 +124,16 @@ func (d *Document) Extract(page int, to io.Writer) error {
 }
 
 // Info returns the standard entries of the document's properties, such as Title, and its Version.
-func (d *Document) Info() (map[string]string, error) {
-	found, err := d.sandbox.GetMetaData(&requests.GetMetaData{Document: d.ref})
-	if err != nil {
-		return nil, d.file.Damaged(err)
-	}
+func (d *Document) Info() map[string]string {
 	info := map[string]string{}
-	for _, tag := range found.Tags {
-		info[tag.Tag] = tag.Value
+	// This fails for a document without the /Info dictionary, which is optional.
+	if found, err := d.sandbox.GetMetaData(&requests.GetMetaData{Document: d.ref}); err == nil {
+		for _, tag := range found.Tags {
+			info[tag.Tag] = tag.Value
+		}
 	}
 	if version, err := d.sandbox.FPDF_GetFileVersion(&requests.FPDF_GetFileVersion{Document: d.ref}); err == nil {
 		info["Version"] = fmt.Sprintf("%d.%d", version.FileVersion/10, version.FileVersion%10)
 	}
-	return info, nil
+	return info
 }
