@@ -25,9 +25,9 @@ type row struct {
 	cells []string
 }
 
-// ReadList reads payloads from a text with one on each line, or from a CSV table with a column of them.
-// Blank lines, # comments and the headings above the first payload are passed over. Since names may hold
-// commas, exists decides whether a first line such as /a,b is a path or two cells.
+// ReadList reads payloads from a text with one on each line, or from a CSV table or an xlsx workbook with a
+// column of them. Blank lines, # comments and the headings above the first payload are passed over.
+// An address copied from a browser stands for its page.
 func ReadList(file io.Reader, exists func(path string) bool) ([]string, error) {
 	whole, err := io.ReadAll(io.LimitReader(text.Decode(file), MaxListBytes+1))
 	if err != nil {
@@ -35,16 +35,13 @@ func ReadList(file io.Reader, exists func(path string) bool) ([]string, error) {
 	} else if len(whole) > MaxListBytes {
 		return nil, fault.Invalid.New("the list is larger than %d MiB", MaxListBytes>>20)
 	}
-	source := text.UnixLines(string(whole))
-	headings, rows := split(plainRows(source))
-	if len(rows) == 0 || !exists(strings.TrimSuffix(rows[0].cells[0], "/")) || len(headings) > 0 {
-		for _, separator := range "\t;," {
-			if above, table := split(tableRows(source, separator)); isTable(above, table) {
-				headings, rows = above, table
-				break
-			}
-		}
+	var all []row
+	if !isWorkbook(whole) {
+		all = textRows(text.UnixLines(string(whole)), exists)
+	} else if all, err = workbookRows(whole); err != nil {
+		return nil, err
 	}
+	headings, rows := split(all)
 	for _, heading := range headings {
 		if first := heading.cells[0]; strings.Contains(first, "/") && !strings.ContainsAny(first, " ,;\t") {
 			return nil, notAPayload(heading.line, first)
@@ -57,7 +54,22 @@ func ReadList(file io.Reader, exists func(path string) bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return payloadsIn(rows, column)
+	return payloadsIn(rows, column, exists)
+}
+
+// textRows reads a text as a table if it is one. Since names may hold commas, exists decides whether
+// a first line such as /a,b is a path or two cells.
+func textRows(source string, exists func(path string) bool) []row {
+	plain := plainRows(source)
+	if len(plain) > 0 && isPayload(plain[0].cells[0]) && exists(pathOfAddress(strings.TrimSuffix(plain[0].cells[0], "/"), exists)) {
+		return plain
+	}
+	for _, separator := range "\t;," {
+		if table := tableRows(source, separator); isTable(split(table)) {
+			return table
+		}
+	}
+	return plain
 }
 
 func plainRows(source string) (rows []row) {
@@ -140,7 +152,7 @@ func pathColumn(headings []row, first row) (int, error) {
 	return candidates[0], nil
 }
 
-func payloadsIn(rows []row, column int) ([]string, error) {
+func payloadsIn(rows []row, column int, exists func(path string) bool) ([]string, error) {
 	payloads := make([]string, len(rows))
 	for i, r := range rows {
 		if column < len(r.cells) {
@@ -159,6 +171,7 @@ func payloadsIn(rows []row, column int) ([]string, error) {
 				return nil, fault.Invalid.New("line %d: %v", r.line, err)
 			}
 		}
+		payloads[i] = pathOfAddress(payloads[i], exists)
 	}
 	return payloads, nil
 }
