@@ -12,7 +12,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
-	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/sdk"
 )
 
 const page = "/content/site/news"
@@ -23,8 +23,8 @@ type newsroom struct {
 	author, first, second api.Client
 }
 
-func newNewsroom(t *testing.T, handlers ...step.Handler) newsroom {
-	w := servicetest.New(t, handlers...)
+func newNewsroom(t *testing.T, parts ...*sdk.Part) newsroom {
+	w := servicetest.New(t, parts...)
 	room := newsroom{w, w.User("author"), w.User("first", "reviewers"), w.User("second", "reviewers")}
 	w.Grant("author", access.Write, "/content/site")
 	w.Page(page, "Draft")

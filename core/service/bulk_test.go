@@ -13,7 +13,6 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
-	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -23,8 +22,8 @@ type site struct {
 	pages []string
 }
 
-func newSite(t *testing.T, pages int, handlers ...step.Handler) site {
-	w := site{Workspace: servicetest.New(t, handlers...)}
+func newSite(t *testing.T, pages int, parts ...*sdk.Part) site {
+	w := site{Workspace: servicetest.New(t, parts...)}
 	for i := range pages {
 		w.pages = append(w.pages, w.Page(fmt.Sprintf("/content/site/p%03d", i), "Page"))
 	}
@@ -85,7 +84,7 @@ type gate struct {
 
 func newGate() *gate { return &gate{entered: make(chan struct{}, 1000), open: make(chan struct{})} }
 
-func (g *gate) step() step.Handler {
+func (g *gate) step() *sdk.Part {
 	return sdk.Step("gate", "Gate", func(ctx context.Context, _ *sdk.Job, _ sdk.NoArgs) error {
 		if inside := g.inside.Add(1); inside > g.crowd.Load() {
 			g.crowd.Store(inside)

@@ -7,22 +7,23 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
 // asset is a step's payload, as it was when the step began.
 type asset struct {
-	job      *sdk.Job
+	job      convert.Job
 	path     string
-	node     *sdk.Node
-	original sdk.Binary
+	node     *content.Node
+	original content.Binary
 	// source is the original as it was uploaded, before any metadata was written into it.
-	source     sdk.Binary
+	source     content.Binary
 	statedType string
 }
 
 // openAsset returns nil for an asset without an original, as packages from AEM often have.
-func openAsset(job *sdk.Job) (*asset, error) {
+func openAsset(job convert.Job) (*asset, error) {
 	payload, err := job.Path()
 	if err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (a *asset) at(relative string) string { return content.Join(a.path, relativ
 func (a *asset) isSubasset() bool { return strings.Contains(a.path, "/"+subassetsName+"/") }
 
 // putRendition leaves an equal one in its place, so that processing again voids no approval.
-func (a *asset) putRendition(file *sdk.Node) {
+func (a *asset) putRendition(file *content.Node) {
 	if len(content.Diff(a.node.Rendition(file.Name), file)) > 0 {
 		a.removeRendition(file.Name)
 		a.job.AddTree(a.at(content.RenditionsPath+"/"+file.Name), file)
@@ -63,13 +64,13 @@ func (a *asset) removeRendition(name string) {
 }
 
 // storeFile returns a file node with these bytes.
-func (a *asset) storeFile(name string, mediaType media.Type, data []byte) (*sdk.Node, error) {
+func (a *asset) storeFile(name string, mediaType media.Type, data []byte) (*content.Node, error) {
 	binary, err := a.job.Store(bytes.NewReader(data))
 	return content.NewFile(name, binary, string(mediaType)), err
 }
 
 // metadata returns the properties of jcr:content/metadata.
-func (a *asset) metadata() sdk.Properties {
+func (a *asset) metadata() content.Properties {
 	if node := a.node.Find(content.MetadataPath); node != nil {
 		return node.Props
 	}

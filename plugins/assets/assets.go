@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -38,7 +39,7 @@ func Serve() { sdk.Serve(Name, Version, Parts()...) }
 // assetStep declares a step on the payload's original. Few run at once, since each may hold a whole image.
 func assetStep[A any](name, label string, run func(context.Context, *asset, A) error) *sdk.Part {
 	return sdk.Step(name, label, func(ctx context.Context, job *sdk.Job, args A) error {
-		a, err := openAsset(job)
+		a, err := openAsset(convert.Job{Job: job})
 		if a == nil {
 			return err
 		}

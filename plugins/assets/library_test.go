@@ -17,6 +17,7 @@ import (
 	"github.com/wftui/wftui/plugins/assets"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/example"
+	"github.com/wftui/wftui/plugins/inprocess"
 )
 
 const (
@@ -31,17 +32,14 @@ const (
 type library struct{ *servicetest.Workspace }
 
 func newLibrary(t *testing.T) library {
-	handlers := []step.Handler{example.Watermark}
-	for _, part := range assets.Parts() {
-		handlers = append(handlers, part)
-	}
+	handlers := inprocess.Handlers(append(assets.Parts(), example.Watermark)...)
 	handlers = append(handlers, builtin.CallSteps(func(_ step.Kind, name string) (step.Handler, bool) {
 		if i := slices.IndexFunc(handlers, func(h step.Handler) bool { return h.Info().Name == name }); i >= 0 {
 			return handlers[i], true
 		}
 		return nil, false
 	}))
-	return library{servicetest.New(t, handlers...)}
+	return library{servicetest.NewWith(t, servicetest.Options{Handlers: handlers})}
 }
 
 func (l library) upload(name string, file []byte) {

@@ -59,7 +59,7 @@ func (a *asset) setMetadata(name string, value any) {
 }
 
 // merge brings the metadata up to date, apart from what a person has set, changed or removed.
-func (a *asset) merge(found sdk.Properties) error {
+func (a *asset) merge(found content.Properties) error {
 	earlier, err := a.lastExtracted()
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (a *asset) lastExtracted() (earlier extracted, err error) {
 }
 
 // describeBytes sets the size and the checksum by which AEM's users find duplicates.
-func (a *asset) describeBytes(original sdk.Binary) error {
+func (a *asset) describeBytes(original content.Binary) error {
 	stream, err := a.job.Open(original)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/picture"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -64,9 +65,9 @@ func (a *asset) profile() (profile, error) {
 
 // readProfile looks only below content.ProfileRoot. A profile runs steps and workflows with the
 // service user's rights, so those who may write to a folder must not be able to define one.
-func readProfile(job *sdk.Job, name, folder string) (p profile, err error) {
+func readProfile(job convert.Job, name, folder string) (p profile, err error) {
 	at := content.Join(content.ProfileRoot, strings.TrimPrefix(name, content.ProfileRoot+"/"))
-	var node *sdk.Node
+	var node *content.Node
 	if !strings.Contains(at, "//") {
 		if node, err = job.Node(at); err != nil {
 			return p, err
@@ -97,7 +98,7 @@ func readProfile(job *sdk.Job, name, folder string) (p profile, err error) {
 	return p, err
 }
 
-func readSpec(name string, props sdk.Properties) (spec picture.Spec, err error) {
+func readSpec(name string, props content.Properties) (spec picture.Spec, err error) {
 	number := func(property string, fallback, most int) int {
 		written := cmp.Or(props[property].Text(), strconv.Itoa(fallback))
 		n, invalid := strconv.Atoi(written)

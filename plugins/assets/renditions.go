@@ -80,7 +80,7 @@ func drawPage(document *pdf.Document, page int, specs []picture.Spec) (*picture.
 }
 
 // storeRenditions returns a file node for each of specs.
-func (a *asset) storeRenditions(source *picture.Picture, specs []picture.Spec) (files []*sdk.Node, err error) {
+func (a *asset) storeRenditions(source *picture.Picture, specs []picture.Spec) (files []*content.Node, err error) {
 	renditions, err := source.Render(specs)
 	if err != nil {
 		return nil, badFile(err)

@@ -40,7 +40,7 @@ func reset(_ context.Context, a *asset, _ sdk.NoArgs) error {
 	return nil
 }
 
-func (a *asset) isOutdated(derived *sdk.Node) bool {
+func (a *asset) isOutdated(derived *content.Node) bool {
 	madeFrom := derived.Props[content.SourceProp].Text()
 	return madeFrom != "" && madeFrom != a.source.Hash
 }

@@ -26,7 +26,7 @@ const (
 // subassets collects the parts of one original.
 type subassets struct {
 	of    *asset
-	nodes []*sdk.Node
+	nodes []*content.Node
 }
 
 func makeSubassets(ctx context.Context, a *asset, _ sdk.NoArgs) error {
@@ -68,19 +68,19 @@ func (s *subassets) save() error {
 		job.Remove(folder)
 	}
 	if len(s.nodes) > 0 {
-		job.AddTree(folder, &sdk.Node{Type: "nt:folder", Props: sdk.Properties{content.SourceProp: content.String(s.of.source.Hash)}, Children: s.nodes})
+		job.AddTree(folder, &content.Node{Type: "nt:folder", Props: content.Properties{content.SourceProp: content.String(s.of.source.Hash)}, Children: s.nodes})
 	}
 	return err
 }
 
-func (s *subassets) add(name string, mediaType media.Type, original io.Reader, renditions ...*sdk.Node) error {
+func (s *subassets) add(name string, mediaType media.Type, original io.Reader, renditions ...*content.Node) error {
 	if len(s.nodes) == maxSubassets {
 		return sdk.Permanent(fmt.Errorf("the document would have more than %d sub-assets", maxSubassets))
 	}
 	binary, err := s.of.job.Store(original)
 	node := content.NewAsset(nil, content.NewFile(content.OriginalName, binary, string(mediaType)))
 	node.Name = name
-	node.Find(content.MetadataPath).Props = sdk.Properties{"dc:format": content.String(string(mediaType)), "dam:size": content.Long(binary.Size)}
+	node.Find(content.MetadataPath).Props = content.Properties{"dc:format": content.String(string(mediaType)), "dam:size": content.Long(binary.Size)}
 	folder := node.Find(content.RenditionsPath)
 	folder.Children = append(folder.Children, renditions...)
 	s.nodes = append(s.nodes, node)

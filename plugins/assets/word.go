@@ -54,7 +54,7 @@ func wordToPage(_ context.Context, a *asset, args wordArgs) error {
 }
 
 // savePage replaces only a page that was made of the same document.
-func (a *asset) savePage(at string, page *sdk.Node) error {
+func (a *asset) savePage(at string, page *content.Node) error {
 	switch existing, err := a.job.Node(at); {
 	case err != nil:
 		return err
@@ -71,41 +71,41 @@ func (a *asset) savePage(at string, page *sdk.Node) error {
 	return nil
 }
 
-func (a *asset) pageOf(body []office.Paragraph, imageNames map[string]string) *sdk.Node {
+func (a *asset) pageOf(body []office.Paragraph, imageNames map[string]string) *content.Node {
 	var firstHeading string
 	if i := slices.IndexFunc(body, func(p office.Paragraph) bool { return p.Heading > 0 }); i >= 0 {
 		firstHeading = body[i].Text
 	}
-	page := content.NewPage(sdk.Properties{
+	page := content.NewPage(content.Properties{
 		content.TitleProp: content.String(cmp.Or(a.node.Title(), firstHeading, strings.TrimSuffix(a.node.Name, path.Ext(a.path)))),
 		documentProp:      content.String(a.path),
 	})
 	var c components
 	for _, paragraph := range body {
 		if paragraph.Heading > 0 && paragraph.Text != "" {
-			c.add("title", "v3", sdk.Properties{content.TitleProp: content.String(paragraph.Text), "type": content.String(fmt.Sprintf("h%d", min(6, paragraph.Heading)))})
+			c.add("title", "v3", content.Properties{content.TitleProp: content.String(paragraph.Text), "type": content.String(fmt.Sprintf("h%d", min(6, paragraph.Heading)))})
 		} else if paragraph.Text != "" {
 			c.prose = append(c.prose, paragraph)
 		}
 		for _, part := range paragraph.Images {
-			c.add("image", "v3", sdk.Properties{"fileReference": content.String(a.at(subassetsName + "/" + imageNames[part]))})
+			c.add("image", "v3", content.Properties{"fileReference": content.String(a.at(subassetsName + "/" + imageNames[part]))})
 		}
 	}
 	c.endText()
-	page.Body().Children = []*sdk.Node{{Name: "root", Type: content.UnstructuredType, Children: c.nodes}}
+	page.Body().Children = []*content.Node{{Name: "root", Type: content.UnstructuredType, Children: c.nodes}}
 	return page
 }
 
 // components are a page's, with the types of AEM's core components. Neighbouring paragraphs share one.
 type components struct {
-	nodes []*sdk.Node
+	nodes []*content.Node
 	prose []office.Paragraph // not yet in a component
 }
 
-func (c *components) add(kind, version string, props sdk.Properties) {
+func (c *components) add(kind, version string, props content.Properties) {
 	c.endText()
 	props["sling:resourceType"] = content.String(path.Join("core/wcm/components", kind, version, kind))
-	c.nodes = append(c.nodes, &sdk.Node{Name: fmt.Sprintf("%s_%d", kind, len(c.nodes)+1), Type: content.UnstructuredType, Props: props})
+	c.nodes = append(c.nodes, &content.Node{Name: fmt.Sprintf("%s_%d", kind, len(c.nodes)+1), Type: content.UnstructuredType, Props: props})
 }
 
 func (c *components) endText() {
@@ -121,5 +121,5 @@ func (c *components) endText() {
 		fmt.Fprintf(&markup, format, strings.ReplaceAll(html.EscapeString(paragraph.Text), "\n", "<br>"))
 	}
 	c.prose = nil
-	c.add("text", "v2", sdk.Properties{"text": content.String(strings.ReplaceAll(markup.String(), "</ul><ul>", "")), "textIsRich": content.String("true")})
+	c.add("text", "v2", content.Properties{"text": content.String(strings.ReplaceAll(markup.String(), "</ul><ul>", "")), "textIsRich": content.String("true")})
 }

@@ -19,7 +19,7 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	if err != nil || mediaType != media.JPEG && mediaType != media.PNG {
 		return err
 	}
-	var written sdk.Binary
+	var written content.Binary
 	err = a.withFile(mediaType, func(file media.File) (err error) {
 		written, err = a.storeWithEdits(ctx, file)
 		return err
@@ -37,7 +37,7 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	return a.describeBytes(written)
 }
 
-func (a *asset) storeWithEdits(ctx context.Context, file media.File) (sdk.Binary, error) {
+func (a *asset) storeWithEdits(ctx context.Context, file media.File) (content.Binary, error) {
 	edits, err := a.edits(ctx, file)
 	if err != nil || len(edits) == 0 {
 		return a.source, err

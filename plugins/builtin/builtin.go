@@ -6,12 +6,16 @@ import (
 	"context"
 
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/inprocess"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
 // Parts returns the built-in handlers.
-func Parts() []step.Handler {
-	return []step.Handler{
+func Parts() []step.Handler { return inprocess.Handlers(Declared()...) }
+
+// Declared returns the same parts as the SDK knows them.
+func Declared() []*sdk.Part {
+	return []*sdk.Part{
 		sdk.Step("noop", "Do nothing", noop),
 		sdk.Step("set", "Set properties of the payload", set),
 		sdk.Step("set-variables", "Set variables of the instance", setVariables),

@@ -10,6 +10,8 @@ import (
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/builtin"
+	"github.com/wftui/wftui/plugins/inprocess"
+	"github.com/wftui/wftui/plugins/sdk"
 	"github.com/wftui/wftui/plugins/sdktest"
 )
 
@@ -17,9 +19,9 @@ const page = "/content/site/page"
 
 type values = sdktest.Values
 
-func part(name string) step.Handler {
-	parts := builtin.Parts()
-	return parts[slices.IndexFunc(parts, func(h step.Handler) bool { return h.Info().Name == name })]
+func part(name string) *sdk.Part {
+	parts := builtin.Declared()
+	return parts[slices.IndexFunc(parts, func(h *sdk.Part) bool { return h.Info().Name == name })]
 }
 
 func newSite(t *testing.T) *sdktest.Site {
@@ -29,13 +31,13 @@ func newSite(t *testing.T) *sdktest.Site {
 }
 
 func TestNoopNeedsNoHost(t *testing.T) {
-	if _, err := part("noop").Run(t.Context(), &step.Call{Payload: page, Args: data.Text("anything")}, nil); err != nil {
+	if _, err := inprocess.Handler(part("noop")).Run(t.Context(), &step.Call{Payload: page, Args: data.Text("anything")}, nil); err != nil {
 		t.Error(err)
 	}
 }
 
 func BenchmarkNoop(b *testing.B) {
-	noop, call := part("noop"), &step.Call{Payload: page}
+	noop, call := inprocess.Handler(part("noop")), &step.Call{Payload: page}
 	for b.Loop() {
 		if _, err := noop.Run(b.Context(), call, nil); err != nil {
 			b.Fatal(err)

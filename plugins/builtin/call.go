@@ -8,6 +8,7 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/inprocess"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -24,15 +25,15 @@ func CallSteps(lookup func(step.Kind, string) (step.Handler, bool)) step.Handler
 }
 
 // declareCall returns a part that only reads its arguments. The SDK does not let a part call another.
-func declareCall(into *callArgs) *sdk.Part {
-	return sdk.Step(callStepsName, "Run the named steps in turn", func(_ context.Context, _ *sdk.Job, args callArgs) error {
+func declareCall(into *callArgs) step.Handler {
+	return inprocess.Handler(sdk.Step(callStepsName, "Run the named steps in turn", func(_ context.Context, _ *sdk.Job, args callArgs) error {
 		*into = args
 		return nil
-	}, sdk.Outside())
+	}, sdk.Outside()))
 }
 
 type caller struct {
-	*sdk.Part
+	step.Handler
 	lookup func(step.Kind, string) (step.Handler, bool)
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/translation/xliff"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -136,7 +137,7 @@ func newRequest(ctx context.Context, job *sdk.Job, args httpArgs) (*http.Request
 	case job.Polling():
 		args.URL, args.Method, args.Body = args.PollURL, "", nil
 	case args.XLIFF:
-		page, err := job.PayloadNode()
+		page, err := convert.Job{Job: job}.PayloadNode()
 		if err != nil {
 			return nil, err
 		}
@@ -144,7 +145,7 @@ func newRequest(ctx context.Context, job *sdk.Job, args httpArgs) (*http.Request
 		if err != nil {
 			return nil, err
 		}
-		method, args.Body = http.MethodPost, data.Text(exported)
+		method, args.Body = http.MethodPost, sdk.JSON(data.Text(exported))
 	case !args.Body.IsNull() || job.CallbackToken() != "":
 		method = http.MethodPost
 	}

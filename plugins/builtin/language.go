@@ -13,6 +13,7 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/translation/xliff"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -41,7 +42,8 @@ func (a languageCopyArgs) Validate() error {
 	return nil
 }
 
-func languageCopy(_ context.Context, job *sdk.Job, args languageCopyArgs) error {
+func languageCopy(_ context.Context, sdkJob *sdk.Job, args languageCopyArgs) error {
+	job := convert.Job{Job: sdkJob}
 	page, err := job.PayloadNode()
 	if err != nil {
 		return err
@@ -87,7 +89,7 @@ func languageCopy(_ context.Context, job *sdk.Job, args languageCopyArgs) error 
 
 // languageRoot returns the highest page above the payload that is named after its jcr:language. Without
 // one it goes by names, where in /ca/en the first is a country; without those it returns the site's root.
-func languageRoot(job *sdk.Job) (string, error) {
+func languageRoot(job convert.Job) (string, error) {
 	const siteDepth = 3 // "", content, the site
 	names := strings.Split(job.Payload(), "/")
 	var named string
@@ -108,7 +110,7 @@ func languageRoot(job *sdk.Job) (string, error) {
 }
 
 // copyRoot returns a language's page below parent. One that exists keeps its spelling, such as pt_BR or pt-br.
-func copyRoot(job *sdk.Job, parent, name string) (string, error) {
+func copyRoot(job convert.Job, parent, name string) (string, error) {
 	tag := languageOf(name)
 	underscored := strings.ReplaceAll(tag, "-", "_")
 	for _, spelling := range slices.Compact([]string{name, strings.ToLower(underscored), underscored, strings.ToLower(tag), tag}) {
@@ -121,7 +123,7 @@ func copyRoot(job *sdk.Job, parent, name string) (string, error) {
 }
 
 // addPages adds the pages that are missing from the language root down to path, titled like their originals.
-func addPages(job *sdk.Job, from, to, path string) error {
+func addPages(job convert.Job, from, to, path string) error {
 	var missing []string
 	for ; content.Within(path, to); path = content.Parent(path) {
 		if node, err := job.Node(path); err != nil {

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -19,7 +21,8 @@ func (a requireArgs) Validate() error {
 	return err
 }
 
-func require(_ context.Context, job *sdk.Job, args requireArgs) error {
+func require(_ context.Context, sdkJob *sdk.Job, args requireArgs) error {
+	job := convert.Job{Job: sdkJob}
 	expression, err := model.CompileExpression(args.When)
 	if err != nil {
 		return sdk.Permanent(err)
@@ -27,7 +30,7 @@ func require(_ context.Context, job *sdk.Job, args requireArgs) error {
 	var unread error
 	holds, err := expression.Bool(&model.Scope{
 		Variables: job.Vars(), Payload: job.Payload(), Initiator: job.Initiator(), Now: job.Now(),
-		Node: func(string) (payload *sdk.Node) { // an expression reads no other node
+		Node: func(string) (payload *content.Node) { // an expression reads no other node
 			payload, unread = job.PayloadNode()
 			return payload
 		},

@@ -16,12 +16,10 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/host"
 	"github.com/wftui/wftui/plugins/internal/sandbox"
-	"github.com/wftui/wftui/storage"
 )
 
 type fixture struct {
@@ -42,8 +40,7 @@ func must[T any](value T, err error) T {
 
 // newFixture opens a host in a directory whose path is too long for a socket.
 func newFixture(t testing.TB, settings host.Settings) *fixture {
-	f := &fixture{t: t, clock: clockwork.NewFakeClock(), content: must(sandbox.Open(t.TempDir())), arrived: make(chan struct{}, 1000)}
-	t.Cleanup(func() { f.content.DB.Close() })
+	f := &fixture{t: t, clock: clockwork.NewFakeClock(), content: sandbox.New(), arrived: make(chan struct{}, 1000)}
 	f.config = host.Config{
 		Dir: filepath.Join(t.TempDir(), strings.Repeat("long", 40), "plugins"), Builtins: builtin.Parts(),
 		Settings: map[string]host.Settings{"acme": settings}, Clock: f.clock,
@@ -84,9 +81,9 @@ type attempt struct {
 // begin calls act on the node /content/NAME, which it makes if need be.
 func (f *fixture) begin(name, gate string) <-chan attempt {
 	handler, path, ended := f.step("act"), "/content/"+name, make(chan attempt, 1)
-	must(0, f.content.DB.Update(f.t.Context(), func(tx *storage.Tx) error {
-		return repository.Writer{Tx: tx}.Apply(content.Edit{Op: content.OpMerge, Path: path, Node: &content.Node{}})
-	}))
+	if f.content.Content().Find(path) == nil {
+		must(0, f.content.Commit(content.Edit{Op: content.OpAdd, Path: path, Node: &content.Node{}}))
+	}
 	go func() {
 		outcome, err := f.content.Run(f.t.Context(), func(ctx context.Context, call *step.Call, h step.Host) (step.Result, error) {
 			return handler.Run(ctx, call, arrivalHost{h, h.(step.Rewinder), f.arrived})
@@ -105,7 +102,7 @@ func (f *fixture) act(name string) attempt {
 }
 
 func (f *fixture) visits(name string) int {
-	return len(repository.Node(f.content.DB.Draft(), "/content/"+name).Props["visits"].Text())
+	return len(f.content.Content().Find("/content/" + name).Props["visits"].Text())
 }
 
 type arrivalHost struct {

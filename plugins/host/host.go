@@ -17,6 +17,7 @@ import (
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/inprocess"
 )
 
 // Host is a step.Registry and a plugin.Manager. Only one may be open on a directory.
@@ -160,7 +161,7 @@ func (h *Host) programs(installed manifest) (programs []program) {
 		}
 		p := program{release: release{Name: bundled.Name, Version: bundled.Version}, path: bundled.Path, args: bundled.Args, local: bundled.Parts}
 		for _, part := range bundled.Parts {
-			p.Parts = append(p.Parts, part.Info())
+			p.Parts = append(p.Parts, inprocess.Handler(part).Info())
 		}
 		programs = append(programs, p)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/host"
+	"github.com/wftui/wftui/plugins/inprocess"
 )
 
 func (f *fixture) binaries() []string {
@@ -46,7 +47,7 @@ func TestBadBinariesAreRefusedAndTheGoodOneLoads(t *testing.T) {
 
 func TestABuiltInNameCannotBeClaimed(t *testing.T) {
 	f := newFixture(t, host.Settings{})
-	f.config.Builtins = []step.Handler{testParts("")[0]}
+	f.config.Builtins = []step.Handler{inprocess.Handler(testParts("")[0])}
 	f.open()
 	_, err := f.Install(t.Context(), script("acme", "1", ""), "acme")
 	wantError(t, err, "the step nothing is built in")
@@ -56,7 +57,7 @@ func TestOpenKnowsThePartsAndStartsNothing(t *testing.T) {
 	f := newFixture(t, host.Settings{}).install("1.0")
 	f.Close()
 	f.open()
-	want := testParts("")[1].Info()
+	want := inprocess.Handler(testParts("")[1]).Info()
 	want.Plugin, want.Version = "acme", "1.0"
 	if got := f.step("act").Info(); fmt.Sprint(got) != fmt.Sprint(want) || f.List()[0].Health != plugin.Idle {
 		t.Errorf("got %+v, which is %s", got, f.List()[0].Health)

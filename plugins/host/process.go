@@ -82,8 +82,8 @@ func (h *Host) start(ctx context.Context, p program, log *journal) (*process, er
 
 func dial(ctx context.Context, child *child) (*grpc.ClientConn, error) {
 	protocol, err := goplugin.NewClient(&goplugin.ClientConfig{
-		HandshakeConfig:  wire.Handshake,
-		Plugins:          wire.PluginSet(nil),
+		HandshakeConfig:  handshakeConfig,
+		Plugins:          goplugin.PluginSet{serviceName: service{}},
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		GRPCDialOptions:  wire.DialOptions(),
 		SkipHostEnv:      true,
@@ -105,7 +105,7 @@ func dial(ctx context.Context, child *child) (*grpc.ClientConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := protocol.Dispense(wire.ServiceName)
+	conn, err := protocol.Dispense(serviceName)
 	if err != nil {
 		return nil, err
 	}

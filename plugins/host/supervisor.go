@@ -8,6 +8,7 @@ import (
 
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/plugins/inprocess"
 )
 
 // How restarts back off. The first failures in a row are free, since one bad payload is tried a few
@@ -49,7 +50,7 @@ func newSupervisor(h *Host, p program) *supervisor {
 		part.Plugin, part.Version = p.Name, p.Version
 		s.handlers = append(s.handlers, &handler{supervisor: s, info: h.config.Settings[p.Name].limit(part)})
 		if p.local != nil {
-			s.handlers[i].local = p.local[i]
+			s.handlers[i].local = inprocess.Handler(p.local[i])
 		}
 	}
 	return s

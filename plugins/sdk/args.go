@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // NoArgs is the argument type of a part that takes none. The other choices are a string type for
@@ -31,8 +30,9 @@ import (
 // when a model is synced, unless an argument depends on ${…}.
 type NoArgs struct{}
 
-// schema reads arguments into an A.
-type schema[A any] struct {
+// schema reads arguments into a Go type.
+type schema struct {
+	goType reflect.Type
 	fields []field // of a struct
 	whole  *field
 
@@ -46,9 +46,9 @@ const (
 	keptMapBytes = 4 << 10
 )
 
-func schemaOf[A any]() (*schema[A], error) {
-	s := new(schema[A])
-	switch t := reflect.TypeFor[A](); {
+func schemaOf(t reflect.Type) (*schema, error) {
+	s := &schema{goType: t}
+	switch {
 	case t.Kind() == reflect.String, t == reflect.TypeFor[Map](), t == reflect.TypeFor[JSON]():
 		return s, nil
 	case t.Kind() != reflect.Struct:
@@ -63,36 +63,35 @@ func schemaOf[A any]() (*schema[A], error) {
 	}
 }
 
-func (s *schema[A]) describe() []step.Arg {
-	switch t := reflect.TypeFor[A](); t.Kind() {
+func (s *schema) describe() []Arg {
+	switch s.goType.Kind() {
 	case reflect.String:
-		return []step.Arg{{Name: "(args)", Type: typeName(t), Help: "One string"}}
+		return []Arg{{Name: "(args)", Type: typeName(s.goType), Help: "One string"}}
 	case reflect.Map:
-		return []step.Arg{{Name: "(args)", Type: "map", Help: "Any names, as in a=1,b=2"}}
+		return []Arg{{Name: "(args)", Type: "map", Help: "Any names, as in a=1,b=2"}}
 	}
-	var args []step.Arg
+	var args []Arg
 	for _, f := range s.fields {
 		args = append(args, f.Arg)
 	}
 	return args
 }
 
-// read decodes the arguments of a call, in which every ${…} has been evaluated.
-func (s *schema[A]) read(given JSON) (A, error) {
-	var args A
-	if err := s.decode(&args, given, func(JSON) bool { return false }); err != nil {
-		return args, err
+// read decodes the arguments of a call, in which every ${…} has been evaluated. args points to a goType.
+func (s *schema) read(args any, given JSON) error {
+	if err := s.decode(args, given, func(JSON) bool { return false }); err != nil {
+		return err
 	}
-	return args, validate(&args)
+	return validate(args)
 }
 
 // check is read for arguments as a model writes them.
-func (s *schema[A]) check(given JSON) error {
+func (s *schema) check(given JSON) error {
+	args := reflect.New(s.goType).Interface()
 	if given.IsText() || !holdsExpression(given) {
-		_, err := s.read(given)
-		return err
+		return s.read(args, given)
 	}
-	return s.decode(new(A), given, holdsExpression)
+	return s.decode(args, given, holdsExpression)
 }
 
 func holdsExpression(value JSON) bool { return strings.Contains(string(value), "${") }
@@ -105,8 +104,8 @@ func validate(args any) error {
 }
 
 // decode fills args, but for the values that are not known yet.
-func (s *schema[A]) decode(args *A, given JSON, unknown func(JSON) bool) (err error) {
-	switch target := any(args).(type) {
+func (s *schema) decode(args any, given JSON, unknown func(JSON) bool) (err error) {
+	switch target := args.(type) {
 	case *JSON:
 		*target = given
 		return nil
@@ -138,13 +137,13 @@ func (s *schema[A]) decode(args *A, given JSON, unknown func(JSON) bool) (err er
 	return nil
 }
 
-func (s *schema[A]) byName(given JSON) (values Map, err error) {
+func (s *schema) byName(given JSON) (values Map, err error) {
 	switch {
 	case given.IsNull() || string(given) == `""`:
 		return nil, nil
 	case given.IsText() && s.whole != nil:
 		return Map{s.whole.Name: given}, nil
-	case reflect.TypeFor[A]() == reflect.TypeFor[NoArgs]() && string(given) != "{}":
+	case s.goType == reflect.TypeFor[NoArgs]() && string(given) != "{}":
 		return nil, errors.New("it takes no args")
 	case given.IsText():
 		return parsePairs(given.String())
@@ -165,7 +164,7 @@ func (s *schema[A]) byName(given JSON) (values Map, err error) {
 }
 
 // strangers reports the names that no field has.
-func (s *schema[A]) strangers(values Map) (problems []error) {
+func (s *schema) strangers(values Map) (problems []error) {
 	names := make([]string, len(s.fields))
 	for i, f := range s.fields {
 		names[i] = f.Name

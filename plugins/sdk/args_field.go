@@ -7,14 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // field is one field of an argument struct.
 type field struct {
-	step.Arg
+	Arg
 	index []int
 	whole bool
 }
@@ -25,7 +23,7 @@ func fieldsOf(structure reflect.Type) (fields []field, err error) {
 		if !declared.IsExported() || declared.Anonymous || tag[0] == "-" {
 			continue
 		}
-		f := field{index: declared.Index, Arg: step.Arg{
+		f := field{index: declared.Index, Arg: Arg{
 			Name: tag[0], Type: typeName(declared.Type), Help: declared.Tag.Get("help"), Default: declared.Tag.Get("default"),
 		}}
 		if f.Name == "" {
@@ -81,7 +79,7 @@ func (f field) fill(structure reflect.Value, value JSON) error {
 	if value.IsNull() || string(value) == `""` && f.Required {
 		switch {
 		case f.Default != "":
-			value = data.Text(f.Default)
+			value = jsonText(f.Default)
 		case f.Required:
 			return fmt.Errorf("the argument %s is required", f.Name)
 		default:
@@ -127,7 +125,7 @@ func assignList(target reflect.Value, value JSON, single bool) error {
 	if single {
 		for item := range strings.SplitSeq(value.String(), ",") {
 			if item = strings.TrimSpace(item); item != "" {
-				items = append(items, data.Text(item))
+				items = append(items, jsonText(item))
 			}
 		}
 	} else if json.Unmarshal(value, &items) != nil {
@@ -162,7 +160,7 @@ func parsePairs(written string) (Map, error) {
 	}
 	values := make(Map, len(pieces))
 	for name, value := range pieces {
-		values[name] = data.Text(strings.TrimSpace(strings.Join(value, ",")))
+		values[name] = jsonText(strings.TrimSpace(strings.Join(value, ",")))
 	}
 	return values, nil
 }

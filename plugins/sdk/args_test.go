@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -53,7 +52,7 @@ func TestArgsAreRead(t *testing.T) {
 		{echo[sdk.Map](), `"a=1"`, "map[a:1]"},
 		{echo[sdk.NoArgs](), `""`, "{}"},
 	} {
-		result, err := c.part.Run(t.Context(), &step.Call{Args: sdk.JSON(c.args)}, nil)
+		result, err := c.part.Run(t.Context(), &sdk.Call{Args: sdk.JSON(c.args)}, nil)
 		if err = errors.Join(err, c.part.CheckArgs(t.Context(), sdk.JSON(c.args))); err != nil || result.Comment != c.want {
 			t.Errorf("%s gives %q and %v, want %q", c.args, result.Comment, err, c.want)
 		}
@@ -78,9 +77,9 @@ func TestBadArgsFailTheCheckAndTheRun(t *testing.T) {
 		{echo[string](), `{"a":1}`, "one string"},
 		{echo[sdk.NoArgs](), `"x"`, "takes no args"},
 	} {
-		_, failure := c.part.Run(t.Context(), &step.Call{Args: sdk.JSON(c.args)}, nil)
+		_, failure := c.part.Run(t.Context(), &sdk.Call{Args: sdk.JSON(c.args)}, nil)
 		problem := c.part.CheckArgs(t.Context(), sdk.JSON(c.args))
-		if !step.IsPermanent(failure) || !strings.Contains(failure.Error(), c.want) || !strings.Contains(fmt.Sprint(problem), c.want) {
+		if !sdk.IsPermanent(failure) || !strings.Contains(failure.Error(), c.want) || !strings.Contains(fmt.Sprint(problem), c.want) {
 			t.Errorf("%s fails with %v and is checked as %v, want %q", c.args, failure, problem, c.want)
 		}
 	}

@@ -3,8 +3,6 @@ package sdk
 import (
 	"fmt"
 	"time"
-
-	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // Job is one attempt at a part. Use it from one goroutine at a time, and only until the part returns.
@@ -12,10 +10,10 @@ import (
 // Methods that write return no error. They are buffered, later reads see them, and the first one
 // that is wrong fails the attempt, so that nothing is written.
 type Job struct {
-	kind   step.Kind
-	call   *step.Call
-	host   step.Host
-	result step.Result
+	kind   Kind
+	call   *Call
+	host   Host
+	result Result
 
 	failure  error  // of the first write that was wrong
 	staged   bool   // the host has been sent edits
@@ -58,12 +56,7 @@ func (j *Job) CallbackURL() string { return j.call.CallbackURL }
 func (j *Job) Polling() bool { return j.call.Polling }
 
 // Setting returns one of the plugin's settings or secrets from wftui.yaml, or "" if it is not set.
-func (j *Job) Setting(name string) string {
-	if host, ok := j.host.(interface{ Setting(name string) string }); ok {
-		return host.Setting(name)
-	}
-	return ""
-}
+func (j *Job) Setting(name string) string { return j.host.Setting(name) }
 
 // Progress tells people who watch the instance how far the step is, from 0 to 1.
 func (j *Job) Progress(done float64, message string) { j.host.Progress(done, message) }
@@ -78,7 +71,7 @@ func (j *Job) fail(err error) bool {
 
 // mayWrite fails the attempt of a chooser or a rule.
 func (j *Job) mayWrite() bool {
-	if j.kind != step.KindStep {
+	if j.kind != KindStep {
 		j.fail(Permanent(fmt.Errorf("a %s may only read; make the change in a step", j.kind)))
 	}
 	return j.failure == nil

@@ -4,8 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"strings"
-
-	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // Log returns a logger whose lines the server keeps with the plugin's output.
@@ -13,7 +11,7 @@ func (j *Job) Log() *slog.Logger { return slog.New(logHandler{host: j.host}) }
 
 // logHandler flattens a record into "message key=value …" for the host.
 type logHandler struct {
-	host  step.Host
+	host  Host
 	group string // the prefix of further keys
 	attrs string
 }

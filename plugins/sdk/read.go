@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"github.com/wftui/wftui/core/site/content"
 )
 
 // Props returns the properties of the payload's jcr:content, or of the payload itself if it has
 // none. After a part's first call they arrive with each call, and cost no round trip until it writes.
 func (j *Job) Props() (Properties, error) {
-	payload, err := j.payloadOutline()
+	payload, err := j.payloadOutline(true)
 	if err != nil {
 		return nil, err
 	}
@@ -21,7 +19,7 @@ func (j *Job) Props() (Properties, error) {
 
 // Path returns the payload's path. It fails for good if the payload is a URL or does not exist.
 func (j *Job) Path() (string, error) {
-	_, err := j.payloadOutline()
+	_, err := j.payloadOutline(false)
 	return j.call.Payload, err
 }
 
@@ -37,13 +35,10 @@ func (j *Job) PayloadNode() (*Node, error) {
 	return node, err
 }
 
-// outlineCarrier is a host that was sent the top two levels of the payload along with the call.
-type outlineCarrier interface{ Outline() *Node }
-
 // payloadOutline returns at least the payload and its jcr:content.
-func (j *Job) payloadOutline() (*Node, error) {
-	if carrier, ok := j.host.(outlineCarrier); ok && !j.staged && len(j.result.Edits) == 0 {
-		if outline := carrier.Outline(); outline != nil {
+func (j *Job) payloadOutline(withProps bool) (*Node, error) {
+	if !j.staged && len(j.result.Edits) == 0 {
+		if outline := j.host.Outline(withProps); outline != nil {
 			return outline, nil
 		}
 	}
@@ -52,8 +47,7 @@ func (j *Job) payloadOutline() (*Node, error) {
 
 // Node returns the node at path with everything under its jcr:content, or nil if there is none.
 func (j *Job) Node(path string) (*Node, error) {
-	path, err := j.readable(path)
-	if err != nil {
+	if err := j.flush(); err != nil {
 		return nil, err
 	}
 	return j.host.Node(path)
@@ -61,8 +55,7 @@ func (j *Job) Node(path string) (*Node, error) {
 
 // Children names the children of the node at path, in order.
 func (j *Job) Children(path string) ([]string, error) {
-	path, err := j.readable(path)
-	if err != nil {
+	if err := j.flush(); err != nil {
 		return nil, err
 	}
 	return j.host.Children(path)
@@ -78,14 +71,6 @@ func (j *Job) Query(ctx context.Context, statement string) ([]string, error) {
 
 // Open streams a binary. Node.File finds the one in a file or an asset.
 func (j *Job) Open(binary Binary) (io.ReadCloser, error) { return j.host.OpenBinary(binary) }
-
-func (j *Job) readable(path string) (string, error) {
-	path, err := content.CleanPath(path)
-	if err != nil {
-		return "", Permanent(err)
-	}
-	return path, j.flush()
-}
 
 // flush hands the buffered edits to the host, which lets the next read see them.
 func (j *Job) flush() error {

@@ -1,11 +1,6 @@
 package sdk
 
-import (
-	"fmt"
-
-	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/workflow/step"
-)
+import "fmt"
 
 // Var returns one of the instance's variables, which is null if it is not set.
 func (j *Job) Var(name string) JSON {
@@ -31,7 +26,7 @@ func (j *Job) SetVar(name string, value any) {
 }
 
 func (j *Job) encode(variable string, value any) JSON {
-	encoded, err := data.Of(value)
+	encoded, err := jsonOf(value)
 	if err != nil {
 		j.fail(Permanent(fmt.Errorf("variable %s: %w", variable, err)))
 	}
@@ -47,7 +42,7 @@ func (j *Job) Route(route string) {
 
 // Start starts another workflow when this step commits, and so exactly once.
 func (j *Job) Start(model, payload string, variables map[string]any) {
-	start := step.Start{Model: model, Payload: payload, Variables: make(Map, len(variables))}
+	start := Start{Model: model, Payload: payload, Variables: make(Map, len(variables))}
 	for name, value := range variables {
 		start.Variables[name] = j.encode(name, value)
 	}

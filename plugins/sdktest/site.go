@@ -13,13 +13,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/inprocess"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/internal/sandbox"
 	"github.com/wftui/wftui/plugins/sdk"
-	"github.com/wftui/wftui/storage"
 )
 
 // Values are properties or variables by name, in the forms that Job.SetProp and Job.SetVar take.
@@ -36,12 +35,7 @@ type Site struct {
 
 // New returns an empty site.
 func New(t testing.TB) *Site {
-	t.Helper()
-	box, err := sandbox.Open(t.TempDir())
-	s := &Site{Settings: map[string]string{}, t: t, sandbox: box}
-	s.must(err)
-	t.Cleanup(func() { s.must(box.DB.Close()) })
-	return s
+	return &Site{Settings: map[string]string{}, t: t, sandbox: sandbox.New()}
 }
 
 func (s *Site) must(err error) {
@@ -87,31 +81,27 @@ func (s *Site) AddNode(path, nodeType string, props Values) {
 func (s *Site) edit(change func(*sdk.Job) error) {
 	s.t.Helper()
 	setup := sdk.Step("setup", "", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error { return change(job) })
-	_, err := s.sandbox.Run(s.t.Context(), setup.Run, new(step.Call))
+	_, err := s.sandbox.Run(s.t.Context(), inprocess.Handler(setup).Run, new(step.Call))
 	s.must(err)
 }
 
 // Node returns the node at path with all its descendants, or nil.
 func (s *Site) Node(path string) *sdk.Node {
 	s.t.Helper()
-	return s.read(repository.Tree, path)
+	return s.read(s.sandbox.Content().Find, path)
 }
 
 // Published returns the node at path as it was last activated, or nil.
 func (s *Site) Published(path string) *sdk.Node {
 	s.t.Helper()
-	return s.read(live.PublishedTree, path)
+	return s.read(s.sandbox.Content().Published, path)
 }
 
-func (s *Site) read(find func(storage.Reader, string) *sdk.Node, path string) (node *sdk.Node) {
+func (s *Site) read(find func(path string) *content.Node, path string) *sdk.Node {
 	s.t.Helper()
 	path, err := content.CleanPath(path)
 	s.must(err)
-	s.must(s.sandbox.DB.View(func(r storage.Reader) error {
-		node = find(r, path)
-		return nil
-	}))
-	return node
+	return convert.NodeToSDK(find(path))
 }
 
 func (s *Site) existing(path string) *sdk.Node {
@@ -136,7 +126,7 @@ func (s *Site) ReadFile(path string) string {
 	if !isFile {
 		s.t.Fatalf("%s is not a file or an asset", path)
 	}
-	stream, err := s.sandbox.Binaries.Open(binary)
+	stream, err := s.sandbox.OpenBinary(content.Binary(binary))
 	s.must(err)
 	defer stream.Close()
 	var bytes strings.Builder

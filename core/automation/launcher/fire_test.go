@@ -13,7 +13,6 @@ import (
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 	"github.com/wftui/wftui/storage"
 )
@@ -22,8 +21,8 @@ const news = "/content/site/news"
 
 type site struct{ *servicetest.Workspace }
 
-func newSite(t testing.TB, handlers ...step.Handler) site {
-	w := site{servicetest.New(t, handlers...)}
+func newSite(t testing.TB, parts ...*sdk.Part) site {
+	w := site{servicetest.New(t, parts...)}
 	w.Page(news, "News")
 	return w
 }
@@ -84,7 +83,7 @@ func TestAGuardLastsAsLongAsItsOriginAndNoLonger(t *testing.T) {
 func TestAChainAcrossPayloadsFailsAtDepth16(t *testing.T) {
 	w := newSite(t, sdk.Step("spawn", "Add a child page", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error {
 		path, err := job.Path()
-		job.AddTree(path+"/child", content.NewPage(nil))
+		job.AddTree(path+"/child", &sdk.Node{Type: content.PageType, Children: []*sdk.Node{{Name: content.ContentName, Type: content.PageContentType}}})
 		return err
 	}))
 	w.launch("chain", launcher.Created, `{process: spawn}`)

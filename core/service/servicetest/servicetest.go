@@ -21,6 +21,8 @@ import (
 	"github.com/wftui/wftui/mail/smtp"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/host"
+	"github.com/wftui/wftui/plugins/inprocess"
+	"github.com/wftui/wftui/plugins/sdk"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/badger"
 	"github.com/wftui/wftui/storage/blob"
@@ -48,8 +50,8 @@ type Options struct {
 }
 
 // New returns a workspace that is closed when the test ends.
-func New(t testing.TB, handlers ...step.Handler) *Workspace {
-	return NewWith(t, Options{Handlers: handlers})
+func New(t testing.TB, parts ...*sdk.Part) *Workspace {
+	return NewWith(t, Options{Handlers: inprocess.Handlers(parts...)})
 }
 
 // NewWith is New with more options.

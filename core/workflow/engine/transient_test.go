@@ -9,13 +9,12 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
-	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
 const url = "https://example.com/"
 
-func counting(calls *atomic.Int32) step.Handler {
+func counting(calls *atomic.Int32) *sdk.Part {
 	return sdk.Step("tally", "Tally", func(context.Context, *sdk.Job, sdk.NoArgs) error {
 		calls.Add(1)
 		return nil
@@ -23,7 +22,7 @@ func counting(calls *atomic.Int32) step.Handler {
 }
 
 // holding is a step that says when it is entered, and returns when it is released or cancelled.
-func holding(entered chan<- struct{}, release <-chan struct{}) step.Handler {
+func holding(entered chan<- struct{}, release <-chan struct{}) *sdk.Part {
 	return sdk.Step("hold", "Hold", func(ctx context.Context, _ *sdk.Job, _ sdk.NoArgs) error {
 		entered <- struct{}{}
 		select {

@@ -15,7 +15,7 @@ type Result struct {
 	Starts    []Start
 	Mails     []Mail
 	Terminate bool   // ends the step's own instance as ABORTED
-	Comment   string // for the history
+	Comment   string // for the history; of a rule, the message that goes with its answer
 	Done      bool   // an external step's job has finished, so no callback is awaited
 
 	Assignee string // a chooser's answer

@@ -1,3 +1,4 @@
+// Package wire is wftui's end of the protocol in package contract. It knows nothing of processes.
 package wire
 
 import (
@@ -13,13 +14,14 @@ import (
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
+	"github.com/wftui/wftui/plugins/internal/batch"
 )
 
 // DialOptions give a host's connection the protocol's limits.
 func DialOptions() []grpc.DialOption {
 	return []grpc.DialOption{
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(contract.MaxBatchBytes)),
-		grpc.WithInitialWindowSize(window), grpc.WithInitialConnWindowSize(window),
+		grpc.WithInitialWindowSize(batch.Window), grpc.WithInitialConnWindowSize(batch.Window),
 	}
 }
 
@@ -34,7 +36,7 @@ type Description struct {
 type Client struct {
 	Description
 	rpc    contract.PluginClient
-	out    *outbox
+	out    *batch.Outbox
 	spool  string // where binaries wait until their last chunk has come
 	broken chan struct{}
 	// readers are the parts that have asked for their payload, and whose calls therefore carry its
@@ -64,14 +66,14 @@ func (e *BrokenError) HungUp() bool {
 // Connect greets a plugin, within the time that ctx allows.
 func Connect(ctx context.Context, conn grpc.ClientConnInterface, settings map[string]string, spool string) (*Client, error) {
 	c := &Client{
-		rpc: contract.NewPluginClient(conn), out: newOutbox(), spool: spool,
+		rpc: contract.NewPluginClient(conn), out: batch.NewOutbox(), spool: spool,
 		broken: make(chan struct{}), calls: map[uint64]chan *contract.PluginMessage{},
 	}
 	described, err := c.rpc.Describe(ctx, new(contract.Empty))
 	if err != nil {
 		return nil, err
 	}
-	c.Description = Description{Name: described.Name, Version: described.Version, Parts: each(described.Parts, decodePart)}
+	c.Description = Description{Name: described.Name, Version: described.Version, Parts: batch.Each(described.Parts, decodePart)}
 	if _, err := c.rpc.Configure(ctx, &contract.Settings{Values: settings}); err != nil {
 		return nil, err
 	}
@@ -81,7 +83,7 @@ func Connect(ctx context.Context, conn grpc.ClientConnInterface, settings map[st
 		end()
 		return nil, err
 	}
-	go c.out.pump(life, stream.SendMsg)
+	go c.out.Pump(life, stream.SendMsg)
 	go func() {
 		defer end()
 		c.breakOff(c.receive(stream))
@@ -97,16 +99,16 @@ func (c *Client) Broken() <-chan struct{} { return c.broken }
 func (c *Client) CheckArgs(ctx context.Context, part step.Info, args data.Value) (problem, err error) {
 	verdict, err := c.rpc.CheckArgs(ctx, &contract.ArgsCheck{Kind: string(part.Kind), Name: part.Name, Args: args})
 	if verdict.GetProblem() != "" {
-		problem = errors.New(remark(verdict.Problem))
+		problem = errors.New(batch.Remark(verdict.Problem))
 	}
 	return problem, err
 }
 
 func (c *Client) receive(stream contract.Plugin_RunClient) error {
 	for {
-		batch, err := stream.Recv()
+		received, err := stream.Recv()
 		if err == nil {
-			err = c.deliver(batch)
+			err = c.deliver(received)
 		}
 		if err != nil {
 			return err
@@ -114,10 +116,10 @@ func (c *Client) receive(stream contract.Plugin_RunClient) error {
 	}
 }
 
-func (c *Client) deliver(batch *contract.PluginBatch) error {
+func (c *Client) deliver(received *contract.PluginBatch) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, message := range batch.Messages {
+	for _, message := range received.Messages {
 		inbox := c.calls[message.CallId]
 		if inbox == nil {
 			continue // given up on
@@ -165,5 +167,5 @@ func (c *Client) abandon(id uint64) {
 }
 
 func (c *Client) send(message *contract.HostMessage) error {
-	return c.out.put(&contract.HostBatch{Messages: []*contract.HostMessage{message}})
+	return step.Permanent(c.out.Put(&contract.HostBatch{Messages: []*contract.HostMessage{message}}))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
+	"github.com/wftui/wftui/plugins/internal/batch"
 )
 
 // maxHandles keeps a part that forgets to close from using up the server's file descriptors.
@@ -50,7 +51,7 @@ func (b *binaries) read(handle uint32) ([]byte, error) {
 	if stream == nil {
 		return nil, step.Permanent(os.ErrClosed)
 	}
-	return readChunk(stream)
+	return batch.ReadChunk(stream)
 }
 
 func (b *binaries) write(host step.Host, chunk *contract.Chunk) (_ *contract.Answer, err error) {

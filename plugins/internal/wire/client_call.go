@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
+	"github.com/wftui/wftui/plugins/internal/batch"
 )
 
 // ErrStuck is joined to the cause of a cancelled call that the plugin did not end.
@@ -113,7 +114,7 @@ func (d *desk) serve(ctx context.Context, request *contract.Request) (*contract.
 	case *contract.Request_Query:
 		answer.Names, err = d.host.Query(ctx, body.Query)
 	case *contract.Request_Stage:
-		if edits := each(body.Stage.Edits, in.edit); in.problem == nil {
+		if edits := batch.Each(body.Stage.Edits, in.edit); in.problem == nil {
 			err = d.host.Stage(edits)
 		}
 	case *contract.Request_Open:
@@ -127,9 +128,9 @@ func (d *desk) serve(ctx context.Context, request *contract.Request) (*contract.
 	case *contract.Request_Write:
 		return d.binaries.write(d.host, body.Write)
 	case *contract.Request_Log:
-		d.host.Log(slog.Level(body.Log.Level), remark(body.Log.Message))
+		d.host.Log(slog.Level(body.Log.Level), batch.Remark(body.Log.Message))
 	case *contract.Request_Progress:
-		d.host.Progress(fraction(body.Progress.Done), remark(body.Progress.Message))
+		d.host.Progress(fraction(body.Progress.Done), batch.Remark(body.Progress.Message))
 	default:
 		in.note(errors.New("this wftui does not know the request; the plugin was built for a newer one"))
 	}

@@ -1,21 +1,20 @@
-package wire
+package sdk
 
 import (
 	"context"
 	"log/slog"
 	"sync"
 
-	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
+	"github.com/wftui/wftui/plugins/internal/batch"
 )
 
-// remoteHost is the step.Host of one call, as the plugin sees it.
+// remoteHost is the Host of one call, at the other end of the stream.
 type remoteHost struct {
 	ctx      context.Context // ends with the call
 	cancel   context.CancelFunc
 	callID   uint64
-	out      *outbox
+	out      *batch.Outbox
 	outline  *contract.Node
 	settings map[string]string
 
@@ -23,7 +22,7 @@ type remoteHost struct {
 	answers chan *contract.Answer
 }
 
-func newRemoteHost(callID uint64, out *outbox, outline *contract.Node, settings map[string]string) *remoteHost {
+func newRemoteHost(callID uint64, out *batch.Outbox, outline *contract.Node, settings map[string]string) *remoteHost {
 	h := &remoteHost{callID: callID, out: out, outline: outline, settings: settings, answers: make(chan *contract.Answer, 1)}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	return h
@@ -43,13 +42,13 @@ func (h *remoteHost) deliver(message *contract.HostMessage) {
 
 func (h *remoteHost) send(message *contract.PluginMessage) error {
 	message.CallId = h.callID
-	return h.out.put(&contract.PluginBatch{Messages: []*contract.PluginMessage{message}})
+	return Permanent(h.out.Put(&contract.PluginBatch{Messages: []*contract.PluginMessage{message}}))
 }
 
-func (h *remoteHost) finish(result step.Result, err error) {
+func (h *remoteHost) finish(result Result, err error) {
 	h.cancel()
 	if unfit := h.send(&contract.PluginMessage{Body: &contract.PluginMessage_Outcome{Outcome: encodeOutcome(result, err)}}); unfit != nil {
-		h.finish(step.Result{}, unfit) // a failure always fits
+		h.finish(Result{}, unfit) // a failure always fits
 	}
 }
 
@@ -70,15 +69,13 @@ func (h *remoteHost) ask(request *contract.Request) (*contract.Answer, error) {
 	}
 }
 
-// Outline returns the payload and its jcr:content as they came with the call, or nil.
-func (h *remoteHost) Outline() *content.Node { return (&decoder{keepIDs: true}).node(h.outline) }
+func (h *remoteHost) Outline(withProps bool) *Node { return decodeNode(h.outline, withProps) }
 
-// Setting returns one of the plugin's settings or secrets.
 func (h *remoteHost) Setting(name string) string { return h.settings[name] }
 
-func (h *remoteHost) Node(path string) (*content.Node, error) {
+func (h *remoteHost) Node(path string) (*Node, error) {
 	answer, err := h.ask(&contract.Request{Body: &contract.Request_Node{Node: path}})
-	return (&decoder{keepIDs: true}).node(answer.GetNode()), err
+	return decodeNode(answer.GetNode(), true), err
 }
 
 func (h *remoteHost) Children(path string) ([]string, error) {
@@ -91,17 +88,17 @@ func (h *remoteHost) Query(_ context.Context, statement string) ([]string, error
 	return answer.GetNames(), err
 }
 
-func (h *remoteHost) Stage(edits []content.Edit) error {
-	_, err := h.ask(&contract.Request{Body: &contract.Request_Stage{Stage: &contract.Edits{Edits: each(edits, encodeEdit)}}})
+func (h *remoteHost) Stage(edits []Edit) error {
+	_, err := h.ask(&contract.Request{Body: &contract.Request_Stage{Stage: &contract.Edits{Edits: batch.Each(edits, encodeEdit)}}})
 	return err
 }
 
 // Log waits for the host, so a line that was logged survives a crash on the next. Like Progress, it
 // fails only once the call is over.
 func (h *remoteHost) Log(level slog.Level, message string) {
-	_, _ = h.ask(&contract.Request{Body: &contract.Request_Log{Log: &contract.Log{Level: int32(level), Message: remark(message)}}})
+	_, _ = h.ask(&contract.Request{Body: &contract.Request_Log{Log: &contract.Log{Level: int32(level), Message: batch.Remark(message)}}})
 }
 
 func (h *remoteHost) Progress(done float64, message string) {
-	_, _ = h.ask(&contract.Request{Body: &contract.Request_Progress{Progress: &contract.Progress{Done: done, Message: remark(message)}}})
+	_, _ = h.ask(&contract.Request{Body: &contract.Request_Progress{Progress: &contract.Progress{Done: done, Message: batch.Remark(message)}}})
 }

@@ -1,6 +1,5 @@
-// Package wire speaks the protocol of package contract: Server is the plugin's end, and Client the
-// host's. Neither knows about processes.
-package wire
+// Package batch is what both ends of the plugin protocol share: how messages are queued, bounded and sent.
+package batch
 
 import (
 	"context"
@@ -10,34 +9,35 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
 )
 
 // fullBatch is the size at which a batch takes no further message.
 const fullBatch = 1 << 20
 
-// outbox sends whatever is queued as one batch.
+// Outbox sends whatever is queued as one batch.
 //
 // Each message is encoded by its own caller, as a batch of one, so that one which is too large or
 // will not encode fails alone. In protobuf, batches that are laid end to end are one batch.
-type outbox struct {
+type Outbox struct {
 	mu     sync.Mutex
 	queued [][]byte
 	wake   chan struct{}
 }
 
-func newOutbox() *outbox { return &outbox{wake: make(chan struct{}, 1)} }
+// NewOutbox returns an outbox that is sent once Pump runs.
+func NewOutbox() *Outbox { return &Outbox{wake: make(chan struct{}, 1)} }
 
-// put queues a batch of one. It never blocks: each call has at most two messages under way.
-func (o *outbox) put(single proto.Message) error {
+// Put queues a batch of one. It never blocks: each call has at most two messages under way.
+// It fails only for a message that can never be sent.
+func (o *Outbox) Put(single proto.Message) error {
 	encoded, err := proto.Marshal(single)
 	if err != nil {
-		return step.Permanent(fmt.Errorf("a message between wftui and the plugin cannot be sent: %w", err))
+		return fmt.Errorf("a message between wftui and the plugin cannot be sent: %w", err)
 	}
 	if len(encoded) > contract.MaxMessageBytes {
-		return step.Permanent(fmt.Errorf("a message of %d MiB between wftui and the plugin is over the limit of %d MiB; stream large data as a binary",
-			len(encoded)>>20, contract.MaxMessageBytes>>20))
+		return fmt.Errorf("a message of %d MiB between wftui and the plugin is over the limit of %d MiB; stream large data as a binary",
+			len(encoded)>>20, contract.MaxMessageBytes>>20)
 	}
 	o.mu.Lock()
 	o.queued = append(o.queued, encoded)
@@ -49,8 +49,8 @@ func (o *outbox) put(single proto.Message) error {
 	return nil
 }
 
-// pump sends until ctx ends or the stream breaks, which the receiving side then reports.
-func (o *outbox) pump(ctx context.Context, send func(any) error) {
+// Pump sends until ctx ends or the stream breaks, which the receiving side then reports.
+func (o *Outbox) Pump(ctx context.Context, send func(any) error) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -64,7 +64,8 @@ func (o *outbox) pump(ctx context.Context, send func(any) error) {
 		o.mu.Unlock()
 		var encoded []byte
 		for i, message := range queued {
-			if encoded = append(encoded, message...); len(encoded) < fullBatch && i < len(queued)-1 {
+			encoded = append(encoded, message...)
+			if len(encoded) < fullBatch && i < len(queued)-1 {
 				continue
 			}
 			batch := new(contract.Empty)

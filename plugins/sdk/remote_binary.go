@@ -1,40 +1,32 @@
-package wire
+package sdk
 
 import (
 	"bytes"
 	"errors"
 	"io"
 
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/contract"
+	"github.com/wftui/wftui/plugins/internal/batch"
 )
 
-// chunkBytes is how much of a binary one message carries.
-const chunkBytes = 512 << 10
-
-// readChunk returns fewer than chunkBytes only at the end of source.
-func readChunk(source io.Reader) ([]byte, error) {
-	return io.ReadAll(io.LimitReader(source, chunkBytes))
-}
-
-func (h *remoteHost) StoreBinary(source io.Reader) (content.Binary, error) {
+func (h *remoteHost) StoreBinary(source io.Reader) (Binary, error) {
 	var handle uint32
 	for {
-		data, err := readChunk(source)
+		data, err := batch.ReadChunk(source)
 		if err != nil {
-			return content.Binary{}, err
+			return Binary{}, err
 		}
-		chunk := &contract.Chunk{Handle: handle, Data: data, Last: len(data) < chunkBytes}
+		chunk := &contract.Chunk{Handle: handle, Data: data, Last: len(data) < batch.ChunkBytes}
 		answer, err := h.ask(&contract.Request{Body: &contract.Request_Write{Write: chunk}})
 		if err != nil || chunk.Last {
-			return new(decoder).binary(answer.GetBinary()), err
+			return Binary{Hash: answer.GetBinary().GetSha256(), Size: answer.GetBinary().GetSize()}, err
 		}
 		handle = answer.Handle
 	}
 }
 
-func (h *remoteHost) OpenBinary(binary content.Binary) (io.ReadCloser, error) {
-	answer, err := h.ask(&contract.Request{Body: &contract.Request_Open{Open: encodeBinary(binary)}})
+func (h *remoteHost) OpenBinary(binary Binary) (io.ReadCloser, error) {
+	answer, err := h.ask(&contract.Request{Body: &contract.Request_Open{Open: &contract.Binary{Sha256: binary.Hash, Size: binary.Size}}})
 	if err != nil {
 		return nil, err
 	}
