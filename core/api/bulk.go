@@ -59,7 +59,8 @@ type RunPlan struct {
 	FailureShare float64 `json:"failure_share,omitempty"` // from 0 to 1; past it the run stops
 	Trial        int     `json:"trial,omitempty"`         // stop after the first so many
 	NoLaunchers  bool    `json:"no_launchers,omitempty"`
-	Purge        bool    `json:"purge,omitempty"` // archive and remove its completed instances at the end
+	Purge        bool    `json:"purge,omitempty"`    // archive and remove its completed instances at the end
+	Override     string  `json:"override,omitempty"` // see StartRequest
 }
 
 // StartRunRequest selects payloads by exactly one of Query, Paths, an uploaded List, and Repeat.
@@ -122,13 +123,14 @@ type RunItem struct {
 
 // Forecast is what a run would do to one payload.
 type Forecast struct {
-	Payload     string       `json:"payload"`
-	Changes     []Difference `json:"changes,omitempty"` // with absolute paths
-	Published   []string     `json:"published,omitempty"`
-	Unpublished []string     `json:"unpublished,omitempty"`
-	Skipped     []string     `json:"skipped,omitempty"`  // steps that act outside, and were not called
-	WaitsAt     string       `json:"waits_at,omitempty"` // nothing past this step can be foreseen
-	Failure     *Failure     `json:"failure,omitempty"`
+	Payload     string          `json:"payload"`
+	Changes     []Difference    `json:"changes,omitempty"` // with absolute paths
+	Published   []string        `json:"published,omitempty"`
+	Unpublished []string        `json:"unpublished,omitempty"`
+	Manifest    []ManifestEntry `json:"manifest,omitempty"` // the same, against what is live
+	Skipped     []string        `json:"skipped,omitempty"`  // steps that act outside, and were not called
+	WaitsAt     string          `json:"waits_at,omitempty"` // nothing past this step can be foreseen
+	Failure     *Failure        `json:"failure,omitempty"`
 }
 
 // RunRequest names a run. AwaitRun also works it, and answers when it rests; so a front end that

@@ -161,7 +161,9 @@ type StartRequest struct {
 	Variables data.Map `json:"variables,omitempty"`
 	Key       string   `json:"key,omitempty"` // a repeated key gives the first instance
 	Comment   string   `json:"comment,omitempty"`
-	NoWait    bool     `json:"no_wait,omitempty"`
+	// Override is an administrator's reason for publishing past a refusal, an open review or a protection.
+	Override string `json:"override,omitempty"`
+	NoWait   bool   `json:"no_wait,omitempty"`
 }
 
 // InstanceFilter selects instances. Empty fields select everything.

@@ -37,8 +37,8 @@ type Task struct {
 	ApproveRoute string     `json:"approve_route,omitempty"` // set if exactly one route agrees, or one is named Approve
 	RejectRoute  string     `json:"reject_route,omitempty"`  // the first route that turns the request down
 	Form         []Field    `json:"form,omitempty"`
-	Revision     string     `json:"revision"` // the payload's, now; "" for a URL
-	Changed      bool       `json:"changed"`  // someone else edited the payload since the task opened
+	Revision     string     `json:"revision"` // of its manifest, now; "" for a URL
+	Changed      bool       `json:"changed"`  // the manifest has changed since the task opened
 	Created      time.Time  `json:"created"`
 	Due          *time.Time `json:"due,omitempty"` // the next timeout
 	Priority     string     `json:"priority,omitempty"`
@@ -92,7 +92,7 @@ type TaskRequest struct {
 	ID string `json:"id"`
 }
 
-// TaskDetail is all that a decision rests on, read at one moment: Revision is that of Preview.
+// TaskDetail is all that a decision rests on, read at one moment.
 type TaskDetail struct {
 	Task
 	Preview *Preview `json:"preview,omitempty"` // nil for a URL
@@ -102,10 +102,17 @@ type TaskDetail struct {
 	Diagram []Step       `json:"diagram,omitempty"`
 	Values  data.Map     `json:"values,omitempty"` // what the form's fields hold now
 	Draft   *Draft       `json:"draft,omitempty"`
+
+	// Manifest is every path that the request puts live or takes down. Revision names it.
+	Manifest []ManifestEntry `json:"manifest"`
+	// ThenWithdraws says that the request may later take down what it publishes.
+	ThenWithdraws bool       `json:"then_withdraws,omitempty"`
+	LeftOut       []Omission `json:"left_out,omitempty"`
+	Concerns      []Concern  `json:"concerns,omitempty"`
 }
 
-// Shown names a task and the payload's revision that its decider saw. Without a revision, the
-// decision is refused if someone else has changed the payload since the task opened.
+// Shown names a task and the revision that its decider saw. Without a revision, that is the one
+// that ShowTask last gave them, or else the one that the task opened with.
 type Shown struct {
 	ID       string `json:"id"`
 	Revision string `json:"revision,omitempty"`

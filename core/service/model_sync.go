@@ -36,6 +36,7 @@ func (in *view) examineModel(source string) (*model.Model, model.Problems) {
 		HasHandler:   in.roster.Known,
 		HasPrincipal: func(name string) bool { return access.Get(in.r, name) != nil },
 		HasModel:     func(id string) bool { return len(catalog.Versions(in.r, id)) > 0 },
+		Models:       in.engine.Models.Children(in.r),
 	})
 }
 

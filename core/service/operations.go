@@ -66,6 +66,12 @@ var operations = tableOf(
 	serve(api.SaveDraft, (*call).saveDraft),
 	serveView(api.ListDecisions, (*view).listDecisions),
 
+	// Publishing
+	serveView(api.ListPublications, (*view).listPublications),
+	serveView(api.ListProtections, (*view).listProtections),
+	serve(api.Protect, (*call).protect),
+	serve(api.Unprotect, (*call).unprotect),
+
 	// Bulk runs
 	serve(api.StartRun, (*call).startRun),
 	serve(api.AwaitRun, (*call).awaitRun),

@@ -174,3 +174,10 @@ func TestTheDecommissionExample(t *testing.T) {
 func init() {
 	probe(api.ExportXLIFF, outcomes{outsider: fault.NotFound, reviewer: fault.NotFound, admin: fault.Invalid}, api.NodeRequest{Path: hiddenPage})
 }
+
+func init() {
+	adminOnly(api.Protect.Spec, api.Unprotect.Spec)
+	probe(api.ListProtections, forAll, api.None{})
+	probe(api.ListPublications, forAll, api.PublicationsRequest{Paging: counted})
+	probe(api.ListPublications, forAll, api.PublicationsRequest{Path: hiddenPage, Paging: counted})
+}

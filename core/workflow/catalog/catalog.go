@@ -154,3 +154,13 @@ func Delete(tx *storage.Tx, id string, number int) {
 	Heads.Put(tx, &head)
 	sources.Delete(tx, sourceKey(id, number))
 }
+
+// Children finds the models that container steps would run now.
+func (c *Catalog) Children(r storage.Reader) model.Children {
+	return func(id string) *model.Model {
+		if version, err := c.Version(r, id, 0); err == nil {
+			return version.Model
+		}
+		return nil
+	}
+}

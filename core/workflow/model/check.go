@@ -17,6 +17,7 @@ type Catalog struct {
 	HasHandler   func(kind step.Kind, name string) bool // here or on another server, whose arguments go unchecked
 	HasPrincipal func(name string) bool
 	HasModel     func(name string) bool
+	Models       Children
 }
 
 // referent is the sort of thing that a model names outside itself.
@@ -62,6 +63,9 @@ func Examine(ctx context.Context, source []byte, catalog Catalog) (*Model, Probl
 		case ref.to == toModel && catalog.HasModel != nil && !catalog.HasModel(ref.name):
 			r.warn(ref.line, "add it with `wftui model sync`", "there is no model %q", ref.name)
 		}
+	}
+	if parsed != nil {
+		parsed.checkRefusals(catalog.Models, &r.report)
 	}
 	return parsed, r.sorted()
 }

@@ -28,6 +28,8 @@ type Model struct {
 	all        []*Step
 	byID       map[string]*Step
 	references []reference
+	effects    Effects // of its own steps
+	contains   bool    // it has a container step
 	findSent   sync.Once
 	sent       map[string]bool // see sentInRequests
 }
@@ -72,6 +74,7 @@ type Step struct {
 	Title    string // as written, or else made from what the step does
 	Stage    string
 	Line     int
+	Effects  Effects
 	Timeouts []Timeout // earliest first
 
 	Assignee string // of a participant step
@@ -98,7 +101,8 @@ type Step struct {
 	Next   *Step   // the following step in the same list, or nil
 	Branch *Branch // the branch that holds this step; nil at the top
 
-	stem string // what a generated ID is before it is numbered; "" if the ID is written
+	model *Model
+	stem  string // what a generated ID is before it is numbered; "" if the ID is written
 }
 
 // IsTask reports whether a person acts on the step.
@@ -110,8 +114,10 @@ type Task struct {
 	Approvals int  // how many people must agree; at least 1
 	Approval  bool // false for the initiator's own steps and for `approval: false`
 	FourEyes  bool
+	OwnChange bool // `four_eyes: false`: people may approve what they asked for or wrote
 	Notify    bool
 	Routes    []*Branch // the branches without a condition of an `or` that directly follows
+	Appeals   []*Step   // the reviews that only a refusal here leads to; their approval answers it
 }
 
 // Branch is one arm of a split.
@@ -120,7 +126,8 @@ type Branch struct {
 	Route     string // of an `or` branch; a task's route always has one
 	Condition *Condition
 	Default   bool
-	Refuses   bool // the route turns the request down, so one person's word is enough
+	Outcome   Outcome // as declared, or ""
+	Refuses   bool    // the route turns the request down, so one person's word is enough
 	Steps     []*Step
 	Split     *Step
 

@@ -34,8 +34,13 @@ func (r *reader) read(source []byte) *Model {
 	}
 	for _, s := range r.model.all {
 		s.Title = cmp.Or(s.Title, s.defaultTitle())
-		for _, route := range s.Task.Routes {
-			route.Refuses = route.refuses()
+		s.model, s.Effects = r.model, s.ownEffects()
+		r.model.effects |= s.Effects
+		r.model.contains = r.model.contains || s.Kind == Container
+	}
+	for _, s := range r.model.all {
+		if s.IsTask() {
+			s.settleOutcomes()
 		}
 	}
 	return r.model

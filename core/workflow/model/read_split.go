@@ -7,7 +7,7 @@ import (
 
 var (
 	conditionKeys = []string{"when", "rule", "script"}
-	orBranchKeys  = slices.Concat([]string{"steps", "route", "default", "title"}, conditionKeys)
+	orBranchKeys  = slices.Concat([]string{"steps", "route", "outcome", "default", "title"}, conditionKeys)
 	andBranchKeys = []string{"steps", "title"}
 )
 
@@ -41,6 +41,7 @@ func (r *reader) branch(split *Step, n *node) *Branch {
 	b.Route = r.name(k["route"])
 	b.Default = r.flag(k["default"])
 	b.Condition = r.condition(split, k)
+	b.Outcome = r.outcome(k["outcome"], b)
 	selectors := append([]string{"route"}, conditionKeys...)
 	if split.Kind == Or && k != nil && !b.Default && len(k.among(selectors...)) == 0 && !n.misspells(k, known...) {
 		r.fail(n.line, "add `when`, `rule`, `script`, `route` or `default: true`", "nothing says when this branch is taken")

@@ -35,6 +35,7 @@ func (r *reader) task(s *Step, k keys) Task {
 		FourEyes:  r.flag(k["four_eyes"]),
 		Notify:    r.flag(k["notify"]),
 	}
+	t.OwnChange = k["four_eyes"].present() && !t.FourEyes
 	if s.Assignee != Initiator {
 		return t
 	}

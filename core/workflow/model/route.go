@@ -1,15 +1,8 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-)
-
-var (
-	refusal = regexp.MustCompile(
-		`(?i)^(no$|reject|deny|denied|decline|refuse|return|revise|rework|disapprove|cancel|request[ _-]changes|send[ _-]back)`)
-	consent = regexp.MustCompile(`(?i)^(approve|accept|publish)`)
 )
 
 // Route returns the route of that name, in any letter case, or nil.
@@ -34,18 +27,6 @@ func (t Task) RouteNames() []string {
 
 // isRoute reports whether the branch is picked by name. Beside a condition, a name is only a label.
 func (b *Branch) isRoute() bool { return b.Route != "" && b.Condition == nil }
-
-// refuses reports whether a route turns the request down, by its name or by leading back.
-func (b *Branch) refuses() bool {
-	if refusal.MatchString(b.Route) {
-		return true
-	}
-	if len(b.Steps) == 0 || consent.MatchString(b.Route) {
-		return false
-	}
-	last := b.Steps[len(b.Steps)-1]
-	return last.Target != nil && last.Condition == nil && last.Target.Order < b.Split.Order
-}
 
 // offerRoutes gives the routes of s to the step before it, which is nil at the start of a list.
 func (r *reader) offerRoutes(previous, s *Step) {

@@ -68,7 +68,10 @@ var (
 		optional("script", "Or a script", asLines, "function check() { return true; }"),
 	}
 	orBranchKeys = slices.Concat(
-		[]key{optional("route", "Route", asText, "what the task before offers, such as Approve")},
+		[]key{
+			optional("route", "Route", asText, "what the task before offers, such as Approve"),
+			optional("outcome", "Outcome", asText, "approve or refuse; by default, as the steps show"),
+		},
 		conditionKeys,
 		[]key{optional("default", "Default", asFlag, "")})
 )

@@ -23,6 +23,11 @@ func addCommands(s *session, root *cobra.Command) {
 		importCommand(s),
 		contentCommand(s),
 	)
+	section(root, "Publishing",
+		publicationsCommand(s),
+		protectCommand(s),
+		unprotectCommand(s),
+	)
 	section(root, "Workflows",
 		modelCommand(s),
 		instanceCommand(s),

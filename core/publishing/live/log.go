@@ -1,0 +1,130 @@
+package live
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+//go:generate go tool msgp -io=false -tests=false
+//msgp:vartuple Row
+//msgp:newtime
+//msgp:timezone utc
+
+// Row records one change of what is public. Rows are never changed or removed.
+type Row struct {
+	Number   uint64
+	Time     time.Time
+	Path     string
+	Action   manifest.Action
+	Revision string // that went live, or came down
+	Document uint64
+	Version  uint64 // that revision's number in the document's history
+	Children []string
+	Authors  []review.Person
+	Grounds  review.Grounds
+
+	Decided uint64    // see review.Schedule.Number; the row's own number if it was not scheduled
+	Due     time.Time // zero if it was not scheduled
+
+	// Idle marks the withdrawal of what was not live. It overtakes a schedule, and is not listed.
+	Idle    bool
+	Unknown []string // the fields that were not recorded, in a row from before the log was kept
+}
+
+// SelfApproved reports whether an approver asked for the change or wrote part of it.
+func (r *Row) SelfApproved() bool {
+	involved := append(review.Names(r.Authors), r.Grounds.Origin.Requester.User)
+	return slices.ContainsFunc(r.Grounds.Approvers, func(p review.Person) bool { return slices.Contains(involved, p.User) })
+}
+
+// Decisions numbers rows and schedules, so that any two can be put in order.
+const Decisions storage.Sequence = "publishing decision"
+
+var (
+	rows = storage.NewTable("publishing log", func(r *Row) string { return storage.Descending(r.Number) })
+
+	rowsByPath     = rows.Index("path", func(r *Row, keys *storage.Keys) { keys.Add(content.Below(r.Path)) })
+	rowsByDocument = rows.Index("document", func(r *Row, keys *storage.Keys) { keys.Add(storage.Ascending(r.Document)) })
+)
+
+// RowsAt visits the rows of exactly one path, newest first.
+func RowsAt(r storage.Reader, path string) iter.Seq2[string, *Row] {
+	return rowsByPath.Scan(r, storage.Range{Prefix: storage.Fields(content.Below(path))})
+}
+
+// RowsOf visits the rows of a document at all its addresses, newest first.
+func RowsOf(r storage.Reader, document uint64) iter.Seq2[string, *Row] {
+	return rowsByDocument.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(document))})
+}
+
+// Log visits the rows at and below a path, newest first, from after a position. They include what
+// happened to those pages at earlier addresses. Present is the document that is at the path now, or 0.
+func Log(r storage.Reader, path string, present uint64, after string) iter.Seq2[string, *Row] {
+	listed := rows.Scan(r, storage.Range{}.After(after))
+	if path != "/" {
+		listed = rowsWithKeys(r, keysWithin(r, path, present), after)
+	}
+	return func(yield func(string, *Row) bool) {
+		for key, row := range listed {
+			if !row.Idle && !yield(key, row) {
+				return
+			}
+		}
+	}
+}
+
+func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
+	newest := map[uint64]string{present: ""} // each document's key; a later row has a lower one
+	for _, row := range rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)}) {
+		key := storage.Descending(row.Number)
+		keys = append(keys, key)
+		if known, found := newest[row.Document]; !found || key < known {
+			newest[row.Document] = key
+		}
+	}
+	delete(newest, 0)
+	for document, from := range newest {
+		prefix := storage.Fields(storage.Ascending(document))
+		for _, key := range rowsByDocument.Entries(r, storage.Range{Prefix: prefix, From: prefix + from}) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// LiveAt visits the rows that were live at and below a path at some time, newest first, from after a position.
+func LiveAt(r storage.Reader, path string, at time.Time, after string) iter.Seq2[string, *Row] {
+	var keys []string
+	var settled string // the last path whose state then has been found
+	for _, row := range rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)}) {
+		if row.Path == settled || row.Time.After(at) {
+			continue
+		}
+		settled = row.Path
+		if row.Action == manifest.Publish {
+			keys = append(keys, storage.Descending(row.Number))
+		}
+	}
+	return rowsWithKeys(r, keys, after)
+}
+
+func rowsWithKeys(r storage.Reader, keys []string, after string) iter.Seq2[string, *Row] {
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	return func(yield func(string, *Row) bool) {
+		for _, key := range keys {
+			if key <= after {
+				continue
+			}
+			if row := rows.Get(r, key); row != nil && !yield(key, row) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package manifest
+
+import "slices"
+
+// Covers reports whether whoever has read m has seen all that later holds.
+func (m *Manifest) Covers(later *Manifest) bool {
+	return m.Subject == later.Subject && len(m.Unshown(later)) == 0
+}
+
+// Unshown returns the entries of later that a reader of m has not been told of.
+func (m *Manifest) Unshown(later *Manifest) (unshown []Entry) {
+	published := make(map[string]*Entry, len(m.Entries))
+	withdrawnPaths, withdrawnDocuments := map[string]bool{}, map[uint64]bool{}
+	for i := range m.Entries {
+		entry := &m.Entries[i]
+		if entry.Action == Publish {
+			published[entry.Path] = entry
+		}
+		if entry.Action == Withdraw || m.ThenWithdraws {
+			withdrawnPaths[entry.Path], withdrawnDocuments[entry.Document] = true, true
+		}
+	}
+	for _, entry := range later.Entries {
+		var shown bool
+		switch earlier := published[entry.Path]; {
+		case entry.Unchanged && entry.Reason != Requested:
+			shown = true // nothing happens to it
+		case entry.Action == Publish:
+			shown = earlier != nil && earlier.Revision == entry.Revision && slices.Equal(earlier.Children, entry.Children)
+		case entry.Reason == Part:
+			shown = true // it comes down with its page, which is checked
+		default:
+			// Neither an edit nor a move gets a page out of a take-down that was agreed.
+			shown = withdrawnPaths[entry.Path] || entry.Document != 0 && withdrawnDocuments[entry.Document]
+		}
+		if !shown {
+			unshown = append(unshown, entry)
+		}
+	}
+	return unshown
+}

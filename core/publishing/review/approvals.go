@@ -1,0 +1,72 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/manifest"
+)
+
+// Outdated says that an approval does not cover the manifest, so its reviewers must decide again.
+type Outdated struct {
+	Revision string // that they approved
+	Path     string // the first that they have not seen
+}
+
+func (o *Outdated) Error() string { return o.Path + " has changed since it was approved" }
+
+// Refusal says that a reviewer has turned the request down, and its model has gone on all the same.
+type Refusal struct{ By Person }
+
+func (r *Refusal) Error() string {
+	return cmp.Or(r.By.User, "a timeout") + " refused the request, so nothing changes in public"
+}
+
+// checkRefusals lets a refused publication take its page down, which is a usual answer to it.
+func (c Case) checkRefusals() error {
+	publishes := func(m *manifest.Manifest) bool {
+		return m != nil && slices.ContainsFunc(m.Entries, func(e manifest.Entry) bool { return e.Action == manifest.Publish })
+	}
+	for _, decision := range c.Decisions {
+		if decision.Refuses && (publishes(c.Manifest) || !publishes(decision.Shown)) {
+			return &Refusal{By: decision.By}
+		}
+	}
+	return nil
+}
+
+// checkApprovals requires that every approver has seen every entry.
+func (c Case) checkApprovals() (Grounds, error) {
+	grounds := Grounds{Origin: c.Origin, Cause: ByRight}
+	for _, decision := range c.Decisions {
+		if decision.Refuses {
+			continue
+		}
+		unshown := cmp.Or(decision.Shown, new(manifest.Manifest)).Unshown(c.Manifest)
+		switch {
+		case len(unshown) > 0 && c.Aside:
+			return Grounds{Origin: c.Origin, Cause: ByRight}, c.checkAside(unshown)
+		case len(unshown) > 0:
+			return Grounds{}, &Outdated{Revision: decision.Revision, Path: unshown[0].Path}
+		case decision.By.User == "" && grounds.Cause == ByRight:
+			grounds.Cause = ByTimeout
+		case decision.By.User != "" && !slices.Contains(grounds.Approvers, decision.By):
+			grounds.Cause, grounds.Approvers = ByReview, append(grounds.Approvers, decision.By)
+		}
+	}
+	return grounds, nil
+}
+
+// checkAside lets a step publish what steps have made, such as an index page. A person's draft that
+// no task has shown goes only if the requester could have published it alone.
+func (c Case) checkAside(unshown []manifest.Entry) error {
+	for _, entry := range unshown {
+		if authors := c.Authors[entry.Path]; len(authors) > 0 && !c.RequesterMayPublish(entry.Path) {
+			return fault.Denied.New("%s has changes by %s that no reviewer of this request was shown; request its publication on its own",
+				entry.Path, strings.Join(Names(authors), ", "))
+		}
+	}
+	return nil
+}

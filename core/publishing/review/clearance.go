@@ -1,0 +1,120 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/wftui/wftui/core/publishing/manifest"
+)
+
+// Clearance allows one change of what is public. The zero value allows nothing.
+type Clearance struct {
+	manifest *manifest.Manifest
+	deferred []manifest.Entry
+	grounds  Grounds
+	authors  map[string][]Person
+	schedule *Schedule
+}
+
+// Entries returns what may take effect now.
+func (c Clearance) Entries() []manifest.Entry {
+	if c.manifest == nil {
+		return nil
+	}
+	return slices.Clone(c.manifest.Entries)
+}
+
+// Deferred returns what is cleared, but has to wait for its onTime.
+func (c Clearance) Deferred() []manifest.Entry { return c.deferred }
+
+// LeftOut returns what was to go along, and may not.
+func (c Clearance) LeftOut() []manifest.Omission { return c.manifest.LeftOut }
+
+// Grounds returns why the change is allowed.
+func (c Clearance) Grounds() Grounds { return c.grounds }
+
+// Authors returns who wrote what goes live at a path.
+func (c Clearance) Authors(path string) []Person { return c.authors[path] }
+
+// Schedule returns the schedule that has come due, or nil.
+func (c Clearance) Schedule() *Schedule { return c.schedule }
+
+// Clear decides a case. Besides plain faults it returns Outdated, Refusal and Lapsed, to each of
+// which a workflow has an answer of its own.
+func Clear(c Case) (Clearance, error) {
+	if err := c.checkRefusals(); err != nil {
+		return Clearance{}, err
+	}
+	if err := c.checkSchedule(); err != nil {
+		return Clearance{}, err
+	}
+	c.Manifest = Screen(c)
+	grounds, err := c.checkApprovals()
+	if err != nil {
+		return Clearance{}, err
+	}
+	if err := cmp.Or(c.checkRights(), c.checkHolds(grounds.Cause == ByReview)); err != nil {
+		return Clearance{}, err
+	}
+	now, deferred := c.honourTimes()
+	return Clearance{manifest: now, deferred: deferred, grounds: grounds, authors: c.Authors, schedule: c.Schedule}, nil
+}
+
+// ClearDeferred decides on entries that were cleared on some grounds, and have waited for their
+// onTime. Only what has happened since can stop them.
+func ClearDeferred(c Case, grounds Grounds) (Clearance, error) {
+	c.NeedPublish, c.Origin = func(string) error { return nil }, grounds.Origin
+	clearance, err := Clear(c)
+	clearance.grounds = grounds
+	return clearance, err
+}
+
+// ClearExpiry allows the withdrawal of a page whose offTime has come. That time was cleared with
+// the revision that holds it, so nothing stands in its way.
+func ClearExpiry(m *manifest.Manifest, offTime time.Time) Clearance {
+	withdrawals := m.Without(func(entry manifest.Entry) string {
+		if entry.Action != manifest.Withdraw {
+			return "an offTime publishes nothing"
+		}
+		return ""
+	})
+	return Clearance{manifest: withdrawals, grounds: Grounds{Cause: ByOffTime}, schedule: &Schedule{Due: offTime}}
+}
+
+// Screen returns a case's manifest without what may not go along. Tasks show this, so that they
+// promise no more than Clear allows.
+func Screen(c Case) *manifest.Manifest {
+	return c.Manifest.Without(func(entry manifest.Entry) string {
+		if !entry.GoesAlong() || entry.Unchanged {
+			return ""
+		}
+		if event := c.overtaking(entry); event != nil {
+			return event.String()
+		}
+		for _, hold := range c.Holds[entry.Path] {
+			// An override is for the payload. It lets no refused draft ride along.
+			overridden := hold.Kind == Protected && c.Origin.Override != ""
+			if c.binds(hold, entry) && !overridden {
+				return hold.describeFor(entry.Path)
+			}
+		}
+		return ""
+	})
+}
+
+func (c Case) checkRights() error {
+	for _, entry := range c.Manifest.Entries {
+		if entry.Unchanged && entry.Reason != manifest.Requested {
+			continue
+		}
+		err := c.NeedPublish(entry.Path)
+		if err != nil && entry.Reason == manifest.Moved {
+			return fmt.Errorf("%s is still published where it was before a move: %w", entry.With, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/manifest"
+)
+
+// checkHolds refuses a manifest if something that it cannot do without is held.
+func (c Case) checkHolds(reviewed bool) error {
+	if c.Origin.Override != "" {
+		return nil
+	}
+	for _, entry := range c.Manifest.Entries {
+		if entry.GoesAlong() { // Screen has left it out if it is held
+			continue
+		}
+		for _, hold := range c.Holds[entry.Path] {
+			// A file's own review settles it, whatever becomes of the page or the folder around it.
+			settled := reviewed && hold.Kind != Protected && hold.Path != entry.Path
+			if c.binds(hold, entry) && !settled {
+				return hold.fault(entry.Path)
+			}
+		}
+	}
+	return nil
+}
+
+// Admit says at a request's start what would stop it at its end, so that nobody works for nothing.
+// A request with a review may be about a refused page, since that is how a refusal is answered.
+func Admit(c Case, reviews bool) error {
+	if reviews {
+		unanswerable := make(map[string][]Hold, len(c.Holds))
+		for path, holds := range c.Holds {
+			unanswerable[path] = slices.DeleteFunc(slices.Clone(holds), func(h Hold) bool { return h.Kind == Refused })
+		}
+		c.Holds = unanswerable
+	}
+	return c.checkHolds(reviews)
+}
+
+// binds reports whether a hold applies to an entry of this request.
+func (c Case) binds(hold Hold, entry manifest.Entry) bool {
+	switch {
+	case hold.Kind == Protected:
+		return !slices.ContainsFunc(c.Origin.Models, func(model string) bool { return slices.Contains(hold.Models, model) })
+	case entry.Action == manifest.Withdraw:
+		return false // a take-down waits for no review
+	case hold.Kind == InReview && hold.Request == c.Origin.Request:
+		return false
+	case c.Schedule != nil && c.Schedule.Pinned && hold.Time.After(c.Schedule.Made):
+		return hold.Revision == entry.Revision // what is said of a later draft does not stop the pinned one
+	default:
+		return true
+	}
+}
+
+func (h Hold) describeFor(path string) string {
+	if h.Path != path {
+		return "lies in " + h.Path + ", which " + h.String()
+	}
+	return h.String()
+}
+
+func (h Hold) fault(path string) error {
+	const override = "an administrator starts this with --override REASON"
+	switch h.Kind {
+	case Refused:
+		return fault.Conflict.New("%s %s; it stays back until a reviewer approves it, or %s", path, h.describeFor(path), override)
+	case InReview:
+		return fault.Conflict.New("%s %s, which also covers later edits; no other request publishes it until that ends, or %s", path, h.describeFor(path), override)
+	default:
+		return fault.Denied.New("%s %s, unless %s", path, h.describeFor(path), override)
+	}
+}
