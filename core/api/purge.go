@@ -1,6 +1,11 @@
 package api
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"github.com/wftui/wftui/core/text"
+)
 
 // PurgeInstances archives ended instances, and then removes them.
 var PurgeInstances = declare[PurgeRequest, PurgeResult]("instance.purge", Admins, Writes)
@@ -12,11 +17,29 @@ type PurgeRequest struct {
 	DryRun    bool           `json:"dry_run,omitempty"`
 }
 
-// PurgeResult says how many instances went, or in a dry run would go.
+// PurgeResult says how much went, or in a dry run would go.
 type PurgeResult struct {
-	Purged    int    `json:"purged"`
-	Archive   string `json:"archive,omitempty"` // the file that has them, on the server
+	Purged    int    `json:"purged"` // instances
+	Runs      int    `json:"runs"`   // finished bulk runs
+	Emails    int    `json:"emails"`
+	Archive   string `json:"archive,omitempty"` // the file that has the instances, on the server
 	Reclaimed int64  `json:"reclaimed_bytes"`   // by how much the store shrank
+}
+
+// Summary puts the counts into words, such as "3 instances, 1 bulk run and 2 emails".
+func (r PurgeResult) Summary() string {
+	counts := []string{text.Count(r.Purged, "instance")}
+	if r.Runs > 0 {
+		counts = append(counts, text.Count(r.Runs, "bulk run"))
+	}
+	if r.Emails > 0 {
+		counts = append(counts, text.Count(r.Emails, "email"))
+	}
+	last := len(counts) - 1
+	if last == 0 {
+		return counts[0]
+	}
+	return strings.Join(counts[:last], ", ") + " and " + counts[last]
 }
 
 // PastPurge is what a purge did.

@@ -6,7 +6,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/flow"
 )
 
-// known is what a reading has looked up, so that the rows of a list share the cost.
+// known is what a view has looked up, so that the rows of a list share the cost.
 type known struct {
 	principals []string
 	versions   map[versionID]*catalog.Version

@@ -3,13 +3,15 @@ package service
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"iter"
+	"maps"
+	"slices"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/migration"
 )
 
 func (c *call) checkMigration(instance *flow.Instance) error {
@@ -25,55 +27,85 @@ func (c *call) migrateInstances(request api.MigrateRequest) (api.Migration, erro
 	if err := cmp.Or(checkComment(request.Comment), checkSelection(request.IDs, request.All, request.Filter)); err != nil {
 		return api.Migration{}, err
 	}
-	plan, err := read(c, func(in *view) (*migrationPlan, error) { return in.planMigration(request) })
-	switch {
-	case err != nil:
-		return api.Migration{}, err
-	case request.DryRun:
-		return plan.Migration, nil
-	case plan.Blocked > 0:
-		return api.Migration{}, blockedMigration(plan.Migration)
+	plan, err := read(c, func(in *view) (*migration.Plan, error) {
+		instances, err := in.migrants(request)
+		if err != nil {
+			return nil, err
+		}
+		return migration.NewPlan(in.r, &in.engine.Models, migration.Request{To: request.To, Map: request.Map, By: in.by, Comment: request.Comment}, instances, in.now)
+	})
+	if err == nil && !request.DryRun {
+		err = c.carryOut(plan, request.NoWait)
 	}
-	moved, err := c.inChunks("migrating", plan.movable, func(change *engine.Change, some []uint64) error { return c.migrateEach(change, plan, some) })
 	if err != nil {
-		return api.Migration{}, fmt.Errorf("stopped after %d of %s: %w", moved, text.Count(plan.Count, "instance"), err)
+		return api.Migration{}, err
 	}
-	return plan.Migration, c.settle(request.NoWait)
+	return presentMigration(plan), nil
 }
 
-// migrateEach passes over an instance that has ended or moved since the plan was made.
-func (c *call) migrateEach(change *engine.Change, plan *migrationPlan, ids []uint64) error {
-	in := c.over(change.Tx)
-	for _, id := range ids {
-		instance := engine.Get(change.Tx, id)
-		if instance == nil || !instance.Live() {
-			continue
+func (c *call) carryOut(plan *migration.Plan, noWait bool) error {
+	if err := plan.Check(); err != nil {
+		return err
+	}
+	all := text.Count(len(plan.Movable), "instance")
+	moved, err := c.inChunks("migrating", plan.Movable, func(change *engine.Change, some []uint64) error {
+		if some[0] == plan.Movable[0] {
+			c.audit(change, all, plan.Summary())
 		}
-		event, planned := plan.events[versionID{instance.Model, instance.Version}]
-		if !planned || hasVersion(instance, event.Version) {
-			continue
-		}
-		to, err := in.findModel(instance.Model, event.Version)
+		return plan.Move(change, some)
+	})
+	if err != nil {
+		return fmt.Errorf("stopped after %d of %s: %w", moved, all, err)
+	}
+	return c.settle(noWait)
+}
+
+func (in *view) migrants(request api.MigrateRequest) (iter.Seq[*flow.Instance], error) {
+	if request.All {
+		selected, err := in.selectInstances(request.Filter, liveStates)
+		return func(yield func(*flow.Instance) bool) {
+			for _, instance := range selected.list("") {
+				if !yield(instance) {
+					return
+				}
+			}
+		}, err
+	}
+	named := map[uint64]*flow.Instance{}
+	for _, id := range request.IDs {
+		instance, err := in.findInstance(id)
 		if err == nil {
-			err = change.Migrate(instance, to, event)
+			err = in.checkMigration(instance)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
+		named[instance.ID] = instance
 	}
-	if ids[0] == plan.movable[0] {
-		c.audit(change, text.Count(plan.Count, "instance"), plan.summary())
-	}
-	return nil
+	return slices.Values(slices.SortedFunc(maps.Values(named), func(a, b *flow.Instance) int { return cmp.Compare(a.ID, b.ID) })), nil
 }
 
-func blockedMigration(migration api.Migration) error {
-	var reasons []string
-	for _, group := range migration.Groups {
-		for _, obstacle := range group.Obstacles {
-			reasons = append(reasons, fmt.Sprintf("%s (%s) of %s version %d: %s",
-				text.Count(group.Count, "instance"), strings.Join(group.Instances, ", "), group.Model, group.From, obstacle.Reason))
-		}
+func presentMigration(plan *migration.Plan) api.Migration {
+	shown := api.Migration{Count: len(plan.Movable), Blocked: plan.Blocked, Current: plan.Current, Groups: []api.MigrationGroup{}}
+	for _, group := range plan.Groups {
+		shown.Groups = append(shown.Groups, presentMigrationGroup(group))
 	}
-	return fault.Conflict.New("nothing was migrated, since %s cannot move:\n%s", text.Count(migration.Blocked, "instance"), strings.Join(reasons, "\n"))
+	return shown
+}
+
+func presentMigrationGroup(group migration.Group) api.MigrationGroup {
+	shown := api.MigrationGroup{
+		Model: group.Model, From: group.From, To: group.To, Count: group.Count,
+		Steps: []api.StepMove{}, Notes: orEmpty(group.Notes), Obstacles: []api.Obstacle{},
+	}
+	for _, id := range group.Examples {
+		shown.Instances = append(shown.Instances, formatID(id))
+	}
+	for _, move := range group.Moves {
+		shown.Steps = append(shown.Steps, api.StepMove(move))
+	}
+	for _, obstacle := range group.Obstacles {
+		shown.Obstacles = append(shown.Obstacles, api.Obstacle(obstacle))
+	}
+	return shown
 }

@@ -1,8 +1,6 @@
 package service
 
 import (
-	"time"
-
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -12,26 +10,9 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-//go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple modelDraft
-//msgp:newtime
-//msgp:timezone utc
-
-// modelDraft is a model as one user has edited it so far.
-type modelDraft struct {
-	User, Model string
-	Base        int
-	Text        string
-	Saved       time.Time
-}
-
-var modelDrafts = storage.NewTable("model draft", func(d *modelDraft) string { return storage.Fields(d.User, d.Model) })
-
-func (c *call) modelDraftKey(id string) string { return storage.Fields(c.user.Name, id) }
-
 func (in *view) listModelDrafts(api.None) ([]api.SavedDraft, error) {
 	saved := []api.SavedDraft{}
-	for _, kept := range modelDrafts.Scan(in.r, storage.Range{Prefix: storage.Fields(in.user.Name)}) {
+	for _, kept := range catalog.Drafts(in.r, in.user.Name) {
 		saved = append(saved, api.SavedDraft{ID: kept.Model, Base: kept.Base, Saved: kept.Saved})
 	}
 	return saved, nil
@@ -59,9 +40,12 @@ func (in *view) openModelDraft(request api.NameRequest) (_ api.ModelDraft, err e
 		return api.ModelDraft{}, err
 	}
 	opened := api.DraftText{ID: id, Base: latestVersion(in.r, id)}
-	if kept := modelDrafts.Get(in.r, in.modelDraftKey(id)); kept != nil {
+	if kept := catalog.DraftOf(in.r, in.user.Name, id); kept != nil {
 		opened.Base, opened.Source = kept.Base, kept.Text
-	} else if opened.Source = in.sourceOf(id, opened.Base); opened.Source == "" {
+		return in.presentDraft(opened), nil
+	}
+	opened.Source = in.sourceOf(id, opened.Base)
+	if opened.Source == "" {
 		opened.Source, err = modeledit.Begin(id)
 	}
 	return in.presentDraft(opened), err
@@ -76,9 +60,9 @@ func (c *call) editModelDraft(edit api.ModelEdit) (api.ModelDraft, error) {
 	// An edit carries the text that it applies to, so repeating it is harmless and needs no receipt.
 	return edited, c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
 		if edited.Changed {
-			modelDrafts.Put(change.Tx, &modelDraft{User: c.user.Name, Model: edited.ID, Base: edited.Base, Text: edited.Source, Saved: change.Now})
+			catalog.SaveDraft(change.Tx, catalog.Draft{User: c.user.Name, Model: edited.ID, Base: edited.Base, Text: edited.Source, Saved: change.Now})
 		} else {
-			modelDrafts.Delete(change.Tx, c.modelDraftKey(edited.ID))
+			catalog.DiscardDraft(change.Tx, c.user.Name, edited.ID)
 		}
 		return nil
 	})
@@ -137,7 +121,7 @@ func (c *call) discardModelDraft(request api.NameRequest) (api.None, error) {
 		return api.None{}, err
 	}
 	return write(c, func(change *engine.Change) (api.None, error) {
-		modelDrafts.Delete(change.Tx, c.modelDraftKey(request.Name))
+		catalog.DiscardDraft(change.Tx, c.user.Name, request.Name)
 		return api.None{}, nil
 	})
 }

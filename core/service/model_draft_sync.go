@@ -7,6 +7,7 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 )
 
@@ -46,7 +47,7 @@ func (c *call) syncModelDraft(request api.SyncDraftRequest) (api.ModelCheck, err
 		if latest := latestVersion(change.Tx, check.ID); latest != request.Latest {
 			return check, fault.Conflict.New("version %d has just become the latest, so nothing was synced; sync again to see what it changed", latest)
 		}
-		modelDrafts.Delete(change.Tx, c.modelDraftKey(check.ID))
+		catalog.DiscardDraft(change.Tx, c.user.Name, check.ID)
 		return c.addVersion(change, check, request.Source), nil
 	})
 }

@@ -6,24 +6,20 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/ops/report"
 	"github.com/wftui/wftui/core/text"
 )
 
-// period includes since, which may be the zero time, and excludes until.
-type period struct{ since, until time.Time }
-
-func (p period) has(t time.Time) bool { return !t.Before(p.since) && t.Before(p.until) }
-
-func (in *view) readPeriod(written api.Period) (p period, err error) {
-	p.until = in.now.UTC().Truncate(time.Millisecond).Add(time.Millisecond) // so that it has the present
+func (in *view) readPeriod(written api.Period) (p report.Period, err error) {
+	p.Until = in.now.UTC().Truncate(time.Millisecond).Add(time.Millisecond) // so that it has the present
 	if written.Since != "" {
-		p.since, err = in.readMoment(written.Since)
+		p.Since, err = in.readMoment(written.Since)
 	}
 	if written.Until != "" && err == nil {
-		p.until, err = in.readMoment(written.Until)
+		p.Until, err = in.readMoment(written.Until)
 	}
-	if err == nil && !p.since.Before(p.until) {
-		err = fault.Invalid.New("the period is empty: it would run from %s until %s", p.since.Format(time.RFC3339), p.until.Format(time.RFC3339))
+	if err == nil && !p.Since.Before(p.Until) {
+		err = fault.Invalid.New("the period is empty: it would run from %s until %s", p.Since.Format(time.RFC3339), p.Until.Format(time.RFC3339))
 	}
 	return p, err
 }

@@ -52,7 +52,7 @@ func (c *call) removePlugin(request api.RemovePluginRequest) (api.PluginRemoval,
 // and then has that recorded.
 func changePlugins[Done, Result any](c *call, act func() (Done, error), record func(*engine.Change, Done) Result) (result Result, err error) {
 	var done Done
-	repeat, err := read(c, func(in *view) (bool, error) { return receipts.Get(in.r, c.receiptKey()) != nil, nil })
+	repeat, err := read(c, func(in *view) (bool, error) { return in.isRepeat(), nil })
 	if err == nil && !repeat {
 		done, err = act()
 	}

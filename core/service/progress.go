@@ -12,7 +12,7 @@ import (
 const progressEvery = 1024
 
 func (c *call) getProgress(request api.ProgressRequest) (api.Progress, error) {
-	latest, _ := c.progress.Load(c.requestKey(request.ID))
+	latest, _ := c.progress.Load(c.identified(request.ID).Key())
 	progress, _ := latest.(api.Progress)
 	return progress, nil
 }
@@ -20,14 +20,14 @@ func (c *call) getProgress(request api.ProgressRequest) (api.Progress, error) {
 // reached tells GetProgress how far the call has come, and returns an error once its caller has given up.
 func (c *call) reached(stage string, done, total int) error {
 	if c.request.ID != "" {
-		c.progress.Store(c.requestKey(c.request.ID), api.Progress{Stage: stage, Done: done, Total: total})
+		c.progress.Store(c.identified(c.request.ID).Key(), api.Progress{Stage: stage, Done: done, Total: total})
 	}
 	return c.ctx.Err()
 }
 
 func (c *call) forgetProgress() {
 	if c.request.ID != "" {
-		c.progress.Delete(c.requestKey(c.request.ID))
+		c.progress.Delete(c.identified(c.request.ID).Key())
 	}
 }
 
@@ -52,7 +52,7 @@ func (c *call) inChunks(stage string, ids []uint64, change func(*engine.Change, 
 }
 
 // watched is a listing that reports how many items it has gone through, and ends early, failing the
-// reading, once the caller has given up.
+// view, once the caller has given up.
 func watched[T any](in *view, list listing[T]) listing[T] {
 	seen := 0
 	return func(after string) iter.Seq2[string, T] {

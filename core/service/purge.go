@@ -6,13 +6,15 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
-	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -24,61 +26,46 @@ func (c *call) purgeInstances(request api.PurgeRequest) (api.PurgeResult, error)
 	if err != nil {
 		return api.PurgeResult{}, err
 	}
-	ids, err := read(c, func(in *view) (ids []uint64, err error) {
-		selected, err := in.selectInstances(request.Filter, []flow.State{flow.Completed, flow.Aborted})
-		if err != nil {
-			return nil, err
-		}
-		for _, instance := range selected.list("") {
-			if in.now.Sub(instance.Ended) >= age && !servesLiveParent(in.r, instance) {
-				ids = append(ids, instance.ID)
-			}
-		}
-		return ids, nil
-	})
-	result := api.PurgeResult{Purged: len(ids)}
+	selection, err := read(c, func(in *view) (retention.Selection, error) { return in.selectForPurge(request.Filter, age) })
 	if err != nil || request.DryRun {
-		return result, err
+		return api.PurgeResult{Purged: len(selection.Instances), Runs: len(selection.Runs), Emails: len(selection.Letters)}, err
 	}
-	if len(ids) > 0 {
-		result.Reclaimed, err = c.reclaimAfter(func() (err error) {
-			if result.Archive, err = c.purge(ids); err != nil {
-				return err
+	outcome, err := c.newPurge().Run(selection)
+	return presentPurge(outcome), err
+}
+
+// selectForPurge takes runs and mail only if the filter can speak of them: a run has a model, and an email has nothing.
+func (in *view) selectForPurge(filter api.InstanceFilter, age time.Duration) (selection retention.Selection, err error) {
+	ended, err := in.selectInstances(filter, []flow.State{flow.Completed, flow.Aborted})
+	if err != nil {
+		return selection, err
+	}
+	cutoff := in.now.Add(-age)
+	selection.Instances = retention.OldInstances(in.r, ended.list(""), cutoff)
+	if filter == (api.InstanceFilter{Model: filter.Model}) {
+		selection.Runs = retention.OldRuns(in.r, model.CanonicalID(filter.Model), cutoff)
+	}
+	if filter == (api.InstanceFilter{}) {
+		selection.Letters = retention.OldLetters(in.r, cutoff, in.now)
+	}
+	return selection, nil
+}
+
+func (c *call) newPurge() retention.Purge {
+	return retention.Purge{
+		Engine: c.engine, Archive: c.archive, Progress: c.reached,
+		Audit: func(change *engine.Change, outcome retention.Outcome) {
+			detail := ""
+			if outcome.Archive != "" {
+				detail = "archived in " + filepath.Base(outcome.Archive)
 			}
-			return c.reached("giving back disk space", 0, 0)
-		})
+			c.audit(change, presentPurge(outcome).Summary(), detail)
+		},
 	}
-	if err != nil {
-		return result, err
-	}
-	return result, c.notePurge(result)
 }
 
-// servesLiveParent reports whether an instance is part of one that has not ended, whose approvals
-// and history refer to it.
-func servesLiveParent(r storage.Reader, instance *flow.Instance) bool {
-	for instance.Parent != 0 {
-		if instance = engine.Get(r, instance.Parent); instance == nil || instance.Live() {
-			return instance != nil
-		}
-	}
-	return false
-}
-
-// reclaimAfter gives back the disk space of what remove deletes, and says by how much the store shrank.
-func (s *Service) reclaimAfter(remove func() error) (int64, error) {
-	before, err := s.DB.Usage()
-	if err == nil {
-		err = remove()
-	}
-	if err == nil {
-		err = s.DB.Reclaim()
-	}
-	if err != nil {
-		return 0, err
-	}
-	after, err := s.DB.Usage()
-	return max(0, before.OnDisk-after.OnDisk), err
+func presentPurge(outcome retention.Outcome) api.PurgeResult {
+	return api.PurgeResult{Purged: outcome.Instances, Runs: outcome.Runs, Emails: outcome.Emails, Archive: outcome.Archive, Reclaimed: outcome.Reclaimed}
 }
 
 // asSystem returns a call for what the service does of its own accord.
@@ -89,106 +76,61 @@ func (s *Service) asSystem(ctx context.Context, op *api.Spec) *call {
 	}
 }
 
-func (s *Service) purgeForRun(ctx context.Context, ids []uint64) (err error) {
-	if len(ids) > 0 {
-		_, err = s.asSystem(ctx, api.PurgeInstances.Spec).purge(ids)
-	}
+func (s *Service) purgeOnSchedule(ctx context.Context, olderThan time.Duration) error {
+	_, err := s.asSystem(ctx, api.PurgeInstances.Spec).purgeInstances(api.PurgeRequest{OlderThan: text.FormatDuration(olderThan)})
 	return err
 }
 
-// purge removes ended instances once they are safely in an archive, and returns its path.
-func (c *call) purge(ids []uint64) (archive string, err error) {
-	const chunk = 512
-	archive = c.datedFile(ArchiveDir, "instances", "jsonl.gz")
-	slices.Sort(ids)
-	if err := c.keepFile(archive, func(file io.Writer) error { return c.writeArchive(file, ids) }); err != nil {
-		return "", err
-	}
-	removed := 0
-	for some := range slices.Chunk(ids, chunk) {
-		if err := c.reached("removing", removed, len(ids)); err != nil {
-			return archive, err
-		}
-		removed += len(some)
-		var itsKeys, itsDecisions []string
-		err := c.DB.View(func(r storage.Reader) error {
-			itsKeys, itsDecisions = belongingTo(r, startKeysByInstance, some), belongingTo(r, decisionsByInstance, some)
-			return nil
-		})
+func (s *Service) purgeForRun(ctx context.Context, ids []uint64) error {
+	_, err := s.asSystem(ctx, api.PurgeInstances.Spec).newPurge().Remove(retention.Selection{Instances: ids})
+	return err
+}
+
+// archive writes each instance on a line of a new file, as `instance show --json` would.
+func (c *call) archive(ids []uint64) (path string, err error) {
+	path = c.datedFile(ArchiveDir, "instances", "jsonl.gz")
+	return path, c.keepFile(path, func(file io.Writer) error {
+		compressed, err := gzip.NewWriterLevel(file, gzip.BestSpeed)
 		if err != nil {
-			return archive, err
+			return err
 		}
-		err = c.engine.DoBehind(c.work, func(change *engine.Change) error {
-			change.Tx.UseReserve()
-			if some[0] == ids[0] {
-				c.audit(change, text.Count(len(ids), "instance"), "archived in "+filepath.Base(archive))
-			}
-			forget(change, some, itsKeys, itsDecisions)
-			return nil
-		})
-		if err != nil {
-			return archive, err
+		if err := c.DB.View(func(r storage.Reader) error { return c.over(r).writeInstances(compressed, ids) }); err != nil {
+			return err
 		}
-	}
-	return archive, nil
+		return compressed.Close()
+	})
 }
 
-// belongingTo returns the keys of the records that an index files under some sorted ids, in one scan.
-func belongingTo[T any](r storage.Reader, index *storage.Index[T], ids []uint64) (keys []string) {
-	for entry, key := range index.Entries(r, storage.Range{From: storage.Ascending(ids[0])}) {
-		at, found := slices.BinarySearch(ids, storage.Number(entry))
-		if at == len(ids) {
-			break
-		}
-		if found {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
-func forget(change *engine.Change, ids []uint64, itsKeys, itsDecisions []string) {
-	for _, instance := range engine.GetAll(change.Tx, ids) {
-		if !instance.Live() {
-			change.Forget(instance)
-		}
-	}
-	for _, key := range itsKeys {
-		// After another purge of the same instance, the key may already name a new one.
-		if start := startKeys.Get(change.Tx, key); start != nil && engine.Get(change.Tx, start.Instance) == nil {
-			startKeys.Delete(change.Tx, key)
-		}
-	}
-	for _, key := range itsDecisions {
-		decisions.Delete(change.Tx, key)
-	}
-}
-
-// writeArchive writes each instance on a line, as `instance show --json` would.
-func (c *call) writeArchive(file io.Writer, ids []uint64) error {
-	compressed, err := gzip.NewWriterLevel(file, gzip.BestSpeed)
-	if err != nil {
-		return err
-	}
-	lines := json.NewEncoder(compressed)
-	err = c.DB.View(func(r storage.Reader) error {
-		in := c.over(r)
-		for done := 0; done < len(ids); done += progressEvery {
-			if err := c.reached("archiving", done, len(ids)); err != nil {
+func (in *view) writeInstances(to io.Writer, ids []uint64) error {
+	lines := json.NewEncoder(to)
+	for done, id := range ids {
+		if done%progressEvery == 0 {
+			if err := in.reached("archiving", done, len(ids)); err != nil {
 				return err
 			}
-			for _, instance := range engine.GetAll(r, ids[done:min(done+progressEvery, len(ids))]) {
-				archived := in.presentInstance(instance)
-				archived.History = presentHistory(in.versionOf(instance), engine.History(r, instance))
-				if err := lines.Encode(archived); err != nil {
-					return err
-				}
-			}
 		}
-		return c.ctx.Err()
-	})
-	if err != nil {
-		return err
+		instance := engine.Get(in.r, id)
+		if instance == nil {
+			continue
+		}
+		archived := in.presentInstance(instance)
+		archived.History = presentHistory(in.versionOf(instance), engine.History(in.r, instance))
+		if err := lines.Encode(archived); err != nil {
+			return err
+		}
 	}
-	return compressed.Close()
+	return in.ctx.Err()
+}
+
+func (in *view) storeStatus() (api.StoreStatus, error) {
+	usage, err := in.DB.Usage()
+	state := retention.StateOf(in.r)
+	status := api.StoreStatus{OnDisk: usage.OnDisk, InTables: usage.InTables, NextPurge: optionalTime(state.Next)}
+	if full := in.DB.Room(); full != nil {
+		status.Problem = full.Error()
+	}
+	if last := state.Last; !last.Time.IsZero() {
+		status.LastPurge = &api.PastPurge{Time: last.Time, PurgeResult: presentPurge(last), Problem: last.Problem}
+	}
+	return status, err
 }

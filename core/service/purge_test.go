@@ -15,6 +15,7 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/service"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/text"
@@ -45,7 +46,7 @@ func startMany(w *servicetest.Workspace, count int, request func(i int) api.Star
 func TestAScheduledPurgeRunsOnceAfterDowntime(t *testing.T) {
 	t.Parallel()
 	w := servicetest.NewWith(t, servicetest.Options{Configure: func(c *service.Config) {
-		c.Purge = service.PurgeConfig{Schedule: "0 3 * * *", OlderThan: 2 * text.Day}
+		c.Purge = retention.Schedule{Cron: "0 3 * * *", OlderThan: 2 * text.Day}
 	}})
 	w.Start(w.Admin, w.Sync(instantModel), "https://example.com/old")
 	w.Start(w.Admin, w.Sync(fmt.Sprintf(oneReview, "waits")), "https://example.com/running")
@@ -80,8 +81,8 @@ func TestABadAgeOrScheduleIsRefused(t *testing.T) {
 			t.Errorf("the age %q was not refused: %v", age, err)
 		}
 	}
-	for _, config := range []service.PurgeConfig{
-		{Schedule: "@daily"}, {OlderThan: text.Day}, {Schedule: "nightly", OlderThan: text.Day}, {Schedule: "@daily", OlderThan: text.Day, Timezone: "Nowhere"},
+	for _, config := range []retention.Schedule{
+		{Cron: "@daily"}, {OlderThan: text.Day}, {Cron: "nightly", OlderThan: text.Day}, {Cron: "@daily", OlderThan: text.Day, Timezone: "Nowhere"},
 	} {
 		if config.Check() == nil {
 			t.Errorf("%+v was accepted", config)

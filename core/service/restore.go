@@ -34,7 +34,7 @@ func (c *call) restore(request api.RestoreRequest) (api.Restored, error) {
 	}
 	defer c.upkeep.Unlock()
 	repeat, err := read(c, func(in *view) (bool, error) {
-		if receipts.Get(in.r, c.receiptKey()) != nil {
+		if in.isRepeat() {
 			return true, nil
 		}
 		return false, c.checkVacant(in.r)

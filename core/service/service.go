@@ -23,13 +23,16 @@ import (
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/internal/idempotency"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/ops/backup"
 	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/task"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
 )
@@ -46,7 +49,7 @@ type Config struct {
 	KeepPositions bool   // of cameras, in what is published
 	CallbackBase  string // what a callback token is appended to; "" without an HTTP listener
 	Mail          MailConfig
-	Purge         PurgeConfig
+	Purge         retention.Schedule
 	Files         backup.Files // what a backup holds besides the store; nil for nothing
 	Site          launcher.Site
 	RemoteTargets map[string]delivery.Target // besides PublishDir, by name
@@ -76,7 +79,7 @@ type Service struct {
 func New(config Config) (*Service, error) {
 	err := config.DB.Update(context.Background(), func(tx *storage.Tx) error {
 		access.Seed(tx)
-		return errors.Join(seedModels(tx, config.Clock.Now()), seedLaunchers(tx, config.Clock.Now()), planPurge(tx, config.Purge, config.Clock.Now()))
+		return errors.Join(seedModels(tx, config.Clock.Now()), seedLaunchers(tx, config.Clock.Now()), config.Purge.Plan(tx, config.Clock.Now()))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("prepare the workspace: %w", err)
@@ -95,9 +98,9 @@ func New(config Config) (*Service, error) {
 		},
 	})
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
-	s.workers = append(s.engine.Workers(), duePurges.Run(setting, s.purgeWhenDue))
-	s.chores = append(s.chores, expiredReceipts.Run(setting, s.forgetReceipts))
-	s.engine.Hooks.Changed = append(s.engine.Hooks.Changed, dropDrafts)
+	s.workers = append(s.engine.Workers(), config.Purge.Run(setting, s.purgeOnSchedule))
+	s.chores = append(s.chores, idempotency.ExpireReceipts(setting))
+	s.engine.Hooks.Changed = append(s.engine.Hooks.Changed, task.DropClosedDrafts)
 	s.chores = append(s.chores, launcher.Attach(s.engine, config.Site)...)
 	s.chores = append(s.chores, cluster.Forgotten.Run(setting, s.forgetServers))
 	s.startMail(setting)

@@ -11,25 +11,11 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/internal/idempotency"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
-	"github.com/wftui/wftui/storage"
-)
-
-//go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple startKey
-
-// startKey is the instance that a user first started with a key.
-type startKey struct {
-	User, Key string
-	Instance  uint64
-}
-
-var (
-	startKeys           = storage.NewTable("start key", func(k *startKey) string { return storage.Fields(k.User, k.Key) })
-	startKeysByInstance = startKeys.Index("instance", func(k *startKey, keys *storage.Keys) { keys.Add(storage.Ascending(k.Instance)) })
 )
 
 func (c *call) start(request api.StartRequest) (api.Instance, error) {
@@ -41,13 +27,13 @@ func (c *call) start(request api.StartRequest) (api.Instance, error) {
 		if request.Key == "" {
 			return c.startInstance(change, request)
 		}
-		if first := startKeys.Get(change.Tx, storage.Fields(c.user.Name, request.Key)); first != nil {
-			mismatch = c.over(change.Tx).keyMismatch(first.Instance, request)
-			change.Resume(first.Instance)
-			return first.Instance, nil
+		if first := idempotency.StartedWith(change.Tx, c.user.Name, request.Key); first != 0 {
+			mismatch = c.over(change.Tx).keyMismatch(first, request)
+			change.Resume(first)
+			return first, nil
 		}
 		id, err := c.startInstance(change, request)
-		startKeys.Put(change.Tx, &startKey{User: c.user.Name, Key: request.Key, Instance: id})
+		idempotency.RecordStart(change.Tx, c.user.Name, request.Key, id)
 		return id, err
 	})
 	instance, err := c.settled(id, request.NoWait, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/ops/audit"
+	"github.com/wftui/wftui/core/ops/report"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -54,17 +55,17 @@ func (in *view) writeTrail(into io.Writer, request api.TrailRequest) (rows int, 
 }
 
 // workflowTrail goes instance by instance, so that a trail of any length takes little memory.
-func (in *view) workflowTrail(payload string, p period) iter.Seq[api.TrailEntry] {
+func (in *view) workflowTrail(payload string, p report.Period) iter.Seq[api.TrailEntry] {
 	return func(yield func(api.TrailEntry) bool) {
 		for instance := range in.instancesFor(payload, p) {
 			if in.ctx.Err() != nil {
 				return
 			}
-			if !instance.Live() && instance.Ended.Before(p.since) {
+			if !instance.Live() && instance.Ended.Before(p.Since) {
 				continue
 			}
 			for _, e := range presentHistory(nil, engine.History(in.r, instance)) {
-				if p.has(e.Time) && !yield(api.TrailEntry{
+				if p.Has(e.Time) && !yield(api.TrailEntry{
 					Time: e.Time, Source: "workflow", By: e.By, Actor: e.Actor, Event: e.Event, Target: instance.Payload,
 					Instance: formatID(instance.ID), Model: instance.Model, Step: e.Step, Route: e.Route, Revision: e.Revision,
 					Comment: e.Comment, Detail: e.Detail,
@@ -76,9 +77,9 @@ func (in *view) workflowTrail(payload string, p period) iter.Seq[api.TrailEntry]
 	}
 }
 
-func (in *view) instancesFor(payload string, p period) iter.Seq[*flow.Instance] {
+func (in *view) instancesFor(payload string, p report.Period) iter.Seq[*flow.Instance] {
 	if payload == "" {
-		return engine.Down(in.r, engine.LastBefore(in.r, p.until, math.MaxUint64))
+		return engine.Down(in.r, engine.LastBefore(in.r, p.Until, math.MaxUint64))
 	}
 	return func(yield func(*flow.Instance) bool) {
 		for _, instance := range engine.OnPayload(in.r, payload, "") {
@@ -89,12 +90,12 @@ func (in *view) instancesFor(payload string, p period) iter.Seq[*flow.Instance] 
 	}
 }
 
-func (in *view) adminTrail(payload string, p period) iter.Seq[api.TrailEntry] {
+func (in *view) adminTrail(payload string, p report.Period) iter.Seq[api.TrailEntry] {
 	names := func(word string) bool { return content.Within(word, payload) }
 	return func(yield func(api.TrailEntry) bool) {
 		for _, e := range audit.Newest(in.r, "") {
 			concerns := payload == "" || names(e.Target) || slices.ContainsFunc(strings.Fields(e.Target+" "+e.Detail), names)
-			if concerns && p.has(e.Time) && !yield(api.TrailEntry{
+			if concerns && p.Has(e.Time) && !yield(api.TrailEntry{
 				Time: e.Time.UTC(), Source: "admin", By: e.User, Actor: e.Actor, Event: e.Action, Target: e.Target, Detail: e.Detail,
 			}) {
 				return

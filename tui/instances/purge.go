@@ -26,13 +26,13 @@ func (s *screen) askPurge() {
 		return ui.Call(api.PurgeInstances, count)
 	}, func(plan api.PurgeResult) {
 		age, _ := text.ParseAge(request.OlderThan) // the form has checked it
-		if plan.Purged == 0 {
+		if plan.Purged+plan.Runs+plan.Emails == 0 {
 			s.session.Inform("No instance that matches ended %s ago or earlier", text.SpellDuration(age))
 			return
 		}
 		widget.Confirm(s.session, widget.Question{
-			Verb: "purge", Target: text.Count(plan.Purged, "instance") + " (" + scope + ")",
-			Detail: fmt.Sprintf("They ended at least %s ago, by %s UTC. They are written to an archive, and then leave every list.",
+			Verb: "purge", Target: plan.Summary() + " (" + scope + ")",
+			Detail: fmt.Sprintf("They ended at least %s ago, by %s UTC. Instances are written to an archive first. A purged bulk run cannot be undone.",
 				text.SpellDuration(age), s.session.Now().Add(-age).UTC().Format(time.DateTime)),
 		}, func() { s.purge(request) })
 	})
@@ -41,6 +41,6 @@ func (s *screen) askPurge() {
 func (s *screen) purge(request api.PurgeRequest) {
 	ui.Do(s.session, ui.Call(api.PurgeInstances, request), func(result api.PurgeResult) {
 		s.Reset()
-		s.session.Success("Purged %s and reclaimed %s", text.Count(result.Purged, "instance"), text.Bytes(result.Reclaimed))
+		s.session.Success("Purged %s and reclaimed %s", result.Summary(), text.Bytes(result.Reclaimed))
 	})
 }

@@ -52,6 +52,9 @@ func (r *Run) checkCurrent() error {
 
 // Replace has a repeat take over from a stopped run, so that only one of them can do the pending payloads.
 func Replace(change *engine.Change, run *Run, repeat uint64) error {
+	if run == nil {
+		return nil // it has been purged since the repeat was planned
+	}
 	err := run.CheckRepeat()
 	if err == nil && run.State == Stopped {
 		ledger{change, run.ID}.edit(func(run *Run) {

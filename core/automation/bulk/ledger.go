@@ -89,7 +89,7 @@ func (l ledger) move(item int, to Status) {
 
 // Track is the engine hook that has a payload's status follow its instance, whoever changes that.
 func Track(change *engine.Change, before, after *flow.Instance) error {
-	if after.Run == 0 {
+	if after.Run == 0 || Get(change.Tx, after.Run) == nil { // an instance can outlive its purged run
 		return nil
 	}
 	l, item, isRoot := ledger{change, after.Run}, after.Item, after.Parent == 0

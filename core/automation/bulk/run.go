@@ -94,7 +94,7 @@ var (
 	Runs = storage.NewTable("run", func(r *Run) string { return storage.Descending(r.ID) })
 
 	unsettled = Runs.Index("unsettled", func(r *Run, keys *storage.Keys) {
-		if !r.over() || r.State == Completed && r.Purge && !r.Purged {
+		if !r.settled() {
 			keys.Add("")
 		}
 	})
@@ -113,6 +113,9 @@ func (r *Run) Pending() int { return r.Total - r.Active - r.Succeeded - r.Failed
 
 // over reports whether no payload is left for the run to begin or to wait for.
 func (r *Run) over() bool { return r.State == Completed || r.ReplacedBy != 0 }
+
+// settled reports whether the run has nothing left to do at all.
+func (r *Run) settled() bool { return r.over() && (r.State != Completed || !r.Purge || r.Purged) }
 
 // Finished returns how many payloads have succeeded, and how many failed, in the present stretch.
 func (r *Run) Finished() (succeeded, failed int) {

@@ -67,7 +67,11 @@ func (c courier) record(attempted *Delivery, failure error) error {
 	now := c.Clock.Now()
 	return c.DB.Update(context.Background(), func(tx *storage.Tx) error {
 		tx.UseReserve()
-		d := *Deliveries.Get(tx, attempted.key())
+		stored := Deliveries.Get(tx, attempted.key())
+		if stored == nil {
+			return nil // it was discarded and purged during the attempt
+		}
+		d := *stored
 		if d.Attempts != attempted.Attempts && failure != nil {
 			return nil // another server has tried since, while this one was out of touch
 		}

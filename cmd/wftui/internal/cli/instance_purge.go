@@ -12,7 +12,7 @@ import (
 
 func instancePurge(s *session) *cobra.Command {
 	var request api.PurgeRequest
-	command := s.command("purge", "Archive and remove instances that ended some time ago", `
+	command := s.command("purge", "Archive and remove instances that ended some time ago, with old bulk runs and mail", `
 		wftui instance purge --older-than 30d --dry-run
 		wftui instance purge --older-than 90d --model dam/update_asset --state completed`,
 		func([]string) error {
@@ -26,9 +26,9 @@ func instancePurge(s *session) *cobra.Command {
 			return report(s, api.PurgeInstances, request, func(result api.PurgeResult) {
 				s.hintAtModel(request.Filter, result.Purged)
 				if request.DryRun {
-					s.say("Would purge %s that %s.", text.Count(result.Purged, "instance"), cutOff)
+					s.say("Would purge %s that %s.", result.Summary(), cutOff)
 				} else {
-					s.say("Purged %s%s.", text.Count(result.Purged, "instance"), labelled(", archived in ", result.Archive))
+					s.say("Purged %s%s.", result.Summary(), labelled(", archived in ", result.Archive))
 				}
 			})
 		})
@@ -66,7 +66,7 @@ func (s *session) confirmPurge(request api.PurgeRequest, cutOff string) error {
 	if err != nil {
 		return err
 	}
-	return s.confirm("purge %s (%s, %s)", text.Count(plan.Purged, "instance"), describeFilter(request.Filter), cutOff)
+	return s.confirm("purge %s (%s, %s)", plan.Summary(), describeFilter(request.Filter), cutOff)
 }
 
 func describePastPurge(past *api.PastPurge) string {
@@ -76,6 +76,6 @@ func describePastPurge(past *api.PastPurge) string {
 	case past.Problem != "":
 		return moment(past.Time) + ": failed: " + past.Problem
 	default:
-		return moment(past.Time) + ": " + text.Count(past.Purged, "instance") + ", " + text.Bytes(past.Reclaimed) + " reclaimed"
+		return moment(past.Time) + ": " + past.Summary() + ", " + text.Bytes(past.Reclaimed) + " reclaimed"
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/service"
+	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/mail/smtp"
 	"github.com/wftui/wftui/plugins/host"
 )
@@ -54,8 +54,8 @@ type PurgeSettings struct {
 	Timezone  string   `yaml:"timezone"` // of the schedule
 }
 
-func (p PurgeSettings) config() service.PurgeConfig {
-	return service.PurgeConfig{Schedule: p.Schedule, Timezone: p.Timezone, OlderThan: time.Duration(p.OlderThan)}
+func (p PurgeSettings) config() retention.Schedule {
+	return retention.Schedule{Cron: p.Schedule, Timezone: p.Timezone, OlderThan: time.Duration(p.OlderThan)}
 }
 
 func (s *Settings) fillDefaults() {

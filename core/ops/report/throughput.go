@@ -1,4 +1,4 @@
-package service
+package report
 
 import (
 	"math/rand/v2"
@@ -16,8 +16,8 @@ const (
 	intervalSample = 250 // instances
 )
 
-func intervalFor(p period) time.Duration {
-	length := p.until.Sub(p.since)
+func intervalFor(p Period) time.Duration {
+	length := p.Until.Sub(p.Since)
 	for _, every := range []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 6 * time.Hour, text.Day, 7 * text.Day} {
 		if length/every < mostIntervals {
 			return every
@@ -27,19 +27,20 @@ func intervalFor(p period) time.Duration {
 }
 
 // throughput goes back from the newest instance of the period, one interval's range of ids at a time.
-func (in *view) throughput(p period, model string, newest uint64) api.Throughput {
+func (s source) throughput(p Period, model string, newest uint64) api.Throughput {
 	every := intervalFor(p)
 	whole := api.Throughput{Every: text.FormatDuration(every)}
-	for from := p.until.Add(-1).Truncate(every); len(whole.Intervals) <= mostIntervals; from = from.Add(-every) {
+	for from := p.Until.Add(-1).Truncate(every); len(whole.Intervals) <= mostIntervals; from = from.Add(-every) {
 		interval := api.Interval{From: from}
-		if from.Before(p.since) {
-			interval.From = p.since
+		if from.Before(p.Since) {
+			interval.From = p.Since
 		}
-		before := engine.LastBefore(in.r, interval.From, newest)
-		exact := in.countStarts(&interval, model, before, newest)
+		before := engine.LastBefore(s.r, interval.From, newest)
+		exact := s.countStarts(&interval, model, before, newest)
 		whole.Intervals, newest = append(whole.Intervals, interval), before
 		whole.Started, whole.Completed = whole.Started+interval.Started, whole.Completed+interval.Completed
-		if whole.Estimated = whole.Estimated || !exact; !from.After(p.since) {
+		whole.Estimated = whole.Estimated || !exact
+		if !from.After(p.Since) {
 			break
 		}
 	}
@@ -53,17 +54,18 @@ func (in *view) throughput(p period, model string, newest uint64) api.Throughput
 
 // countStarts counts the instances with ids above before, up to newest. If there are many, it scales
 // up a sample that is spread over those ids.
-func (in *view) countStarts(interval *api.Interval, model string, before, newest uint64) (exact bool) {
+func (s source) countStarts(interval *api.Interval, model string, before, newest uint64) (exact bool) {
 	var started, completed, seen int
 	count := func(instance *flow.Instance) {
 		if instance != nil && (model == "" || instance.Model == model) {
-			if started++; instance.State == flow.Completed {
+			started++
+			if instance.State == flow.Completed {
 				completed++
 			}
 		}
 	}
 	oldest := newest
-	for instance := range engine.Down(in.r, newest) {
+	for instance := range engine.Down(s.r, newest) {
 		if instance.ID <= before || seen > intervalSample {
 			break
 		}
@@ -81,7 +83,7 @@ func (in *view) countStarts(interval *api.Interval, model string, before, newest
 	jitter := rand.New(rand.NewPCG(before, newest)) //nolint:gosec // a sample, not a secret
 	for i := range probes {
 		low, high := i*rest/probes, (i+1)*rest/probes
-		count(engine.Get(in.r, before+1+low+jitter.Uint64N(high-low)))
+		count(engine.Get(s.r, before+1+low+jitter.Uint64N(high-low)))
 	}
 	if probes > 0 {
 		interval.Started += started * int(rest) / int(probes)

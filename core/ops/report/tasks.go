@@ -1,4 +1,4 @@
-package service
+package report
 
 import (
 	"cmp"
@@ -22,7 +22,7 @@ var (
 )
 
 // taskLoad sums up the open tasks of some models. For all models, counters give the totals.
-func (in *view) taskLoad(versions map[string][]*catalog.Version, all bool) api.TaskLoad {
+func (s source) taskLoad(versions map[string][]*catalog.Version, all bool) api.TaskLoad {
 	load := api.TaskLoad{Assignees: []api.AssigneeLoad{}}
 	for _, name := range bandNames {
 		load.Ages = append(load.Ages, api.AgeBand{Age: name})
@@ -30,21 +30,23 @@ func (in *view) taskLoad(versions map[string][]*catalog.Version, all bool) api.T
 	open, oldest := map[string]int{}, map[string]time.Time{}
 	for model, step := range taskSteps(versions) {
 		seen := 0
-		for since, task := range engine.Stalled(in.r, model, step, false, in.now) {
-			if seen++; seen > tasksPerStep {
+		for since, task := range engine.Stalled(s.r, model, step, false, s.now) {
+			seen++
+			if seen > tasksPerStep {
 				load.Basis = fmt.Sprintf("Only each step's oldest %s tasks are counted", text.Number(tasksPerStep))
 				break
 			}
-			band, _ := slices.BinarySearch(bandLimits, in.now.Sub(since)+1)
+			band, _ := slices.BinarySearch(bandLimits, s.now.Sub(since)+1)
 			load.Ages[band].Open++
 			assignee := task.Task.Assignee
-			if open[assignee]++; open[assignee] == 1 || since.Before(oldest[assignee]) {
+			open[assignee]++
+			if open[assignee] == 1 || since.Before(oldest[assignee]) {
 				oldest[assignee] = since
 			}
 		}
 	}
 	if load.Basis != "" && all {
-		maps.Insert(open, engine.Assignees(in.r))
+		maps.Insert(open, engine.Assignees(s.r))
 		load.Basis += " by age"
 	}
 	if load.Basis != "" {
@@ -52,7 +54,11 @@ func (in *view) taskLoad(versions map[string][]*catalog.Version, all bool) api.T
 	}
 	for assignee, count := range open {
 		load.Open += count
-		load.Assignees = append(load.Assignees, api.AssigneeLoad{Assignee: assignee, Open: count, Oldest: optionalTime(oldest[assignee])})
+		assigned := api.AssigneeLoad{Assignee: assignee, Open: count}
+		if since, seen := oldest[assignee]; seen {
+			assigned.Oldest = &since
+		}
+		load.Assignees = append(load.Assignees, assigned)
 	}
 	slices.SortFunc(load.Assignees, func(a, b api.AssigneeLoad) int {
 		return cmp.Or(cmp.Compare(b.Open, a.Open), cmp.Compare(a.Assignee, b.Assignee))
@@ -70,7 +76,8 @@ func taskSteps(versions map[string][]*catalog.Version) iter.Seq2[string, string]
 					if !placed.IsTask() || seen[placed.ID] {
 						continue
 					}
-					if seen[placed.ID] = true; !yield(model, placed.ID) {
+					seen[placed.ID] = true
+					if !yield(model, placed.ID) {
 						return
 					}
 				}

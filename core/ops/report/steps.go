@@ -1,4 +1,4 @@
-package service
+package report
 
 import (
 	"fmt"
@@ -14,9 +14,11 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-const modelSample = 500 // instances
+// modelSample is how many of a model's newest instances are timed.
+const modelSample = 500
 
-// placedStep is a step and its lane. Steps can run at once if neither's lane starts with the other's.
+// placedStep is a step and its lane: the path of `and` branches that leads to it. Two steps can run at
+// once if neither's lane starts with the other's.
 type placedStep struct {
 	*model.Step
 	lane string
@@ -68,23 +70,25 @@ func (w stopwatch) follow(instance *flow.Instance, history []flow.Entry, now tim
 		}
 	}
 	for _, token := range instance.Tokens {
-		if instance.State == flow.Running && waitKind(&token) != "" {
+		if instance.State == flow.Running && !waitsForOtherTokens(token) {
 			w.visits[token.Step] = append(w.visits[token.Step], now.Sub(token.Since))
 			w.waiting[token.Step]++
 		}
 	}
 }
 
+func waitsForOtherTokens(token flow.Token) bool { return token.Wait == flow.ForBranches }
+
 // modelTimes times the steps of a version in the period's newest instances of any version.
-func (in *view) modelTimes(version *catalog.Version, p period, newest uint64) api.ModelTimes {
+func (s source) modelTimes(version *catalog.Version, p Period, newest uint64) api.ModelTimes {
 	steps := placeSteps(version.Steps, "")
 	watch := stopwatch{lanes: map[string]string{}, visits: map[string][]time.Duration{}, waiting: map[string]int{}}
 	for _, step := range steps {
 		watch.lanes[step.ID] = step.lane
 	}
 	times, which := api.ModelTimes{Model: version.ID, Title: version.Title}, "all"
-	for _, instance := range engine.List(in.r, func(t engine.Tally) bool { return t.Model == version.ID }, engine.Key(newest+1)) {
-		if instance.Started.Before(p.since) {
+	for _, instance := range engine.List(s.r, func(t engine.Tally) bool { return t.Model == version.ID }, engine.Key(newest+1)) {
+		if instance.Started.Before(p.Since) {
 			break
 		}
 		if times.Sampled == modelSample {
@@ -92,11 +96,10 @@ func (in *view) modelTimes(version *catalog.Version, p period, newest uint64) ap
 			break
 		}
 		times.Sampled++
-		watch.follow(instance, engine.History(in.r, instance), in.now)
+		watch.follow(instance, engine.History(s.r, instance), s.now)
 	}
 	times.Basis = fmt.Sprintf("From %s %s that started in the period. Steps still waiting count with their time so far.", which, text.Count(times.Sampled, "instance"))
-	times.Steps, times.Diagram = watch.sumUp(steps), diagramOf(version.Model, nil, nil)
-	annotate(times.Diagram, times.Steps)
+	times.Steps = watch.sumUp(steps)
 	return times
 }
 
@@ -129,15 +132,4 @@ func (w stopwatch) sumUp(steps []placedStep) []api.StepTime {
 // percentile takes the nearest rank.
 func percentile(sorted []time.Duration, percent int) time.Duration {
 	return sorted[(len(sorted)*percent+99)/100-1]
-}
-
-func annotate(diagram []api.Step, times []api.StepTime) {
-	for s := range diagram {
-		if t := slices.IndexFunc(times, func(t api.StepTime) bool { return t.Step == diagram[s].ID }); t >= 0 {
-			diagram[s].Time = &times[t]
-		}
-		for _, branch := range diagram[s].Branches {
-			annotate(branch.Steps, times)
-		}
-	}
 }

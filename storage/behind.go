@@ -1,0 +1,8 @@
+package storage
+
+// UpdateBehind is Update for background work, which yields to changes that somebody waits for.
+func (db *DB) UpdateBehind(change func(tx *Tx) error) error {
+	done := make(chan error, 1)
+	db.Submit(Background, change, func(err error) { done <- err })
+	return <-done
+}
