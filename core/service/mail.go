@@ -29,11 +29,11 @@ type MailConfig struct {
 }
 
 // startMail starts the outbox and what writes to it.
-func (s *Service) startMail(setting scheduler.Setting) {
-	s.outbox = mailqueue.Run(setting, s.Mail.Sender)
+func (s *Service) startMail(env scheduler.Env) {
+	s.outbox = mailqueue.Run(env, s.Mail.Sender)
 	describer := notify.Describer{Models: &s.engine.Models, Command: cmp.Or(s.Mail.Command, "wftui")}
-	s.notifier = &notify.Notifier{Setting: setting, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates}
-	s.reminders = &reminder.Reminders{Setting: setting, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
+	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates}
+	s.reminders = &reminder.Reminders{Env: env, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
 	rules, batchExpiry := s.reminders.Run()
 	s.workers = append(s.workers, s.notifier.Attach(&s.engine.Hooks), rules)
 	s.chores = append(s.chores, batchExpiry, s.outbox) // of the outbox, mailBacklog says more than how much is due
@@ -62,8 +62,8 @@ func (in *view) mailBacklog() (backlog []api.Backlog) {
 	return backlog
 }
 
-func (c *call) post(change *engine.Change) mailqueue.Post {
-	return mailqueue.Post{Outbox: c.outbox, Tx: change.Tx, Now: change.Now, Waiter: c.work}
+func (c *call) post(change *engine.Change) mailqueue.Writer {
+	return mailqueue.Writer{Outbox: c.outbox, Tx: change.Tx, Now: change.Now, Waiter: c.work}
 }
 
 func presentDelivery(d *mailqueue.Delivery) api.MailDelivery {

@@ -15,11 +15,11 @@ func (c *call) retryMail(selection api.MailSelection) ([]api.MailDelivery, error
 	if err := c.outbox.Ready(); err != nil {
 		return nil, err
 	}
-	return c.changeMail(selection, mailqueue.Post.Retry)
+	return c.changeMail(selection, mailqueue.Writer.Retry)
 }
 
 func (c *call) discardMail(selection api.MailSelection) ([]api.MailDelivery, error) {
-	return c.changeMail(selection, mailqueue.Post.Discard)
+	return c.changeMail(selection, mailqueue.Writer.Discard)
 }
 
 // readSettled answers once the work that the call caused has come to rest.
@@ -31,7 +31,7 @@ func readSettled[Result any](c *call, noWait bool, answer func(*view) (Result, e
 }
 
 // changeMail acts on the selected deliveries, and returns all those of their emails.
-func (c *call) changeMail(selection api.MailSelection, act func(mailqueue.Post, *mailqueue.Delivery)) ([]api.MailDelivery, error) {
+func (c *call) changeMail(selection api.MailSelection, act func(mailqueue.Writer, *mailqueue.Delivery)) ([]api.MailDelivery, error) {
 	letters, err := write(c, func(change *engine.Change) (letters []uint64, err error) {
 		selected, err := c.over(change.Tx).selectMail(selection)
 		for _, delivery := range selected {

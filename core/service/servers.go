@@ -42,7 +42,8 @@ func (s *Service) joinServers() error {
 	for filled := false; !filled; {
 		err := s.DB.Update(context.Background(), func(tx *storage.Tx) error {
 			own := *s.enlist(tx)
-			if filled = own.FolderFilled; !filled {
+			filled = own.FolderFilled
+			if !filled {
 				last = delivery.FillFolder(tx, own.Name, last, s.Clock.Now())
 				own.FolderFilled = last == ""
 				cluster.Servers.Put(tx, &own)
@@ -78,7 +79,8 @@ func (s *Service) enlist(tx *storage.Tx) *cluster.Server {
 		}
 	}
 	stored := cluster.Servers.Get(tx, own.Name)
-	if own.FolderFilled = stored != nil && stored.FolderFilled; stored != nil && stored.Process == own.Process {
+	own.FolderFilled = stored != nil && stored.FolderFilled
+	if stored != nil && stored.Process == own.Process {
 		own.Started = stored.Started
 	}
 	if stored == nil || stored.Process != own.Process || !slices.Equal(stored.Handlers, own.Handlers) || !slices.Equal(stored.Plugins, own.Plugins) {

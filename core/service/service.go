@@ -84,26 +84,26 @@ func New(config Config) (*Service, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the workspace: %w", err)
 	}
-	setting := scheduler.Setting{DB: config.DB, Clock: config.Clock, Logger: config.Logger}
+	env := scheduler.Env{DB: config.DB, Clock: config.Clock, Logger: config.Logger}
 	s := &Service{Config: config, hub: newHub()}
 	s.draining, s.drain = context.WithCancelCause(context.Background())
 	if s.roster, err = cluster.NewRoster(config.DB, config.Handlers); err != nil {
 		return nil, err
 	}
 	s.engine = engine.New(engine.Config{
-		Setting: setting, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase,
+		Env: env, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase,
 		Roster: s.roster, Targets: delivery.Targets{
 			Form:   public.Form{Blobs: config.Blobs, KeepPositions: config.KeepPositions},
 			Folder: delivery.Folder(config.PublishDir), Remote: config.RemoteTargets, Server: config.Server.Name,
 		},
 	})
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
-	s.workers = append(s.engine.Workers(), config.Purge.Run(setting, s.purgeOnSchedule))
-	s.chores = append(s.chores, idempotency.ExpireReceipts(setting))
+	s.workers = append(s.engine.Workers(), config.Purge.Run(env, s.purgeOnSchedule))
+	s.chores = append(s.chores, idempotency.ExpireReceipts(env))
 	s.engine.Hooks.Changed = append(s.engine.Hooks.Changed, task.DropClosedDrafts)
 	s.chores = append(s.chores, launcher.Attach(s.engine, config.Site)...)
-	s.chores = append(s.chores, cluster.Forgotten.Run(setting, s.forgetServers))
-	s.startMail(setting)
+	s.chores = append(s.chores, cluster.Forgotten.Run(env, s.forgetServers))
+	s.startMail(env)
 	s.announceChanges()
 	return s, nil
 }

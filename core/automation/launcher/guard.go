@@ -115,7 +115,7 @@ func trackReviews(c *engine.Change, before, after *flow.Instance) error {
 }
 
 func chores(e *engine.Engine) []scheduler.Worker {
-	return []scheduler.Worker{firingChecks.Run(e.Setting, inChange(e, checkFirings)), oldRestraints.Run(e.Setting, inChange(e, forgetRestraints))}
+	return []scheduler.Worker{firingChecks.Run(e.Env, inChange(e, checkFirings)), oldRestraints.Run(e.Env, inChange(e, forgetRestraints))}
 }
 
 func inChange[T any](e *engine.Engine, tidy func(*engine.Change, []*T)) func(context.Context, []*T) error {

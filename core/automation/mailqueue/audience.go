@@ -51,7 +51,8 @@ func (b *addressBook) lookUp(names []string) (addresses []string) {
 		}
 		for _, address := range found {
 			if folded := strings.ToLower(address); !b.listed[folded] {
-				b.listed[folded], addresses = true, append(addresses, address)
+				b.listed[folded] = true
+				addresses = append(addresses, address)
 			}
 		}
 	}
@@ -85,7 +86,8 @@ func (b *addressBook) members(group string) (addresses []string) {
 	empty := true
 	for _, member := range access.DirectMembers(b.r, group) {
 		if member.Active() || member.Kind == access.Group {
-			empty, addresses = false, append(addresses, b.find(member.Name)...)
+			empty = false
+			addresses = append(addresses, b.find(member.Name)...)
 		}
 	}
 	if empty {

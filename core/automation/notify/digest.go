@@ -122,12 +122,13 @@ func (n *Notifier) sendDigest(ctx context.Context, due *digest, waiter mailqueue
 			pendingNotices.Delete(tx, notice.key())
 		}
 		d := *digests.Get(tx, due.To)
-		if d.First = now; d.Received == due.Received {
-			d.First = time.Time{}
+		d.First = time.Time{}
+		if d.Received != due.Received { // more notices came while this digest was written
+			d.First = now
 		}
 		if report.Count() > 0 {
 			d.Sent = now
-			n.queue(mailqueue.Post{Outbox: n.Outbox, Tx: tx, Now: now, Waiter: waiter}, mail.Task, 0, report, due.To)
+			n.queue(mailqueue.Writer{Outbox: n.Outbox, Tx: tx, Now: now, Waiter: waiter}, mail.Task, 0, report, due.To)
 		}
 		digests.Put(tx, &d)
 		return nil

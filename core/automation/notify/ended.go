@@ -37,7 +37,7 @@ func (n *Notifier) tellInitiator(c *engine.Change, before, after *flow.Instance)
 			report.Note += "\n" + decision.Comment
 		}
 	}
-	n.queue(n.post(c, after), mail.Ended, after.ID, report, after.Initiator.User)
+	n.queue(n.writer(c, after), mail.Ended, after.ID, report, after.Initiator.User)
 	return nil
 }
 

@@ -24,7 +24,7 @@ const maxStepRecipients = 1000
 
 // Notifier connects an engine to an outbox.
 type Notifier struct {
-	scheduler.Setting
+	scheduler.Env
 	Describer
 	Outbox    *mailqueue.Outbox
 	Templates mail.Templates
@@ -40,15 +40,15 @@ func (n *Notifier) Attach(hooks *engine.Hooks) scheduler.Worker {
 		hooks.Notice = n.notice
 		hooks.Changed = append(hooks.Changed, n.tellInitiator)
 	}
-	return dueDigests.Run(n.Setting, n.sendDigests)
+	return dueDigests.Run(n.Env, n.sendDigests)
 }
 
-func (n *Notifier) post(c *engine.Change, instance *flow.Instance) mailqueue.Post {
-	post := mailqueue.Post{Outbox: n.Outbox, Tx: c.Tx, Now: c.Now, Waiter: c.WorkGroup, Aside: true}
+func (n *Notifier) writer(c *engine.Change, instance *flow.Instance) mailqueue.Writer {
+	writer := mailqueue.Writer{Outbox: n.Outbox, Tx: c.Tx, Now: c.Now, Waiter: c.WorkGroup, Incidental: true}
 	if instance.Background {
-		post.Priority = storage.Background
+		writer.Priority = storage.Background
 	}
-	return post
+	return writer
 }
 
 func (n *Notifier) fromStep(c *engine.Change, instance *flow.Instance, written step.Mail) error {
@@ -59,7 +59,7 @@ func (n *Notifier) fromStep(c *engine.Change, instance *flow.Instance, written s
 		return fault.Invalid.New("the email's text is larger than %d MiB", mail.MaxPartBytes>>20)
 	}
 	initiator := []string{instance.Initiator.User}
-	n.post(c, instance).Queue(
+	n.writer(c, instance).Queue(
 		mailqueue.Origin{Kind: mailqueue.FromStep, Instance: instance.ID},
 		mail.Content{Subject: mail.SubjectLine(written.Subject), Text: written.Text},
 		mailqueue.Resolve(c.Tx, Expand(written.To, model.Initiator, initiator), Expand(written.Cc, model.Initiator, initiator)))
@@ -79,7 +79,7 @@ func (n *Notifier) notice(c *engine.Change, instance *flow.Instance, notice flow
 	if instance.Background {
 		n.collect(c.Tx, pending, c.Now)
 	} else if report := n.report(c.Tx, []*pendingNotice{&pending}, c.Now); report.Count() > 0 {
-		n.queue(n.post(c, instance), mail.Task, instance.ID, report, notice.To)
+		n.queue(n.writer(c, instance), mail.Task, instance.ID, report, notice.To)
 	}
 	return nil
 }
@@ -115,15 +115,15 @@ func (n *Notifier) report(r storage.Reader, notices []*pendingNotice, now time.T
 
 // queue writes to those of a user or group who have an address. No template can fail a workflow: if
 // an overridden one goes wrong, the built-in one is used.
-func (n *Notifier) queue(post mailqueue.Post, kind mail.Kind, instance uint64, report mail.Report, to string) {
-	audience := mailqueue.Audience{To: mailqueue.Resolve(post.Tx, []string{to}, nil).To}
+func (n *Notifier) queue(writer mailqueue.Writer, kind mail.Kind, instance uint64, report mail.Report, to string) {
+	audience := mailqueue.Audience{To: mailqueue.Resolve(writer.Tx, []string{to}, nil).To}
 	if audience.Size() == 0 {
 		return
 	}
 	content, err := n.Templates[kind].Render(report)
 	if err != nil {
-		post.Tx.After(func() { n.Logger.Error("a mail template failed", "kind", kind, "error", err) })
+		writer.Tx.After(func() { n.Logger.Error("a mail template failed", "kind", kind, "error", err) })
 		content, _ = mail.Template{}.Render(report) // at worst it is cut off at the size limit
 	}
-	post.Queue(mailqueue.Origin{Kind: string(kind), Instance: instance}, content, audience)
+	writer.Queue(mailqueue.Origin{Kind: string(kind), Instance: instance}, content, audience)
 }

@@ -14,7 +14,7 @@ import (
 
 // Reminders is what rules work with.
 type Reminders struct {
-	scheduler.Setting
+	scheduler.Env
 	notify.Describer
 	Outbox   *mailqueue.Outbox
 	Template mail.Template
@@ -22,7 +22,7 @@ type Reminders struct {
 
 // Run starts the workers that run rules on their schedules, and that remove old batches.
 func (s *Reminders) Run() (rules, expiry scheduler.Worker) {
-	return dueRules.Run(s.Setting, s.runDue), expiredBatches.Run(s.Setting, s.forget)
+	return dueRules.Run(s.Env, s.runDue), expiredBatches.Run(s.Env, s.forget)
 }
 
 func (s *Reminders) runDue(ctx context.Context, due []*Saved) error {
@@ -72,5 +72,5 @@ func (s *Reminders) dispatch(tx *storage.Tx, saved *Saved, composed []*Email, no
 		saved.Held = batch.ID
 		return nil
 	}
-	return Send(mailqueue.Post{Outbox: s.Outbox, Tx: tx, Now: now}, batch, Sending{})
+	return Send(mailqueue.Writer{Outbox: s.Outbox, Tx: tx, Now: now}, batch, Sending{})
 }

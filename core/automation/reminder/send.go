@@ -57,42 +57,42 @@ func (e *Email) says(other *Email) bool {
 }
 
 // Send queues a batch's emails and records the fate of each. None is ever queued twice.
-func Send(post mailqueue.Post, batch *Batch, how Sending) error {
-	if err := post.Outbox.Ready(); err != nil {
+func Send(writer mailqueue.Writer, batch *Batch, how Sending) error {
+	if err := writer.Outbox.Ready(); err != nil {
 		return err
 	}
-	unsent := slices.DeleteFunc(batch.Emails(post.Tx), func(e *Email) bool { return e.Fate == Queued })
+	unsent := slices.DeleteFunc(batch.Emails(writer.Tx), func(e *Email) bool { return e.Fate == Queued })
 	if !batch.Sent.IsZero() && (!how.Force || len(unsent) == 0) {
 		return fault.Conflict.New("batch %d was already sent; see 'wftui remind show %[1]d', or preview again", batch.ID)
 	}
-	if batch.Early(post.Now) && !how.Early {
+	if batch.Early(writer.Now) && !how.Early {
 		return fault.Conflict.New("batch %d counts the days waiting as of a later date; preview it as things are now", batch.ID)
 	}
 	for _, email := range unsent {
 		decided := *email
-		decided.Fate = cmp.Or(how.Dropped[email.Group], batch.Prospect(post.Tx, email, post.Now))
+		decided.Fate = cmp.Or(how.Dropped[email.Group], batch.Prospect(writer.Tx, email, writer.Now))
 		if decided.Fate == Queued || decided.Fate == Repeated && how.Force {
-			decided.Fate, decided.Letter = Queued, queue(post, batch, email)
+			decided.Fate, decided.Letter = Queued, queue(writer, batch, email)
 		}
-		emails.Put(post.Tx, &decided)
+		emails.Put(writer.Tx, &decided)
 	}
 	sent := *batch
-	sent.Sent = post.Now
-	batches.Put(post.Tx, &sent)
-	if saved := Rules.Get(post.Tx, batch.Rule.ID); saved != nil {
+	sent.Sent = writer.Now
+	batches.Put(writer.Tx, &sent)
+	if saved := Rules.Get(writer.Tx, batch.Rule.ID); saved != nil {
 		ran := *saved
-		if ran.Last = (Run{Time: post.Now, Batch: batch.ID}); ran.Held == batch.ID {
+		if ran.Last = (Run{Time: writer.Now, Batch: batch.ID}); ran.Held == batch.ID {
 			ran.Held = 0
 		}
-		Rules.Put(post.Tx, &ran)
+		Rules.Put(writer.Tx, &ran)
 	}
 	return nil
 }
 
-func queue(post mailqueue.Post, batch *Batch, email *Email) uint64 {
+func queue(writer mailqueue.Writer, batch *Batch, email *Email) uint64 {
 	origin := mailqueue.Origin{Kind: string(mail.Reminder), Rule: batch.Rule.ID, Batch: batch.ID, Group: email.Group}
-	letter := post.Queue(origin, email.Content, email.Audience())
-	lastSent.Put(post.Tx, &reminded{Rule: batch.Rule.ID, Group: email.Group, Time: post.Now, Letter: letter})
+	letter := writer.Queue(origin, email.Content, email.Audience())
+	lastSent.Put(writer.Tx, &reminded{Rule: batch.Rule.ID, Group: email.Group, Time: writer.Now, Letter: letter})
 	return letter
 }
 

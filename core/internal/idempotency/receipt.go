@@ -89,9 +89,9 @@ func Once[Result any](tx *storage.Tx, q Request, now time.Time, change func() (R
 }
 
 // ExpireReceipts starts the worker that deletes receipts at the end of their lifetime.
-func ExpireReceipts(setting scheduler.Setting) scheduler.Worker {
-	return expiredReceipts.Run(setting, func(_ context.Context, expired []*receipt) error {
-		return setting.DB.UpdateBehind(func(tx *storage.Tx) error {
+func ExpireReceipts(env scheduler.Env) scheduler.Worker {
+	return expiredReceipts.Run(env, func(_ context.Context, expired []*receipt) error {
+		return env.DB.UpdateBehind(func(tx *storage.Tx) error {
 			tx.UseReserve()
 			for _, r := range expired {
 				receipts.Delete(tx, r.Key)

@@ -14,7 +14,7 @@ import (
 type Roster struct {
 	db      *storage.DB
 	own     step.Registry
-	reading sync.Mutex // so that an older reading cannot replace a newer
+	loading sync.Mutex // so that an older list cannot replace a newer
 	servers atomic.Pointer[[]*Server]
 }
 
@@ -23,13 +23,13 @@ func NewRoster(db *storage.DB, own step.Registry) (*Roster, error) {
 	r := &Roster{db: db, own: own}
 	r.servers.Store(new([]*Server))
 	// A read that fails ends the session, and the next one begins by calling every observer.
-	Servers.Observe(db, func([]storage.Change[Server]) { _ = r.read() })
-	return r, r.read()
+	Servers.Observe(db, func([]storage.Change[Server]) { _ = r.load() })
+	return r, r.load()
 }
 
-func (r *Roster) read() error {
-	r.reading.Lock()
-	defer r.reading.Unlock()
+func (r *Roster) load() error {
+	r.loading.Lock()
+	defer r.loading.Unlock()
 	return r.db.View(func(view storage.Reader) error {
 		var servers []*Server
 		for _, server := range Servers.Scan(view, storage.Range{}) {

@@ -60,7 +60,8 @@ func NoteAbsences(db *storage.DB, tx *storage.Tx, now time.Time) {
 	for _, server := range Servers.Scan(tx, storage.Range{}) {
 		if present := db.Present(server.Process); present != server.Left.IsZero() {
 			noted := *server
-			if noted.Left = now; present {
+			noted.Left = now
+			if present {
 				noted.Left = time.Time{}
 			}
 			Servers.Put(tx, &noted)

@@ -94,15 +94,16 @@ type removal struct {
 }
 
 func (r *removal) commit(remove func(*engine.Change)) error {
-	return r.Engine.DoBehind(r.Engine.Unattended, func(change *engine.Change) error {
+	err := r.Engine.DoBehind(r.Engine.Unattended, func(change *engine.Change) error {
 		change.Tx.UseReserve()
 		if !r.audited {
 			r.Audit(change, r.outcome)
-			r.audited = true
 		}
 		remove(change)
 		return nil
 	})
+	r.audited = true
+	return err
 }
 
 func (r *removal) removeInstances(ids []uint64) error {
@@ -164,14 +165,17 @@ func (r *removal) removeEach(stage string, ids []uint64, remove func(*storage.Tx
 		if err := r.Progress(stage, done, len(ids)); err != nil {
 			return err
 		}
+		var next int
 		err := r.commit(func(change *engine.Change) {
-			for hasRoom := newChunk(change.Tx); done < len(ids) && hasRoom(); done++ {
-				remove(change.Tx, ids[done])
+			hasRoom := newChunk(change.Tx)
+			for next = done; next < len(ids) && hasRoom(); next++ {
+				remove(change.Tx, ids[next])
 			}
 		})
 		if err != nil {
 			return err
 		}
+		done = next
 	}
 	return nil
 }

@@ -58,18 +58,18 @@ func (s Schedule) Plan(tx *storage.Tx, now time.Time) error {
 
 // Run starts the worker that calls purge at each occurrence. It moves on to the next one only afterwards,
 // so a purge that a stop cut short is finished at the next start. All that were missed count as one.
-func (s Schedule) Run(setting scheduler.Setting, purge func(ctx context.Context, olderThan time.Duration) error) scheduler.Worker {
-	return duePurges.Run(setting, func(ctx context.Context, _ []*State) error {
+func (s Schedule) Run(env scheduler.Env, purge func(ctx context.Context, olderThan time.Duration) error) scheduler.Worker {
+	return duePurges.Run(env, func(ctx context.Context, _ []*State) error {
 		failure := purge(ctx, s.OlderThan)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if failure != nil {
-			setting.Logger.Error("the scheduled purge failed", "error", failure)
+			env.Logger.Error("the scheduled purge failed", "error", failure)
 		}
-		return setting.DB.Update(ctx, func(tx *storage.Tx) (err error) {
+		return env.DB.Update(ctx, func(tx *storage.Tx) (err error) {
 			tx.UseReserve()
-			state, now := StateOf(tx), setting.Clock.Now()
+			state, now := StateOf(tx), env.Clock.Now()
 			if failure != nil {
 				state.Last = Outcome{Time: now, Problem: failure.Error()}
 			}

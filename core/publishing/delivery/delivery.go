@@ -1,4 +1,4 @@
-// Package delivery works off the outbox of deliveries: it makes each target match what is published.
+// Package delivery works off the queue of deliveries: it makes each target match what is published.
 package delivery
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 type publisher struct {
-	scheduler.Setting
+	scheduler.Env
 	target Target // nil for the first stage on a shared store, which only passes deliveries on
 	queue  *storage.Table[live.Delivery]
 	key    func(*live.Delivery) string

@@ -23,7 +23,7 @@ import (
 
 // Config is what an engine works with.
 type Config struct {
-	scheduler.Setting
+	scheduler.Env
 	Blobs        *blob.Store
 	Handlers     step.Registry
 	Roster       *cluster.Roster
@@ -55,8 +55,8 @@ type Engine struct {
 	Unattended *WorkGroup
 
 	identities *access.Identities
-	timers     *scheduler.Runner[flow.Instance]
-	deliveries *delivery.Outbox
+	timers     *scheduler.Processor[flow.Instance]
+	deliveries *delivery.Dispatcher
 	turns      turns
 	balance    balance
 	recovering atomic.Bool // it takes up all work, and not only what its own changes group
@@ -81,8 +81,8 @@ func New(config Config) *Engine {
 		work: map[uint64][]*work{}, awaited: map[uint64]*WorkGroup{}, pools: map[poolKey]*pool{}, paused: map[string]bool{},
 		pausesChanged: make(chan struct{}), closing: make(chan struct{}), turns: turns{queues: map[string]*queue{}},
 	}
-	e.timers = timers.Run(config.Setting, e.tick)
-	e.deliveries = delivery.Run(config.Setting, config.Targets)
+	e.timers = timers.Run(config.Env, e.tick)
+	e.deliveries = delivery.Run(config.Env, config.Targets)
 	if err := e.followPauses(); err != nil {
 		e.Logger.Error("paused steps could not be read", "error", err)
 	}
@@ -92,7 +92,7 @@ func New(config Config) *Engine {
 	return e
 }
 
-// Workers returns the engine's agendas. The caller closes them, after the engine.
+// Workers returns the engine's background workers. The caller closes them, after the engine.
 func (e *Engine) Workers() []scheduler.Worker {
 	return append([]scheduler.Worker{e.timers}, e.deliveries.Workers()...)
 }

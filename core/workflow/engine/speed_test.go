@@ -50,8 +50,8 @@ func reportRate(b *testing.B) {
 func BenchmarkAuto5(b *testing.B) {
 	w, model, pages := fiveSteps(b, "", "{process: noop}")
 	e := engine.New(engine.Config{
-		Setting: scheduler.Setting{DB: w.DB, Clock: w.Clock, Logger: w.Logger},
-		Blobs:   w.Blobs, Handlers: w.Handlers, Targets: delivery.Targets{Folder: delivery.Folder(w.PublishDir)},
+		Env:   scheduler.Env{DB: w.DB, Clock: w.Clock, Logger: w.Logger},
+		Blobs: w.Blobs, Handlers: w.Handlers, Targets: delivery.Targets{Folder: delivery.Folder(w.PublishDir)},
 	})
 	startNext := func(c *engine.Change) error {
 		version, err := e.Models.Version(c.Tx, model, 1)

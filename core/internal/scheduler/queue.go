@@ -9,8 +9,8 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// Agenda orders a table's records by when they are due.
-type Agenda[T any] struct {
+// Queue orders a table's records by when they are due.
+type Queue[T any] struct {
 	name    string
 	table   *storage.Table[T]
 	index   *storage.Index[T]
@@ -20,38 +20,38 @@ type Agenda[T any] struct {
 	lane    string
 }
 
-// Declare adds an agenda to a table, in a package-level variable. The name, a plural noun, is shown
-// by `status` and is part of the stored format. A record for which due gives the zero time is not on it.
-func Declare[T any](table *storage.Table[T], name string, due func(*T) time.Time) *Agenda[T] {
+// Declare adds a queue to a table, in a package-level variable. The name, a plural noun, is shown
+// by `status` and is part of the stored format. A record for which due gives the zero time is not in it.
+func Declare[T any](table *storage.Table[T], name string, due func(*T) time.Time) *Queue[T] {
 	index := table.Index(name, func(record *T, keys *storage.Keys) {
 		if at := due(record); !at.IsZero() {
 			keys.Add(storage.Moment(at))
 		}
 	})
-	return &Agenda[T]{name: name, table: table, index: index, due: due}
+	return &Queue[T]{name: name, table: table, index: index, due: due}
 }
 
 // DeclareLanes is Declare for records that fall into lanes, each of which is run on its own.
-func DeclareLanes[T any](table *storage.Table[T], name string, lane func(*T) string, due func(*T) time.Time) *Agenda[T] {
+func DeclareLanes[T any](table *storage.Table[T], name string, lane func(*T) string, due func(*T) time.Time) *Queue[T] {
 	index := table.Index(name, func(record *T, keys *storage.Keys) { keys.Add(lane(record), storage.Moment(due(record))) })
-	return &Agenda[T]{name: name, table: table, index: index, due: due, laneOf: lane}
+	return &Queue[T]{name: name, table: table, index: index, due: due, laneOf: lane}
 }
 
-// Lane returns the agenda of one lane.
-func (a *Agenda[T]) Lane(lane string) *Agenda[T] {
-	one := *a
-	one.name, one.lane = a.name+" to "+lane, lane
+// Lane returns the queue of one lane.
+func (q *Queue[T]) Lane(lane string) *Queue[T] {
+	one := *q
+	one.name, one.lane = q.name+" to "+lane, lane
 	return &one
 }
 
 // entries visits the records' keys from a time on, each with when it is due.
-func (a *Agenda[T]) entries(r storage.Reader, from time.Time) iter.Seq2[string, time.Time] {
+func (q *Queue[T]) entries(r storage.Reader, from time.Time) iter.Seq2[string, time.Time] {
 	return func(yield func(string, time.Time) bool) {
 		var prefix string
-		if a.laneOf != nil {
-			prefix = storage.Fields(a.lane)
+		if q.laneOf != nil {
+			prefix = storage.Fields(q.lane)
 		}
-		for entry, key := range a.index.Entries(r, storage.Range{Prefix: prefix, From: prefix + storage.Moment(from)}) {
+		for entry, key := range q.index.Entries(r, storage.Range{Prefix: prefix, From: prefix + storage.Moment(from)}) {
 			if !yield(key, time.UnixMilli(int64(storage.Number(entry[len(prefix):])))) {
 				return
 			}
@@ -59,26 +59,26 @@ func (a *Agenda[T]) entries(r storage.Reader, from time.Time) iter.Seq2[string, 
 	}
 }
 
-// Name returns the name that the agenda was declared with.
-func (a *Agenda[T]) Name() string { return a.name }
+// Name returns the name that the queue was declared with.
+func (q *Queue[T]) Name() string { return q.name }
 
 // Retrying says where a record keeps why its last try failed. Such a record counts as overdue,
 // although its next try is still to come.
-func (a *Agenda[T]) Retrying(problem func(*T) string) *Agenda[T] {
-	a.problem = problem
-	return a
+func (q *Queue[T]) Retrying(problem func(*T) string) *Queue[T] {
+	q.problem = problem
+	return q
 }
 
 // Overdue counts the records that should have been handled by now, and gives one's problem.
-func (a *Agenda[T]) Overdue(r storage.Reader, now time.Time) (count int, problem string) {
-	for key, due := range a.entries(r, time.Time{}) {
+func (q *Queue[T]) Overdue(r storage.Reader, now time.Time) (count int, problem string) {
+	for key, due := range q.entries(r, time.Time{}) {
 		late := !due.After(now)
-		if a.problem == nil && !late {
+		if q.problem == nil && !late {
 			break
 		}
-		if a.problem != nil && (problem == "" || !late) {
-			if record := a.table.Get(r, key); record != nil && a.problem(record) != "" {
-				late, problem = true, a.problem(record)
+		if q.problem != nil && (problem == "" || !late) {
+			if record := q.table.Get(r, key); record != nil && q.problem(record) != "" {
+				late, problem = true, q.problem(record)
 			}
 		}
 		if late {

@@ -24,17 +24,17 @@ var (
 
 func remoteKey(d *live.Delivery) string { return storage.Fields(d.Target) + d.Path }
 
-// Outbox delivers to every target.
-type Outbox struct {
-	local   *scheduler.Runner[live.Delivery]
+// Dispatcher delivers to every target.
+type Dispatcher struct {
+	local   *scheduler.Processor[live.Delivery]
 	remotes []*remote
 }
 
 type remote struct {
-	*scheduler.Runner[live.Delivery]
-	name     string
-	patience scheduler.Patience
-	near     bool // it is this server's own folder, which is always waited for
+	*scheduler.Processor[live.Delivery]
+	name      string
+	waitLimit scheduler.WaitLimit
+	near      bool // it is this server's own folder, which is always waited for
 }
 
 // Targets are where a workspace publishes.
@@ -47,42 +47,42 @@ type Targets struct {
 }
 
 // Run starts delivering.
-func Run(setting scheduler.Setting, targets Targets) *Outbox {
-	o, lanes := new(Outbox), map[string]Target{}
+func Run(env scheduler.Env, targets Targets) *Dispatcher {
+	d, lanes := new(Dispatcher), map[string]Target{}
 	maps.Copy(lanes, targets.Remote)
-	first := publisher{Setting: setting, form: targets.Form, warned: new(time.Time), target: targets.Folder, queue: live.Deliveries, key: func(d *live.Delivery) string { return d.Path }}
+	first := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: targets.Folder, queue: live.Deliveries, key: func(d *live.Delivery) string { return d.Path }}
 	if targets.Server != "" {
 		first.target, lanes[folderLane(targets.Server)] = nil, targets.Folder
 	}
 	first.onward = slices.Sorted(maps.Keys(lanes))
-	o.local = live.DueDeliveries.Run(setting, first.deliverAll)
+	d.local = live.DueDeliveries.Run(env, first.deliverAll)
 	for _, name := range first.onward {
-		next := publisher{Setting: setting, form: targets.Form, warned: new(time.Time), target: lanes[name], queue: remoteDeliveries, key: remoteKey}
-		runner := dueRemotely.Lane(name).Run(setting, next.deliverAll)
-		o.remotes = append(o.remotes, &remote{Runner: runner, name: name, near: name == folderLane(targets.Server)})
+		next := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: lanes[name], queue: remoteDeliveries, key: remoteKey}
+		runner := dueRemotely.Lane(name).Run(env, next.deliverAll)
+		d.remotes = append(d.remotes, &remote{Processor: runner, name: name, near: name == folderLane(targets.Server)})
 	}
-	return o
+	return d
 }
 
 // Workers returns a worker for each target. The caller closes them.
-func (o *Outbox) Workers() []scheduler.Worker {
-	workers := []scheduler.Worker{o.local}
-	for _, r := range o.remotes {
+func (d *Dispatcher) Workers() []scheduler.Worker {
+	workers := []scheduler.Worker{d.local}
+	for _, r := range d.remotes {
 		workers = append(workers, r)
 	}
 	return workers
 }
 
 // Rush has a path delivered now, and then calls done. It does not block.
-func (o *Outbox) Rush(path string, priority storage.Priority, done func()) {
-	if len(o.remotes) == 0 {
-		o.local.Rush(path, priority, done)
+func (d *Dispatcher) Rush(path string, priority storage.Priority, done func()) {
+	if len(d.remotes) == 0 {
+		d.local.Rush(path, priority, done)
 		return
 	}
-	o.local.Rush(path, priority, func() {
+	d.local.Rush(path, priority, func() {
 		var left atomic.Int64
-		left.Store(int64(len(o.remotes)))
-		for _, r := range o.remotes {
+		left.Store(int64(len(d.remotes)))
+		for _, r := range d.remotes {
 			r.rush(path, priority, func() {
 				if left.Add(-1) == 0 {
 					done()
@@ -94,7 +94,7 @@ func (o *Outbox) Rush(path string, priority storage.Priority, done func()) {
 
 func (r *remote) rush(path string, priority storage.Priority, release func()) {
 	if !r.near {
-		release = r.patience.Limit(r.Clock, release)
+		release = r.waitLimit.Wrap(r.Clock, release)
 	}
 	r.Rush(remoteKey(&live.Delivery{Target: r.name, Path: path}), priority, release)
 }

@@ -19,15 +19,15 @@ var ErrNoServer = fault.Conflict.New("no mail server is set; add `smtp: {host: m
 
 // Outbox queues letters and sends them. Without a sender they stay queued.
 type Outbox struct {
-	*scheduler.Runner[Delivery]
+	*scheduler.Processor[Delivery]
 	sender    mail.Sender
 	scheduled atomic.Bool
-	patience  scheduler.Patience
+	waitLimit scheduler.WaitLimit
 }
 
 // Run starts an outbox. Sender is nil if no mail server is set.
-func Run(setting scheduler.Setting, sender mail.Sender) *Outbox {
-	return &Outbox{Runner: dueDeliveries.Run(setting, courier{setting, sender}.deliverAll), sender: sender}
+func Run(env scheduler.Env, sender mail.Sender) *Outbox {
+	return &Outbox{Processor: dueDeliveries.Run(env, deliverer{env, sender}.deliverAll), sender: sender}
 }
 
 // Ready returns ErrNoServer or nil.
@@ -38,20 +38,20 @@ func (o *Outbox) Ready() error {
 	return nil
 }
 
-// Schedule implements agenda.Worker.
+// Schedule implements scheduler.Worker.
 func (o *Outbox) Schedule() {
 	if o.sender != nil {
 		o.scheduled.Store(true)
-		o.Runner.Schedule()
+		o.Processor.Schedule()
 	}
 }
 
-// CatchUp implements agenda.Worker.
+// CatchUp implements scheduler.Worker.
 func (o *Outbox) CatchUp(ctx context.Context) (handled bool, err error) {
 	if o.sender == nil {
 		return false, nil
 	}
-	return o.Runner.CatchUp(ctx)
+	return o.Processor.CatchUp(ctx)
 }
 
 // Waiter is held until the first attempts that it caused are over. An engine.WorkGroup is one.
@@ -60,16 +60,16 @@ type Waiter interface {
 	Release()
 }
 
-// Post is the outbox as one transaction uses it.
-type Post struct {
+// Writer changes the outbox within one transaction.
+type Writer struct {
 	Outbox   *Outbox
 	Tx       *storage.Tx
 	Now      time.Time
 	Waiter   Waiter // nil leaves the sending to the schedule
 	Priority storage.Priority
-	// Aside marks mail that nobody asked for as such. Where the schedule would go on sending it, the
-	// Waiter is held only briefly.
-	Aside bool
+	// Incidental marks mail that is a side effect of a request, such as a notice. In a process that
+	// sends mail in the background, the Waiter is then held for a few seconds at most.
+	Incidental bool
 }
 
 // NewMessage gives content its headers. The id's domain is fixed, so that it outlasts any change of settings.
@@ -78,58 +78,59 @@ func NewMessage(content mail.Content, audience Audience, now time.Time) mail.Mes
 }
 
 // Queue stores a letter and returns its id. Those missing from the audience get a failed delivery.
-func (p Post) Queue(origin Origin, content mail.Content, audience Audience) uint64 {
-	letter := &Letter{ID: letterIDs.Next(p.Tx), Message: NewMessage(content, audience, p.Now)}
-	letters.Insert(p.Tx, letter)
-	p.address(Delivery{Letter: letter.ID, Subject: content.Subject, Origin: origin}, audience)
+func (w Writer) Queue(origin Origin, content mail.Content, audience Audience) uint64 {
+	letter := &Letter{ID: letterIDs.Next(w.Tx), Message: NewMessage(content, audience, w.Now)}
+	letters.Insert(w.Tx, letter)
+	w.address(Delivery{Letter: letter.ID, Subject: content.Subject, Origin: origin}, audience)
 	return letter.ID
 }
 
-// address adds deliveries like a pattern, for those of an audience who have none.
-func (p Post) address(pattern Delivery, audience Audience) {
+// address gives each recipient who has no delivery yet a copy of the pattern.
+func (w Writer) address(pattern Delivery, audience Audience) {
 	for _, address := range slices.Concat(audience.To, audience.Cc) {
 		delivery := pattern
-		if delivery.Recipient = address; Deliveries.Get(p.Tx, delivery.key()) == nil {
-			p.enqueue(delivery)
+		delivery.Recipient = address
+		if Deliveries.Get(w.Tx, delivery.key()) == nil {
+			w.enqueue(delivery)
 		}
 	}
 	for _, missing := range audience.Missing {
 		delivery := pattern
 		delivery.Recipient, delivery.Unaddressed = missing.Name, true
-		delivery.State, delivery.Time, delivery.Problem = Failed, p.Now, missing.String()
-		Deliveries.Put(p.Tx, &delivery)
+		delivery.State, delivery.Time, delivery.Problem = Failed, w.Now, missing.String()
+		Deliveries.Put(w.Tx, &delivery)
 	}
 }
 
-func (p Post) enqueue(delivery Delivery) {
-	delivery.State, delivery.Time, delivery.Due, delivery.Attempts, delivery.Problem = Queued, p.Now, p.Now, 0, ""
-	Deliveries.Put(p.Tx, &delivery)
-	if p.Waiter != nil && p.Outbox.sender != nil {
-		p.Tx.After(func() {
-			p.Waiter.Hold()
-			done := p.Waiter.Release
-			if p.Aside && p.Outbox.scheduled.Load() {
-				done = p.Outbox.patience.Limit(p.Outbox.Clock, done)
+func (w Writer) enqueue(delivery Delivery) {
+	delivery.State, delivery.Time, delivery.Due, delivery.Attempts, delivery.Problem = Queued, w.Now, w.Now, 0, ""
+	Deliveries.Put(w.Tx, &delivery)
+	if w.Waiter != nil && w.Outbox.sender != nil {
+		w.Tx.After(func() {
+			w.Waiter.Hold()
+			done := w.Waiter.Release
+			if w.Incidental && w.Outbox.scheduled.Load() {
+				done = w.Outbox.waitLimit.Wrap(w.Outbox.Clock, done)
 			}
-			p.Outbox.Rush(delivery.key(), p.Priority, done)
+			w.Outbox.Rush(delivery.key(), w.Priority, done)
 		})
 	}
 }
 
 // Retry queues a delivery again, with the same Message-ID. A name is looked up anew.
-func (p Post) Retry(delivery *Delivery) {
+func (w Writer) Retry(delivery *Delivery) {
 	if !delivery.Unaddressed {
-		p.enqueue(*delivery)
+		w.enqueue(*delivery)
 		return
 	}
-	Deliveries.Delete(p.Tx, delivery.key())
-	p.address(Delivery{Letter: delivery.Letter, Subject: delivery.Subject, Origin: delivery.Origin},
-		Resolve(p.Tx, []string{delivery.Recipient}, nil))
+	Deliveries.Delete(w.Tx, delivery.key())
+	w.address(Delivery{Letter: delivery.Letter, Subject: delivery.Subject, Origin: delivery.Origin},
+		Resolve(w.Tx, []string{delivery.Recipient}, nil))
 }
 
 // Discard gives a delivery up. It stays in the log.
-func (p Post) Discard(delivery *Delivery) {
+func (w Writer) Discard(delivery *Delivery) {
 	discarded := *delivery
-	discarded.State, discarded.Time, discarded.Due = Discarded, p.Now, time.Time{}
-	Deliveries.Put(p.Tx, &discarded)
+	discarded.State, discarded.Time, discarded.Due = Discarded, w.Now, time.Time{}
+	Deliveries.Put(w.Tx, &discarded)
 }

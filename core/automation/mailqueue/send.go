@@ -14,17 +14,17 @@ import (
 
 const (
 	connections = 4
-	// MaxAttempts lasts about three days of agenda.Backoff.
+	// MaxAttempts lasts about three days of scheduler.Backoff.
 	MaxAttempts = 80
 )
 
-// courier makes the attempts.
-type courier struct {
-	scheduler.Setting
+// deliverer hands letters to the mail server, and records what it answers.
+type deliverer struct {
+	scheduler.Env
 	sender mail.Sender
 }
 
-func (c courier) deliverAll(ctx context.Context, deliveries []*Delivery) error {
+func (c deliverer) deliverAll(ctx context.Context, deliveries []*Delivery) error {
 	// Once the server is found unreachable, the rest of the batch does not wait for it again.
 	var unreachable atomic.Pointer[error]
 	var group errgroup.Group
@@ -52,7 +52,7 @@ func (c courier) deliverAll(ctx context.Context, deliveries []*Delivery) error {
 }
 
 // load returns nil if the delivery has been discarded or tried since its batch was read.
-func (c courier) load(delivery *Delivery) (letter *Letter, err error) {
+func (c deliverer) load(delivery *Delivery) (letter *Letter, err error) {
 	err = c.DB.View(func(r storage.Reader) error {
 		if current := Deliveries.Get(r, delivery.key()); current != nil && current.State == Queued && !current.Due.After(c.Clock.Now()) {
 			letter = Get(r, delivery.Letter)
@@ -63,7 +63,7 @@ func (c courier) load(delivery *Delivery) (letter *Letter, err error) {
 }
 
 // record commits each result by itself, so that a crash repeats only the attempts under way.
-func (c courier) record(attempted *Delivery, failure error) error {
+func (c deliverer) record(attempted *Delivery, failure error) error {
 	now := c.Clock.Now()
 	return c.DB.Update(context.Background(), func(tx *storage.Tx) error {
 		tx.UseReserve()
