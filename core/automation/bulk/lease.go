@@ -98,7 +98,7 @@ func (d *driver) awaitRest(ctx context.Context) error {
 			return d.awaitSequels(ctx)
 		}
 		select {
-		case <-d.engine.Clock.After(50 * time.Millisecond):
+		case <-time.After(50 * time.Millisecond): // real time, since it waits for work and not for a date
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
