@@ -47,6 +47,8 @@ type Options struct {
 	Configure func(*service.Config)
 	// Store comes between the commit loop and Badger, to watch commits or make them fail.
 	Store func(storage.Store) storage.Store
+	// OpenDB takes the place of Badger and of Store. Restart calls it again, for the same data.
+	OpenDB func(*slog.Logger) (*storage.DB, error)
 }
 
 // New returns a workspace that is closed when the test ends.
@@ -74,13 +76,7 @@ func (w *Workspace) Restart() {
 
 func (w *Workspace) open() {
 	logger := slog.New(slog.NewTextHandler(w.T.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	var store storage.Store
-	store, err := badger.Open(filepath.Join(w.Dir, "store"), logger)
-	w.Must(err)
-	if w.options.Store != nil {
-		store = w.options.Store(store)
-	}
-	db, err := storage.Open(store)
+	db, err := w.openDB(logger)
 	w.Must(err)
 	blobs, err := blob.Open(filepath.Join(w.Dir, "blobs"))
 	w.Must(err)
@@ -105,6 +101,20 @@ func (w *Workspace) open() {
 		w.Must(plugins.Close())
 		w.Must(db.Close())
 	}
+}
+
+func (w *Workspace) openDB(logger *slog.Logger) (*storage.DB, error) {
+	if w.options.OpenDB != nil {
+		return w.options.OpenDB(logger)
+	}
+	store, err := badger.Open(filepath.Join(w.Dir, "store"), logger)
+	if err != nil {
+		return nil, err
+	}
+	if w.options.Store != nil {
+		return storage.Open(w.options.Store(store))
+	}
+	return storage.Open(store)
 }
 
 // Client is Service.Client, but keeps working after Restart.

@@ -48,12 +48,20 @@ func Start(t testing.TB) *Server {
 	return s
 }
 
-func findPrograms(t testing.TB) (dir string) {
-	t.Helper()
+// Available reports whether Start would not skip, for a test that can do without PostgreSQL.
+func Available() bool { return len(findInitdb()) > 0 || os.Getenv("CI") != "" }
+
+func findInitdb() []string {
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb") // Debian keeps it off PATH
 	if onPath, err := exec.LookPath("initdb"); err == nil {
 		found = append(found, onPath)
 	}
+	return found
+}
+
+func findPrograms(t testing.TB) (dir string) {
+	t.Helper()
+	found := findInitdb()
 	need.That(t, len(found) > 0, "PostgreSQL's server, whose initdb is not installed")
 	return filepath.Dir(found[len(found)-1])
 }

@@ -1,0 +1,157 @@
+package simulation
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wftui/wftui/core/api"
+)
+
+// observation is what the product shows when it is at rest.
+type observation struct {
+	live      site
+	public    string                  // the text of all the files in the publish folder
+	instances map[string]api.Instance // the open ones, by their request's name; a child's has its model appended
+	tasks     map[string]api.Task     // by their request's name and step
+}
+
+// String leaves out all that may differ between runners and stores, such as ids.
+func (o observation) String() string {
+	var open []string
+	for _, name := range sortedKeys(o.instances) {
+		open = append(open, fmt.Sprint(name, " ", o.instances[name].State, " ", o.instances[name].Failure != nil))
+	}
+	return fmt.Sprintf("live: %v\nopen: %q\ntasks: %v", o.live, open, sortedKeys(o.tasks))
+}
+
+func (s *sim) observe() observation {
+	o := observation{live: site{}, instances: map[string]api.Instance{}, tasks: map[string]api.Task{}}
+	s.readPublishFolder(&o)
+	for _, instance := range slices.Backward(ask(s, api.ListInstances, api.ListInstancesRequest{}).Items) {
+		r := s.requestOf(instance)
+		if r.inBulk && !r.waits() {
+			continue // only one of the runners has instances
+		}
+		name := r.name
+		if instance.Parent == "" {
+			s.follow(r, instance)
+		} else {
+			name += "/" + instance.Model
+		}
+		// A child that an administrator resumes publishes while its parent is still suspended.
+		if instance.State == api.Completed && r.completed == 0 && instance.Model != "child-review" {
+			r.completed = s.tick
+		}
+		if instance.Ended == nil {
+			o.instances[name] = instance
+		}
+	}
+	for _, task := range ask(s, api.Inbox, api.InboxRequest{All: true}).Items {
+		r := s.byInstance[task.Instance]
+		o.tasks[r.name+"/"+task.Step] = task
+		if s.tasks[task.ID] == nil {
+			s.tasks[task.ID] = &taskMemory{opened: s.scope(r), looks: map[string]look{}}
+		}
+	}
+	return o
+}
+
+// requestOf finds out who asked for an instance. It must be given parents before their children.
+func (s *sim) requestOf(instance api.Instance) *request {
+	name := instance.Variables["request"].String()
+	for _, r := range []*request{
+		s.byInstance[instance.ID], s.byInstance[instance.Parent], s.requests[name], s.requests[bulkName(name, s.content[instance.Payload])],
+	} {
+		if r != nil {
+			s.byInstance[instance.ID] = r
+			return r
+		}
+	}
+	s.failf("nobody asked for the instance %+v", instance)
+	return nil
+}
+
+// follow notes when a request's embargo begins, and when it ends.
+func (s *sim) follow(r *request, instance api.Instance) {
+	if r.instance != "" && r.instance != instance.ID {
+		s.failf("%s has two instances, %s and %s", r.name, r.instance, instance.ID)
+	}
+	r.instance = instance.ID
+	for _, waiting := range instance.Waiting {
+		switch {
+		case waiting.Kind == api.WaitTask:
+			r.pinned = nil
+		case r.scheduled && r.pinned == nil:
+			r.pinned, r.pinnedAt = s.scope(r), s.tick
+		}
+	}
+	r.ended = instance.Ended != nil
+}
+
+func (s *sim) readPublishFolder(o *observation) {
+	var public strings.Builder
+	err := filepath.WalkDir(s.w.PublishDir, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		body, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		public.Write(body)
+		place, isJSON := strings.CutSuffix(filepath.ToSlash(strings.TrimPrefix(file, s.w.PublishDir)), ".json")
+		switch {
+		case !isJSON:
+			o.live[place] = parseAsset(string(body))
+		case within(place, siteRoot):
+			return o.live.addJSON(place, body)
+		}
+		return nil
+	})
+	if !errors.Is(err, fs.ErrNotExist) {
+		s.w.Must(err)
+	}
+	o.public = public.String()
+}
+
+func assetBytes(v version) string { return v.name() + " " + v[bytesField] }
+
+func parseAsset(bytes string) version {
+	name, text, _ := strings.Cut(bytes, " ")
+	return version{nameField: name, bytesField: text}
+}
+
+// addJSON adds what people wrote into the pages of a tree in Sling JSON.
+func (s site) addJSON(root string, encoded []byte) error {
+	var tree map[string]any
+	if err := json.Unmarshal(encoded, &tree); err != nil {
+		return fmt.Errorf("%s: %w", root, err)
+	}
+	s.addNode(root, tree)
+	return nil
+}
+
+func (s site) addNode(at string, node map[string]any) {
+	for name, value := range node {
+		place := path.Join(at, name)
+		if child, isNode := value.(map[string]any); isNode {
+			s.addNode(place, child)
+			continue
+		}
+		for _, field := range []string{nameField, textField, partField, childField, imageField, legalField} {
+			if page, found := strings.CutSuffix(place, "/"+field); found {
+				if s[page] == nil {
+					s[page] = version{}
+				}
+				s[page][field] = fmt.Sprint(value)
+			}
+		}
+	}
+}
