@@ -15,7 +15,7 @@ import (
 
 func (in *view) listFailures(request api.FailuresRequest) ([]api.CauseGroup, error) {
 	groups := []api.CauseGroup{}
-	for group := range engine.Troubles(in.r, model.CanonicalID(request.Model)) {
+	for group := range engine.Problems(in.r, model.CanonicalID(request.Model)) {
 		shown := api.CauseGroup{
 			Model: group.Model, State: api.Running, Step: group.Step, Cause: group.Cause, CauseID: causeID(group.Cause), Count: group.Count,
 			Remedy: "remove the cause and retry, or terminate",
@@ -39,9 +39,9 @@ func namesTrouble(filter api.InstanceFilter) bool { return filter.Step != "" || 
 
 // hasTrouble compares whole causes: a part of one could select another group too.
 func hasTrouble(instance *flow.Instance, filter api.InstanceFilter) bool {
-	trouble, ok := instance.Trouble()
-	return ok && (filter.Step == "" || filter.Step == trouble.Step) &&
-		(filter.Cause == "" || filter.Cause == trouble.Cause || filter.Cause == causeID(trouble.Cause))
+	problem, ok := instance.Problem()
+	return ok && (filter.Step == "" || filter.Step == problem.Step) &&
+		(filter.Cause == "" || filter.Cause == problem.Cause || filter.Cause == causeID(problem.Cause))
 }
 
 func (in *view) staleRemedy(model string) string {

@@ -39,14 +39,14 @@ func (in *view) warnOfTrouble(launched []uint64) (warnings []string) {
 		if instance == nil {
 			continue
 		}
-		switch trouble, found := instance.Trouble(); {
+		switch problem, found := instance.Problem(); {
 		case !found:
 		case len(warnings) == maxLaunchWarnings:
 			more++
-		case trouble.Step == "":
-			warnings = append(warnings, fmt.Sprintf("instance %d on %s is STALE: %s", id, instance.Payload, trouble.Cause))
+		case problem.Step == "":
+			warnings = append(warnings, fmt.Sprintf("instance %d on %s is STALE: %s", id, instance.Payload, problem.Cause))
 		default:
-			warnings = append(warnings, fmt.Sprintf("instance %d of %s on %s failed at %s: %s", id, instance.Model, instance.Payload, trouble.Step, trouble.Cause))
+			warnings = append(warnings, fmt.Sprintf("instance %d of %s on %s failed at %s: %s", id, instance.Model, instance.Payload, problem.Step, problem.Cause))
 		}
 	}
 	if more > 0 {

@@ -40,8 +40,9 @@ func Callee(m *model.Model, token *Token) (step.Kind, string) {
 type Call struct{ Token, Turn int }
 
 // Awaits reports whether the instance still wants the answer to a call.
-func (i *Instance) Awaits(call Call) bool {
-	token := i.Token(call.Token)
+func (i *Instance) Awaits(call Call) bool { return i.awaitsAt(i.Token(call.Token), call) }
+
+func (i *Instance) awaitsAt(token *Token, call Call) bool {
 	return token != nil && token.Wait == ForCall && token.Turn == call.Turn && i.State != Stale
 }
 
@@ -55,10 +56,10 @@ type Returned struct {
 }
 
 func (e Returned) apply(m *machine) error {
-	if !m.Awaits(e.Call) {
+	token := m.index.Awaiting(m.Instance, e.Call)
+	if token == nil {
 		return errNotAwaited
 	}
-	token := m.Token(e.Token)
 	token.Failures, token.Error, token.Due = 0, "", time.Time{}
 	switch s := m.step(token); {
 	case s.Kind == model.Chooser && e.Result.Assignee == "":
@@ -117,10 +118,10 @@ type Errored struct {
 }
 
 func (e Errored) apply(m *machine) error {
-	if !m.Awaits(e.Call) {
+	token := m.index.Awaiting(m.Instance, e.Call)
+	if token == nil {
 		return errNotAwaited
 	}
-	token := m.Token(e.Token)
 	retry := m.step(token).Retry
 	if token.Failures++; e.Permanent || token.Failures >= retry.Attempts {
 		m.fail(token, e.Message)

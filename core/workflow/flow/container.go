@@ -13,7 +13,7 @@ type ChildStarted struct {
 }
 
 func (e ChildStarted) apply(m *machine) error {
-	token := m.Token(e.Token)
+	token := m.index.Token(m.Instance, e.Token)
 	switch {
 	case token == nil || token.Wait != ForChild:
 		return errNotAwaited

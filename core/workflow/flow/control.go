@@ -128,7 +128,7 @@ func (Terminate) Check(instance *Instance) error { return instance.require(Runni
 func (e Terminate) apply(m *machine) error {
 	err := e.Check(m.Instance)
 	if err == nil {
-		m.abandon(&Token{})
+		m.cancelBelow(0)
 		m.Reason = cmp.Or(e.Comment, e.Reason, "terminated by "+e.By.User)
 		m.end(Aborted, Entry{Kind: WasTerminated, By: e.By, Comment: e.Comment, Detail: e.Reason})
 	}
@@ -154,7 +154,11 @@ func (e Retry) apply(m *machine) error {
 		return err
 	}
 	m.Jumps = 0
-	for token := m.First(ForRepair); token != nil; token = m.First(ForRepair) {
+	for t := range m.Tokens {
+		token := &m.Tokens[t]
+		if token.Wait != ForRepair {
+			continue
+		}
 		m.record(token, Entry{Kind: StepRetried, By: e.By, Comment: e.Comment})
 		if step := m.step(token); token.JobStarted || step.IsTask() {
 			m.moveTo(token, step)
@@ -185,7 +189,7 @@ func (e Restart) apply(m *machine) error {
 		return err
 	}
 	misfired := m.Version == 0
-	m.abandon(&Token{})
+	m.cancelBelow(0)
 	m.Version, m.Variables, m.Approvals, m.Voided, m.Jumps = e.Version, m.model.Variables.With(m.unanswered()), nil, "", 0
 	m.record(nil, Entry{Kind: WasRestarted, By: e.By, Comment: e.Comment})
 	m.begin()

@@ -52,7 +52,7 @@ func (m *machine) leave(token *Token) {
 			token.Route = route
 		}
 	case step.Branch != nil:
-		m.arrive(token)
+		m.drop(token)
 	default:
 		m.end(Completed, Entry{Kind: Finished})
 	}

@@ -48,7 +48,7 @@ func (m *machine) jump(token *Token, target *model.Step) {
 	m.abandon(token)
 	for token.Parent != 0 && !inside(target, m.step(m.Token(token.Parent))) {
 		parent := m.Token(token.Parent)
-		m.drop(token.ID)
+		m.drop(token)
 		m.abandon(parent)
 		token = parent
 	}

@@ -6,6 +6,7 @@
 package flow
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -55,17 +56,18 @@ type machine struct {
 	now     time.Time
 	world   World
 	effects Effects
+	index   TokenIndex // set for a Batch, whose events each look a token up
 }
 
 // Apply leaves instance as it is. After an error, nothing has happened. The model may be nil for a
 // stale instance, which can only be terminated or moved.
 func Apply(m *model.Model, instance *Instance, event Event, now time.Time, world World) (*Instance, Effects, error) {
-	next := instance.clone()
-	effects, err := ApplyInPlace(m, next, event, now, world)
-	if err != nil {
+	run := &machine{Instance: instance.clone(), model: m, now: now, world: world}
+	if err := event.apply(run); err != nil {
 		return nil, Effects{}, err
 	}
-	return next, effects, nil
+	run.advance()
+	return run.Instance, run.effects, nil
 }
 
 // ApplyInPlace is Apply for a Fork that nobody else holds. After an error, the fork must be given up.
@@ -78,20 +80,33 @@ func ApplyInPlace(m *model.Model, fork *Instance, event Event, now time.Time, wo
 	return run.effects, nil
 }
 
-// advance moves tokens until each waits for something.
+// advance moves tokens until each waits for something. It works in passes over all tokens, so that
+// an `and` costs time in proportion to its branches.
 func (m *machine) advance() {
-	for m.State == Running {
-		if token := m.First(leaving); token != nil {
-			m.leave(token)
-		} else if token := m.First(entering); token != nil {
-			m.enter(token)
-		} else {
-			break
+	for moved := true; moved; {
+		moved = false
+		for t := 0; t < len(m.Tokens); t++ {
+			for m.State == Running && m.Tokens[t].Moving() {
+				m.move(&m.Tokens[t])
+				moved = true
+			}
+		}
+		m.Tokens = slices.DeleteFunc(m.Tokens, func(t Token) bool { return t.Wait == dropped })
+		if moved {
+			m.joinFinished()
 		}
 	}
 	for t := range m.Tokens {
 		token := &m.Tokens[t]
 		m.Waited = m.Waited || token.Wait != ForBranches && (token.Wait != ForCall || token.Failures > 0)
+	}
+}
+
+func (m *machine) move(token *Token) {
+	if token.Wait == leaving {
+		m.leave(token)
+	} else {
+		m.enter(token)
 	}
 }
 

@@ -135,3 +135,12 @@ func (p places) skip(step *model.Step) bool {
 	}
 	return false
 }
+
+func (g *migration) firstChild(parent int) *Token {
+	for t := range g.Tokens {
+		if g.Tokens[t].Parent == parent {
+			return &g.Tokens[t]
+		}
+	}
+	return nil
+}

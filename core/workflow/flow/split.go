@@ -82,52 +82,50 @@ func (m *machine) split(token *Token) {
 			m.Tokens = append(m.Tokens, child)
 		}
 	}
-	m.joinIfDone(parent)
 }
 
-func (m *machine) arrive(token *Token) {
-	id, parent := token.ID, token.Parent
-	m.drop(id)
-	m.joinIfDone(parent)
-}
-
-func (m *machine) joinIfDone(parent int) {
-	if m.firstChild(parent) == nil {
-		token := m.Token(parent)
-		m.record(token, Entry{Kind: Joined})
-		token.Wait = leaving
+// joinFinished lets each `and` go on whose branches have all ended.
+func (m *machine) joinFinished() {
+	if m.First(ForBranches) == nil {
+		return
 	}
-}
-
-func (m *machine) firstChild(parent int) *Token {
+	hasBranches := map[int]bool{}
 	for t := range m.Tokens {
-		if m.Tokens[t].Parent == parent {
-			return &m.Tokens[t]
+		hasBranches[m.Tokens[t].Parent] = true
+	}
+	for t := range m.Tokens {
+		if token := &m.Tokens[t]; token.Wait == ForBranches && !hasBranches[token.ID] {
+			m.record(token, Entry{Kind: Joined})
+			token.Wait = leaving
 		}
 	}
-	return nil
 }
 
-// drop removes a token. Pointers to the tokens after it, but not before it, become wrong; a token's
-// parent is always before it.
-func (m *machine) drop(id int) {
-	m.Tokens = slices.DeleteFunc(m.Tokens, func(t Token) bool { return t.ID == id })
-}
+// drop marks a token as gone. It keeps its place until advance ends its pass, so that pointers to
+// other tokens stay valid.
+func (m *machine) drop(token *Token) { *token = Token{ID: -1, Parent: -1, Wait: dropped} }
 
 // abandon stops waiting for what a token has started: its branches or its child.
 func (m *machine) abandon(token *Token) {
 	if token.Wait == ForChild && token.Child != 0 {
 		m.effects.Orphans = append(m.effects.Orphans, token.Child)
 	}
-	for child := m.firstChild(token.ID); child != nil; child = m.firstChild(token.ID) {
-		m.cancel(child)
+	if token.Wait == ForBranches {
+		m.cancelBelow(token.ID)
 	}
 }
 
-func (m *machine) cancel(token *Token) {
-	m.abandon(token)
-	if !token.Moving() {
-		m.record(token, Entry{Kind: StepCancelled})
+// cancelBelow cancels the branches of the `and` at a token, or with 0, every token.
+func (m *machine) cancelBelow(parent int) {
+	for t := range m.Tokens {
+		token := &m.Tokens[t]
+		if token.Parent != parent {
+			continue
+		}
+		m.abandon(token)
+		if !token.Moving() {
+			m.record(token, Entry{Kind: StepCancelled})
+		}
+		m.drop(token)
 	}
-	m.drop(token.ID)
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/text"
@@ -19,15 +20,30 @@ func (t *Token) arm(step *model.Step) {
 type Tick struct{}
 
 func (Tick) apply(m *machine) error {
-	for due := m.Due(); !due.IsZero() && !due.After(m.now); due = m.Due() {
+	for {
+		var due []*Token
 		for t := range m.Tokens {
-			if token := &m.Tokens[t]; token.Alarm().Equal(due) {
-				m.ring(token, due)
-				break
+			if m.isDue(&m.Tokens[t]) {
+				due = append(due, &m.Tokens[t])
+			}
+		}
+		if len(due) == 0 {
+			return nil
+		}
+		slices.SortStableFunc(due, func(a, b *Token) int { return a.Alarm().Compare(b.Alarm()) })
+		var again time.Time // the first alarm that ringing has set: tokens due after it wait for the next round
+		for _, token := range due {
+			if m.isDue(token) && (again.IsZero() || !token.Alarm().After(again)) {
+				m.ring(token, token.Alarm())
+				again = earlier(again, token.Alarm())
 			}
 		}
 	}
-	return nil
+}
+
+func (m *machine) isDue(token *Token) bool {
+	alarm := token.Alarm()
+	return m.State == Running && !alarm.IsZero() && !alarm.After(m.now)
 }
 
 // Expire fails every step under way, so that a Retry goes on from there.

@@ -21,6 +21,8 @@ const (
 	ForChild                // a container's instance
 	ForBranches             // the other side of an `and`
 	ForRepair               // an administrator: the step has failed for good
+
+	dropped Wait = 255 // nothing: its branch has ended. It is never stored
 )
 
 // Token is a visit to a step. An instance has one, or one in each branch of an `and` and one at the split.

@@ -12,9 +12,9 @@ import (
 
 // A healthy instance without a container has no key in either of these.
 var (
-	perTrouble = Instances.Counter("trouble", func(i *flow.Instance, keys *storage.Keys) {
-		if trouble, ok := i.Trouble(); ok {
-			keys.Add(i.Model, trouble.Step, trouble.Cause)
+	perProblem = Instances.Counter("trouble", func(i *flow.Instance, keys *storage.Keys) {
+		if problem, ok := i.Problem(); ok {
+			keys.Add(i.Model, problem.Step, problem.Cause)
 		}
 	})
 	// dependent has the running instances whose own record does not show that they will go on.
@@ -25,22 +25,22 @@ var (
 	})
 )
 
-// TroubleGroup is the instances of a model that share a trouble.
-type TroubleGroup struct {
+// ProblemGroup is the instances of a model that share a problem.
+type ProblemGroup struct {
 	Model string
-	flow.Trouble
+	flow.Problem
 	Count int
 }
 
-// Troubles visits the groups of one model, or with "" of all. It reads counters, never instances.
-func Troubles(r storage.Reader, model string) iter.Seq[TroubleGroup] {
+// Problems visits the groups of one model, or with "" of all. It reads counters, never instances.
+func Problems(r storage.Reader, model string) iter.Seq[ProblemGroup] {
 	var under []string
 	if model != "" {
 		under = []string{model}
 	}
-	return func(yield func(TroubleGroup) bool) {
-		for fields, count := range perTrouble.Scan(r, under...) {
-			if !yield(TroubleGroup{fields[0], flow.Trouble{Step: fields[1], Cause: fields[2]}, count}) {
+	return func(yield func(ProblemGroup) bool) {
+		for fields, count := range perProblem.Scan(r, under...) {
+			if !yield(ProblemGroup{fields[0], flow.Problem{Step: fields[1], Cause: fields[2]}, count}) {
 				return
 			}
 		}

@@ -14,19 +14,19 @@ func CauseOf(message, payload string) string {
 	return text.Line(strings.ToValidUTF8(firstLine[:min(len(firstLine), longest)], ""))
 }
 
-// Trouble is why an instance needs an administrator.
-type Trouble struct {
+// Problem is why an instance needs an administrator.
+type Problem struct {
 	Step  string // that failed; "" for a stale instance
 	Cause string
 }
 
-// Trouble reports whether the instance is stale or runs with a failed step, and why.
-func (i *Instance) Trouble() (Trouble, bool) {
+// Problem reports whether the instance is stale or runs with a failed step, and why.
+func (i *Instance) Problem() (Problem, bool) {
 	if i.State == Stale {
-		return Trouble{Cause: CauseOf(i.Reason, i.Payload)}, true
+		return Problem{Cause: CauseOf(i.Reason, i.Payload)}, true
 	}
 	if failed := i.First(ForRepair); failed != nil && i.State == Running {
-		return Trouble{Step: failed.Step, Cause: CauseOf(failed.Error, i.Payload)}, true
+		return Problem{Step: failed.Step, Cause: CauseOf(failed.Error, i.Payload)}, true
 	}
-	return Trouble{}, false
+	return Problem{}, false
 }
