@@ -5,11 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	netmail "net/mail"
-	"strings"
 	"time"
-
-	"github.com/wftui/wftui/core/fault"
 )
 
 //go:generate go tool msgp -io=false -tests=false
@@ -38,6 +34,8 @@ type Message struct {
 type Sender interface {
 	// Send offers a message for one recipient, so that a refusal concerns nobody else.
 	Send(ctx context.Context, message Message, recipient string) error
+	// Close ends the connections that are kept open. A later Send opens new ones.
+	Close()
 }
 
 // Encoder writes a message as an .eml file.
@@ -53,12 +51,14 @@ const (
 	Unreachable         // the server takes nothing from us now, whatever the message
 	Rejected            // the server will never take it
 	Unknown             // the server had all of it and gave no answer
+	Paced               // it was not offered, since enough has been sent for now
 )
 
 // Failure is an error of Send.
 type Failure struct {
 	Outcome Outcome
 	Cause   error
+	Wait    time.Duration // if Paced
 }
 
 func (f *Failure) Error() string { return f.Cause.Error() }
@@ -73,15 +73,4 @@ func OutcomeOf(err error) Outcome {
 		return failure.Outcome
 	}
 	return Deferred
-}
-
-const maxAddressBytes = 254
-
-// ParseAddress returns the bare address in "name@example.com" or "Name <name@example.com>".
-func ParseAddress(written string) (string, error) {
-	parsed, err := netmail.ParseAddress(written)
-	if err != nil || len(parsed.Address) > maxAddressBytes || strings.ContainsAny(written, "\r\n") || strings.ContainsAny(parsed.Address, ` ",<>`) {
-		return "", fault.Invalid.New("%.300q is not one email address; write it like name@example.com", written)
-	}
-	return parsed.Address, nil
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/emersion/go-sasl"
 	gosmtp "github.com/emersion/go-smtp"
@@ -21,6 +22,9 @@ type Options struct {
 	TLS                *tls.Config // offers STARTTLS
 	Implicit           bool        // encrypts from the first byte instead
 	Username, Password string      // demands signing in
+	// Token returns the OAuth token that Username must sign in with, in place of a password.
+	Token func() string
+	UTF8  bool // offers SMTPUTF8
 	// Refuse returns the code with which to refuse a recipient, or 0.
 	Refuse func(recipient string) int
 	// Arrived hears of each message before its sender does.
@@ -41,6 +45,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	arrivals []Arrival
+	sessions atomic.Int64
 }
 
 // Start listens on a free port.
@@ -53,7 +58,11 @@ func Start(options Options) (*Server, error) {
 		listener = tls.NewListener(listener, options.TLS)
 	}
 	s := &Server{options: options, listener: listener}
-	s.server = gosmtp.NewServer(gosmtp.BackendFunc(func(*gosmtp.Conn) (gosmtp.Session, error) { return &session{Server: s}, nil }))
+	s.server = gosmtp.NewServer(gosmtp.BackendFunc(func(*gosmtp.Conn) (gosmtp.Session, error) {
+		s.sessions.Add(1)
+		return &session{Server: s}, nil
+	}))
+	s.server.EnableSMTPUTF8 = options.UTF8
 	s.server.TLSConfig, s.server.AllowInsecureAuth = options.TLS, options.TLS == nil
 	s.server.MaxMessageBytes, s.server.ErrorLog = 16<<20, log.New(io.Discard, "", 0)
 	go func() { _ = s.server.Serve(listener) }() // ends with Close
@@ -72,6 +81,9 @@ func (s *Server) Arrivals() []Arrival {
 	return slices.Clone(s.arrivals)
 }
 
+// Sessions returns how often a client has said hello.
+func (s *Server) Sessions() int { return int(s.sessions.Load()) }
+
 // Close stops the server.
 func (s *Server) Close() {
 	s.server.Close()
@@ -84,9 +96,26 @@ type session struct {
 	recipients []string
 }
 
-func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
+func (s *session) AuthMechanisms() []string {
+	if s.options.Token != nil {
+		return []string{"XOAUTH2"}
+	}
+	return []string{sasl.Plain}
+}
+
+// Next implements sasl.Server for XOAUTH2.
+func (s *session) Next(response []byte) (challenge []byte, done bool, err error) {
+	s.signedIn = string(response) == "user="+s.options.Username+"\x01auth=Bearer "+s.options.Token()+"\x01\x01"
+	if !s.signedIn {
+		return nil, true, gosmtp.ErrAuthFailed
+	}
+	return nil, true, nil
+}
 
 func (s *session) Auth(string) (sasl.Server, error) {
+	if s.options.Token != nil {
+		return s, nil
+	}
 	return sasl.NewPlainServer(func(_, username, password string) error {
 		if s.signedIn = username == s.options.Username && password == s.options.Password; !s.signedIn {
 			return gosmtp.ErrAuthFailed

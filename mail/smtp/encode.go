@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	netmail "net/mail"
 
 	gomail "github.com/wneessen/go-mail"
 
@@ -13,7 +14,7 @@ import (
 // Encoder writes messages as they are sent from an address. Without one it uses a placeholder.
 func Encoder(from string) mail.Encoder {
 	return func(w io.Writer, message mail.Message) error {
-		composed, err := compose(cmp.Or(from, "wftui@localhost"), message)
+		composed, err := compose(cmp.Or(from, "wftui@localhost"), message, true)
 		if err == nil {
 			_, err = composed.WriteTo(w)
 		}
@@ -21,7 +22,8 @@ func Encoder(from string) mail.Encoder {
 	}
 }
 
-func compose(from string, message mail.Message) (*gomail.Msg, error) {
+// compose leaves out of the headers the addresses that cannot stand there, so that they stop nobody else.
+func compose(from string, message mail.Message, withUTF8 bool) (*gomail.Msg, error) {
 	m := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	m.SetMessageIDWithValue(message.ID)
 	m.SetDateWithValue(message.Date)
@@ -31,5 +33,27 @@ func compose(from string, message mail.Message) (*gomail.Msg, error) {
 	if message.HTML != "" {
 		m.AddAlternativeString(gomail.TypeTextHTML, message.HTML)
 	}
-	return m, errors.Join(m.From(from), m.To(message.To...), m.Cc(message.Cc...))
+	listed := func(addresses []string) (wire []string) {
+		for _, address := range addresses {
+			if address, err := mail.WireAddress(address); err == nil && (withUTF8 || mail.IsASCII(address)) {
+				wire = append(wire, address)
+			}
+		}
+		return wire
+	}
+	return m, errors.Join(m.From(senderOf(from).String()), m.To(listed(message.To)...), m.Cc(listed(message.Cc)...))
+}
+
+// senderOf returns the setting `from`, which has been checked, with its domain in ASCII.
+func senderOf(from string) *netmail.Address {
+	sender, err := netmail.ParseAddress(from)
+	if err != nil {
+		return &netmail.Address{Address: from}
+	}
+	if wire, err := mail.WireAddress(sender.Address); err == nil {
+		if parsed, err := netmail.ParseAddress(wire); err == nil {
+			sender.Address = parsed.Address
+		}
+	}
+	return sender
 }

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"crypto/x509"
 	"io"
+	"net"
 	netmail "net/mail"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/wftui/wftui/core/fault"
@@ -29,6 +32,11 @@ const (
 
 var defaultPorts = map[Security]int{StartTLS: 587, Implicit: 465, None: 25}
 
+// Microsoft 365 takes 30 messages a minute from an account.
+const microsoftPerMinute = 30
+
+var microsoftHost = regexp.MustCompile(`(?i)^smtp[\w-]*\.(office365\.(com|us)|outlook\.com)$`)
+
 // Settings is the `smtp` section of a workspace's settings.
 type Settings struct {
 	Host         string   `yaml:"host"`
@@ -38,6 +46,8 @@ type Settings struct {
 	PasswordFile string   `yaml:"password_file"`
 	TLS          Security `yaml:"tls"`
 	CAFile       string   `yaml:"ca_file"` // the authorities to trust in place of the system's
+	OAuth        OAuth    `yaml:"oauth"`
+	PerMinute    int      `yaml:"per_minute"` // the most emails; by default what the host is known to allow
 }
 
 // IsSet reports whether any key is given.
@@ -58,25 +68,34 @@ func (s Settings) Check() error {
 		return fault.Invalid.New("`tls` cannot be %.50q; use %s, %s or %s", s.TLS, StartTLS, Implicit, None)
 	case s.Port < 1 || s.Port > 65535:
 		return fault.Invalid.New("`port` must be from 1 to 65535")
-	case s.TLS == None && !s.isLoopback():
+	case s.TLS == None && !isLoopback(s.Host):
 		return fault.Invalid.New("`tls` can be %s only for this machine, and %s is another; use %s or %s", None, s.Host, StartTLS, Implicit)
 	case badFrom != nil:
 		return fault.Invalid.New("`from` must be one address, like \"Workflows <wf@example.com>\"")
 	case s.PasswordFile != "" && s.Username == "":
 		return fault.Invalid.New("`password_file` needs `username`")
+	case s.PerMinute < 0:
+		return fault.Invalid.New("`per_minute` cannot be negative")
+	case s.OAuth.isSet() && (s.Username == "" || s.PasswordFile != ""):
+		return fault.Invalid.New("`oauth` needs `username`, and takes the place of `password_file`")
+	case s.OAuth.isSet():
+		return s.OAuth.check()
 	}
 	return nil
 }
 
 // resolved fills in the defaults. Files are found from dir.
 func (s Settings) resolved(dir string) Settings {
-	for _, path := range []*string{&s.PasswordFile, &s.CAFile} {
+	for _, path := range []*string{&s.PasswordFile, &s.CAFile, &s.OAuth.ClientSecretFile, &s.OAuth.RefreshTokenFile} {
 		if *path != "" && !filepath.IsAbs(*path) {
 			*path = filepath.Join(dir, *path)
 		}
 	}
 	s.TLS = cmp.Or(Security(strings.ToLower(string(s.TLS))), s.usualSecurity())
 	s.Port = cmp.Or(s.Port, defaultPorts[s.TLS])
+	if s.PerMinute == 0 && microsoftHost.MatchString(s.Host) {
+		s.PerMinute = microsoftPerMinute
+	}
 	return s
 }
 
@@ -84,33 +103,36 @@ func (s Settings) usualSecurity() Security {
 	switch {
 	case s.Port == defaultPorts[Implicit]:
 		return Implicit
-	case s.isLoopback():
+	case isLoopback(s.Host):
 		return None
 	default:
 		return StartTLS
 	}
 }
 
-func (s Settings) isLoopback() bool {
-	address, err := netip.ParseAddr(s.Host)
-	return strings.EqualFold(s.Host, "localhost") || err == nil && address.IsLoopback()
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-// password is read for each connection, so that it can be changed without a restart.
-func (s Settings) password() (string, error) {
-	if s.PasswordFile == "" {
-		if password := os.Getenv(PasswordVariable); password != "" {
-			return password, nil
+func (s Settings) address() string { return net.JoinHostPort(s.Host, strconv.Itoa(s.Port)) }
+
+// secret reads the file that a key names, or else an environment variable. It is read for each use,
+// so that it can be changed without a restart.
+func secret(key, path, variable string) (string, error) {
+	if path == "" {
+		if value := os.Getenv(variable); value != "" {
+			return value, nil
 		}
-		return "", fault.Invalid.New("smtp.username needs a password; set smtp.password_file or $%s", PasswordVariable)
+		return "", fault.Invalid.New("signing in needs a secret; set %s or $%s", key, variable)
 	}
-	file, err := os.Open(s.PasswordFile)
+	file, err := os.Open(path)
 	if err != nil {
-		return "", fault.Invalid.New("smtp.password_file: %v", err)
+		return "", fault.Invalid.New("%s: %v", key, err)
 	}
 	defer file.Close()
-	password, err := io.ReadAll(io.LimitReader(text.Decode(file), 64<<10))
-	return strings.TrimRight(string(password), "\r\n"), err
+	value, err := io.ReadAll(io.LimitReader(text.Decode(file), 64<<10))
+	return strings.TrimRight(string(value), "\r\n"), err
 }
 
 // authorities returns nil for the system's.

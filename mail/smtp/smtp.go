@@ -1,4 +1,4 @@
-// Package smtp sends mail through a mail server.
+// Package smtp sends mail through a mail server, within the limits that the big providers set.
 package smtp
 
 import (
@@ -6,30 +6,25 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
-	netmail "net/mail"
-	"net/textproto"
-	"strconv"
-	"strings"
+	"slices"
+	"sync"
 	"time"
-
-	gomail "github.com/wneessen/go-mail"
-	protocol "github.com/wneessen/go-mail/smtp"
 
 	"github.com/wftui/wftui/mail"
 )
 
-const (
-	greetingTimeout = 15 * time.Second // to connect, and then to sign in
-	messageTimeout  = time.Minute
-	// cancelGrace lets a message that is almost through finish, so that its fate is known.
-	cancelGrace = 2 * time.Second
-)
+// idleFor is how long a connection is kept after a message, in case another follows.
+const idleFor = 5 * time.Second
 
-// Client is a mail.Sender.
+// Client is a mail.Sender. It has no more connections open than Send has callers.
 type Client struct {
 	settings Settings
 	tls      *tls.Config
+	tokens   *tokens // nil without OAuth
+	pace     pace
+
+	mu   sync.Mutex
+	idle []*connection
 }
 
 // New checks the settings, whose files are found from dir. It does not connect.
@@ -42,109 +37,93 @@ func New(settings Settings, dir string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{settings, &tls.Config{ServerName: settings.Host, RootCAs: authorities, MinVersion: tls.VersionTLS12}}, nil
+	c := &Client{
+		settings: settings,
+		tls:      &tls.Config{ServerName: settings.Host, RootCAs: authorities, MinVersion: tls.VersionTLS12},
+		pace:     pace{perMinute: settings.PerMinute},
+	}
+	if settings.OAuth.isSet() {
+		c.tokens = &tokens{settings: settings.OAuth}
+	}
+	return c, nil
 }
 
-// Send uses a connection of its own. It speaks the transaction itself, since go-mail's Send cannot
-// address one of several recipients, and reports a failure after delivery as a failure to deliver.
+// Send implements mail.Sender.
 func (c *Client) Send(ctx context.Context, message mail.Message, recipient string) error {
-	composed, err := compose(c.settings.From, message)
+	to, err := mail.WireAddress(recipient)
 	if err != nil {
-		return &mail.Failure{Outcome: mail.Rejected, Cause: err}
+		return &mail.Failure{Outcome: mail.Rejected, Cause: fmt.Errorf("%.300q is no address: %w", recipient, err)}
 	}
-	address := net.JoinHostPort(c.settings.Host, strconv.Itoa(c.settings.Port))
-	conn, err := (&net.Dialer{Timeout: greetingTimeout}).DialContext(ctx, "tcp", address)
-	if err != nil {
-		return &mail.Failure{Outcome: mail.Unreachable, Cause: err}
+	if wait := c.pace.take(time.Now()); wait > 0 {
+		cause := fmt.Errorf("it waits its turn, at %d emails a minute (smtp.per_minute)", c.settings.PerMinute)
+		return &mail.Failure{Outcome: mail.Paced, Wait: wait, Cause: cause}
 	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelGrace, func() { conn.Close() }) })()
-
-	session, err := c.begin(ctx, conn, composed)
+	conn, err := c.begin(ctx)
 	if err != nil {
 		// Even a 5xx here is about the settings, not the message, which must outlive their repair.
-		return &mail.Failure{Outcome: mail.Unreachable, Cause: fmt.Errorf("%s: %w", address, err)}
+		return &mail.Failure{Outcome: mail.Unreachable, Cause: fmt.Errorf("%s: %w", c.settings.address(), err)}
 	}
-	if err := transmit(session, composed, recipient); err != nil {
-		return err
+	err = conn.transmit(ctx, message, to)
+	if outcome := mail.OutcomeOf(err); outcome == mail.Accepted || outcome != mail.Unknown && conn.reset(ctx) == nil {
+		c.keep(conn)
+	} else {
+		conn.drop()
 	}
-	if session.UpdateDeadline(cancelGrace) == nil {
-		_ = session.Quit() // the message is delivered, whatever the answer
-	}
-	return nil
+	return err
 }
 
-// begin greets the server, secures the connection, signs in and names the sender.
-func (c *Client) begin(ctx context.Context, conn net.Conn, composed *gomail.Msg) (*protocol.Client, error) {
-	from, err := composed.GetSender(false)
-	if err != nil {
-		return nil, err
-	}
-	policy := gomail.NoTLS
-	switch c.settings.TLS {
-	case StartTLS:
-		policy = gomail.TLSMandatory
-	case Implicit:
-		conn = tls.Client(conn, c.tls)
-	}
-	options := []gomail.Option{
-		gomail.WithTLSPolicy(policy), gomail.WithTLSConfig(c.tls), gomail.WithTimeout(greetingTimeout),
-		gomail.WithHELO(strings.TrimSuffix(from[strings.LastIndexByte(from, '@')+1:], ">")),
-		gomail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return conn, nil }),
-	}
-	if c.settings.Username != "" {
-		password, err := c.settings.password()
-		if err != nil {
-			return nil, err
+// begin returns a connection on which the sender has been named. The server may have dropped an idle
+// one, or its token may have expired; nothing has been sent by then, so a new one takes its place.
+func (c *Client) begin(ctx context.Context) (*connection, error) {
+	if conn := c.takeIdle(); conn != nil {
+		if conn.nameSender(ctx) == nil {
+			return conn, nil
 		}
-		// By now the connection is encrypted or stays on this machine, which go-mail cannot always tell.
-		options = append(options, gomail.WithUsername(c.settings.Username), gomail.WithPassword(password),
-			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc))
+		conn.drop()
 	}
-	client, err := gomail.NewClient(c.settings.Host, options...)
+	conn, err := c.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	session, err := client.DialToSMTPClientWithContext(ctx)
-	if err != nil {
+	if err := conn.nameSender(ctx); err != nil {
+		conn.drop()
 		return nil, err
 	}
-	if err := session.UpdateDeadline(messageTimeout); err != nil {
-		return nil, err
-	}
-	if err := session.Mail(from); err != nil {
-		return nil, fmt.Errorf("the sender %s: %w", from, err)
-	}
-	return session, nil
+	return conn, nil
 }
 
-func transmit(session *protocol.Client, composed *gomail.Msg, recipient string) error {
-	if err := session.Rcpt((&netmail.Address{Address: recipient}).String()); err != nil {
-		return classify(err, mail.Deferred)
+func (c *Client) takeIdle() *connection {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.idle) == 0 {
+		return nil
 	}
-	body, err := session.Data()
-	if err != nil {
-		return classify(err, mail.Deferred)
-	}
-	if _, err := composed.WriteTo(body); err != nil {
-		return classify(err, mail.Deferred)
-	}
-	if err := body.Close(); err != nil {
-		return classify(err, mail.Unknown)
-	}
-	return nil
+	conn := c.idle[len(c.idle)-1]
+	c.idle = c.idle[:len(c.idle)-1]
+	conn.expiry.Stop()
+	return conn
 }
 
-// classify takes only an explicit 5xx as final. Unanswered is the outcome if the server said nothing.
-func classify(err error, unanswered mail.Outcome) error {
-	const signInRequired = 530
-	reply, answered := errors.AsType[*textproto.Error](err)
-	if !answered {
-		return &mail.Failure{Outcome: unanswered, Cause: fmt.Errorf("the server did not answer: %w", err)}
-	}
-	failure := &mail.Failure{Outcome: mail.Deferred, Cause: fmt.Errorf("%d %.300s", reply.Code, reply.Msg)}
-	if reply.Code >= 500 && reply.Code != signInRequired {
-		failure.Outcome = mail.Rejected
-	}
-	return failure
+func (c *Client) keep(conn *connection) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.idle = append(c.idle, conn)
+	conn.expiry = time.AfterFunc(idleFor, func() {
+		// The lock is held while it quits, so that no new connection overlaps this one.
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if i := slices.Index(c.idle, conn); i >= 0 {
+			c.idle = slices.Delete(c.idle, i, i+1)
+			conn.quit()
+		}
+	})
 }
+
+// Close implements mail.Sender.
+func (c *Client) Close() {
+	for conn := c.takeIdle(); conn != nil; conn = c.takeIdle() {
+		conn.quit()
+	}
+}
+
+var errNeedsUTF8 = errors.New("the address has letters outside ASCII before its @, and the server does not offer SMTPUTF8")

@@ -38,7 +38,9 @@ func start(t *testing.T, options sink.Options) *sink.Server {
 }
 
 func send(ctx context.Context, settings smtp.Settings, dir string) error {
-	return must(smtp.New(settings, dir)).Send(ctx, message, "ops@example.com")
+	client := must(smtp.New(settings, dir))
+	defer client.Close()
+	return client.Send(ctx, message, "ops@example.com")
 }
 
 // secrets makes a folder with a password and a certificate for the loopback address.
@@ -137,6 +139,14 @@ func TestOutcomes(t *testing.T) {
 		{map[string]string{"RCPT": "450 later"}, mail.Deferred},
 		{map[string]string{"RCPT": "550 nobody"}, mail.Rejected},
 		{map[string]string{"MAIL": "553 not you"}, mail.Unreachable},
+		{map[string]string{".": "550 5.4.5 Daily user sending limit exceeded"}, mail.Unreachable},
+		{map[string]string{".": "554 5.2.252 SendAsDenied"}, mail.Unreachable},
+		{map[string]string{".": "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException"}, mail.Unreachable},
+		{map[string]string{".": "432 4.3.2 Concurrent connections limit exceeded"}, mail.Unreachable},
+		{map[string]string{"RCPT": "554 5.7.1 Relay access denied"}, mail.Deferred},
+		{map[string]string{"RCPT": "550 relay not permitted"}, mail.Deferred},
+		{map[string]string{"RCPT": "552 5.2.2 mailbox full"}, mail.Rejected},
+		{map[string]string{"RCPT": "550 5.1.10 RecipientNotFound"}, mail.Rejected},
 	} {
 		if err := send(t.Context(), scripted(t, c.replies), ""); mail.OutcomeOf(err) != c.want {
 			t.Errorf("%v: got outcome %d (%v), want %d", c.replies, mail.OutcomeOf(err), err, c.want)

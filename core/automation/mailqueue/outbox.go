@@ -3,6 +3,7 @@ package mailqueue
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -52,6 +53,14 @@ func (o *Outbox) CatchUp(ctx context.Context) (handled bool, err error) {
 		return false, nil
 	}
 	return o.Processor.CatchUp(ctx)
+}
+
+// Close implements scheduler.Worker.
+func (o *Outbox) Close() {
+	o.Processor.Close()
+	if o.sender != nil {
+		o.sender.Close()
+	}
 }
 
 // Waiter is held until the first attempts that it caused are over. An engine.WorkGroup is one.
@@ -108,12 +117,25 @@ func (w Writer) enqueue(delivery Delivery) {
 	if w.Waiter != nil && w.Outbox.sender != nil {
 		w.Tx.After(func() {
 			w.Waiter.Hold()
-			done := w.Waiter.Release
-			if w.Incidental && w.Outbox.scheduled.Load() {
-				done = w.Outbox.waitLimit.Wrap(w.Outbox.Clock, done)
-			}
-			w.Outbox.Rush(delivery.key(), w.Priority, done)
+			w.Outbox.Rush(delivery.key(), w.Priority, w.limitWait(w.Waiter.Release))
 		})
+	}
+}
+
+// limitWait keeps a slow mail server from holding up a command that did not ask for mail. Without a
+// schedule nothing else would send it, so the command waits longer.
+func (w Writer) limitWait(release func()) (done func()) {
+	switch {
+	case !w.Incidental:
+		return release
+	case w.Outbox.scheduled.Load():
+		return w.Outbox.waitLimit.Wrap(w.Outbox.Clock, release)
+	}
+	release = sync.OnceFunc(release)
+	timer := w.Outbox.Clock.AfterFunc(time.Minute, release)
+	return func() {
+		timer.Stop()
+		release()
 	}
 }
 

@@ -2,6 +2,8 @@ package mailqueue
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +15,8 @@ import (
 )
 
 const (
-	connections = 4
+	// connections is how many emails are under way at once. Microsoft 365 refuses a fourth.
+	connections = 3
 	// MaxAttempts lasts about three days of scheduler.Backoff.
 	MaxAttempts = 80
 )
@@ -25,11 +28,12 @@ type deliverer struct {
 }
 
 func (c deliverer) deliverAll(ctx context.Context, deliveries []*Delivery) error {
-	// Once the server is found unreachable, the rest of the batch does not wait for it again.
-	var unreachable atomic.Pointer[error]
+	// Once the server takes nothing more for now, the rest of the batch is not offered.
+	var halt atomic.Pointer[error]
+	held := make([]*Delivery, len(deliveries))
 	var group errgroup.Group
 	group.SetLimit(connections)
-	for _, delivery := range deliveries {
+	for i, delivery := range deliveries {
 		group.Go(func() error {
 			letter, err := c.load(delivery)
 			if letter == nil || ctx.Err() != nil {
@@ -38,17 +42,25 @@ func (c deliverer) deliverAll(ctx context.Context, deliveries []*Delivery) error
 			if err := c.DB.Room(); err != nil {
 				return err
 			}
-			if earlier := unreachable.Load(); earlier != nil {
-				return c.record(delivery, *earlier)
+			if halt.Load() != nil {
+				held[i] = delivery
+				return nil
 			}
 			failure := c.sender.Send(ctx, letter.Message, delivery.Recipient)
-			if mail.OutcomeOf(failure) == mail.Unreachable {
-				unreachable.Store(&failure)
+			outcome := mail.OutcomeOf(failure)
+			if outcome == mail.Unreachable || outcome == mail.Paced {
+				halt.Store(&failure)
 			}
-			return c.record(delivery, failure)
+			if failure != nil && outcome != mail.Paced {
+				c.Logger.Warn("an email was not sent", "email", delivery.Letter, "error", failure)
+			}
+			return c.record(failure, delivery)
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil || halt.Load() == nil {
+		return err
+	}
+	return c.record(*halt.Load(), slices.DeleteFunc(held, func(d *Delivery) bool { return d == nil })...)
 }
 
 // load returns nil if the delivery has been discarded or tried since its batch was read.
@@ -62,37 +74,43 @@ func (c deliverer) load(delivery *Delivery) (letter *Letter, err error) {
 	return letter, err
 }
 
-// record commits each result by itself, so that a crash repeats only the attempts under way.
-func (c deliverer) record(attempted *Delivery, failure error) error {
+// record commits a result at once, so that a crash repeats only the attempts under way.
+func (c deliverer) record(failure error, attempted ...*Delivery) error {
 	now := c.Clock.Now()
 	return c.DB.Update(context.Background(), func(tx *storage.Tx) error {
 		tx.UseReserve()
-		stored := Deliveries.Get(tx, attempted.key())
-		if stored == nil {
-			return nil // it was discarded and purged during the attempt
+		for _, delivery := range attempted {
+			// It may have been purged meanwhile, or tried by another server while this one was out of touch.
+			if stored := Deliveries.Get(tx, delivery.key()); stored != nil && (stored.Attempts == delivery.Attempts || failure == nil) {
+				Deliveries.Put(tx, stored.after(failure, now))
+			}
 		}
-		d := *stored
-		if d.Attempts != attempted.Attempts && failure != nil {
-			return nil // another server has tried since, while this one was out of touch
-		}
-		d.Attempts++
-		d.Time, d.Due, d.Problem = now, time.Time{}, ""
-		switch outcome := mail.OutcomeOf(failure); {
-		case outcome == mail.Accepted:
-			d.State = Sent
-		case outcome == mail.Unknown:
-			d.State = Unknown
-		case d.State == Discarded:
-		case outcome == mail.Rejected || d.Attempts >= MaxAttempts:
-			d.State = Failed
-		default:
-			d.Due = now.Add(scheduler.Backoff(d.Attempts))
-		}
-		if failure != nil {
-			d.Problem = failure.Error()
-			tx.After(func() { c.Logger.Warn("an email was not sent", "email", d.Letter, "state", d.State, "error", failure) })
-		}
-		Deliveries.Put(tx, &d)
 		return nil
 	})
+}
+
+// after returns the delivery as an attempt leaves it.
+func (d Delivery) after(failure error, now time.Time) *Delivery {
+	outcome := mail.OutcomeOf(failure)
+	d.Time, d.Due, d.Problem = now, time.Time{}, ""
+	if failure != nil {
+		d.Problem = failure.Error()
+	}
+	if outcome != mail.Paced {
+		d.Attempts++
+	}
+	switch paced, _ := errors.AsType[*mail.Failure](failure); {
+	case outcome == mail.Accepted:
+		d.State = Sent
+	case outcome == mail.Unknown:
+		d.State = Unknown
+	case d.State == Discarded:
+	case outcome == mail.Paced:
+		d.Due = now.Add(paced.Wait)
+	case outcome == mail.Rejected || d.Attempts >= MaxAttempts:
+		d.State = Failed
+	default:
+		d.Due = now.Add(scheduler.Backoff(d.Attempts))
+	}
+	return &d
 }
