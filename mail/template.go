@@ -3,6 +3,7 @@ package mail
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"fmt"
 	htmltemplate "html/template"
 	"io"
@@ -72,7 +73,11 @@ func locate(part Part, err error) *TemplateError {
 		return &TemplateError{Part: part, Line: 1, Message: err.Error()}
 	}
 	line, _ := strconv.Atoi(found[1]) // 0 if no line is given
-	return &TemplateError{Part: part, Line: max(line, 1), Message: found[2]}
+	message := found[2]
+	if limit, isLimit := errors.AsType[limitError](err); isLimit {
+		message = limit.Error() // without the function that noticed it
+	}
+	return &TemplateError{Part: part, Line: max(line, 1), Message: message}
 }
 
 // With returns t with one part replaced by a Go template, which it tries on samples first.
@@ -81,17 +86,17 @@ func (t Template) With(part Part, source string) (Template, error) {
 	if len(source) > MaxTemplateBytes {
 		return t, &TemplateError{Part: part, Line: 1, Message: fmt.Sprintf("it is larger than %d KiB", MaxTemplateBytes>>10)}
 	}
-	var err error
-	switch part {
-	case Subject:
-		t.subject, err = texttemplate.New("mail").Funcs(functions).Parse(source)
-	case Text:
-		t.text, err = texttemplate.New("mail").Funcs(functions).Parse(source)
-	case HTML:
-		t.html, err = htmltemplate.New("mail").Funcs(functions).Parse(source)
-	}
+	parsed, err := parseLimited(part, source)
 	if err != nil {
 		return Template{}, locate(part, err)
+	}
+	switch part {
+	case Subject:
+		t.subject = parsed
+	case Text:
+		t.text = parsed
+	case HTML:
+		t.html = parsed
 	}
 	for _, sample := range samples {
 		if _, err := t.Render(sample); err != nil {

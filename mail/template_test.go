@@ -40,7 +40,7 @@ func TestMistakesAreReportedByLine(t *testing.T) {
 		{mail.Text, "{{if .Escalated}}\n{{else}}\n{{.Nope}}{{end}}", "line 3 of the txt template"},
 		{mail.HTML, "<p>\n{{shout .Heading}}", `line 2 of the html template: function "shout" not defined`},
 		{mail.HTML, "<p>\n{{if .Note}}<a href='{{end}}", "line 2 of the html template"},
-		{mail.Subject, "{{range 9999999}}long{{end}}", "more than 2 MiB"},
+		{mail.Subject, "{{range 3000}}" + strings.Repeat("long", 250) + "{{end}}", "more than 2 MiB"},
 	} {
 		if _, err := (mail.Template{}).With(c.part, c.source); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.source, err, c.want)

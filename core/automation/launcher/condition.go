@@ -35,7 +35,8 @@ func compileCondition(written string) (condition, error) {
 		return c, nil
 	}
 	var err error
-	if c.pattern, err = compilePattern(c.value); err != nil && !quoted { // in quotes, it is then only text
+	c.pattern, err = compilePattern(c.value)
+	if err != nil && !quoted { // in quotes, it is then only text
 		return c, fmt.Errorf("the value in the condition %.200q is not a regular expression: %.300s", written, err.Error())
 	}
 	return c, nil
@@ -59,7 +60,7 @@ func (c *condition) actual(n *content.Node) (content.Value, bool) {
 }
 
 // holds takes an absent property for an empty one, and a list for equal if any item is.
-func (c *condition) holds(n *content.Node) (bool, error) {
+func (c *condition) holds(n *content.Node, a *allowance) (bool, error) {
 	value, _ := c.actual(n)
 	for i := range max(1, len(value.Items)) {
 		var item string
@@ -68,7 +69,7 @@ func (c *condition) holds(n *content.Node) (bool, error) {
 		}
 		equal, err := item == c.value, error(nil)
 		if !equal && c.pattern != nil {
-			equal, err = c.pattern.matches(item)
+			equal, err = c.pattern.matches(item, a)
 		}
 		if equal || err != nil {
 			return !c.negated, err

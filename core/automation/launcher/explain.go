@@ -75,6 +75,7 @@ func (r *rule) explain(path string, root *content.Node) (fires bool, reason stri
 			supposed = append(supposed, nodeChange{event: r.Event, path: at, before: node, after: node})
 		}
 	}
+	r.allowance.beginChange()
 	v, err := r.judge(supposed, false)
 	switch {
 	case err != nil:

@@ -47,6 +47,9 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 	if !t.Listening(c.Tx) { // the same change may have saved launchers
 		return nil
 	}
+	for _, r := range t.rules {
+		r.allowance.beginChange()
+	}
 	var changes []nodeChange
 	overrun := map[*rule]error{} // a rule runs out of time once, however large the change
 	for _, document := range edited.Documents {

@@ -6,21 +6,24 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/wftui/wftui/core/internal/regex"
 )
 
-// Limits on a regular expression.
-const (
-	MaxPatternBytes = 4 << 10
-	MatchTimeout    = 250 * time.Millisecond // for one that backtracks
-)
+// MaxPatternBytes limits a regular expression.
+const MaxPatternBytes = 4 << 10
 
-// pattern is a Java regular expression over a whole text. Go's engine takes it where it can, since
-// that needs no time limit.
+func init() {
+	regexp2.SetTimeoutCheckPeriod(timePerChange / 2) // by default it notices a time-out only after 100 ms
+}
+
+// pattern is a Java regular expression over a whole text. Go's engine runs it where it can, since that never
+// backtracks. A pattern belongs to one goroutine.
 type pattern struct {
 	written      string
+	size         int // of its program, in instructions
 	linear       *regexp.Regexp
 	backtracking *regexp2.Regexp
 	prefix       string   // that every match starts with
@@ -38,13 +41,16 @@ func compilePattern(written string) (p *pattern, err error) {
 	if _, err := regexp2.Compile(written, regexp2.RE2); err != nil { // on its own, so that it cannot close the group around it
 		return nil, err
 	}
-	p = &pattern{written: written}
 	whole := `\A(?:` + written + `)\z`
-	if p.linear, err = regexp.Compile(whole); err != nil {
-		if p.backtracking, err = regexp2.Compile(whole, regexp2.RE2); err != nil {
-			return nil, err
-		}
-		p.backtracking.MatchTimeout = MatchTimeout
+	p = &pattern{written: written, size: regex.Size(whole)}
+	// Go's engine lacks lookaround, and writes each repeat out, which for a{1000} takes much memory.
+	if p.size > 0 && p.size <= maxLinearSize(written) {
+		p.linear, err = regexp.Compile(whole)
+	} else {
+		p.backtracking, err = regexp2.Compile(whole, regexp2.RE2)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if outline, err := syntax.Parse(withoutLookaround.Replace(written), syntax.Perl); err == nil && outline.Op == syntax.OpConcat {
 		p.findLiterals(outline.Sub)
@@ -52,6 +58,8 @@ func compilePattern(written string) (p *pattern, err error) {
 	}
 	return p, nil
 }
+
+func maxLinearSize(written string) int { return 1000 + 10*len(written) }
 
 func (p *pattern) findLiterals(parts []*syntax.Regexp) {
 	for i, part := range parts {
@@ -68,23 +76,6 @@ func (p *pattern) findLiterals(parts []*syntax.Regexp) {
 // admits reports whether a text has all that every match has.
 func (p *pattern) admits(text string) bool {
 	return strings.HasPrefix(text, p.prefix) && !slices.ContainsFunc(p.literals, func(literal string) bool { return !strings.Contains(text, literal) })
-}
-
-// matches fails only if it runs out of time or memory.
-func (p *pattern) matches(text string) (bool, error) {
-	switch {
-	case !p.admits(text):
-		return false, nil
-	case p.openEnded && !strings.Contains(text, "\n"):
-		return true, nil
-	case p.linear != nil:
-		return p.linear.MatchString(text), nil
-	}
-	matched, err := p.backtracking.MatchString(text)
-	if err != nil {
-		return false, fmt.Errorf("matching %s against %.200q exceeded its limit of %v; simplify the expression", p.written, text, MatchTimeout)
-	}
-	return matched, nil
 }
 
 // mayStartWith reports whether a text that starts with first might match.

@@ -20,6 +20,7 @@ type rule struct {
 	*Launcher
 	glob       *pattern
 	conditions []condition
+	allowance  allowance
 }
 
 // compile tells refuse of each mistake and its key in the file, and then returns nil.
@@ -102,6 +103,7 @@ type verdict struct {
 // judge tests the changed nodes of one document. Without a node type, only the outermost node that the
 // glob matches is tested: any condition with != would hold for some component further in.
 func (r *rule) judge(changes []nodeChange, byStep bool) (best verdict, err error) {
+	r.allowance.addNodes(len(changes))
 	var settled string
 	for i := range changes {
 		change := &changes[i]
@@ -127,11 +129,11 @@ func (r *rule) test(change *nodeChange, byStep bool) (verdict, error) {
 	if r.NodeType != "" && !query.IsOfType(node, r.NodeType) {
 		return verdict{stage: otherType, at: change}, nil
 	}
-	if ok, err := r.glob.matches(change.path); !ok {
+	if ok, err := r.glob.matches(change.path, &r.allowance); !ok {
 		return verdict{stage: otherPath, at: change}, err
 	}
 	for i := range r.conditions {
-		if ok, err := r.conditions[i].holds(node); !ok || err != nil {
+		if ok, err := r.conditions[i].holds(node, &r.allowance); !ok || err != nil {
 			return verdict{stage: failedCondition, at: change, condition: &r.conditions[i]}, err
 		}
 	}

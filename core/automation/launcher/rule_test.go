@@ -30,7 +30,7 @@ func TestGlobs(t *testing.T) {
 			t.Fatal(err)
 		}
 		for path, want := range paths {
-			if got, err := p.matches(path); got != want || err != nil {
+			if got, err := p.matches(path, &allowance{left: MaxMatchTime}); got != want || err != nil {
 				t.Errorf("%s on %s = %v, %v", glob, path, got, err)
 			}
 		}

@@ -15,6 +15,9 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
+// maxBatchBytes limits what the templates write for one batch, which is held in memory.
+const maxBatchBytes = 256 << 20
+
 // Compose writes the emails that a rule would send at a time, in order of group. It changes nothing.
 func (s *Reminders) Compose(r storage.Reader, rule Rule, at time.Time) ([]*Email, error) {
 	template, err := rule.template(s.Template)
@@ -26,6 +29,7 @@ func (s *Reminders) Compose(r storage.Reader, rule Rule, at time.Time) ([]*Email
 		return nil, err
 	}
 	var composed []*Email
+	written := 0                                                // bytes
 	audiences, deliveries := map[string]mailqueue.Audience{}, 0 // most groups go to the same people
 	splitter := splitter{store: r, rule: rule, at: at, identities: map[string]*access.Identity{}}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
@@ -43,6 +47,10 @@ func (s *Reminders) Compose(r storage.Reader, rule Rule, at time.Time) ([]*Email
 			email := &Email{Group: share.name(group), Fate: Previewed, Escalated: rule.escalates(share.tasks)}
 			if err := email.write(rule, template, group, share.tasks, audiences[key]); err != nil {
 				return nil, fault.Invalid.New("the email for %.200q cannot be written: %v", group, err)
+			}
+			written += len(email.Content.Text) + len(email.Content.HTML)
+			if written > maxBatchBytes {
+				return nil, fault.Invalid.New("the rule's emails come to more than %d MiB; shorten its templates", maxBatchBytes>>20)
 			}
 			composed = append(composed, email)
 		}

@@ -1,4 +1,4 @@
-// Package regex measures regular expressions before they are compiled. Go matches in time that is
+// Package regex bounds the work of regular expressions that users write. Go matches in time that is
 // proportional to the text times the program, and a short pattern can have a huge program: a{1000} has
 // a thousand instructions.
 package regex

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wftui/wftui/core/internal/regex"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query/plan"
 )
@@ -56,9 +57,7 @@ func (t *tree) holdsAt(condition plan.Condition, n node) bool {
 	case plan.Compare:
 		return t.anyItem(n, c.Operand, func(kind plan.Kind, item string) bool { return compare(kind, item, c.Operator, c.Literal) })
 	case plan.Match:
-		return t.anyItem(n, c.Operand, func(_ plan.Kind, item string) bool {
-			return t.Spend(len(item)/bytesPerCost) && c.Pattern.MatchString(item)
-		})
+		return t.anyItem(n, c.Operand, func(_ plan.Kind, item string) bool { return t.matches(c, item) })
 	case plan.CompareDates:
 		return t.anyItem(n, c.Right, func(_ plan.Kind, right string) bool {
 			literal, isDate := plan.NewLiteral(plan.Date, right)
@@ -114,4 +113,18 @@ func compare(kind plan.Kind, item string, operator plan.Operator, literal plan.L
 		}
 	}
 	return leftFits && rightFits && operator.Holds(order)
+}
+
+// matches charges for a pattern's work, which grows with both the text and the pattern.
+func (t *tree) matches(c plan.Match, text string) bool {
+	const ordinarySize, longMatch = 32, 100_000
+	cost := len(text) * max(1, c.Size/ordinarySize) / bytesPerCost
+	if !t.Spend(cost) {
+		return false
+	}
+	if cost < longMatch {
+		return c.Pattern.MatchString(text)
+	}
+	matched, _ := regex.MatchWhile(c.Pattern, text, func() bool { return t.Spend(0) }) // so that it can be cancelled
+	return matched
 }

@@ -2,14 +2,18 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/wftui/wftui/core/internal/regex"
 )
 
 // Match is the condition that the whole text of an operand fits a pattern.
 type Match struct {
 	Operand Operand
 	Pattern *regexp.Regexp
+	Size    int    // of its program, by which the work of a match grows
 	Prefix  string // what every match starts with
 
 	written string
@@ -47,11 +51,15 @@ func Like(o Operand, pattern string, escape rune) (Match, error) {
 }
 
 func newMatch(o Operand, expression, written string) (Match, error) {
+	size := regex.Size(expression)
+	if size > regex.MaxSize {
+		return Match{}, fmt.Errorf("with its repeats written out, the pattern has more than %d parts", regex.MaxSize)
+	}
 	unanchored, err := regexp.Compile(expression)
 	if err != nil {
 		return Match{}, err
 	}
 	prefix, _ := unanchored.LiteralPrefix()
 	whole, err := regexp.Compile(`^(?s:` + expression + `)$`)
-	return Match{Operand: o, Pattern: whole, Prefix: prefix, written: written}, err
+	return Match{Operand: o, Pattern: whole, Size: size, Prefix: prefix, written: written}, err
 }
