@@ -48,35 +48,41 @@ func (in *view) describeModelPart(request api.ModelPartRequest) ([]api.ModelFiel
 	return document.Fields(request.Path, in.Handlers)
 }
 
-var handlerKinds = map[string]step.Kind{
-	string(model.Process): step.KindStep, string(model.External): step.KindStep, string(model.Chooser): step.KindChooser, "rule": step.KindRule,
-}
-
 func (in *view) listModelChoices(request api.ModelChoicesRequest) (choices []api.ModelChoice, err error) {
 	if err := checkDraftSize(request.Source); err != nil {
 		return nil, err
 	}
-	switch model.Kind(request.Key) {
+	switch request.Key {
 	case "":
-		return modeledit.Kinds, nil
-	case model.Participant:
+		return modeledit.Kinds(), nil
+	case "rule":
+		return in.handlerChoices(step.KindRule), nil
+	}
+	switch kind := model.Kind(request.Key).Info(); kind.Value {
+	case model.PrincipalName:
 		return in.participants(), nil
-	case model.Goto:
+	case model.HandlerName:
+		return in.handlerChoices(kind.Handler), nil
+	case model.StepName:
 		return jumpTargets(request.Source)
-	case model.Wait:
+	case model.TimeSpec:
 		return []api.ModelChoice{{Value: "15m"}, {Value: "2h"}, {Value: "1d"}, {Value: "1w"}}, nil
-	case model.Container:
+	case model.ModelName:
 		for _, version := range in.startable() {
 			choices = append(choices, api.ModelChoice{Value: version.ID, Help: version.Title})
 		}
-	default:
-		for _, info := range in.Handlers.All() {
-			if info.Kind == handlerKinds[request.Key] {
-				choices = append(choices, api.ModelChoice{Value: info.Name, Help: describeHandler(info)})
-			}
-		}
+	case model.BranchList:
 	}
 	return choices, nil
+}
+
+func (in *view) handlerChoices(kind step.Kind) (choices []api.ModelChoice) {
+	for _, info := range in.Handlers.All() {
+		if info.Kind == kind {
+			choices = append(choices, api.ModelChoice{Value: info.Name, Help: describeHandler(info)})
+		}
+	}
+	return choices
 }
 
 func describeHandler(info step.Info) string {

@@ -16,12 +16,16 @@ import (
 func (e *Engine) call(ctx context.Context, key poolKey, w *work, reads *reading, instance *flow.Instance, id flow.Call) *answer {
 	token := instance.Token(id.Token)
 	a := &answer{Call: id, step: w.version.Step(token.Step)}
+	h := &host{engine: e, work: w, reads: reads, instance: instance, step: a.step}
+	if key.kind == step.KindCode {
+		a.result, a.err = flow.Evaluate(w.version.Model, token, h.scope())
+		return a
+	}
 	handler, installed := e.Handlers.Lookup(key.kind, key.name)
 	if !installed {
 		a.err = step.Permanent(fault.NotFound.New("the %s %q is not installed", key.kind, key.name))
 		return a
 	}
-	h := &host{engine: e, work: w, reads: reads, instance: instance, step: a.step}
 	defer h.unstage()
 	call, err := h.describe(token)
 	if err != nil {
@@ -67,11 +71,17 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 	if h.step.Args.Fixed() {
 		return call, nil
 	}
-	c := h.engine.newChange(h.reads.tx(), nil)
-	c.subject = instance
 	var err error
-	call.Args, err = h.step.Args.Resolve(flow.Scope(h.work.version.Model, instance, c.Now, (*world)(c)))
+	call.Args, err = h.step.Args.Resolve(h.scope())
 	return call, err
+}
+
+// scope is what a call's expressions and scripts see. They read through the call's draft, so the call is
+// repeated if that content changes before it commits.
+func (h *host) scope() *model.Scope {
+	c := h.engine.newChange(h.reads.tx(), nil)
+	c.subject = h.instance
+	return flow.Scope(h.work.version.Model, h.instance, c.Now, (*world)(c))
 }
 
 // VisitID names an instance's visit to a step. It is also the id of that visit's task.

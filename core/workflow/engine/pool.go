@@ -5,6 +5,7 @@ import (
 
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
 )
 
@@ -55,6 +56,9 @@ func (e *Engine) recruit(p *pool) {
 }
 
 func (e *Engine) concurrency(key poolKey) int {
+	if key.kind == step.KindCode {
+		return model.Workers()
+	}
 	if handler, ok := e.Handlers.Lookup(key.kind, key.name); ok {
 		return cmp.Or(handler.Info().Concurrency, defaultConcurrency)
 	}

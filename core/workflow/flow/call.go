@@ -22,18 +22,17 @@ func (t *Token) call() {
 	t.Turn++
 }
 
-// Callee returns the handler that a token waiting ForCall needs.
+// Callee returns the handler that a token waiting ForCall needs. A model's own code gets a name for each
+// model, so that the slow scripts of one do not queue up ahead of another's.
 func Callee(m *model.Model, token *Token) (step.Kind, string) {
-	switch s := m.Step(token.Step); s.Kind {
-	case model.Chooser:
-		return step.KindChooser, s.Handler
-	case model.Or:
-		return step.KindRule, s.Branches[token.Branch].Condition.Rule
-	case model.Goto:
-		return step.KindRule, s.Condition.Rule
-	default:
-		return step.KindStep, s.Handler
+	s := m.Step(token.Step)
+	if kind := s.Kind.Info().Handler; kind != "" {
+		return kind, s.Handler
 	}
+	if condition := conditionAt(s, token); condition != nil && condition.Rule != "" {
+		return step.KindRule, condition.Rule
+	}
+	return step.KindCode, "the code of " + m.ID
 }
 
 // Call names one request for a call.
@@ -66,6 +65,8 @@ func (e Returned) apply(m *machine) error {
 		return fault.Invalid.New("the chooser %s named nobody", s.Handler)
 	case s.Kind == model.Chooser:
 		m.openTask(token, e.Result.Assignee)
+	case s.Kind == model.Wait:
+		m.waitUntil(token, e.Result.Until)
 	case s.Kind == model.Goto:
 		m.followGoto(token, e.Result.Holds)
 	case s.Kind == model.Or && e.Result.Holds:
@@ -123,7 +124,8 @@ func (e Errored) apply(m *machine) error {
 		return errNotAwaited
 	}
 	retry := m.step(token).Retry
-	if token.Failures++; e.Permanent || token.Failures >= retry.Attempts {
+	token.Failures++
+	if e.Permanent || token.Failures >= retry.Attempts {
 		m.fail(token, e.Message)
 		return nil
 	}
@@ -133,7 +135,8 @@ func (e Errored) apply(m *machine) error {
 	}
 	token.Error, token.Due = e.Message, m.now.Add(backoff)
 	m.record(token, Entry{Kind: WillRetry, Detail: fmt.Sprintf("attempt %d of %d: %s", token.Failures, retry.Attempts, e.Message)})
-	if token.call(); backoff > shortBackoff {
+	token.call()
+	if backoff > shortBackoff {
 		token.Wait = ForRetry
 	}
 	return nil

@@ -82,14 +82,18 @@ func (m *machine) end(state State, entry Entry) {
 
 func (m *machine) startTimer(token *Token) {
 	step := m.step(token)
-	due := m.now.Add(step.Delay)
-	if step.Until != nil {
-		var err error
-		if due, err = step.Until.Time(m.scope()); err != nil {
-			m.fail(token, err.Error())
-			return
-		}
+	if step.Until == nil {
+		m.waitUntil(token, m.now.Add(step.Delay))
+		return
 	}
+	due, err := step.Until.Time(m.scope())
+	if m.evaluated(token, err) {
+		m.waitUntil(token, due)
+	}
+}
+
+func (m *machine) waitUntil(token *Token, due time.Time) {
+	step := m.step(token)
 	if step.Pin && !m.pin(token) {
 		return
 	}

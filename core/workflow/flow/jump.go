@@ -11,17 +11,14 @@ import (
 const MaxJumps = 10_000
 
 func (m *machine) considerJump(token *Token) {
-	switch condition := m.step(token).Condition; {
-	case condition == nil:
+	condition := m.step(token).Condition
+	if condition == nil {
 		m.followGoto(token, true)
-	case condition.Rule != "":
-		token.call()
-	default:
-		if holds, err := condition.Holds(m.scope()); err != nil {
-			m.fail(token, err.Error())
-		} else {
-			m.followGoto(token, holds)
-		}
+		return
+	}
+	holds, err := condition.Holds(m.scope())
+	if m.evaluated(token, err) {
+		m.followGoto(token, holds)
 	}
 }
 

@@ -56,7 +56,8 @@ type machine struct {
 	now     time.Time
 	world   World
 	effects Effects
-	index   TokenIndex // set for a Batch, whose events each look a token up
+	budget  *model.Budget // see scope
+	index   TokenIndex    // set for a Batch, whose events each look a token up
 }
 
 // Apply leaves instance as it is. After an error, nothing has happened. The model may be nil for a
@@ -128,8 +129,6 @@ func Scope(m *model.Model, instance *Instance, now time.Time, world World) *mode
 		Node: func(path string) *content.Node { return world.Node(m, path) },
 	}
 }
-
-func (m *machine) scope() *model.Scope { return Scope(m.model, m.Instance, m.now, m.world) }
 
 // principal resolves a user or group as a model names it.
 func (m *machine) principal(name string) string {

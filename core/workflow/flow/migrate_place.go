@@ -42,26 +42,27 @@ func (g *migration) place() places {
 	return found
 }
 
-// kindsByWait says which steps a token can be at. It is all that is known of a version that is gone.
-var kindsByWait = map[Wait][]model.Kind{
-	ForCall:     {model.Process, model.Chooser, model.External, model.Or, model.Goto},
-	ForRetry:    {model.Process, model.Chooser, model.External, model.Or, model.Goto},
-	ForTask:     {model.Participant, model.Chooser},
-	ForTimer:    {model.Wait},
-	ForCallback: {model.External},
-	ForChild:    {model.Container},
+// awaitsByWait says what a step must be able to wait for, if a token is to be at it. That is all that is known of
+// a version that is gone.
+var awaitsByWait = map[Wait]model.Awaits{
+	ForCall:     model.AwaitsCall,
+	ForRetry:    model.AwaitsCall,
+	ForTask:     model.AwaitsPerson,
+	ForTimer:    model.AwaitsTime,
+	ForCallback: model.AwaitsCallback,
+	ForChild:    model.AwaitsChild,
 }
 
 // fitting returns the counterpart of a token's step, or nil after saying why there is none.
 func (g *migration) fitting(token *Token) *model.Step {
 	step, former := g.counterpart(token.Step), g.former(token.Step)
-	kinds, limited := kindsByWait[token.Wait]
+	awaits, limited := awaitsByWait[token.Wait]
 	switch {
 	case step == nil:
 		g.block(token.Step, "the step %q has no counterpart", token.Step)
 	case former != nil && former.Kind != step.Kind && (token.Wait != ForTask || !step.IsTask()):
 		g.block(token.Step, "the step %q is a `%s`, and its counterpart %q a `%s`", token.Step, former.Kind, step.ID, step.Kind)
-	case limited && (!slices.Contains(kinds, step.Kind) || (token.Secret != "") != (step.Kind == model.External)):
+	case limited && (!step.Kind.Info().Awaits.Any(awaits) || (token.Secret != "") != (step.Kind == model.External)):
 		g.block(token.Step, "what is under way at %q does not fit the `%s` step %q", token.Step, step.Kind, step.ID)
 	case former != nil && token.JobStarted && token.Wait != ForRepair && former.Handler != step.Handler:
 		g.block(token.Step, "the job of %q was begun by %s, and %q calls %s", token.Step, former.Handler, step.ID, step.Handler)

@@ -18,7 +18,7 @@ func (g *migration) carryToken(token *Token, step *model.Step) {
 	case token.Moving():
 	case token.Wait == ForRepair:
 		g.note("%q stays failed until it is retried", step.ID)
-	case step.Kind == model.Or || step.Kind == model.Goto: // its conditions may be others now
+	case step.Kind.Info().Instant, step.Kind == model.Wait && token.Wait != ForTimer: // its code may be different now
 		*token = Token{ID: token.ID, Parent: token.Parent, Turn: token.Turn, Route: token.Route}
 	default:
 		g.carryWait(token, former, step)

@@ -8,7 +8,7 @@ import (
 )
 
 // chooseBranch takes the route that the step before has picked, else the first branch whose condition
-// holds, else the default. It stops at a rule, which the engine has to call.
+// holds, else the default. It stops at a condition that needs a call, and goes on after the answer.
 func (m *machine) chooseBranch(token *Token) {
 	branches := m.step(token).Branches
 	if token.Route != "" {
@@ -20,14 +20,11 @@ func (m *machine) chooseBranch(token *Token) {
 		if condition == nil {
 			continue
 		}
-		if condition.Rule != "" {
-			token.call()
+		holds, err := condition.Holds(m.scope())
+		if !m.evaluated(token, err) {
 			return
 		}
-		if holds, err := condition.Holds(m.scope()); err != nil {
-			m.fail(token, err.Error())
-			return
-		} else if holds {
+		if holds {
 			m.take(token, token.Branch)
 			return
 		}

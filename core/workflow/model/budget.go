@@ -16,12 +16,12 @@ var ErrNeedsCall = errors.New("this has to be evaluated outside the commit loop"
 // branches and jumps that event leads through.
 type Budget struct{ left float64 }
 
-// NewBudget returns the budget for one event of an instance of m, which is nil for a stale instance.
-func NewBudget(m *Model) Budget {
-	if m == nil {
-		return Budget{}
-	}
-	return Budget{left: maxInlineCost + costPerStep*float64(len(m.all))}
+// NewBudget returns the budget for one event of an instance that has jumped back so many times without waiting.
+// It shrinks as a loop goes on, because all the events of a transient model can share one commit.
+func (m *Model) NewBudget(jumps int) *Budget {
+	const ordinaryJumps = 100
+	share := ordinaryJumps / float64(max(jumps, ordinaryJumps))
+	return &Budget{left: share*maxInlineCost + costPerStep*float64(len(m.all))}
 }
 
 // spend reports whether the budget covers a cost, and if so takes it. A nil budget covers any.

@@ -24,8 +24,6 @@ type Catalog struct {
 type referent string
 
 const (
-	toStep               = referent(step.KindStep)
-	toChooser            = referent(step.KindChooser)
 	toRule               = referent(step.KindRule)
 	toPrincipal referent = "user or group"
 	toModel     referent = "model"

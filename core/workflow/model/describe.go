@@ -1,56 +1,26 @@
 package model
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/wftui/wftui/core/text"
 )
 
 // Summary says in a few words whom or what the step involves, to be shown beside its kind.
-func (s *Step) Summary() string {
-	switch s.Kind {
-	case Participant:
-		return s.Assignee
-	case Or, And:
-		if len(s.Branches) == 1 {
-			return "1 branch"
-		}
-		return strconv.Itoa(len(s.Branches)) + " branches"
-	case Container:
-		return s.Child
-	case Goto:
-		if s.Condition != nil {
-			return s.Target.ID + " if " + s.Condition.String()
-		}
-		return s.Target.ID
-	case Wait:
-		if s.Until != nil {
-			return "until " + oneLine(s.Until.Source)
-		}
-		return text.FormatDuration(s.Delay)
-	default:
-		return s.Handler
+func (s *Step) Summary() string { return s.Kind.Info().summary(s) }
+
+func summarizeGoto(s *Step) string {
+	if s.Condition != nil {
+		return s.Target.ID + " if " + s.Condition.String()
 	}
+	return s.Target.ID
 }
 
-func (s *Step) defaultTitle() string {
-	switch s.Kind {
-	case Participant:
-		return "Task for " + spellOut(s.Assignee)
-	case Chooser:
-		return "Task for " + s.Handler
-	case Or:
-		return "Decision"
-	case And:
-		return "In parallel"
-	case Goto:
-		return "Go to " + s.Target.ID
-	case Wait:
-		return "Wait " + s.Summary()
-	default:
-		return s.Summary()
+func summarizeWait(s *Step) string {
+	if s.Until != nil {
+		return "until " + oneLine(s.Until.Source)
 	}
+	return text.FormatDuration(s.Delay)
 }
 
 // String returns text such as "after 3d: reassign to legal-leads".

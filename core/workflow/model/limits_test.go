@@ -60,7 +60,7 @@ func TestOnlyQuickExpressionsRunWithinABudget(t *testing.T) {
 		holds, err := c.Holds(scope)
 		expect(t, code+" without a budget", fmt.Sprint(holds, err), fmt.Sprint(true, nil))
 
-		scope.Budget = new(model.NewBudget(parse(t, withSteps("- process: noop"))))
+		scope.Budget = parse(t, withSteps("- process: noop")).NewBudget(0)
 		_, err = c.Holds(scope)
 		expect(t, code+" needs a call", errors.Is(err, model.ErrNeedsCall), wantCall)
 	}

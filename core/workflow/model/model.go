@@ -44,28 +44,12 @@ func (m *Model) All() []*Step { return m.all }
 func (m *Model) Waits() []*Step {
 	var waits []*Step
 	for _, s := range m.all {
-		if s.IsTask() || s.Kind == External || s.Kind == Wait {
+		if s.Kind.Info().Awaits.Any(AwaitsPerson | AwaitsCallback | AwaitsTime) {
 			waits = append(waits, s)
 		}
 	}
 	return waits
 }
-
-// Kind is the key that says what a step does.
-type Kind string
-
-// The kinds of step.
-const (
-	Participant Kind = "participant"
-	Chooser     Kind = "chooser"
-	Process     Kind = "process"
-	Or          Kind = "or"
-	And         Kind = "and"
-	Container   Kind = "container"
-	Goto        Kind = "goto"
-	External    Kind = "external"
-	Wait        Kind = "wait"
-)
 
 // Step is one step. Fields that its Kind does not use are zero.
 type Step struct {
@@ -82,7 +66,7 @@ type Step struct {
 
 	Handler string // of a process, external or chooser step
 	Args    Args
-	Retry   Retry // defaults filled in, also on steps that call a rule
+	Retry   Retry // defaults filled in, also on steps whose condition or `until` may need a call
 	RunAs   string
 	Poll    time.Duration
 	XLIFF   bool // an external step's callback brings a translation of the payload
@@ -106,7 +90,7 @@ type Step struct {
 }
 
 // IsTask reports whether a person acts on the step.
-func (s *Step) IsTask() bool { return s.Kind == Participant || s.Kind == Chooser }
+func (s *Step) IsTask() bool { return s.Kind.Info().Awaits.Any(AwaitsPerson) }
 
 // Task holds what participant and chooser steps have in common.
 type Task struct {

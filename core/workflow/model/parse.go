@@ -33,7 +33,7 @@ func (r *reader) read(source []byte) *Model {
 		return nil
 	}
 	for _, s := range r.model.all {
-		s.Title = cmp.Or(s.Title, s.defaultTitle())
+		s.Title = cmp.Or(s.Title, s.Kind.Info().title(s))
 		s.model, s.Effects = r.model, s.ownEffects()
 		r.model.effects |= s.Effects
 		r.model.contains = r.model.contains || s.Kind == Container

@@ -11,7 +11,8 @@ var (
 	andBranchKeys = []string{"steps", "title"}
 )
 
-func (r *reader) readSplit(s *Step, e entry) {
+func (r *reader) readSplit(s *Step, k keys) {
+	e := k[string(s.Kind)]
 	if !r.is(e, list, "start each branch with `- steps:`") {
 		return
 	}

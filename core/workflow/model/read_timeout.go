@@ -11,7 +11,7 @@ func (r *reader) timeouts(s *Step, e entry) []Timeout {
 	if !e.present() {
 		return nil
 	}
-	if s.Kind == Or || s.Kind == Goto {
+	if s.Kind.Info().Instant {
 		r.fail(e.line, "move it to the step that waits", "`%s` never waits, so it cannot time out", s.Kind)
 		return nil
 	}

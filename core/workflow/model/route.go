@@ -1,9 +1,6 @@
 package model
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Route returns the route of that name, in any letter case, or nil.
 func (t Task) Route(name string) *Branch {
@@ -42,7 +39,7 @@ func (r *reader) offerRoutes(previous, s *Step) {
 	}
 }
 
-// picksRoute gives a step without a Kind the benefit of the doubt, since it is already reported.
+// picksRoute is true for a step without a Kind, so that its one mistake is not reported twice.
 func (s *Step) picksRoute() bool {
-	return slices.Contains([]Kind{Participant, Chooser, Process, External, ""}, s.Kind)
+	return s.Kind == "" || s.Kind.Info().PicksRoute
 }

@@ -120,7 +120,7 @@ func (d *Document) newSplit(at api.ModelPath, kind string, steps ...*yaml.Node) 
 	first, second := mapping("steps", sequence(steps...)), mapping("steps", sequence())
 	switch before := d.kindAt(child(parent(at), last(at)-1)); {
 	case kind == "and":
-	case before == "participant" || before == "chooser":
+	case isTask(before):
 		put(first, "route", word("Approve"))
 		put(second, "route", word("Reject"))
 	default:

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
 )
 
@@ -29,6 +30,7 @@ func required(name, label string, n notation, help string) []key {
 var (
 	title = optional("title", "Title", asText, "what people see")
 	runAs = optional("run_as", "Run as", asText, "a service user; workflow-service by default")
+	poll  = optional("poll", "Poll every", asText, "such as 5m; else it only awaits the callback")
 
 	modelKeys = []key{
 		title,
@@ -93,26 +95,30 @@ func (d *Document) keysOf(path api.ModelPath, n *yaml.Node, handlers step.Regist
 
 // stepKeys returns the keys that say what a step does, and those that are set less often.
 func stepKeys(n *yaml.Node, handlers step.Registry) (own, further []key) {
-	switch kind := kindOf(n); kind {
-	case "participant":
-		return required(kind, "Participant", asText, "a user, a group or $initiator"), slices.Concat(taskTimeoutKeys, taskKeys)
-	case "chooser":
-		return callKeys(n, kind, "Chooser", step.KindChooser, handlers), slices.Concat(taskTimeoutKeys, taskKeys, retryKeys)
-	case "process":
-		return callKeys(n, kind, "Process", step.KindStep, handlers), slices.Concat(retryKeys, []key{runAs}, timeoutKeys)
-	case "external":
-		poll := optional("poll", "Poll every", asText, "such as 5m; else it only awaits the callback")
-		return callKeys(n, kind, "External", step.KindStep, handlers), slices.Concat([]key{poll}, retryKeys, []key{runAs}, timeoutKeys)
-	case "container":
-		return required(kind, "Model", asText, "the id of the child's model"), timeoutKeys
-	case "goto":
-		return append(required(kind, "Go to", asText, "a step's id"), conditionKeys...), nil
-	case "wait":
-		return required(kind, "Wait", asYAML, "2h, or until: vars.launch"), nil
-	case "and":
-		return nil, timeoutKeys
+	kind := kindOf(n)
+	info := infoOf(kind)
+	switch info.Value {
+	case model.HandlerName:
+		own = callKeys(n, kind, info.Label, info.Handler, handlers)
+	case model.TimeSpec:
+		return required(kind, info.Label, asYAML, info.Hint), nil
+	case model.PrincipalName, model.ModelName, model.StepName:
+		own = required(kind, info.Label, asText, info.Hint)
+	case model.BranchList: // each branch has a form of its own
 	}
-	return nil, nil
+	for _, k := range slices.Concat(taskKeys, []key{poll}, retryKeys, []key{runAs}, conditionKeys) {
+		if outer, _, _ := strings.Cut(k.name, "."); slices.Contains(info.Keys, outer) {
+			further = append(further, k)
+		}
+	}
+	switch {
+	case kind == "" || info.Instant:
+		return append(own, further...), nil
+	case isTask(kind):
+		return own, slices.Concat(taskTimeoutKeys, further)
+	default:
+		return own, slices.Concat(further, timeoutKeys)
+	}
 }
 
 // callKeys lists a handler's key, and its arguments as it describes them.
@@ -150,7 +156,8 @@ func argumentKey(arg step.Arg) key {
 		k.help += "; " + arg.Default + " by default"
 	}
 	if arg.Name == api.WholeArgs {
-		if k.name, k.label = "args", "Arguments"; k.notation == asYAML {
+		k.name, k.label = "args", "Arguments"
+		if k.notation == asYAML {
 			k.help = "name: value, one to a line"
 		}
 	}

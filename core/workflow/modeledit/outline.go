@@ -8,26 +8,21 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // Kinds lists the kinds of step.
-var Kinds = []api.ModelChoice{
-	{Value: "participant", Help: "A task for a user or a group"},
-	{Value: "process", Help: "Run a built-in or plugin step"},
-	{Value: "or", Help: "Take one of several branches"},
-	{Value: "and", Help: "Run branches at once, then join them"},
-	{Value: "goto", Help: "Jump to another step"},
-	{Value: "wait", Help: "Wait for a while, or until a time"},
-	{Value: "chooser", Help: "A task for whomever a chooser names"},
-	{Value: "container", Help: "Run another model, and wait for it"},
-	{Value: "external", Help: "Start an outside job, and wait for its callback"},
+func Kinds() (choices []api.ModelChoice) {
+	for _, kind := range model.Kinds() {
+		choices = append(choices, api.ModelChoice{Value: string(kind.Kind), Help: kind.Help})
+	}
+	return choices
 }
 
-func isKind(key string) bool {
-	return slices.ContainsFunc(Kinds, func(kind api.ModelChoice) bool { return kind.Value == key })
-}
-
-func isSplit(kind string) bool { return kind == "or" || kind == "and" }
+func infoOf(kind string) *model.KindInfo { return model.Kind(kind).Info() }
+func isKind(key string) bool             { return infoOf(key).Kind != "" }
+func isSplit(kind string) bool           { return infoOf(kind).Value == model.BranchList }
+func isTask(kind string) bool            { return infoOf(kind).Awaits.Any(model.AwaitsPerson) }
 
 // kindOf returns "" for a step that does not say what it does.
 func kindOf(step *yaml.Node) string {
@@ -46,8 +41,8 @@ func (d *Document) Name() (id string, line int) {
 
 // Parts lists the model, its steps and their branches in the order written.
 func (d *Document) Parts() []api.ModelPart {
-	model := api.ModelPart{Path: api.ModelPath{}, Title: cmp.Or(scalar(d.root, "title"), scalar(d.root, "id")), Line: 1, LastLine: len(d.lines)}
-	return appendInner([]api.ModelPart{model}, d.root, model)
+	whole := api.ModelPart{Path: api.ModelPath{}, Title: cmp.Or(scalar(d.root, "title"), scalar(d.root, "id")), Line: 1, LastLine: len(d.lines)}
+	return appendInner([]api.ModelPart{whole}, d.root, whole)
 }
 
 // deepestPath is past the nesting that a model may have. A text that goes deeper is not followed.

@@ -13,9 +13,9 @@ func Clean(source string) string { return text.UnixLines(strings.TrimPrefix(sour
 
 // Begin returns the text that a new model begins with.
 func Begin(id string) (string, error) {
-	model := mapping("id", word(id))
-	put(model, "steps", sequence())
-	return dump(model, false)
+	root := mapping("id", word(id))
+	put(root, "steps", sequence())
+	return dump(root, false)
 }
 
 // Merge combines two changes of one text, unless they touch the same lines.

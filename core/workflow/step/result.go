@@ -2,6 +2,7 @@ package step
 
 import (
 	"errors"
+	"time"
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
@@ -18,8 +19,9 @@ type Result struct {
 	Comment   string // for the history; of a rule, the message that goes with its answer
 	Done      bool   // an external step's job has finished, so no callback is awaited
 
-	Assignee string // a chooser's answer
-	Holds    bool   // a rule's answer
+	Assignee string    // a chooser's answer
+	Holds    bool      // a rule's answer
+	Until    time.Time // what a wait's `until` gave
 }
 
 // Start asks for another workflow.

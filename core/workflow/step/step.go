@@ -17,6 +17,9 @@ const (
 	KindStep    Kind = "step"    // does work; named by `process` and `external`
 	KindChooser Kind = "chooser" // names who gets a task
 	KindRule    Kind = "rule"    // decides whether a branch is taken
+
+	// KindCode is for a call that no handler answers: a model's own script or slow expression.
+	KindCode Kind = "code"
 )
 
 // Info describes a handler.
