@@ -63,6 +63,7 @@ func localCommands(options *cli.Options) []*cobra.Command {
 	return []*cobra.Command{
 		assetsCommand(),
 		demoCommand(options),
+		openAPICommand(),
 		serveCommand(options),
 	}
 }

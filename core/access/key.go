@@ -65,8 +65,8 @@ func parseKey(line string) (Key, error) {
 	case len(options) > 0:
 		return Key{}, errors.New("has options before the key, which wftui would not enforce; remove them")
 	case certificate:
-		return Key{}, errors.New("is a certificate; give the public key itself")
-	case weak(public):
+		return Key{}, errors.New("is a certificate; give the public key itself, or name its authority in ssh.user_ca")
+	case IsWeakKey(public):
 		return Key{}, errors.New("is a DSA or short RSA key, which is too weak; make another with: ssh-keygen -t ed25519")
 	}
 	shown := []rune(text.Line(comment))
@@ -77,7 +77,8 @@ func parseKey(line string) (Key, error) {
 	}, nil
 }
 
-func weak(key ssh.PublicKey) bool {
+// IsWeakKey reports whether a key is DSA, or RSA and short.
+func IsWeakKey(key ssh.PublicKey) bool {
 	if plain, ok := key.(ssh.CryptoPublicKey); ok {
 		if public, ok := plain.CryptoPublicKey().(*rsa.PublicKey); ok {
 			return public.N.BitLen() < minRSABits

@@ -16,6 +16,18 @@ func (s *Service) UserByKey(key ssh.PublicKey) (user string, err error) {
 	})
 }
 
+// UserVouchedFor returns the first enabled user among the names in a certificate that the caller has verified.
+func (s *Service) UserVouchedFor(names []string) (user string, err error) {
+	return s.authenticate("certificate", func(r storage.Reader) *access.Principal {
+		for _, name := range names {
+			if p := access.Get(r, name); p.Active() {
+				return p
+			}
+		}
+		return nil
+	})
+}
+
 // UserByToken returns the enabled user who has a bearer token that has not expired.
 func (s *Service) UserByToken(secret string) (user string, err error) {
 	return s.authenticate("token", func(r storage.Reader) *access.Principal {

@@ -2,11 +2,13 @@ package postgres
 
 import (
 	"cmp"
-	"maps"
+	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wftui/wftui/core/fault"
@@ -51,20 +53,15 @@ func parseURL(url string) (c config, err error) {
 	}
 	delete(parameters, "schema")
 	delete(parameters, "lease")
-	maps.Copy(parameters, map[string]string{
-		"application_name": cmp.Or(parameters["application_name"], "wftui"),
-		"search_path":      c.schema,
-		// A turn must see what was committed while it waited, and may wait or work for long.
-		"default_transaction_isolation":       "read committed",
-		"statement_timeout":                   "0",
-		"lock_timeout":                        "0",
-		"idle_in_transaction_session_timeout": "0",
-		// Every statement wants its primary key, even if it is planned while the table is empty.
-		"plan_cache_mode":   "force_generic_plan",
-		"enable_seqscan":    "off",
-		"enable_bitmapscan": "off",
-		"jit":               "off",
-	})
+	parameters["application_name"] = cmp.Or(parameters["application_name"], "wftui")
+	// Among several hosts, only the primary is of use.
+	isAnother := func(host *pgconn.FallbackConfig) bool {
+		return host.Host != c.ConnConfig.Host || host.Port != c.ConnConfig.Port
+	}
+	if c.ConnConfig.ValidateConnect == nil && slices.ContainsFunc(c.ConnConfig.Fallbacks, isAnother) {
+		c.ConnConfig.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	c.ConnConfig.AfterConnect = c.prepareSession
 	c.ConnConfig.ConnectTimeout = cmp.Or(c.ConnConfig.ConnectTimeout, connectTimeout)
 	if !strings.Contains(url, "pool_max_conns=") {
 		c.MaxConns = connections
@@ -72,6 +69,22 @@ func parseURL(url string) (c config, err error) {
 		return c, fault.Invalid.New("the URL's pool_max_conns must be at least %d", fewestConnections)
 	}
 	c.MaxConnIdleTime = time.Minute
-	c.AfterConnect = syncCommits
 	return c, nil
+}
+
+// prepareSession makes its settings by statements, since PgBouncer refuses them as start-up parameters.
+func (c config) prepareSession(ctx context.Context, conn *pgconn.PgConn) error {
+	return conn.Exec(ctx, `SET search_path = "`+c.schema+`";
+		-- A turn must see what was committed while it waited, and may wait or work for long.
+		SET default_transaction_isolation = 'read committed';
+		SET statement_timeout = 0;
+		SET lock_timeout = 0;
+		SET idle_in_transaction_session_timeout = 0;
+		-- Every statement wants its primary key, even if it is planned while the table is empty.
+		SET plan_cache_mode = force_generic_plan;
+		SET enable_seqscan = off;
+		SET enable_bitmapscan = off;
+		SET jit = off;
+		-- The database may be set to acknowledge commits before they are on disk.
+		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`).Close()
 }

@@ -6,10 +6,15 @@ package postgres
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wftui/wftui/core/fault"
@@ -114,5 +119,21 @@ func unavailable(err error) error {
 	if fault.CodeOf(err) != fault.Internal {
 		return err
 	}
+	if isDown(err) {
+		return fmt.Errorf("%w: %s", ErrDown, err.Error())
+	}
 	return fault.Unavailable.New("the database is not available: %v", err)
+}
+
+// ErrDown means that the database does not take connections now. Unlike a wrong password, that may pass.
+var ErrDown = fault.Unavailable.New("the database is not available")
+
+func isDown(err error) bool {
+	if refusal, answered := errors.AsType[*pgconn.PgError](err); answered {
+		// The classes of failed connections, exhausted resources, and starting or stopping.
+		return slices.Contains([]string{"08", "53", "57"}, refusal.Code[:min(2, len(refusal.Code))])
+	}
+	_, distrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, unconnected := errors.AsType[*pgconn.ConnectError](err)
+	return unconnected && !distrusted
 }

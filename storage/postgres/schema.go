@@ -21,12 +21,6 @@ var migrations embed.FS
 
 var migrationFiles, _ = fs.Glob(migrations, "migrations/*.sql") // only a malformed pattern fails
 
-// syncCommits overrides a database that is set to acknowledge commits before they are on disk.
-func syncCommits(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
-	return err
-}
-
 // migrate applies the migrations that the schema lacks, and creates the tables that have been
 // declared since. Processes that start together do so one after another.
 func (s *Store) migrate(ctx context.Context, tx pgx.Tx) error {

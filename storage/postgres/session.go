@@ -65,7 +65,7 @@ func (s *session) begin(first bool) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(s.alive, statementTimeout)
 	defer cancel()
-	if err = syncCommits(ctx, s.writer); err == nil && first {
+	if first {
 		err = pgx.BeginFunc(ctx, s.writer, func(tx pgx.Tx) error { return store.migrate(ctx, tx) })
 	}
 	if err != nil {

@@ -3,9 +3,7 @@ package pgtest
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,10 +32,8 @@ func Start(t testing.TB) *Server {
 	s.dir, err = os.MkdirTemp("", "wftui-postgres") // the test's own is closed to the user postgres
 	s.must(err)
 	t.Cleanup(func() { os.RemoveAll(s.dir) })
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	s.must(err)
-	s.port = free.Addr().(*net.TCPAddr).Port
-	s.must(errors.Join(free.Close(), os.WriteFile(filepath.Join(s.dir, "password"), []byte(s.Password), 0o600)))
+	s.port = s.freePort()
+	s.must(os.WriteFile(filepath.Join(s.dir, "password"), []byte(s.Password), 0o600))
 	if os.Geteuid() == 0 {
 		s.must(exec.Command("chown", "-R", "nobody", s.dir).Run())
 	}
@@ -63,7 +59,11 @@ func findPrograms(t testing.TB) (dir string) {
 	t.Helper()
 	found := findInitdb()
 	need.That(t, len(found) > 0, "PostgreSQL's server, whose initdb is not installed")
-	return filepath.Dir(found[len(found)-1])
+	initdb, err := filepath.EvalSymlinks(found[len(found)-1]) // the other programs lie beside the real one
+	if err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Dir(initdb)
 }
 
 // NewURL names an empty schema.

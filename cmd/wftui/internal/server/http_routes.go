@@ -3,12 +3,15 @@ package server
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/wftui/wftui/cmd/wftui/internal/workspace"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/api/openapi"
 	"github.com/wftui/wftui/core/api/remote"
 	"github.com/wftui/wftui/core/fault"
 )
@@ -23,6 +26,7 @@ func (s *httpServer) routes(private bool) http.Handler {
 	routes.Handle("POST "+remote.Prefix, remote.Handler(s.clientFor))
 	routes.HandleFunc("POST "+workspace.CallbackPath+"{token}", s.serveCallback)
 	routes.HandleFunc("GET /healthz", s.serveHealth)
+	routes.HandleFunc("GET /openapi.json", s.serveDescription())
 	routes.Handle("GET /metrics", metrics)
 	return routes
 }
@@ -68,6 +72,14 @@ func (s *httpServer) requireToken(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func (s *httpServer) serveDescription() http.HandlerFunc {
+	describe := sync.OnceValues(func() ([]byte, error) { return openapi.Describe(s.version) })
+	return func(w http.ResponseWriter, _ *http.Request) {
+		description, err := describe()
+		remote.Reply(w, json.RawMessage(description), err)
+	}
 }
 
 func (s *httpServer) serveCallback(w http.ResponseWriter, r *http.Request) {

@@ -3,6 +3,9 @@ package server
 import (
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/jonboulle/clockwork"
 
 	"github.com/wftui/wftui/storage/postgres/pgtest"
 )
@@ -26,4 +29,21 @@ func TestASignInWithoutTheDatabaseSaysWhyAndNoMore(t *testing.T) {
 		_, status := reviewer.run("inbox")
 		return status == 0
 	})
+}
+
+func TestAServerWaitsForItsDatabase(t *testing.T) {
+	t.Parallel()
+	database := pgtest.Start(t)
+	ws := newWorkspace(t, "store: "+database.NewURL())
+	database.Crash()
+	go func() {
+		clock := ws.Clock.(*clockwork.FakeClock)
+		if clock.BlockUntilContext(t.Context(), 1) == nil {
+			database.Resume()
+			clock.Advance(time.Minute)
+		}
+	}()
+	if _, status := startSite(t, ws).person("reviewer").run("inbox"); status != 0 {
+		t.Errorf("the inbox has the status %d", status)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/jonboulle/clockwork"
 
@@ -35,8 +36,25 @@ type Server struct {
 	failed  chan error
 }
 
-// Start takes the workspace over and begins to serve. ctx covers only the wait for the workspace.
+// Start takes the workspace over and begins to serve. It waits for a database that is not up yet, as
+// after a boot. ctx covers only the waiting.
 func Start(ctx context.Context, ws *workspace.Workspace, options Options) (*Server, error) {
+	const longestPause = 10 * time.Second
+	for pause := time.Second / 2; ; pause = min(2*pause, longestPause) {
+		s, err := start(ctx, ws, options)
+		if !errors.Is(err, workspace.ErrStoreDown) {
+			return s, err
+		}
+		ws.Logger.Warn("waiting for the database", "error", err)
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-ws.Clock.After(pause):
+		}
+	}
+}
+
+func start(ctx context.Context, ws *workspace.Workspace, options Options) (*Server, error) {
 	settings, err := ws.Settings()
 	if err != nil {
 		return nil, err
@@ -75,7 +93,7 @@ func Start(ctx context.Context, ws *workspace.Workspace, options Options) (*Serv
 
 func (s *Server) listen(ws *workspace.Workspace, settings workspace.Settings) (err error) {
 	if settings.SSH.Listen != workspace.Off {
-		if s.ssh, err = listenSSH(s, settings.SSH); err != nil {
+		if s.ssh, err = listenSSH(s, ws, settings.SSH); err != nil {
 			return fmt.Errorf("cannot serve SSH (ssh.listen in wftui.yaml, or --ssh): %w", err)
 		}
 	}

@@ -2,8 +2,12 @@ package server
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 	"net"
 	"sync"
+	"syscall"
 	"time"
 
 	"charm.land/ssh"
@@ -28,9 +32,10 @@ const (
 // sshServer offers sessions and nothing else: no forwarding, subsystem or agent.
 type sshServer struct {
 	*Server
-	listener    net.Listener
-	protocol    *ssh.Server
-	idleTimeout time.Duration
+	listener        net.Listener
+	protocol        *ssh.Server
+	idleTimeout     time.Duration
+	authoritiesFile string // "" if no certificate is accepted
 
 	handshakes, connections, sessions *quota
 
@@ -40,13 +45,19 @@ type sshServer struct {
 	open sync.RWMutex
 }
 
-func listenSSH(server *Server, settings workspace.SSHSettings) (*sshServer, error) {
+func listenSSH(server *Server, ws *workspace.Workspace, settings workspace.SSHSettings) (*sshServer, error) {
 	s := &sshServer{
 		Server:      server,
 		idleTimeout: time.Duration(settings.IdleTimeout),
 		handshakes:  newQuota(maxHandshakesPerHost),
 		connections: newQuota(maxConnectionsPerUser),
 		sessions:    newQuota(maxSessionsPerUser),
+	}
+	if settings.UserCA != "" {
+		s.authoritiesFile = ws.Path(settings.UserCA)
+		if _, err := readAuthorities(s.authoritiesFile); err != nil {
+			return nil, fmt.Errorf("ssh.user_ca: %w", err)
+		}
 	}
 	listener, err := net.Listen("tcp", settings.Listen)
 	if err != nil {
@@ -94,11 +105,22 @@ func (s *sshServer) stop(grace context.Context) {
 // knowsKey is asked before the client has proven that the key is theirs, so it decides nothing else.
 // While keys cannot be looked up it lets each go on to signIn, which says why it refuses.
 func (s *sshServer) knowsKey(ctx ssh.Context, key ssh.PublicKey) bool {
-	_, err := s.identify(ctx, keyCredential(key))
+	proof, err := s.credentialOf(key, ctx.User(), ctx.RemoteAddr())
+	if err != nil {
+		s.logger.Info("SSH certificate refused", "remote", ctx.RemoteAddr().String(), "error", err)
+		return false
+	}
+	_, err = s.identify(ctx, proof)
 	return err == nil || fault.CodeOf(err) == fault.Unavailable
 }
 
+// logFailure passes over a client that hangs up before it tries to sign in, as a load balancer's check does.
 func (s *sshServer) logFailure(conn net.Conn, err error) {
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) {
+		if _, tried := errors.AsType[*gossh.ServerAuthError](err); !tried {
+			return
+		}
+	}
 	s.metrics.refused.WithLabelValues(string(viaSSH)).Inc()
 	s.logger.Info("SSH sign-in failed", "remote", conn.RemoteAddr().String(), "error", err)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"net"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,17 +55,26 @@ func (s *sshServer) accept(ctx ssh.Context, conn net.Conn) net.Conn {
 }
 
 func (s *sshServer) handshake(ctx ssh.Context) *gossh.ServerConfig {
+	secure := gossh.SupportedAlgorithms() // the defaults have SHA-1 too
+	secure.MACs = slices.DeleteFunc(secure.MACs, func(name string) bool { return strings.Contains(name, "sha1") })
 	return &gossh.ServerConfig{
-		MaxAuthTries: maxFailedAttempts,
+		Config:                  gossh.Config{KeyExchanges: secure.KeyExchanges, Ciphers: secure.Ciphers, MACs: secure.MACs},
+		PublicKeyAuthAlgorithms: secure.PublicKeyAuths,
+		MaxAuthTries:            maxFailedAttempts,
 		VerifiedPublicKeyCallback: func(_ gossh.ConnMetadata, key gossh.PublicKey, permissions *gossh.Permissions, _ string) (*gossh.Permissions, error) {
 			return permissions, s.signIn(ctx, key)
 		},
 	}
 }
 
-// signIn binds a connection to the user whose key it has proven. The login name plays no part.
+// signIn binds a connection to the user whose key it has proven. The login name only
+// picks among those that a certificate names.
 func (s *sshServer) signIn(ctx ssh.Context, key ssh.PublicKey) error {
-	user, valid, err := s.follow(ctx, keyCredential(key))
+	proof, err := s.credentialOf(key, ctx.User(), ctx.RemoteAddr())
+	if err != nil {
+		return err
+	}
+	user, valid, err := s.follow(ctx, proof)
 	if fault.CodeOf(err) == fault.Unavailable {
 		return refuseOpenly(err)
 	} else if err != nil {

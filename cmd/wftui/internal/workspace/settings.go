@@ -36,6 +36,7 @@ type SSHSettings struct {
 	Listen      string   `yaml:"listen"`
 	IdleTimeout Duration `yaml:"idle_timeout"` // of a console in which no key is pressed
 	Command     string   `yaml:"command"`      // that people type to reach the server, for emails
+	UserCA      string   `yaml:"user_ca"`      // the file of the authorities whose certificates sign users in
 }
 
 // HTTPSettings configure the server's HTTP listener.

@@ -62,3 +62,6 @@ func (w *Workspace) openPostgres(settings Settings) (parts storeParts, err error
 	parts.db, err = storage.Join(store)
 	return parts, err
 }
+
+// ErrStoreDown is why a workspace does not open while its database takes no connections.
+var ErrStoreDown = postgres.ErrDown
