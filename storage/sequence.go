@@ -20,7 +20,7 @@ func (s Sequence) Next(tx *Tx) uint64 {
 	next := &number{Name: string(s), Value: 1}
 	if tx.snapshot == nil { // a draft's numbers only have to be new, which needs no read
 		tx.drawn++
-		return 1<<62 + tx.drawn
+		return 3<<61 + tx.drawn
 	}
 	if last := numbers.Get(tx, string(s)); last != nil {
 		next.Value += last.Value

@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"iter"
+	"log/slog"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
@@ -84,7 +85,8 @@ func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
 		l.move(item.Number, Active)
 		return nil
 	}
-	err := l.Tx.Try(func() error {
+	err := l.Tx.Try(func() (err error) {
+		defer fault.Recover(slog.Default(), "the start of a payload", &err)
 		if item.Instance != 0 {
 			if earlier := engine.Get(l.Tx, item.Instance); earlier != nil && earlier.Live() {
 				return l.takeUp(earlier)
@@ -92,10 +94,10 @@ func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
 		}
 		origin := run.origin(item)
 		origin.Run, origin.Item = run.ID, item.Number
-		_, err := l.Start(version, origin, flow.Start{Variables: run.Variables})
+		_, err = l.Start(version, origin, flow.Start{Variables: run.Variables})
 		return err
 	})
-	if err == nil || fault.CodeOf(err) == fault.Internal {
+	if err == nil || isOutage(err) {
 		return err
 	}
 	l.fail(item.Number, item.Payload, Failure{Message: err.Error()}, false)

@@ -37,12 +37,12 @@ type driver struct {
 
 // term is what a driver keeps while it holds the run's lease.
 type term struct {
-	lease      storage.Lease
-	idle       chan part // to a performer that has nothing to do
-	performers *sync.WaitGroup
-	limiter    *rate.Limiter
-	deadlines  []deadline // earliest first
-	attempts   map[int]int
+	lease     storage.Lease
+	idle      chan job // to a worker that has nothing to do
+	workers   *sync.WaitGroup
+	limiter   *rate.Limiter
+	deadlines []deadline // earliest first
+	attempts  map[int]int
 }
 
 type deadline struct {
@@ -128,18 +128,18 @@ func (d *driver) sleep(until time.Time) {
 func (d *driver) recover() error {
 	var run *Run
 	var active []Item
-	var parts []part
+	var jobs []job
 	err := d.do(func(change *engine.Change) error {
 		run, active = Get(change.Tx, d.id), slices.Collect(ActiveItems(change.Tx, d.id))
 		for _, item := range active {
 			change.Resume(item.Instance)
 		}
-		parts = d.prepare(change, run, active)
+		jobs = d.prepare(change, run, active)
 		return nil
 	})
 	if err == nil {
 		d.watchDeadlines(run, active)
-		d.assign(parts)
+		d.assign(jobs)
 	}
 	return err
 }
@@ -151,7 +151,7 @@ func (d *driver) advance() (run *Run, delay time.Duration, err error) {
 	default:
 	}
 	var begun []Item
-	var parts []part
+	var jobs []job
 	now := d.engine.Clock.Now()
 	due := 0
 	for due < len(d.deadlines) && due < admitAtOnce && !d.deadlines[due].at.After(now) {
@@ -166,7 +166,7 @@ func (d *driver) advance() (run *Run, delay time.Duration, err error) {
 		allowed, delay = d.allowance(l.current(), now)
 		begun, err = l.admit(&d.engine.Models, allowed)
 		run = l.current()
-		parts = d.prepare(change, run, begun)
+		jobs = d.prepare(change, run, begun)
 		if run.room() > 0 && run.Rate == 0 && run.Timeout == 0 {
 			d.ahead.Go(d.admitAhead)
 		}
@@ -179,7 +179,7 @@ func (d *driver) advance() (run *Run, delay time.Duration, err error) {
 		d.limiter.AllowN(now, len(begun))
 	}
 	d.watchDeadlines(run, begun)
-	d.assign(parts)
+	d.assign(jobs)
 	if run.State == Completed && run.Purge && !run.Purged {
 		err = d.purgeInstances()
 	}
@@ -189,18 +189,18 @@ func (d *driver) advance() (run *Run, delay time.Duration, err error) {
 // admitAhead gives the commit loop the next payloads to begin while it writes those that advance has
 // begun. It stands alone, so it does not matter whether those commit. An error is left for advance to meet.
 func (d *driver) admitAhead() {
-	var parts []part
+	var jobs []job
 	err := d.do(func(change *engine.Change) error {
 		l := ledger{change, d.id}
 		if l.current().Rate > 0 {
 			return nil
 		}
 		begun, err := l.admit(&d.engine.Models, admitAtOnce)
-		parts = d.prepare(change, l.current(), begun)
+		jobs = d.prepare(change, l.current(), begun)
 		return err
 	})
 	if err == nil {
-		d.assign(parts)
+		d.assign(jobs)
 	}
 }
 
@@ -220,7 +220,7 @@ func (d *driver) allowance(run *Run, now time.Time) (int, time.Duration) {
 	return 0, time.Duration(math.Ceil(min((1-tokens)/run.Rate, time.Hour.Seconds()) * float64(time.Second)))
 }
 
-// watchDeadlines times the instances that have begun. A performer times its own payload.
+// watchDeadlines times the instances that have begun. A worker times its own payload.
 func (d *driver) watchDeadlines(run *Run, begun []Item) {
 	if run.Runner != Engine || run.Timeout == 0 {
 		return

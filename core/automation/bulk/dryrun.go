@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
@@ -26,19 +25,20 @@ type Forecast struct {
 	Failure     *Failure
 }
 
-// DryRun performs a model on a payload and stores nothing.
+// DryRun runs a model on a payload and stores nothing.
 func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run *Run, item Item) (Forecast, error) {
-	p := &engine.Performance{
-		Version: version, Origin: run.origin(item), Variables: run.Variables, Key: "dry-" + strconv.Itoa(item.Number), DryRun: true,
-	}
-	if err := e.Perform(ctx, p); err != nil {
-		if code := fault.CodeOf(err); code == fault.Internal || code == fault.Unavailable {
+	p, skipped, err := e.DryRun(ctx, engine.EphemeralRun{
+		Version: version, Origin: run.origin(item), Variables: run.Variables, Key: "dry-" + strconv.Itoa(item.Number),
+	})
+	if err != nil {
+		if isOutage(err) {
 			return Forecast{}, err
 		}
 		return Forecast{Failure: &Failure{Message: err.Error()}}, nil
 	}
-	forecast := Forecast{Skipped: p.Skipped, Failure: failureIn(p.Lineage...), Changes: repository.Changes(p.Draft())}
-	if last := p.Lineage[len(p.Lineage)-1]; forecast.Failure == nil && last.State == flow.Running {
+	lineage := p.Lineage()
+	forecast := Forecast{Skipped: skipped, Failure: failureIn(lineage...), Changes: repository.Changes(p.Draft())}
+	if last := lineage[len(lineage)-1]; forecast.Failure == nil && last.State == flow.Running {
 		forecast.WaitsAt = last.Tokens[len(last.Tokens)-1].Step
 	}
 	forecast.Published, forecast.Unpublished = publishing(p.Draft())

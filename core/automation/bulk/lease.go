@@ -43,7 +43,7 @@ func (d *driver) serveTerm(announceRecovery func()) (retired bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	d.term = term{lease: lease, idle: make(chan part), performers: new(sync.WaitGroup)}
+	d.term = term{lease: lease, idle: make(chan job), workers: new(sync.WaitGroup)}
 	d.leading.Store(true)
 	if retired = d.lead(announceRecovery); d.ctx.Err() != nil && !retired {
 		d.work.Interrupt(engine.ErrStopping)
@@ -51,7 +51,7 @@ func (d *driver) serveTerm(announceRecovery func()) (retired bool, err error) {
 	d.leading.Store(retired)
 	d.ahead.Wait()
 	close(d.idle)
-	d.performers.Wait()
+	d.workers.Wait()
 	lease.Release()
 	return retired, nil
 }

@@ -12,55 +12,71 @@ import (
 	"github.com/wftui/wftui/core/workflow/step"
 )
 
-// call runs the handler that a token waits for. It leaves the draft's records as they were.
-func (e *Engine) call(ctx context.Context, key poolKey, w *work, reads *reading, instance *flow.Instance, id flow.Call) *answer {
-	token := instance.Token(id.Token)
-	a := &answer{Call: id, step: w.version.Step(token.Step)}
-	h := &host{engine: e, work: w, reads: reads, instance: instance, step: a.step}
+// callSettings are what all the calls of one proposal share.
+type callSettings struct {
+	key         string // the start of an ephemeral instance's idempotency keys
+	binaries    binaryStore
+	skipOutside bool      // steps that act outside the store succeed without being called
+	progress    *Progress // where a stored instance's steps report to; guarded by Engine.mu
+}
+
+// call runs the handler that a token waits for. It leaves the proposal's draft as it was.
+func (e *Engine) call(p *Proposal, in invocation) (o *outcome) {
+	o = &outcome{Call: flow.Call{Token: in.token.ID, Turn: in.token.Turn}, step: in.version.Step(in.token.Step)}
+	defer fault.Recover(e.Logger, "a step", &o.err)
+	key := poolFor(in.version, in.token)
+	h := &host{engine: e, proposal: p, model: in.version.Model, instance: in.instance, step: o.step}
+	h.reporter = (*instanceReporter)(h)
 	if key.kind == step.KindCode {
-		a.result, a.err = flow.Evaluate(w.version.Model, token, h.scope())
-		return a
+		o.result, o.err = flow.Evaluate(h.model, in.token, h.scope())
+		return o
 	}
 	handler, installed := e.Handlers.Lookup(key.kind, key.name)
 	if !installed {
-		a.err = step.Permanent(fault.NotFound.New("the %s %q is not installed", key.kind, key.name))
-		return a
+		o.err = step.Permanent(fault.NotFound.New("the %s %q is not installed", key.kind, key.name))
+		return o
 	}
-	defer h.unstage()
-	call, err := h.describe(token)
+	call, err := h.describe(in.token)
 	if err != nil {
-		a.err = step.Permanent(err)
-		return a
+		o.err = step.Permanent(err)
+		return o
 	}
 	info := handler.Info()
 	if info.Plugin != "" {
-		a.version = info.Plugin + " " + info.Version
+		o.plugin = info.Plugin + " " + info.Version
 	}
-	if w.dryRun() && (info.Outside || a.step.Kind == model.External) {
-		w.performance.Skipped = append(w.performance.Skipped, a.step.ID)
-		return a
+	o.skipped = p.calls.skipOutside && (info.Outside || o.step.Kind == model.External)
+	if !o.skipped {
+		o.result, o.err = h.run(in.ctx, handler, call)
 	}
-	a.result, a.err = handler.Run(ctx, call, h)
+	return o
+}
+
+// run calls a handler, and moves the edits that it has staged from the draft into its result.
+func (h *host) run(ctx context.Context, handler step.Handler, call *step.Call) (result step.Result, err error) {
+	defer h.unstage()
+	defer fault.Recover(h.engine.Logger, "a step", &err)
+	result, err = handler.Run(ctx, call, h)
+	if handler.Info().Kind != step.KindStep { // choosers and rules only read
+		return step.Result{Assignee: result.Assignee, Holds: result.Holds, Comment: result.Comment}, err
+	}
 	if len(h.staged) > 0 {
-		a.result.Edits = append(h.staged, a.result.Edits...)
+		result.Edits = append(h.staged, result.Edits...)
 	}
-	if key.kind != step.KindStep { // choosers and rules only read
-		a.result = step.Result{Assignee: a.result.Assignee, Holds: a.result.Holds}
-	}
-	return a
+	return result, err
 }
 
 func (h *host) describe(token *flow.Token) (*step.Call, error) {
 	instance := h.instance
 	call := &step.Call{
-		Instance: instance.ID, Model: instance.Model, Step: token.Step, Payload: instance.Payload,
+		Model: instance.Model, Step: token.Step, Payload: instance.Payload,
 		Initiator: instance.Initiator.User, Args: h.step.Args.Written, Variables: instance.Variables,
 		Attempt: token.Failures + 1, Polling: token.JobStarted, Now: h.engine.Clock.Now(),
-		// The start time keeps the keys of two workspaces apart.
-		Key: strconv.FormatInt(instance.Started.UnixMilli(), 36) + "-" + VisitID(instance.ID, token.ID),
 	}
-	if p := h.work.performance; p != nil {
-		call.Instance, call.Key = 0, p.Key+"-"+VisitID(instance.ID-firstPerformed, token.ID)
+	if isEphemeral(instance.ID) {
+		call.Key = h.proposal.calls.key + "-" + VisitID(instance.ID-firstEphemeral, token.ID)
+	} else { // the start time keeps the keys of two workspaces apart
+		call.Instance, call.Key = instance.ID, strconv.FormatInt(instance.Started.UnixMilli(), 36)+"-"+VisitID(instance.ID, token.ID)
 	}
 	if h.step.Kind == model.External {
 		call.CallbackToken = CallbackToken(instance, token)
@@ -76,12 +92,12 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 	return call, err
 }
 
-// scope is what a call's expressions and scripts see. They read through the call's draft, so the call is
-// repeated if that content changes before it commits.
+// scope is what a call's expressions and scripts see. They read through the proposal's view, so the call
+// is repeated if that content changes before it commits.
 func (h *host) scope() *model.Scope {
-	c := h.engine.newChange(h.reads.tx(), nil)
+	c := h.engine.newDraftChange(h.proposal.view.tx())
 	c.subject = h.instance
-	return flow.Scope(h.work.version.Model, h.instance, c.Now, (*world)(c))
+	return flow.Scope(h.model, h.instance, c.Now, (*world)(c))
 }
 
 // VisitID names an instance's visit to a step. It is also the id of that visit's task.

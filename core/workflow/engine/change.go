@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -20,20 +22,47 @@ type Change struct {
 	// Launched lists the instances that launchers have started because of the change.
 	Launched []uint64
 
-	engine    *Engine
-	priority  storage.Priority
-	draft     bool             // never committed, so hooks are not told
-	version   *catalog.Version // the last one used
-	payload   *repository.Payload
-	lastID    *uint64        // numbers the instances of a Performance, in place of the store
-	subject   *flow.Instance // whose expressions are being evaluated
-	journal   *journal
-	replaying uint64 // the instance that is passing through states whose calls have been made already
-	origin    uint64 // of the launches that no stored instance causes
+	engine   *Engine
+	hooks    *Hooks
+	identify func(name string) (*access.Identity, error) // nil to read the transaction
+	priority storage.Priority
+
+	version *catalog.Version // the last one used
+	payload *repository.Payload
+	subject *flow.Instance // whose expressions are being evaluated
+	journal *journal
+	origin  uint64 // of the launches that no stored instance causes
+
+	touched    []uint64           // the stored instances to dispatch once it is on disk
+	ephemerals uint64             // how many ids of ephemeral instances are taken
+	followUps  int                // how often an instance's change has had effects beyond the instance
+	refusals   map[*outcome]error // the results that it could not carry out
 }
 
-func (e *Engine) newChange(tx *storage.Tx, group *WorkGroup) *Change {
-	return &Change{Tx: tx, Now: e.now(), WorkGroup: group, engine: e}
+// newDraftChange returns a change on a draft. No launcher fires there and nobody is told; only a step's
+// mail is checked. Rights come from a cache, since a commit checks them again.
+func (e *Engine) newDraftChange(draft *storage.Tx) *Change {
+	return &Change{Tx: draft, Now: e.now(), engine: e, hooks: e.draftHooks(), identify: e.identify}
+}
+
+// execute makes a change in the commit loop, with the launches that it causes. The calls that its
+// instances then wait for begin once it is on disk.
+func (e *Engine) execute(tx *storage.Tx, priority storage.Priority, group *WorkGroup, change func(*Change) error) error {
+	c := &Change{Tx: tx, Now: e.now(), WorkGroup: group, engine: e, hooks: &e.Hooks, priority: priority}
+	if err := change(c); err != nil {
+		return err
+	}
+	if err := c.launch(nil); err != nil {
+		return err
+	}
+	slices.Sort(c.touched)
+	for _, id := range slices.Compact(c.touched) {
+		if instance := Get(tx, id); instance != nil {
+			version, _ := c.versionOf(instance) // nil if it was deleted
+			tx.After(func() { e.dispatch(version, instance, group) })
+		}
+	}
+	return nil
 }
 
 // now is as precise as the store's time indexes.
@@ -66,6 +95,9 @@ func (c *Change) Restart(instance *flow.Instance, event flow.Restart) (*flow.Ins
 }
 
 func (c *Change) versionOf(instance *flow.Instance) (version *catalog.Version, err error) {
+	if instance.Model == "" {
+		return noModel, nil
+	}
 	if c.version == nil || c.version.ID != instance.Model || c.version.Source.Number != instance.Version {
 		c.version, err = c.engine.Models.Version(c.Tx, instance.Model, instance.Version)
 	}
@@ -88,16 +120,21 @@ func (c *Change) run(version *catalog.Version, stored, from *flow.Instance, even
 
 // store puts an instance in the place of stored, with all that follows.
 func (c *Change) store(version *catalog.Version, stored, after *flow.Instance, effects flow.Effects) (*flow.Instance, error) {
-	if !c.draft && (version == nil || !version.Transient || after.Waited) {
-		archive(c.Tx, after)
+	if !isEphemeral(after.ID) {
+		if version == nil || !version.Transient || after.Waited {
+			archive(c.Tx, after)
+		}
+		after = c.place(version, after, stored == nil && after.Run != 0)
+		c.touched = append(c.touched, after.ID)
 	}
-	after = c.place(version, after, stored == nil && after.Run != 0)
 	if stored == nil {
 		Instances.Insert(c.Tx, after)
 	} else {
 		Instances.Put(c.Tx, after)
 	}
-	c.dispatch(version, after)
+	if !effects.None() {
+		c.followUps++
+	}
 	if err := c.follow(stored, after, effects); err != nil {
 		return nil, err
 	}
@@ -120,8 +157,8 @@ func (c *Change) follow(before, after *flow.Instance, effects flow.Effects) erro
 }
 
 func (c *Change) tellHooks(before, after *flow.Instance, notices []flow.Notice) error {
-	hooks := &c.engine.Hooks
-	if c.draft {
+	hooks := c.hooks
+	if isEphemeral(after.ID) {
 		return nil
 	}
 	for _, changed := range hooks.Changed {
@@ -147,18 +184,12 @@ func (c *Change) resume(instance *flow.Instance) {
 	if placed != instance {
 		Instances.Put(c.Tx, placed)
 	}
-	c.dispatch(version, placed)
+	c.touched = append(c.touched, instance.ID)
 }
 
 // Resume takes up the calls that an instance, and the children that it waits for, have left to make.
 func (c *Change) Resume(id uint64) {
 	for _, instance := range Lineage(c.Tx, id) {
 		c.resume(instance)
-	}
-}
-
-func (c *Change) dispatch(version *catalog.Version, instance *flow.Instance) {
-	if !c.draft && instance.ID != c.replaying {
-		c.Tx.After(func() { c.engine.align(version, instance, c.WorkGroup) })
 	}
 }

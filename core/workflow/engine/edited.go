@@ -42,8 +42,8 @@ type journal struct {
 
 // write applies an edit that launchers may react to.
 func (c *Change) write(writer live.Writer, by flow.Person, edit content.Edit) error {
-	launcher, start := c.engine.Hooks.Launcher, c.Tx.Savepoint()
-	if err := writer.Apply(edit); err != nil || c.draft || launcher == nil || !launcher.Listening(c.Tx) {
+	launcher, start := c.hooks.Launcher, c.Tx.Savepoint()
+	if err := writer.Apply(edit); err != nil || launcher == nil || !launcher.Listening(c.Tx) {
 		return err
 	}
 	if c.journal == nil {
@@ -65,14 +65,6 @@ func rootOf(document *repository.Document) *content.Node {
 	return document.Root
 }
 
-// launchAfter makes a request's change, and then the launches that it causes.
-func (c *Change) launchAfter(change func(*Change) error) error {
-	if err := change(c); err != nil {
-		return err
-	}
-	return c.launch(nil)
-}
-
 // launch tells the launchers of the edits so far: those of an instance's step, or with nil a person's.
 func (c *Change) launch(of *flow.Instance) error {
 	journal := c.journal
@@ -90,16 +82,16 @@ func (c *Change) launch(of *flow.Instance) error {
 		}
 	}
 	edited.Origin = cmp.Or(inherited, c.origin)
-	err := c.engine.Hooks.Launcher.Launch(c, &edited)
+	err := c.hooks.Launcher.Launch(c, &edited)
 	if inherited == 0 {
 		c.origin = edited.Origin
 	}
 	return err
 }
 
-// originOf is 0 for a Performance, which commits as one outside change.
+// originOf is 0 for an ephemeral instance, which commits as one outside change.
 func originOf(instance *flow.Instance) uint64 {
-	if instance.Origin == 0 && instance.ID < firstPerformed {
+	if instance.Origin == 0 && !isEphemeral(instance.ID) {
 		return instance.ID
 	}
 	return instance.Origin

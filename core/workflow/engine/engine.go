@@ -55,22 +55,24 @@ type Engine struct {
 	Unattended *WorkGroup
 
 	identities *access.Identities
+	identify   func(name string) (*access.Identity, error) // from identities
+	draftHooks func() *Hooks
 	timers     *scheduler.Processor[flow.Instance]
 	deliveries *delivery.Dispatcher
-	turns      turns
+	repeats    documentLocks
 	balance    balance
-	recovering atomic.Bool // it takes up all work, and not only what its own changes group
+	recovering atomic.Bool // it takes up all work, and not only what its own changes cause
 
-	readingPauses sync.Mutex // so that an older reading cannot replace a newer
+	loadingPauses sync.Mutex // so that an older list of pauses cannot replace a newer
 
 	mu            sync.Mutex
-	work          map[uint64][]*work    // by instance
+	instances     map[uint64]*activeInstance
 	awaited       map[uint64]*WorkGroup // by instance, while other processes make its calls
 	pools         map[poolKey]*pool
 	paused        map[string]bool // by handler name
 	pausesChanged chan struct{}
 	closing       chan struct{}
-	active        sync.WaitGroup // all work, and the recovery at start
+	running       sync.WaitGroup // all work, and the recovery at start
 }
 
 // New returns an engine that runs only the work that its changes cause, until Recover is called and
@@ -78,16 +80,18 @@ type Engine struct {
 func New(config Config) *Engine {
 	e := &Engine{
 		Config: config, Unattended: new(WorkGroup), identities: access.Remember(config.DB),
-		work: map[uint64][]*work{}, awaited: map[uint64]*WorkGroup{}, pools: map[poolKey]*pool{}, paused: map[string]bool{},
-		pausesChanged: make(chan struct{}), closing: make(chan struct{}), turns: turns{queues: map[string]*queue{}},
+		instances: map[uint64]*activeInstance{}, awaited: map[uint64]*WorkGroup{}, pools: map[poolKey]*pool{}, paused: map[string]bool{},
+		pausesChanged: make(chan struct{}), closing: make(chan struct{}),
 	}
+	e.identify = e.identities.Identify
+	e.draftHooks = sync.OnceValue(func() *Hooks { return &Hooks{Mail: e.Hooks.Mail} })
 	e.timers = timers.Run(config.Env, e.tick)
 	e.deliveries = delivery.Run(config.Env, config.Targets)
 	if err := e.followPauses(); err != nil {
 		e.Logger.Error("paused steps could not be read", "error", err)
 	}
 	if e.DB.IsShared() {
-		e.followOthers()
+		e.followPeers()
 	}
 	return e
 }
@@ -102,7 +106,7 @@ func (e *Engine) Close() {
 	e.mu.Lock()
 	close(e.closing)
 	e.mu.Unlock()
-	e.active.Wait()
+	e.running.Wait()
 }
 
 func (e *Engine) isClosing() bool {
@@ -117,25 +121,19 @@ func (e *Engine) isClosing() bool {
 // Do runs change in the commit loop, ahead of background work, and returns once it is on disk.
 // The work that follows from it counts towards group.
 func (e *Engine) Do(ctx context.Context, group *WorkGroup, change func(*Change) error) error {
-	return e.DB.Update(ctx, func(tx *storage.Tx) error { return e.newChange(tx, group).launchAfter(change) })
+	return e.DB.Update(ctx, func(tx *storage.Tx) error { return e.execute(tx, storage.Urgent, group, change) })
 }
 
 // Rehearse runs change on a draft, outside the commit loop. Nothing is stored, called or told.
 func (e *Engine) Rehearse(change func(*Change) error) error {
-	c := e.newChange(e.DB.Draft(), nil)
-	c.draft = true
-	return c.Tx.Try(func() error { return change(c) })
+	return e.DB.Rehearse(func(draft *storage.Tx) error {
+		c := e.newDraftChange(draft)
+		c.identify = nil // no commit follows that would check again
+		return change(c)
+	})
 }
 
 // DoBehind is Do for work that should yield to people's.
 func (e *Engine) DoBehind(group *WorkGroup, change func(*Change) error) error {
-	done := make(chan error, 1)
-	e.DB.Submit(storage.Background,
-		func(tx *storage.Tx) error {
-			c := e.newChange(tx, group)
-			c.priority = storage.Background
-			return c.launchAfter(change)
-		},
-		func(err error) { done <- err })
-	return <-done
+	return e.DB.UpdateBehind(func(tx *storage.Tx) error { return e.execute(tx, storage.Background, group, change) })
 }

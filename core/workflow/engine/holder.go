@@ -53,7 +53,7 @@ func (key poolKey) handler() cluster.Handler { return cluster.Handler{Kind: key.
 // place gives each call of an instance a holder that can make it, and returns a copy if that
 // changes anything. With spread, it does not prefer this process.
 func (c *Change) place(version *catalog.Version, instance *flow.Instance, spread bool) *flow.Instance {
-	if c.draft || version == nil || !c.engine.DB.IsShared() {
+	if version == nil || !c.engine.DB.IsShared() {
 		return instance
 	}
 	placed := instance

@@ -19,9 +19,10 @@ import (
 
 // host is the step.Host of one call.
 type host struct {
+	reporter
 	engine   *Engine
-	work     *work
-	reads    *reading
+	proposal *Proposal
+	model    *model.Model
 	instance *flow.Instance
 	step     *model.Step
 
@@ -30,12 +31,25 @@ type host struct {
 	unstaged storage.Savepoint
 }
 
+// reporter is the part of step.Host through which a call says how it is going.
+type reporter interface {
+	Log(level slog.Level, message string)
+	Progress(done float64, message string)
+}
+
+// binaryStore is the workspace's binaries, or a scratch space over them.
+type binaryStore interface {
+	Open(binary content.Binary) (io.ReadCloser, error)
+	Store(bytes io.Reader) (content.Binary, error)
+}
+
 // as runs a request with the step's service user. A refusal would be the same next time.
 func (h *host) as(request func(tx *storage.Tx, user *access.Identity) error) error {
-	tx := h.reads.tx()
+	tx := h.proposal.view.tx()
 	err := tx.Try(func() (err error) {
+		defer fault.Recover(h.engine.Logger, "a step's request", &err)
 		if h.identity == nil {
-			if h.identity, err = serviceUser(h.engine.identities.Identify, h.work.version.Model, h.step); err != nil {
+			if h.identity, err = serviceUser(h.engine.identities.Identify, h.model, h.step); err != nil {
 				return err
 			}
 		}
@@ -59,7 +73,7 @@ func (h *host) Children(path string) (names []string, err error) {
 	err = h.as(func(_ *storage.Tx, user *access.Identity) error {
 		path, err := need(user, access.Read, path)
 		if err == nil {
-			names, err = h.reads.children(path)
+			names, err = h.proposal.view.children(path)
 		}
 		return err
 	})
@@ -89,7 +103,7 @@ func (h *host) Query(ctx context.Context, statement string) (paths []string, err
 
 func (h *host) Stage(edits []content.Edit) error {
 	if len(h.staged) == 0 {
-		h.unstaged = h.reads.tx().Savepoint()
+		h.unstaged = h.proposal.view.tx().Savepoint()
 	}
 	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
 		writer := live.Writer{Writer: repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}}
@@ -113,7 +127,7 @@ func (h *host) Stage(edits []content.Edit) error {
 // unstage takes the staged edits out of the draft again: they belong to the answer now.
 func (h *host) unstage() {
 	if len(h.staged) > 0 {
-		h.reads.tx().RollBack(h.unstaged)
+		h.proposal.view.tx().RollBack(h.unstaged)
 	}
 }
 
@@ -124,28 +138,29 @@ func (h *host) Rewind() {
 }
 
 func (h *host) OpenBinary(binary content.Binary) (io.ReadCloser, error) {
-	if h.work.scratch != nil {
-		return h.work.scratch.Open(binary)
-	}
-	return h.engine.Blobs.Open(binary)
+	return h.proposal.calls.binaries.Open(binary)
 }
 
 func (h *host) StoreBinary(bytes io.Reader) (content.Binary, error) {
-	if h.work.scratch != nil {
-		return h.work.scratch.Store(bytes)
+	return h.proposal.calls.binaries.Store(bytes)
+}
+
+// instanceReporter reports to the server's log, and to those who watch the instance.
+type instanceReporter host
+
+func (r *instanceReporter) Log(level slog.Level, message string) {
+	r.engine.Logger.Log(context.Background(), level, "step", "instance", r.instance.ID, "step", r.step.ID, "message", message)
+}
+
+func (r *instanceReporter) Progress(done float64, message string) {
+	progress := r.proposal.calls.progress
+	if progress == nil {
+		return
 	}
-	return h.engine.Blobs.Store(bytes)
-}
-
-func (h *host) Log(level slog.Level, message string) {
-	h.engine.Logger.Log(context.Background(), level, "step", "instance", h.instance.ID, "step", h.step.ID, "message", message)
-}
-
-func (h *host) Progress(done float64, message string) {
-	h.engine.mu.Lock()
-	h.work.progress = Progress{Done: min(max(done, 0), 1), Message: message}
-	h.engine.mu.Unlock()
-	if tell := h.engine.Hooks.Progress; tell != nil {
-		tell(h.instance)
+	r.engine.mu.Lock()
+	*progress = Progress{Done: min(max(done, 0), 1), Message: message}
+	r.engine.mu.Unlock()
+	if tell := r.engine.Hooks.Progress; tell != nil {
+		tell(r.instance)
 	}
 }

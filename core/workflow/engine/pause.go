@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"time"
 
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -26,17 +27,17 @@ var Pauses = storage.NewTable("pause", func(p *Pause) string { return p.Name })
 // followPauses keeps a copy of Pauses in memory, since every call looks at it.
 func (e *Engine) followPauses() error {
 	Pauses.Observe(e.DB, func([]storage.Change[Pause]) {
-		if err := e.readPauses(); err != nil {
+		if err := e.loadPauses(); err != nil {
 			e.Logger.Error("paused steps could not be read", "error", err)
 		}
 	})
-	return e.readPauses()
+	return e.loadPauses()
 }
 
-// readPauses does not read under e.mu: those who wait for that may hold all of the store's connections.
-func (e *Engine) readPauses() error {
-	e.readingPauses.Lock()
-	defer e.readingPauses.Unlock()
+// loadPauses does not read under e.mu: those who wait for that may hold all of the store's connections.
+func (e *Engine) loadPauses() error {
+	e.loadingPauses.Lock()
+	defer e.loadingPauses.Unlock()
 	paused := map[string]bool{}
 	err := e.DB.View(func(r storage.Reader) error {
 		for name := range Pauses.Scan(r, storage.Range{}) {
@@ -54,9 +55,15 @@ func (e *Engine) readPauses() error {
 	return nil
 }
 
+func (e *Engine) isPaused(key poolKey) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.paused[key.name]
+}
+
 // sitOutPause returns once a handler is not paused, or the work is no longer wanted.
-func (e *Engine) sitOutPause(key poolKey, w *work) {
-	for w.ctx.Err() == nil && !e.isClosing() {
+func (e *Engine) sitOutPause(ctx context.Context, key poolKey) {
+	for ctx.Err() == nil && !e.isClosing() {
 		e.mu.Lock()
 		paused, changed := e.paused[key.name], e.pausesChanged
 		e.mu.Unlock()
@@ -65,7 +72,7 @@ func (e *Engine) sitOutPause(key poolKey, w *work) {
 		}
 		select {
 		case <-changed:
-		case <-w.ctx.Done():
+		case <-ctx.Done():
 		case <-e.closing:
 		}
 	}

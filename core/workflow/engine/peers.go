@@ -10,29 +10,29 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// followOthers keeps the work in memory in line with what other processes do to a shared store.
-func (e *Engine) followOthers() {
+// followPeers keeps the work in memory in line with what other processes do to a shared store.
+func (e *Engine) followPeers() {
 	Instances.Observe(e.DB, func(changes []storage.Change[flow.Instance]) {
 		if len(changes) == 0 {
-			e.takeStock()
+			e.reviewAll()
 		} else if changes[0].Foreign {
-			e.alignWithOthers(changes)
+			e.dispatchForeign(changes)
 		}
 	})
 	Pauses.Observe(e.DB, func(changes []storage.Change[Pause]) {
 		// A new pause ends the wait for other processes. Whoever lifts one here takes its work up.
 		if slices.ContainsFunc(changes, func(c storage.Change[Pause]) bool { return c.Foreign || c.New != nil }) {
-			e.takeStock()
+			e.reviewAll()
 		}
 	})
 	cluster.Servers.Observe(e.DB, func([]storage.Change[cluster.Server]) { e.adoptOrphans() })
 	e.DB.ObserveDepartures(e.adoptOrphans)
 }
 
-// alignWithOthers begins the calls that another process has given to this one, and drops those that
-// it has ended or taken. If a read fails, so does the session, and the next one takes stock.
-func (e *Engine) alignWithOthers(changes []storage.Change[flow.Instance]) {
-	c := e.newChange(e.DB.Draft(), nil)
+// dispatchForeign begins the calls that another process has given to this one, and drops those that
+// it has ended or taken. If a read fails, so does the session, and the next one reviews all work.
+func (e *Engine) dispatchForeign(changes []storage.Change[flow.Instance]) {
+	c := e.newDraftChange(e.DB.Draft())
 	var unheld []uint64
 	for _, change := range changes {
 		instance := change.New
@@ -51,7 +51,7 @@ func (e *Engine) alignWithOthers(changes []storage.Change[flow.Instance]) {
 				continue
 			}
 		}
-		e.align(version, instance, e.Unattended)
+		e.dispatch(version, instance, e.Unattended)
 	}
 	if len(unheld) > 0 {
 		e.inBackground(func() error { return e.TakeUp(e.Unattended, unheld) })
@@ -73,13 +73,13 @@ func (e *Engine) couldAdopt(c *Change, instance *flow.Instance) bool {
 func (e *Engine) concerns(instance *flow.Instance) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.work[instance.ID] != nil || e.awaited[instance.ID] != nil ||
+	return e.instances[instance.ID] != nil || e.awaited[instance.ID] != nil ||
 		slices.ContainsFunc(instance.Tokens, func(t flow.Token) bool { return e.holds(&t) })
 }
 
-// awaitOthers holds a request's work group while other processes make the calls that follow from it.
+// awaitPeers holds a request's work group while other processes make the calls that follow from it.
 // The caller holds e.mu.
-func (e *Engine) awaitOthers(instance *flow.Instance, group *WorkGroup, elsewhere bool) {
+func (e *Engine) awaitPeers(instance *flow.Instance, group *WorkGroup, elsewhere bool) {
 	switch awaiting := e.awaited[instance.ID]; {
 	case awaiting != nil && !elsewhere:
 		delete(e.awaited, instance.ID)
@@ -90,11 +90,11 @@ func (e *Engine) awaitOthers(instance *flow.Instance, group *WorkGroup, elsewher
 	}
 }
 
-// takeStock looks at all work afresh, when this process cannot know what has become of it.
-func (e *Engine) takeStock() {
+// reviewAll looks at all work afresh, when this process cannot know what has become of it.
+func (e *Engine) reviewAll() {
 	e.inBackground(func() error {
 		e.mu.Lock()
-		ids := slices.AppendSeq(slices.Collect(maps.Keys(e.work)), maps.Keys(e.awaited))
+		ids := slices.AppendSeq(slices.Collect(maps.Keys(e.instances)), maps.Keys(e.awaited))
 		e.mu.Unlock()
 		if err := e.TakeUp(e.Unattended, ids); err != nil || !e.recovering.Load() {
 			return err

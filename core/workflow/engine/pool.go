@@ -7,6 +7,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/storage"
 )
 
 // defaultConcurrency is high because calls to a plugin share a stream, and are cheaper in crowds.
@@ -22,17 +23,24 @@ func poolFor(version *catalog.Version, token *flow.Token) poolKey {
 	return poolKey{kind, name}
 }
 
-// pool is the work for one handler, so that a slow step holds up only its own kind. Its goroutines
-// exist only while it has work. Each starts the next as it begins a call, so quick steps get by with
-// a few, and steps that block get as many as the limit allows.
+// pool limits the calls of one handler, so that a slow step holds up only its own kind. A goroutine
+// needs one of its seats to make a call.
+//
+// Its workers exist only while it has work. Each starts the next as it begins a call, so quick steps
+// get by with a few, and steps that block get as many as the limit allows. Engine.mu guards all pools.
 type pool struct {
 	key      poolKey
-	queues   [2][]*work // by storage.Priority
-	workers  int
+	queues   [2][]queued // by storage.Priority
+	seated   int
 	starting bool // a worker is about to look at the queues
 }
 
-// pool returns a handler's pool. The caller holds e.mu, as for enqueue and recruit.
+// queued is either work for the pool's workers, or a goroutine that waits for a seat of its own.
+type queued struct {
+	work   *work
+	seated chan struct{}
+}
+
 func (e *Engine) pool(key poolKey) *pool {
 	p := e.pools[key]
 	if p == nil {
@@ -42,17 +50,22 @@ func (e *Engine) pool(key poolKey) *pool {
 	return p
 }
 
-func (e *Engine) enqueue(key poolKey, w *work) {
-	p, priority := e.pool(key), priorityOf(w.latest)
-	p.queues[priority] = append(p.queues[priority], w)
+// enqueue has a worker make a stored instance's call. The caller holds e.mu.
+func (e *Engine) enqueue(w *work) {
+	p, priority := e.pool(w.key), priorityOf(w.owner.latest)
+	p.queues[priority] = append(p.queues[priority], queued{work: w})
 	e.recruit(p)
 }
 
 func (e *Engine) recruit(p *pool) {
-	if !p.starting && len(p.queues[0])+len(p.queues[1]) > 0 && p.workers < e.concurrency(p.key) {
-		p.workers, p.starting = p.workers+1, true
+	if !p.starting && len(p.queues[0])+len(p.queues[1]) > 0 && e.hasRoom(p) {
+		p.seated, p.starting = p.seated+1, true
 		go e.serve(p)
 	}
+}
+
+func (e *Engine) hasRoom(p *pool) bool {
+	return p.seated < e.concurrency(p.key)
 }
 
 func (e *Engine) concurrency(key poolKey) int {
@@ -65,69 +78,83 @@ func (e *Engine) concurrency(key poolKey) int {
 	return defaultConcurrency
 }
 
+// serve is a worker. A transient instance may take it along to other pools; it serves the one it ends up in.
 func (e *Engine) serve(p *pool) {
-	for w, instance := e.next(p, true); w != nil; w, instance = e.next(p, false) {
-		if w.performance != nil {
-			w.seated <- true // it makes the call itself, in this worker's place
-			return
-		}
-		e.perform(p.key, w, instance)
+	for w := e.dequeue(p, true); w != nil; w = e.dequeue(p, false) {
+		p = e.runStored(w, p)
 	}
 }
 
-// next takes the work that is due first, people's ahead of the rest, and drops what is no longer wanted.
-func (e *Engine) next(p *pool, first bool) (*work, *flow.Instance) {
+// dequeue takes the work that is due first, people's ahead of the rest, and drops what is no longer
+// wanted. When it returns nil, the worker's seat has been freed or handed on.
+func (e *Engine) dequeue(p *pool, justStarted bool) *work {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	p.starting = p.starting && !first
+	if justStarted {
+		p.starting = false
+	}
 	for priority := range p.queues {
 		for queue := &p.queues[priority]; len(*queue) > 0; {
-			w := (*queue)[0]
-			(*queue)[0], *queue = nil, (*queue)[1:]
-			if len(w.run.answers) > 0 || e.wanted(p, w) {
+			first := (*queue)[0]
+			(*queue)[0], *queue = queued{}, (*queue)[1:]
+			if first.work == nil {
+				close(first.seated)
 				e.recruit(p)
-				return w, w.latest
+				return nil
 			}
-			if w.performance != nil {
-				w.seated <- false
-				continue
+			if e.prepare(first.work) {
+				e.recruit(p)
+				return first.work
 			}
-			if e.isClosing() {
-				w.group.Interrupt(ErrStopping)
-			}
-			e.forget(w)
-			e.end(w)
 		}
 	}
-	p.workers--
-	return nil, nil
+	p.seated--
+	return nil
 }
 
-func (e *Engine) wanted(p *pool, w *work) bool {
-	return w.ctx.Err() == nil && w.latest.State == flow.Running && !e.paused[p.key.name] && !e.isClosing()
+// prepare begins a proposal for work that is still wanted, and otherwise ends the work.
+func (e *Engine) prepare(w *work) (wanted bool) {
+	instance, closing := w.owner.latest, e.isClosing()
+	if w.ctx.Err() == nil && instance.State == flow.Running && !e.paused[w.key.name] && !closing {
+		w.proposal = e.newProposal(w.version, callSettings{binaries: e.Blobs, progress: &w.progress})
+		w.proposal.root, w.token = instance, w.owner.index.Token(instance, w.Token)
+		return true
+	}
+	if closing {
+		w.group.Interrupt(ErrStopping)
+	}
+	e.forget(w)
+	e.end(w)
+	return false
 }
 
-// callInTurn makes a Performance's call on the caller's goroutine, as one of the pool's workers.
-// It returns nil if the call is no longer wanted.
-func (e *Engine) callInTurn(key poolKey, w *work) *answer {
+// changeSeat leaves a seat, unless that is nil, and waits for one in the pool of a handler.
+func (e *Engine) changeSeat(present *pool, key poolKey, priority storage.Priority) *pool {
 	e.mu.Lock()
 	p := e.pool(key)
-	if p.workers < e.concurrency(key) && e.wanted(p, w) {
-		p.workers++
-	} else {
-		w.seated = make(chan bool, 1)
-		e.enqueue(key, w)
+	if p == present && e.hasRoom(p) {
+		e.mu.Unlock()
+		return p
 	}
+	if present != nil {
+		present.seated--
+		e.recruit(present)
+	}
+	if e.hasRoom(p) {
+		p.seated++
+		e.mu.Unlock()
+		return p
+	}
+	seated := make(chan struct{})
+	p.queues[priority] = append(p.queues[priority], queued{seated: seated})
 	e.mu.Unlock()
-	if w.seated != nil && !<-w.seated {
-		e.sitOutPause(key, w)
-		return nil
-	}
-	defer func() {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		p.workers--
-		e.recruit(p)
-	}()
-	return e.call(w.ctx, key, w, &w.performance.reading, w.latest, w.Call)
+	<-seated
+	return p
+}
+
+func (e *Engine) leaveSeat(p *pool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	p.seated--
+	e.recruit(p)
 }

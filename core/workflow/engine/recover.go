@@ -29,7 +29,7 @@ func (e *Engine) inBackground(takeUp func() error) {
 		return
 	}
 	e.Unattended.Hold()
-	e.active.Go(func() {
+	e.running.Go(func() {
 		defer e.Unattended.Release()
 		if err := takeUp(); err != nil {
 			e.Logger.Error("pending steps could not be taken up", "error", err)

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -8,61 +11,92 @@ import (
 	"github.com/wftui/wftui/core/workflow/step"
 )
 
-// answer is how one call ended.
-type answer struct {
+// outcome is how one call ended.
+type outcome struct {
 	flow.Call
 	step    *model.Step
 	result  step.Result
-	version string // of the plugin
 	err     error
+	plugin  string   // its name and version; "" for a built-in handler
+	skipped bool     // a dry run did not make the call
+	next    *outcome // in the same proposal
 }
 
-func (a *answer) hasEffects() bool {
-	return len(a.result.Edits)+len(a.result.Starts)+len(a.result.Mails) > 0
+func (o *outcome) hasEffects() bool {
+	return len(o.result.Edits)+len(o.result.Starts)+len(o.result.Mails) > 0
 }
 
-// isPlain reports whether the answer concerns nothing but its own instance.
-func (a *answer) isPlain() bool { return a.err == nil && !a.hasEffects() && a.result.Assignee == "" }
+// errDropped stands for the outcome of a call that may have read edits which were then refused. The
+// instance goes on waiting for that call.
+var errDropped = errors.New("an earlier step's result was refused")
 
-func (a *answer) returned(result *step.Result) flow.Returned {
-	return flow.Returned{Call: a.Call, Result: result, Version: a.version}
+// failureOf returns why a call has failed or its result was refused, or nil.
+func (c *Change) failureOf(o *outcome) error { return cmp.Or(c.refusals[o], o.err) }
+
+// refuse fails an outcome for the rest of this change.
+func (c *Change) refuse(o *outcome, why error) {
+	if c.refusals == nil {
+		c.refusals = map[*outcome]error{}
+	}
+	c.refusals[o] = step.Permanent(why)
+	if o.hasEffects() {
+		c.dropAfter(o)
+	}
 }
 
-const maxErrorLength = 8 << 10
+func (c *Change) dropAfter(o *outcome) {
+	for later := o.next; later != nil; later = later.next {
+		if c.refusals == nil {
+			c.refusals = map[*outcome]error{}
+		}
+		c.refusals[later] = errDropped
+	}
+}
 
-// finish commits an answer that the instance awaits. A result that cannot be committed fails its step.
-func (c *Change) finish(instance *flow.Instance, a *answer) (after *flow.Instance, err error) {
-	failure := a.err
-	if failure == nil {
-		err := c.Tx.Try(func() (err error) {
-			after, err = c.commitResult(instance, a)
+// carryOut commits the effects of an outcome that the instance awaits, and returns the event that tells
+// the instance. It returns nil if the publishing gate has sent the flow elsewhere instead.
+func (c *Change) carryOut(instance *flow.Instance, o *outcome) flow.Event {
+	if c.failureOf(o) != nil {
+		return c.errored(o)
+	}
+	result := &o.result
+	err := checkAssignee(result.Assignee)
+	if err == nil && o.hasEffects() {
+		err = c.try(func() (err error) {
+			result, err = c.passGate(c.family(instance, o.Token), o.step, result)
 			return err
 		})
-		if err == nil {
-			return after, nil
-		}
-		if failure = step.Permanent(err); c.lastID != nil {
-			a.err = failure // so that a Performance does not commit the result after all
-		}
 	}
-	message := failure.Error()
-	return c.Apply(instance.ID, flow.Errored{Call: a.Call, Message: message[:min(len(message), maxErrorLength)], Permanent: step.IsPermanent(failure)})
+	switch {
+	case err != nil:
+		c.refuse(o, err)
+		return c.errored(o)
+	case result == nil:
+		c.dropAfter(o)
+		return nil
+	default:
+		return flow.Returned{Call: o.Call, Result: result, Version: o.plugin}
+	}
 }
 
-func (c *Change) commitResult(instance *flow.Instance, a *answer) (*flow.Instance, error) {
-	result := &a.result
-	if a.hasEffects() {
-		var err error
-		if result, err = c.passGate(c.family(instance, a.Token), a.step, result); result == nil || err != nil {
-			return Get(c.Tx, instance.ID), err
-		}
+func (c *Change) errored(o *outcome) flow.Errored {
+	const longestMessage = 8 << 10
+	failure := c.failureOf(o)
+	message := failure.Error()
+	return flow.Errored{
+		Call: o.Call, Message: message[:min(len(message), longestMessage)],
+		Permanent: step.IsPermanent(failure) || fault.IsPanic(failure),
 	}
-	if name := a.result.Assignee; name != "" && name != model.Initiator {
-		if err := access.CheckName(name); err != nil {
-			return nil, fault.Invalid.New("the chooser's answer is not a user or a group: %v", err)
-		}
+}
+
+func checkAssignee(name string) error {
+	if name == "" || name == model.Initiator {
+		return nil
 	}
-	return c.Apply(instance.ID, a.returned(result))
+	if err := access.CheckName(name); err != nil {
+		return fault.Invalid.New("the chooser's answer is not a user or a group: %v", err)
+	}
+	return nil
 }
 
 // commitEffects carries out a result's edits, starts and mails as the step's service user.
@@ -93,9 +127,9 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 		}
 	}
 	for _, mail := range result.Mails {
-		if c.engine.Hooks.Mail == nil {
+		if c.hooks.Mail == nil {
 			return fault.Invalid.New("this workspace cannot send mail")
-		} else if err := c.engine.Hooks.Mail(c, instance, mail); err != nil {
+		} else if err := c.hooks.Mail(c, instance, mail); err != nil {
 			return err
 		}
 	}

@@ -26,15 +26,14 @@ func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flo
 			return nil, err
 		}
 	}
-	return c.begin(version, origin, event)
-}
-
-func (c *Change) begin(version *catalog.Version, origin flow.Instance, event flow.Start) (*flow.Instance, error) {
-	if origin.Version = version.Source.Number; c.lastID == nil {
+	origin.Version = version.Source.Number
+	switch {
+	case isEphemeral(origin.ID):
+	case isEphemeral(origin.Parent):
+		c.ephemerals++
+		origin.ID = firstEphemeral + c.ephemerals
+	default:
 		origin.ID = instanceIDs.Next(c.Tx)
-	} else {
-		*c.lastID++
-		origin.ID = *c.lastID
 	}
 	return c.run(version, nil, &origin, event)
 }

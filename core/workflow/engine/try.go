@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
 	"log/slog"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -22,56 +20,46 @@ type Trial struct {
 	Log         []string
 }
 
-// Try makes one call without an instance, as the default service user, and commits nothing.
+// noModel is the model of a tried call's instance.
+var noModel = &catalog.Version{Model: new(model.Model), Source: new(catalog.Source)}
+
+// Try makes one call outside any model, as the default service user. Its result is carried out on a
+// draft just as a commit would carry it out, and is refused for the same reasons.
 func (e *Engine) Try(ctx context.Context, handler step.Handler, call step.Call) (Trial, error) {
-	w := &work{version: &catalog.Version{Model: new(model.Model)}, scratch: e.Blobs.Scratch()}
-	defer w.scratch.Drop()
-	h := &trialHost{host: host{engine: e, work: w, reads: &reading{db: e.DB}}}
+	scratch := e.Blobs.Scratch()
+	defer scratch.Drop()
 	call.Attempt, call.Key, call.Now = 1, "try-"+rand.Text(), e.Clock.Now()
-	result, err := handler.Run(ctx, &call, h)
-	if err == nil {
-		err = h.Stage(result.Edits)
+	instance := &flow.Instance{
+		ID: firstEphemeral + 1, State: flow.Running, Payload: call.Payload, Initiator: flow.Person{User: call.Initiator},
+		Variables: call.Variables, Started: e.now(),
 	}
-	if err == nil {
-		err = cmp.Or(step.Permanent(checkOpenTranslation(h.reads.tx(), &result)), h.tryStarts(call.Initiator, result.Starts))
-	}
-	result.Edits = h.staged
-	return Trial{Result: result, After: h.reads.tx(), Log: h.log}, err
-}
-
-// trialHost keeps what a call reports, since it has no instance to report to.
-type trialHost struct {
-	host
-	log []string
-}
-
-// tryStarts begins workflows on the draft, where they get no further, and takes them back.
-func (h *trialHost) tryStarts(initiator string, starts []step.Start) error {
-	if len(starts) == 0 {
-		return nil
-	}
-	return h.as(func(tx *storage.Tx, user *access.Identity) error {
-		defer tx.RollBack(tx.Savepoint())
-		c := h.engine.newChange(tx, nil)
-		c.draft, c.lastID = true, new(uint64(firstPerformed))
-		for _, start := range starts {
-			if err := c.startFor(&flow.Instance{Initiator: flow.Person{User: initiator}}, user, start); err != nil {
-				return err
-			}
+	for {
+		p, log := new(e.newProposal(noModel, callSettings{binaries: scratch})), new(trialLog)
+		o := &outcome{step: &model.Step{ID: call.Step, Kind: model.Process, Handler: call.Step}}
+		h := &host{engine: e, proposal: p, model: noModel.Model, instance: instance, step: o.step, reporter: log}
+		o.result, o.err = h.run(ctx, handler, new(call))
+		c := e.newDraftChange(p.view.tx())
+		c.insertEphemeral(instance)
+		c.carryOut(instance, o)
+		p.view.close()
+		if !p.view.outdated() {
+			return Trial{Result: o.result, After: p.Draft(), Log: *log}, c.failureOf(o)
 		}
-		return nil
-	})
-}
-
-func (h *trialHost) Log(level slog.Level, message string) {
-	const longestLog = 1000
-	if len(h.log) < longestLog {
-		h.log = append(h.log, level.String()+" "+message)
-	} else if len(h.log) == longestLog {
-		h.log = append(h.log, "further lines are left out")
 	}
 }
 
-func (h *trialHost) Progress(done float64, message string) {
-	h.Log(slog.LevelInfo, fmt.Sprintf("%.0f%% %s", 100*done, message))
+// trialLog keeps what a tried call reports, since it has no instance to report to.
+type trialLog []string
+
+func (l *trialLog) Log(level slog.Level, message string) {
+	const longest = 1000
+	if len(*l) < longest {
+		*l = append(*l, level.String()+" "+message)
+	} else if len(*l) == longest {
+		*l = append(*l, "further lines are left out")
+	}
+}
+
+func (l *trialLog) Progress(done float64, message string) {
+	l.Log(slog.LevelInfo, fmt.Sprintf("%.0f%% %s", 100*done, message))
 }

@@ -29,8 +29,8 @@ func (*world) Secret() string { return rand.Text() }
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.
 func (c *Change) serviceUser(m *model.Model, step *model.Step) (*access.Identity, error) {
-	if c.draft { // the commit checks again
-		return serviceUser(c.engine.identities.Identify, m, step)
+	if c.identify != nil {
+		return serviceUser(c.identify, m, step)
 	}
 	return serviceUser(func(name string) (*access.Identity, error) { return access.Identify(c.Tx, name), nil }, m, step)
 }

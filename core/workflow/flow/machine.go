@@ -71,16 +71,6 @@ func Apply(m *model.Model, instance *Instance, event Event, now time.Time, world
 	return run.Instance, run.effects, nil
 }
 
-// ApplyInPlace is Apply for a Fork that nobody else holds. After an error, the fork must be given up.
-func ApplyInPlace(m *model.Model, fork *Instance, event Event, now time.Time, world World) (Effects, error) {
-	run := &machine{Instance: fork, model: m, now: now, world: world}
-	if err := event.apply(run); err != nil {
-		return Effects{}, err
-	}
-	run.advance()
-	return run.effects, nil
-}
-
 // advance moves tokens until each waits for something. It works in passes over all tokens, so that
 // an `and` costs time in proportion to its branches.
 func (m *machine) advance() {

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/wftui/wftui/core/site/content"
+)
+
+// documentLocks has outdated proposals that edit one document made again one at a time. Made all at
+// once, only one would commit each time, and a bulk run over a page's components would take a time
+// that grows with their square.
+type documentLocks struct {
+	mu    sync.Mutex
+	locks map[string]*documentLock
+}
+
+type documentLock struct {
+	held  chan struct{}
+	users int // that hold it or wait for it
+}
+
+// lock waits for a document's lock, or until ctx ends. Either way, the caller must then call unlock.
+func (l *documentLocks) lock(ctx context.Context, document string) (unlock func()) {
+	if document == "" {
+		return func() {}
+	}
+	lock := l.join(document)
+	select {
+	case lock.held <- struct{}{}:
+		return func() {
+			<-lock.held
+			l.leave(document)
+		}
+	case <-ctx.Done():
+		return func() { l.leave(document) }
+	}
+}
+
+func (l *documentLocks) join(document string) *documentLock {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.locks == nil {
+		l.locks = map[string]*documentLock{}
+	}
+	if l.locks[document] == nil {
+		l.locks[document] = &documentLock{held: make(chan struct{}, 1)}
+	}
+	l.locks[document].users++
+	return l.locks[document]
+}
+
+func (l *documentLocks) leave(document string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.locks[document].users--
+	if l.locks[document].users == 0 {
+		delete(l.locks, document)
+	}
+}
+
+// AwaitRepeat returns once an outdated proposal should be made again. Call unlock when the new one
+// has been committed.
+func (e *Engine) AwaitRepeat(ctx context.Context, p *Proposal) (unlock func()) {
+	return e.repeats.lock(ctx, p.editedDocument())
+}
+
+// editedDocument returns the first document that the proposal edits, or "".
+func (p *Proposal) editedDocument() string {
+	for _, m := range p.moves {
+		for _, o := range m.outcomes {
+			if len(o.result.Edits) > 0 {
+				document, _ := content.Split(o.result.Edits[0].Path)
+				return document
+			}
+		}
+	}
+	return ""
+}
+
+// repeat queues a stored instance's call again, after its proposal was found outdated.
+func (e *Engine) repeat(w *work) {
+	if w.unlock == nil {
+		w.unlock = e.AwaitRepeat(w.ctx, &w.proposal)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.enqueue(w)
+}
