@@ -38,7 +38,7 @@ func (in *view) presentLaunchers(launchers []*launcher.Launcher) []api.Launcher 
 }
 
 func (in *view) presentLauncher(l *launcher.Launcher) api.Launcher {
-	warnings := orEmpty(l.Doubts())
+	warnings := orEmpty(l.Warnings())
 	if obstacle := in.launchObstacle(l); obstacle != "" {
 		warnings = append(warnings, obstacle)
 	}

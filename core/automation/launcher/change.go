@@ -25,7 +25,8 @@ func (c *nodeChange) touched() (names []string) {
 	return names
 }
 
-// appendChanges adds the changes in a tree, each node ahead of those below it. Stamps do not count.
+// appendChanges adds the changes in a tree, each node ahead of those below it. A change of only stamps, such as
+// cq:lastModified, is left out.
 func appendChanges(changes []nodeChange, at string, before, after *content.Node) []nodeChange {
 	switch {
 	case before == after:
@@ -53,7 +54,7 @@ func appendChanges(changes []nodeChange, at string, before, after *content.Node)
 	} else {
 		changes = appendRearranged(changes, at, before.Children, after.Children)
 	}
-	if len(changes) == own+1 && sameChildren && before.Type == after.Type && covers(before.Props, after.Props) && covers(after.Props, before.Props) {
+	if len(changes) == own+1 && sameChildren && before.Type == after.Type && includesProps(before.Props, after.Props) && includesProps(after.Props, before.Props) {
 		return changes[:own]
 	}
 	return changes
@@ -74,8 +75,8 @@ func appendRearranged(changes []nodeChange, parent string, before, after []*cont
 	return changes
 }
 
-// covers reports whether all holds each of some, apart from stamps.
-func covers(all, some content.Properties) bool {
+// includesProps reports whether each property of some has the same value in all. Stamps such as cq:lastModified do not count.
+func includesProps(all, some content.Properties) bool {
 	for name, value := range some {
 		if other, set := all[name]; (!set || !other.Equal(value)) && !content.IsStamp(name) {
 			return false

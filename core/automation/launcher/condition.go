@@ -31,7 +31,7 @@ func compileCondition(written string) (condition, error) {
 	if quoted {
 		c.value = c.value[1 : len(c.value)-1]
 	}
-	if plain(c.value) {
+	if isLiteral(c.value) {
 		return c, nil
 	}
 	var err error

@@ -11,8 +11,8 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// Explanation is what a launcher would make of its event at a path as the content is now, and what it
-// last made of one.
+// Explanation says whether a launcher would fire if its event happened at a path now, and what it
+// did the last time that it matched there.
 type Explanation struct {
 	*Launcher
 	Fires  bool
@@ -24,8 +24,8 @@ type Explanation struct {
 type Outcome struct {
 	Time     time.Time
 	By       string
-	Instance uint64 // 0 if it held back
-	Reason   string // why it held back, or why the instance could not start
+	Instance uint64 // 0 if it started nothing
+	Reason   string // why it started nothing, or why the instance could not start
 }
 
 // Explain tests every launcher against a clean path.
@@ -35,7 +35,7 @@ func (s Site) Explain(r storage.Reader, path string) (explanations []Explanation
 	for _, l := range All(r) {
 		e := Explanation{Launcher: l, Reason: s.Idle(l), Last: last[l.ID]}
 		key := storage.Fields(l.ID, payload)
-		if held := restraints.Get(r, key); held != nil && !held.Time.Before(e.Last.Time) {
+		if held := skips.Get(r, key); held != nil && !held.Time.Before(e.Last.Time) {
 			e.Last = Outcome{Time: held.Time, By: held.By, Reason: held.Reason}
 		}
 		if e.Reason == "" {
@@ -69,14 +69,14 @@ func (r *rule) explain(path string, root *content.Node) (fires bool, reason stri
 	if root.Find(inner) == nil {
 		return false, "there is no node at " + path
 	}
-	var supposed []nodeChange
+	var assumed []nodeChange
 	for at, node := range root.Walk(payload) {
 		if content.Within(at, path) || r.Event == Modified && content.Within(path, at) {
-			supposed = append(supposed, nodeChange{event: r.Event, path: at, before: node, after: node})
+			assumed = append(assumed, nodeChange{event: r.Event, path: at, before: node, after: node})
 		}
 	}
 	r.allowance.beginChange()
-	v, err := r.judge(supposed, false)
+	v, err := r.match(assumed, false)
 	switch {
 	case err != nil:
 		return false, err.Error()

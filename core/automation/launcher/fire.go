@@ -9,22 +9,22 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// Attach has launchers react to an engine's edits. It returns the chores that tidy up after them.
+// Attach has launchers react to an engine's edits. It returns the workers that delete their outdated records.
 func Attach(e *engine.Engine, site Site) []scheduler.Worker {
 	e.Hooks.Launcher = &trigger{site: site}
 	e.Hooks.Changed = append(e.Hooks.Changed, trackReviews)
-	return chores(e)
+	return cleanupWorkers(e)
 }
 
 // trigger is the engine.Launcher. Only the commit loop uses it.
 type trigger struct {
-	site   Site
-	roster *roster // for which the rules were compiled
-	rules  []*rule
+	site       Site
+	generation *generation // that the rules were compiled for
+	rules      []*rule
 }
 
 func (t *trigger) Listening(r storage.Reader) bool {
-	if current := rosters.Get(r, ""); current != t.roster {
+	if current := generations.Get(r, ""); current != t.generation {
 		t.rules = nil
 		for _, l := range All(r) {
 			if t.site.Idle(l) == "" {
@@ -32,7 +32,7 @@ func (t *trigger) Listening(r storage.Reader) bool {
 			}
 		}
 		if r.Err() == nil {
-			t.roster = current
+			t.generation = current
 		}
 	}
 	return len(t.rules) > 0
@@ -51,7 +51,7 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 		r.allowance.beginChange()
 	}
 	var changes []nodeChange
-	overrun := map[*rule]error{} // a rule runs out of time once, however large the change
+	overrun := map[*rule]error{} // a rule that has run out of time is not tried on the remaining documents
 	for _, document := range edited.Documents {
 		changes = changes[:0]
 		compared := false
@@ -65,14 +65,13 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 			if !r.concerns(changes) {
 				continue
 			}
-			v, obstacle := verdict{}, overrun[r]
+			v, obstacle := matchResult{}, overrun[r]
 			if obstacle == nil {
-				if v, obstacle = r.judge(changes, edited.ByStep); obstacle != nil {
-					overrun[r] = obstacle
-				}
+				v, obstacle = r.match(changes, edited.ByStep)
+				overrun[r] = obstacle
 			}
 			if v.stage == excluded {
-				noteRestraint(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.ByStep))
+				recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.ByStep))
 			} else if v.stage == matched || obstacle != nil {
 				if err := fire(c, edited, engine.Launch{Launcher: r.ID, Model: r.Model, Document: document, Obstacle: obstacle}); err != nil {
 					return err
@@ -83,27 +82,27 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 	return nil
 }
 
-func (r *rule) whyExcluded(v verdict, byStep bool) string {
+func (r *rule) whyExcluded(v matchResult, byStep bool) string {
 	if r.ignoresSteps(byStep) {
 		return "a step made the change, and the launcher excludes " + stepEdits
 	}
 	return fmt.Sprintf("the change touched only what is excluded: %.300s", strings.Join(v.at.touched(), ", "))
 }
 
-// fire makes a launch unless a guard holds it back.
+// fire starts the launcher's model, unless a guard forbids that.
 func fire(c *engine.Change, edited *engine.Edited, launch engine.Launch) error {
 	id, payload := launch.Launcher, launch.Document.Path
 	if earlier := firingOf(c.Tx, edited.Origin, id, payload); earlier != nil {
-		noteRestraint(c, edited, id, payload, fmt.Sprintf("it had fired already for the change that this one descends from, as instance %d", earlier.Instance))
+		recordSkip(c, edited, id, payload, fmt.Sprintf("it had fired already for the change that this one descends from, as instance %d", earlier.Instance))
 		return nil
 	}
 	if open := reviews.Get(c.Tx, storage.Fields(id, payload)); open != nil {
-		noteRestraint(c, edited, id, payload, open.String())
+		recordSkip(c, edited, id, payload, open.String())
 		return nil
 	}
 	instance, err := c.Launch(edited, launch)
 	if err == nil {
-		firings.Insert(c.Tx, &firing{Origin: edited.Origin, Launcher: id, Payload: payload, Instance: instance.ID, Check: c.Now.Add(firingCheck)})
+		firings.Insert(c.Tx, &firing{Origin: edited.Origin, Launcher: id, Payload: payload, Instance: instance.ID, Check: c.Now.Add(firingCheckInterval)})
 	}
 	return err
 }

@@ -14,45 +14,47 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple firing review restraint
+//msgp:vartuple firing openReview skip
 //msgp:newtime
 //msgp:timezone utc
 
-// A commit reads these records by key. A scan would cost as much as the commit has written so far.
+// Guards keep a launcher from starting a second instance for the same thing. The commit loop reads their
+// records only by key, because a scan has to merge in all that the commit has written so far.
 
-// firing keeps a launcher from firing twice for one outside change and payload.
+// firing records that a launcher has started an instance on a payload. It does not start another for the
+// same origin, which is the outside change that a chain of workflows and their edits goes back to.
 type firing struct {
 	Origin            uint64
 	Launcher, Payload string
 	Instance          uint64
-	Check             time.Time // when to see whether anything still descends from the origin
+	Check             time.Time // when to check whether an instance of that origin still runs
 }
 
-// review lists a launcher's instances that wait for a person on a payload.
-type review struct {
+// openReview lists a launcher's instances that wait for a person on a payload.
+type openReview struct {
 	Launcher, Payload string
 	Instances         []uint64
 }
 
-// restraint is the latest change of a payload that a launcher matched and yet let pass.
-type restraint struct {
+// skip records why a launcher started nothing for the latest change that it matched, for `launcher explain`.
+type skip struct {
 	Launcher, Payload string
 	Time              time.Time
 	By, Reason        string
 }
 
 const (
-	firingCheck  = text.Day
-	restraintAge = 7 * text.Day
+	firingCheckInterval = text.Day
+	skipRetention       = 7 * text.Day
 )
 
 var (
-	firings    = storage.NewTable("launcher firing", func(f *firing) string { return firingKey(f.Origin, f.Launcher, f.Payload) })
-	reviews    = storage.NewTable("launcher review", func(r *review) string { return storage.Fields(r.Launcher, r.Payload) })
-	restraints = storage.NewTable("launcher restraint", (*restraint).key)
+	firings = storage.NewTable("launcher firing", func(f *firing) string { return firingKey(f.Origin, f.Launcher, f.Payload) })
+	reviews = storage.NewTable("launcher review", func(r *openReview) string { return storage.Fields(r.Launcher, r.Payload) })
+	skips   = storage.NewTable("launcher restraint", (*skip).key)
 
-	firingChecks  = scheduler.Declare(firings, "launcher firings", func(f *firing) time.Time { return f.Check })
-	oldRestraints = scheduler.Declare(restraints, "launcher restraints", (*restraint).expires)
+	firingChecks = scheduler.Declare(firings, "launcher firings", func(f *firing) time.Time { return f.Check })
+	oldSkips     = scheduler.Declare(skips, "launcher restraints", (*skip).expires)
 
 	liveByOrigin = engine.Instances.Index("origin", func(i *flow.Instance, keys *storage.Keys) {
 		if i.Origin != 0 && i.Live() {
@@ -72,15 +74,15 @@ func firingOf(r storage.Reader, origin uint64, launcher, payload string) *firing
 	return firings.Get(r, firingKey(origin, launcher, payload))
 }
 
-func (r *review) String() string {
+func (r *openReview) String() string {
 	return fmt.Sprintf("its instance %d still waits for a person", r.Instances[0])
 }
 
-func (r *restraint) key() string        { return storage.Fields(r.Launcher, r.Payload) }
-func (r *restraint) expires() time.Time { return r.Time.Add(restraintAge) }
+func (r *skip) key() string        { return storage.Fields(r.Launcher, r.Payload) }
+func (r *skip) expires() time.Time { return r.Time.Add(skipRetention) }
 
-func noteRestraint(c *engine.Change, edited *engine.Edited, launcher, payload, reason string) {
-	restraints.Put(c.Tx, &restraint{Launcher: launcher, Payload: payload, Time: c.Now, By: edited.By.User, Reason: reason})
+func recordSkip(c *engine.Change, edited *engine.Edited, launcher, payload, reason string) {
+	skips.Put(c.Tx, &skip{Launcher: launcher, Payload: payload, Time: c.Now, By: edited.By.User, Reason: reason})
 }
 
 // reviewKey is "" unless an instance was launched and waits for a person.
@@ -98,14 +100,15 @@ func trackReviews(c *engine.Change, before, after *flow.Instance) error {
 	}
 	if was != "" {
 		open := *reviews.Get(c.Tx, was)
-		if open.Instances = slices.DeleteFunc(slices.Clone(open.Instances), func(id uint64) bool { return id == after.ID }); len(open.Instances) > 0 {
+		open.Instances = slices.DeleteFunc(slices.Clone(open.Instances), func(id uint64) bool { return id == after.ID })
+		if len(open.Instances) > 0 {
 			reviews.Put(c.Tx, &open)
 		} else {
 			reviews.Delete(c.Tx, was)
 		}
 	}
 	if is != "" {
-		open := &review{Launcher: after.Launcher, Payload: after.Payload, Instances: []uint64{after.ID}}
+		open := &openReview{Launcher: after.Launcher, Payload: after.Payload, Instances: []uint64{after.ID}}
 		if others := reviews.Get(c.Tx, is); others != nil {
 			open.Instances = slices.Concat(others.Instances, open.Instances)
 		}
@@ -114,8 +117,8 @@ func trackReviews(c *engine.Change, before, after *flow.Instance) error {
 	return nil
 }
 
-func chores(e *engine.Engine) []scheduler.Worker {
-	return []scheduler.Worker{firingChecks.Run(e.Env, inChange(e, checkFirings)), oldRestraints.Run(e.Env, inChange(e, forgetRestraints))}
+func cleanupWorkers(e *engine.Engine) []scheduler.Worker {
+	return []scheduler.Worker{firingChecks.Run(e.Env, inChange(e, checkFirings)), oldSkips.Run(e.Env, inChange(e, deleteOldSkips))}
 }
 
 func inChange[T any](e *engine.Engine, tidy func(*engine.Change, []*T)) func(context.Context, []*T) error {
@@ -127,7 +130,7 @@ func inChange[T any](e *engine.Engine, tidy func(*engine.Change, []*T)) func(con
 	}
 }
 
-// checkFirings forgets those whose origin can cause no further change.
+// checkFirings deletes the firings whose origin has no running instance left, and so can cause no further edit.
 func checkFirings(c *engine.Change, due []*firing) {
 	alive := map[uint64]bool{}
 	for _, f := range due {
@@ -137,7 +140,7 @@ func checkFirings(c *engine.Change, due []*firing) {
 		}
 		if alive[f.Origin] {
 			kept := *f
-			kept.Check = c.Now.Add(firingCheck)
+			kept.Check = c.Now.Add(firingCheckInterval)
 			firings.Put(c.Tx, &kept)
 		} else {
 			firings.Delete(c.Tx, firingKey(f.Origin, f.Launcher, f.Payload))
@@ -145,10 +148,10 @@ func checkFirings(c *engine.Change, due []*firing) {
 	}
 }
 
-func forgetRestraints(c *engine.Change, due []*restraint) {
+func deleteOldSkips(c *engine.Change, due []*skip) {
 	for _, r := range due {
-		if latest := restraints.Get(c.Tx, r.key()); latest != nil && !latest.expires().After(c.Now) {
-			restraints.Delete(c.Tx, r.key())
+		if latest := skips.Get(c.Tx, r.key()); latest != nil && !latest.expires().After(c.Now) {
+			skips.Delete(c.Tx, r.key())
 		}
 	}
 }

@@ -87,7 +87,7 @@ func (z *firing) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z *restraint) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *skip) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 5
 	o = append(o, 0x95)
@@ -100,7 +100,7 @@ func (z *restraint) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *restraint) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *skip) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -161,13 +161,13 @@ func (z *restraint) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *restraint) Msgsize() (s int) {
+func (z *skip) Msgsize() (s int) {
 	s = 1 + msgp.StringPrefixSize + len(z.Launcher) + msgp.StringPrefixSize + len(z.Payload) + msgp.TimeSize + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Reason)
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z *review) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *openReview) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 3
 	o = append(o, 0x93)
@@ -181,7 +181,7 @@ func (z *review) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *review) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *openReview) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -239,7 +239,7 @@ func (z *review) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *review) Msgsize() (s int) {
+func (z *openReview) Msgsize() (s int) {
 	s = 1 + msgp.StringPrefixSize + len(z.Launcher) + msgp.StringPrefixSize + len(z.Payload) + msgp.ArrayHeaderSize + (len(z.Instances) * (msgp.Uint64Size))
 	return
 }

@@ -64,20 +64,20 @@ func (l *Launcher) Check() error {
 	return nil
 }
 
-// Doubts lists what is valid in a launcher, but probably not meant.
-func (l *Launcher) Doubts() (doubts []string) {
+// Warnings lists what is valid in a launcher, but probably not meant.
+func (l *Launcher) Warnings() (warnings []string) {
 	if strings.Contains(l.Glob, "/*") {
-		doubts = append(doubts, "the glob is a regular expression, in which /* stands for any number of slashes; for any name, write /.*")
+		warnings = append(warnings, "the glob is a regular expression, in which /* stands for any number of slashes; for any name, write /.*")
 	}
 	if glob, err := compileGlob(l.Glob); err == nil && !glob.mayStartWith('/') {
-		doubts = append(doubts, "the glob can match no path, since it does not start with a slash")
+		warnings = append(warnings, "the glob can match no path, since it does not start with a slash")
 	}
 	for _, known := range []string{content.PageType, content.PageContentType, content.AssetType, content.AssetContentType, content.FileType, content.UnstructuredType} {
 		if l.NodeType != known && strings.EqualFold(l.NodeType, known) {
-			doubts = append(doubts, fmt.Sprintf("letter case matters in the node type %q; did you mean %q?", l.NodeType, known))
+			warnings = append(warnings, fmt.Sprintf("letter case matters in the node type %q; did you mean %q?", l.NodeType, known))
 		}
 	}
-	return doubts
+	return warnings
 }
 
 // Site is what a workspace's settings say about launchers.

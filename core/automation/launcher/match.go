@@ -11,7 +11,7 @@ import (
 // matches fails only if it runs out of time or memory.
 func (p *pattern) matches(text string, a *allowance) (bool, error) {
 	switch {
-	case !p.admits(text):
+	case !p.mayMatch(text):
 		return false, nil
 	case p.openEnded && !strings.Contains(text, "\n"):
 		return true, nil

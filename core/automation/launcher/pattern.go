@@ -31,7 +31,7 @@ type pattern struct {
 	openEnded    bool     // it is only the prefix and .*, as most globs are
 }
 
-// withoutLookaround keeps a pattern's outline, in a form that Go parses.
+// withoutLookaround turns lookaround into plain groups, so that Go can parse a pattern to find its literals.
 var withoutLookaround = strings.NewReplacer("(?!", "(?:.|", "(?=", "(?:.|", "(?<!", "(?:.|", "(?<=", "(?:.|")
 
 func compilePattern(written string) (p *pattern, err error) {
@@ -73,8 +73,8 @@ func (p *pattern) findLiterals(parts []*syntax.Regexp) {
 	}
 }
 
-// admits reports whether a text has all that every match has.
-func (p *pattern) admits(text string) bool {
+// mayMatch is a quick test that a text has the prefix and the literals, without which it cannot match.
+func (p *pattern) mayMatch(text string) bool {
 	return strings.HasPrefix(text, p.prefix) && !slices.ContainsFunc(p.literals, func(literal string) bool { return !strings.Contains(text, literal) })
 }
 
@@ -109,12 +109,12 @@ func (p *pattern) mayStartWith(first rune) bool {
 	return takes(uint32(program.Start))
 }
 
-// plain reports whether a text would be meant as it is, although it may hold dots.
-func plain(text string) bool { return !strings.ContainsAny(text, `\*+?()[]{}|^$`) }
+// isLiteral reports whether a text has no special characters but dots, and so is meant literally.
+func isLiteral(text string) bool { return !strings.ContainsAny(text, `\*+?()[]{}|^$`) }
 
-// compileGlob takes a bare folder for its subtree.
+// compileGlob reads a plain path as that node and all below it.
 func compileGlob(glob string) (*pattern, error) {
-	if plain(glob) {
+	if isLiteral(glob) {
 		if !strings.HasPrefix(glob, "/") {
 			return nil, fmt.Errorf("the glob %.200q can match no path, since it does not start with a slash", glob)
 		}

@@ -23,7 +23,7 @@ type rule struct {
 	allowance  allowance
 }
 
-// compile tells refuse of each mistake and its key in the file, and then returns nil.
+// compile calls refuse with each mistake and its key in the file. It returns nil if there was any.
 func compile(l *Launcher, refuse func(key string, err error)) *rule {
 	r, valid := &rule{Launcher: l}, true
 	check := func(key string, err error) {
@@ -76,9 +76,9 @@ func (r *rule) reaches(document string) bool {
 	return document[:n] == r.glob.prefix[:n]
 }
 
-// concerns is a cheap test that a change must pass to be worth judging.
+// concerns is a cheap test that a change must pass before the patterns are run.
 func (r *rule) concerns(changes []nodeChange) bool {
-	return slices.ContainsFunc(changes, func(change nodeChange) bool { return change.event == r.Event && r.glob.admits(change.path) })
+	return slices.ContainsFunc(changes, func(change nodeChange) bool { return change.event == r.Event && r.glob.mayMatch(change.path) })
 }
 
 // stage is how far a change gets through a rule's tests.
@@ -93,21 +93,21 @@ const (
 	matched
 )
 
-// verdict is the furthest that any node of a change gets.
-type verdict struct {
+// matchResult says which node of a change passed the most tests, and where it stopped.
+type matchResult struct {
 	stage     stage
 	at        *nodeChange
 	condition *condition // that failed
 }
 
-// judge tests the changed nodes of one document. Without a node type, only the outermost node that the
+// match tests the changed nodes of one document. Without a node type, only the outermost node that the
 // glob matches is tested: any condition with != would hold for some component further in.
-func (r *rule) judge(changes []nodeChange, byStep bool) (best verdict, err error) {
+func (r *rule) match(changes []nodeChange, byStep bool) (best matchResult, err error) {
 	r.allowance.addNodes(len(changes))
-	var settled string
+	var outermost string // a node whose descendants are not tested
 	for i := range changes {
 		change := &changes[i]
-		if change.event != r.Event || settled != "" && content.Within(change.path, settled) {
+		if change.event != r.Event || outermost != "" && content.Within(change.path, outermost) {
 			continue
 		}
 		v, err := r.test(change, byStep)
@@ -118,29 +118,29 @@ func (r *rule) judge(changes []nodeChange, byStep bool) (best verdict, err error
 			best = v
 		}
 		if v.stage > otherPath && r.NodeType == "" {
-			settled = change.path
+			outermost = change.path
 		}
 	}
 	return best, nil
 }
 
-func (r *rule) test(change *nodeChange, byStep bool) (verdict, error) {
+func (r *rule) test(change *nodeChange, byStep bool) (matchResult, error) {
 	node := change.node()
 	if r.NodeType != "" && !query.IsOfType(node, r.NodeType) {
-		return verdict{stage: otherType, at: change}, nil
+		return matchResult{stage: otherType, at: change}, nil
 	}
 	if ok, err := r.glob.matches(change.path, &r.allowance); !ok {
-		return verdict{stage: otherPath, at: change}, err
+		return matchResult{stage: otherPath, at: change}, err
 	}
 	for i := range r.conditions {
 		if ok, err := r.conditions[i].holds(node, &r.allowance); !ok || err != nil {
-			return verdict{stage: failedCondition, at: change, condition: &r.conditions[i]}, err
+			return matchResult{stage: failedCondition, at: change, condition: &r.conditions[i]}, err
 		}
 	}
 	if r.ignoresSteps(byStep) || r.Event == Modified && r.excludesAll(change.touched()) {
-		return verdict{stage: excluded, at: change}, nil
+		return matchResult{stage: excluded, at: change}, nil
 	}
-	return verdict{stage: matched, at: change}, nil
+	return matchResult{stage: matched, at: change}, nil
 }
 
 func (r *rule) ignoresSteps(byStep bool) bool { return byStep && slices.Contains(r.Exclude, stepEdits) }

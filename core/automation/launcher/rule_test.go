@@ -38,12 +38,12 @@ func TestGlobs(t *testing.T) {
 }
 
 func TestAGlobWithoutItsSlashIsDoubted(t *testing.T) {
-	for glob, doubted := range map[string]bool{
+	for glob, warned := range map[string]bool{
 		"content/l/.*": true, "^(content|etc)/.*": true, `\w+/.*`: true,
 		"/content/.*": false, ".*/l": false, "^/?content/.*": false, "a/.*|/b/.*": false, "(?!/etc).*": false, "[^x]+": false,
 	} {
-		if doubts := (&Launcher{Glob: glob}).Doubts(); len(doubts) > 0 != doubted {
-			t.Errorf("%s: %q", glob, doubts)
+		if warnings := (&Launcher{Glob: glob}).Warnings(); len(warnings) > 0 != warned {
+			t.Errorf("%s: %q", glob, warnings)
 		}
 	}
 }
@@ -89,7 +89,7 @@ func TestWhichChangesMatch(t *testing.T) {
 	} {
 		l := c.launcher
 		l.ID, l.Model, l.Event, l.Glob = "l", "m", cmp.Or(l.Event, Modified), cmp.Or(l.Glob, "/site")
-		if v, err := mustCompile(&l).judge(appendChanges(nil, "/site/news", c.before, c.after), c.byStep); v.stage != c.want || err != nil {
+		if v, err := mustCompile(&l).match(appendChanges(nil, "/site/news", c.before, c.after), c.byStep); v.stage != c.want || err != nil {
 			t.Errorf("%s: got to stage %d, want %d (%v)", name, v.stage, c.want, err)
 		}
 	}

@@ -9,25 +9,25 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple roster
+//msgp:vartuple generation
 
-// roster is written with every change of a launcher, so that one read tells whether compiled rules are current.
-type roster struct {
+// generation is rewritten whenever any launcher changes, so one read tells whether the compiled rules are current.
+type generation struct {
 	Seeded []string // the built-in launchers that the workspace has had
 }
 
 var (
 	// Launchers is keyed by id. Change it only with this package's functions.
-	Launchers = storage.NewTable("launcher", func(l *Launcher) string { return l.ID })
-	rosters   = storage.NewTable("launcher roster", func(*roster) string { return "" })
+	Launchers   = storage.NewTable("launcher", func(l *Launcher) string { return l.ID })
+	generations = storage.NewTable("launcher roster", func(*generation) string { return "" })
 )
 
-func renewRoster(tx *storage.Tx, seeded ...string) {
-	rosters.Put(tx, &roster{Seeded: slices.Concat(seededIn(tx), seeded)})
+func nextGeneration(tx *storage.Tx, seeded ...string) {
+	generations.Put(tx, &generation{Seeded: slices.Concat(seededIn(tx), seeded)})
 }
 
 func seededIn(r storage.Reader) []string {
-	if current := rosters.Get(r, ""); current != nil {
+	if current := generations.Get(r, ""); current != nil {
 		return current.Seeded
 	}
 	return nil
@@ -53,8 +53,8 @@ func Find(r storage.Reader, id string) (*Launcher, error) {
 	return nil, fault.NotFound.New("there is no launcher %.200q%s", id, text.DidYouMean(id, ids))
 }
 
-// Save checks a launcher, and stores it in place of any with its id. One that is held stays so, since
-// the migration that it was held for may well bring it along.
+// Save checks a launcher, and stores it in place of any with its id. A held launcher stays held: launchers are
+// held during a content migration, and importing one again must not switch it on halfway.
 func Save(tx *storage.Tx, l Launcher) (*Launcher, error) {
 	if err := l.Check(); err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func put(tx *storage.Tx, l Launcher) *Launcher {
 		l.DisabledReason = ""
 	}
 	Launchers.Put(tx, &l)
-	renewRoster(tx)
+	nextGeneration(tx)
 	return &l
 }
 
@@ -78,7 +78,8 @@ func Seed(tx *storage.Tx, l Launcher) (err error) {
 	if slices.Contains(seededIn(tx), l.ID) {
 		return nil
 	}
-	if renewRoster(tx, l.ID); Launchers.Get(tx, l.ID) == nil {
+	nextGeneration(tx, l.ID)
+	if Launchers.Get(tx, l.ID) == nil {
 		_, err = Save(tx, l)
 	}
 	return err
@@ -87,7 +88,7 @@ func Seed(tx *storage.Tx, l Launcher) (err error) {
 // Delete removes a launcher. The instances that it started run on.
 func Delete(tx *storage.Tx, id string) {
 	Launchers.Delete(tx, id)
-	renewRoster(tx)
+	nextGeneration(tx)
 }
 
 // Switch enables a launcher, or disables it for a reason that may be "".

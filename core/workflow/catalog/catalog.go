@@ -20,11 +20,11 @@ import (
 //msgp:newtime
 //msgp:timezone utc
 
-// Head lists a model's versions. It outlives them, so that no number is used twice.
+// Head lists a model's versions. It is kept when they are all deleted, so that no number is used twice.
 type Head struct {
 	ID       string
 	Versions []int // those that exist, oldest first
-	Last     int
+	Last     int   // the highest number ever given
 }
 
 // Source is one version of a model, as it was written.
@@ -44,7 +44,7 @@ var (
 
 func sourceKey(id string, number int) string { return id + "\x00" + storage.Ascending(uint64(number)) }
 
-// Version is a Source and what it means.
+// Version is a Source with its parsed model.
 type Version struct {
 	*model.Model
 	Source *Source
@@ -140,7 +140,8 @@ func Next(r storage.Reader, id, text string) (number int, unchanged bool) {
 
 // Add stores a text that parses as the model's latest version, unless it is that already.
 func Add(tx *storage.Tx, source Source) (number int, unchanged bool) {
-	if source.Number, unchanged = Next(tx, source.ID, source.Text); !unchanged {
+	source.Number, unchanged = Next(tx, source.ID, source.Text)
+	if !unchanged {
 		sources.Put(tx, &source)
 		Heads.Put(tx, &Head{ID: source.ID, Versions: append(slices.Clip(Versions(tx, source.ID)), source.Number), Last: source.Number})
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// The built-in step that sends requests. Its addresses are guarded here, since it gets its arguments
-// evaluated, and cannot tell the model's text from a user's.
+// The built-in step that sends requests. Its URLs are checked here, because the step receives them with
+// each ${…} filled in, and cannot tell what the model wrote from what a user supplied.
 const httpStep = "http"
 
 var (

@@ -16,14 +16,14 @@ var errArgsTooLarge = fault.Invalid.New("the arguments come to more than %d MiB"
 type Args struct {
 	Written data.Value
 
-	holes []hole
+	interpolations []interpolation
 }
 
-// hole is a string in Args.Written that holds ${…}.
-type hole struct {
+// interpolation is a string in Args.Written that holds ${…}.
+type interpolation struct {
 	start, end int
 	parts      []part
-	address    bool // of a request
+	address    bool // it is the URL of an http step
 }
 
 // part is a piece of a string: literal text, or else an expression.
@@ -34,11 +34,11 @@ type part struct {
 
 // Resolve returns the arguments with each ${…} evaluated.
 func (a Args) Resolve(scope *Scope) (data.Value, error) {
-	if len(a.holes) == 0 {
+	if len(a.interpolations) == 0 {
 		return a.Written, nil
 	}
 	resolved, copied := make(data.Value, 0, len(a.Written)), 0
-	for _, h := range a.holes {
+	for _, h := range a.interpolations {
 		value, err := h.fill(scope)
 		if err != nil {
 			return nil, err
@@ -52,7 +52,7 @@ func (a Args) Resolve(scope *Scope) (data.Value, error) {
 	return append(resolved, a.Written[copied:]...), nil
 }
 
-func (h hole) fill(scope *Scope) (data.Value, error) {
+func (h interpolation) fill(scope *Scope) (data.Value, error) {
 	var filled strings.Builder
 	for _, p := range h.parts {
 		if p.expression == nil {
@@ -84,8 +84,9 @@ func (r *reader) args(handler string, e entry) (a Args) {
 			start := len(out)
 			out = append(out, data.Text(n.text)...)
 			if strings.Contains(n.text, "${") {
-				h := hole{start, len(out), r.parts(n), isAddress(handler, e.value, n)}
-				if a.holes = append(a.holes, h); h.address {
+				h := interpolation{start, len(out), r.parts(n), isAddress(handler, e.value, n)}
+				a.interpolations = append(a.interpolations, h)
+				if h.address {
 					r.warnOfOpenHost(h.parts, n.line)
 				}
 			}
@@ -145,7 +146,7 @@ func closingBrace(code string) int {
 }
 
 // Fixed reports whether the arguments hold no ${…}, so that Resolve would return them as written.
-func (a Args) Fixed() bool { return len(a.holes) == 0 }
+func (a Args) Fixed() bool { return len(a.interpolations) == 0 }
 
 // argFlag reads an argument that changes what the engine does around the step, and so cannot be computed.
 func (r *reader) argFlag(args entry, name string) bool {

@@ -20,28 +20,28 @@ type Catalog struct {
 	Models       Children
 }
 
-// referent is the sort of thing that a model names outside itself.
-type referent string
+// referenceKind is the sort of thing that a model names outside itself.
+type referenceKind string
 
 const (
-	toRule               = referent(step.KindRule)
-	toPrincipal referent = "user or group"
-	toModel     referent = "model"
+	toRule                    = referenceKind(step.KindRule)
+	toPrincipal referenceKind = "user or group"
+	toModel     referenceKind = "model"
 )
 
 // reference is one place where a model names something outside itself.
 type reference struct {
-	to       referent
-	name     string
-	line     int
-	args     data.Value // for a handler
-	argsLine int
-	garbled  bool // the args could not be read, which has been reported
+	to         referenceKind
+	name       string
+	line       int
+	args       data.Value // for a handler
+	argsLine   int
+	unreadable bool // the args could not be read, which has been reported
 }
 
 func (ref reference) isHandler() bool { return ref.to != toPrincipal && ref.to != toModel }
 
-func (r *reader) refer(to referent, name string, line int) {
+func (r *reader) refer(to referenceKind, name string, line int) {
 	r.model.references = append(r.model.references, reference{to: to, name: name, line: line})
 }
 
@@ -82,7 +82,7 @@ func checkHandler(ctx context.Context, ref reference, catalog Catalog, r *report
 	kind := step.Kind(ref.to)
 	handler, installed := catalog.Handlers.Lookup(kind, ref.name)
 	if installed {
-		if ref.garbled {
+		if ref.unreadable {
 			return
 		}
 		if err := handler.CheckArgs(ctx, ref.args); err != nil {

@@ -5,40 +5,48 @@ package model
 // An id that is written means the same step in both. A generated one changes with the title, and its
 // number with the steps before it, so such a step is paired only where nothing else could be meant.
 func Counterparts(from, to *Model) map[string]*Step {
-	pairs, stemsBefore, stemsAfter := map[string]*Step{}, from.stems(), to.stems()
+	pairs, usesBefore, usesAfter := map[string]*Step{}, from.countBaseIDs(), to.countBaseIDs()
 	for _, s := range from.all {
-		if same := to.byID[s.ID]; same != nil && (s.stem == "" || stemsBefore[s.stem] == 1 && same.stem == "" || stemsBefore[s.stem] == stemsAfter[s.stem]) {
+		same := to.byID[s.ID]
+		if same == nil {
+			continue
+		}
+		written := s.baseID == ""
+		nowWritten := usesBefore[s.baseID] == 1 && same.baseID == ""
+		numberedAlike := usesBefore[s.baseID] == usesAfter[s.baseID]
+		if written || nowWritten || numberedAlike {
 			pairs[s.ID] = same
 		}
 	}
-	pairLeftovers(from, to, pairs, func(s, _ *Step) likeness { return likeness{kind: s.Kind, title: s.Title, summary: s.Summary()} })
-	pairLeftovers(from, to, pairs, func(s, after *Step) likeness { return likeness{kind: s.Kind, summary: s.Summary(), after: after} })
+	pairRemaining(from, to, pairs, func(s, _ *Step) matchKey { return matchKey{kind: s.Kind, title: s.Title, summary: s.Summary()} })
+	pairRemaining(from, to, pairs, func(s, after *Step) matchKey { return matchKey{kind: s.Kind, summary: s.Summary(), after: after} })
 	return pairs
 }
 
-func (m *Model) stems() map[string]int {
+func (m *Model) countBaseIDs() map[string]int {
 	uses := map[string]int{}
 	for _, s := range m.all {
-		uses[s.stem]++
+		uses[s.baseID]++
 	}
 	return uses
 }
 
-// likeness is what two steps with different ids have in common.
-type likeness struct {
+// matchKey is what two steps with different ids have in common.
+type matchKey struct {
 	kind           Kind
 	title, summary string
 	after          *Step // the last paired step before it, in the later version
 }
 
-// pairLeftovers pairs a step whose id is generated if it and its like are the only ones of their sort.
-func pairLeftovers(from, to *Model, pairs map[string]*Step, like func(s, after *Step) likeness) {
-	paired := map[*Step]*Step{} // the steps of both, each to the later version's
+// pairRemaining pairs the unpaired steps whose ids are generated. Two steps are paired if they have the same
+// matchKey, and no other unpaired step in either version has it.
+func pairRemaining(from, to *Model, pairs map[string]*Step, like func(s, after *Step) matchKey) {
+	paired := map[*Step]*Step{} // from a step of either version to its pair's step in the later one
 	for id, counterpart := range pairs {
 		paired[from.byID[id]], paired[counterpart] = counterpart, counterpart
 	}
-	leftovers := func(m *Model) map[likeness][]*Step {
-		groups := map[likeness][]*Step{}
+	unpaired := func(m *Model) map[matchKey][]*Step {
+		groups := map[matchKey][]*Step{}
 		var after *Step
 		for _, s := range m.all {
 			if counterpart := paired[s]; counterpart != nil {
@@ -49,10 +57,10 @@ func pairLeftovers(from, to *Model, pairs map[string]*Step, like func(s, after *
 		}
 		return groups
 	}
-	candidates := leftovers(to)
-	for sort, steps := range leftovers(from) {
-		if len(steps) == 1 && steps[0].stem != "" && len(candidates[sort]) == 1 {
-			pairs[steps[0].ID] = candidates[sort][0]
+	candidates := unpaired(to)
+	for key, steps := range unpaired(from) {
+		if len(steps) == 1 && steps[0].baseID != "" && len(candidates[key]) == 1 {
+			pairs[steps[0].ID] = candidates[key][0]
 		}
 	}
 }

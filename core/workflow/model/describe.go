@@ -28,16 +28,16 @@ func (t Timeout) String() string {
 	action := "fail"
 	switch {
 	case t.Reassign != "":
-		action = "reassign to " + spellOut(t.Reassign)
+		action = "reassign to " + describePrincipal(t.Reassign)
 	case t.Notify != "":
-		action = "notify " + spellOut(t.Notify)
+		action = "notify " + describePrincipal(t.Notify)
 	case t.Route != "":
 		action = "take the route " + t.Route
 	}
 	return "after " + text.FormatDuration(t.After) + ": " + action
 }
 
-func spellOut(principal string) string {
+func describePrincipal(principal string) string {
 	if principal == Initiator {
 		return "the initiator"
 	}

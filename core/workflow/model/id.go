@@ -56,8 +56,8 @@ func isStepID(id string) bool {
 	return len(id) <= maxIDBytes && idPart.MatchString(id) && strings.Trim(id, ".") != ""
 }
 
-// identify gives s the id that is written for it, if any.
-func (r *reader) identify(s *Step, e entry) {
+// readID gives s the id that is written for it, if any.
+func (r *reader) readID(s *Step, e entry) {
 	id := r.name(e)
 	switch first := r.model.byID[id]; {
 	case id == "":
@@ -79,7 +79,8 @@ func (r *reader) generateIDs() {
 			continue
 		}
 		base := cmp.Or(Slug(s.Title), Slug(s.Handler), Slug(s.Assignee), Slug(s.Child), string(s.Kind))
-		for s.ID, s.stem = base, base; m.byID[s.ID] != nil; {
+		s.ID, s.baseID = base, base
+		for m.byID[s.ID] != nil {
 			uses[base]++
 			s.ID = base + "-" + strconv.Itoa(uses[base]+1)
 		}

@@ -59,21 +59,21 @@ func (r *reader) refuseEndlessLoops() {
 		s := j.from
 		for s != nil && reachedBy[s.Order] == nil {
 			reachedBy[s.Order] = j.from
-			s = s.certainSuccessor()
+			s = s.immediateNext()
 		}
 		if s == nil || reachedBy[s.Order] != j.from {
 			continue
 		}
 		for s.Kind != Goto {
-			s = s.certainSuccessor()
+			s = s.immediateNext()
 		}
 		r.fail(s.Line, "give the `goto` a `when`, or put a task or a `wait` in the loop",
 			"the jump to %q loops for ever without waiting", s.Target.ID)
 	}
 }
 
-// certainSuccessor returns the step that follows s at once in every case, or nil if there is none.
-func (s *Step) certainSuccessor() *Step {
+// immediateNext returns the step that follows s at once in every case, or nil if there is none.
+func (s *Step) immediateNext() *Step {
 	switch {
 	case s.Kind == Goto && s.Condition == nil:
 		return s.Target

@@ -17,7 +17,10 @@ func ReadKeys(source []byte, what, example string, known ...string) Keys {
 	k := Keys{r: new(reader), what: "the " + what}
 	if len(source) > MaxSourceBytes {
 		k.r.fail(1, "check that this is the right file", "the %s is larger than 1 MiB", what)
-	} else if k.node = readSource(source, what, "`"+example+"`", &k.r.report); k.node != nil {
+		return k
+	}
+	k.node = readSource(source, what, "`"+example+"`", &k.r.report)
+	if k.node != nil {
 		k.keys = k.r.object(k.node, k.what, example, known)
 	}
 	return k

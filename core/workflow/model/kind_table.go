@@ -45,7 +45,7 @@ func kindTable() []KindInfo {
 		Keys: taskKeys, Awaits: AwaitsPerson, PicksRoute: true,
 		read:    (*reader).readParticipant,
 		summary: func(s *Step) string { return s.Assignee },
-		title:   func(s *Step) string { return "Task for " + spellOut(s.Assignee) },
+		title:   func(s *Step) string { return "Task for " + describePrincipal(s.Assignee) },
 	}, {
 		Kind: Process, Help: "Run a built-in or plugin step",
 		Label: "Process", Value: HandlerName, Handler: step.KindStep,

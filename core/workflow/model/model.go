@@ -85,8 +85,8 @@ type Step struct {
 	Next   *Step   // the following step in the same list, or nil
 	Branch *Branch // the branch that holds this step; nil at the top
 
-	model *Model
-	stem  string // what a generated ID is before it is numbered; "" if the ID is written
+	model  *Model
+	baseID string // what a generated ID is before it is numbered; "" if the ID is written
 }
 
 // IsTask reports whether a person acts on the step.

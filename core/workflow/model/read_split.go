@@ -44,7 +44,7 @@ func (r *reader) branch(split *Step, n *node) *Branch {
 	b.Condition = r.condition(split, k)
 	b.Outcome = r.outcome(k["outcome"], b)
 	selectors := append([]string{"route"}, conditionKeys...)
-	if split.Kind == Or && k != nil && !b.Default && len(k.among(selectors...)) == 0 && !n.misspells(k, known...) {
+	if split.Kind == Or && k != nil && !b.Default && len(k.among(selectors...)) == 0 && !n.hasMisspelling(k, known...) {
 		r.fail(n.line, "add `when`, `rule`, `script`, `route` or `default: true`", "nothing says when this branch is taken")
 	}
 	b.Steps = r.steps(k["steps"], b)

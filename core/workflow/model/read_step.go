@@ -35,13 +35,13 @@ func (r *reader) step(n *node, branch *Branch) *Step {
 	s := &Step{Line: n.line, Branch: branch, Order: len(r.model.all)}
 	r.model.all = append(r.model.all, s)
 	if k := r.object(n, "a step", "- process: activate", stepKeys); k != nil {
-		r.identify(s, k["id"])
+		r.readID(s, k["id"])
 		s.Title = r.text(k["title"])
 		s.Stage = r.stage(k["stage"])
 		s.Kind = r.kind(n, k)
 		if s.Kind != "" {
 			r.refuseForeignKeys(s.Kind, k)
-			if !k["args"].present() && n.misspells(k, "args") { // so that they are not reported as missing too
+			if !k["args"].present() && n.hasMisspelling(k, "args") { // so that they are not reported as missing too
 				k["args"] = entry{key: "args", line: n.line, value: &node{shape: broken}}
 			}
 			s.Kind.Info().read(r, s, k)
@@ -55,7 +55,7 @@ func (r *reader) step(n *node, branch *Branch) *Step {
 func (r *reader) kind(n *node, k keys) Kind {
 	written := k.among(kindKeys...)
 	if len(written) == 0 {
-		if !n.misspells(k, kindKeys...) {
+		if !n.hasMisspelling(k, kindKeys...) {
 			r.fail(n.line, "add one of "+strings.Join(kindKeys, ", "), "the step does not say what it does")
 		}
 		return ""

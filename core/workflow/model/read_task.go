@@ -81,7 +81,7 @@ func (r *reader) field(n *node) Field {
 	}
 	f.Label = cmp.Or(r.text(k["label"]), f.Name)
 	switch {
-	case f.Type == ChoiceField && len(f.Options) == 0 && !n.misspells(k, "options"):
+	case f.Type == ChoiceField && len(f.Options) == 0 && !n.hasMisspelling(k, "options"):
 		r.fail(n.line, "add `options: [first, second]`", "the choice %q has no options", f.Name)
 	case f.Type != ChoiceField && f.Type != "" && len(f.Options) > 0:
 		r.fail(k["options"].line, "use `type: choice`", "a %s field takes no `options`", f.Type)

@@ -43,7 +43,7 @@ func (r *reader) timeout(s *Step, n *node) Timeout {
 	case len(actions) > 1:
 		r.fail(actions[1].line, "write a list of timeouts with one action each",
 			"a timeout cannot both `%s` and `%s`", actions[0].key, actions[1].key)
-	case len(actions) == 0 && !n.misspells(k, timeoutActions...):
+	case len(actions) == 0 && !n.hasMisspelling(k, timeoutActions...):
 		r.fail(n.line, "add one of `reassign`, `notify`, `route` or `fail: true`", "the timeout does nothing")
 	}
 	if t.Reassign != "" && s.Kind != "" && !s.IsTask() {

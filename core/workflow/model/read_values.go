@@ -65,14 +65,14 @@ func (r *reader) object(n *node, what, example string, known []string) keys {
 
 // require reports an absent key.
 func (r *reader) require(n *node, k keys, what, key, example string) entry {
-	if !k[key].present() && !n.misspells(k, key) {
+	if !k[key].present() && !n.hasMisspelling(k, key) {
 		r.fail(n.line, "add `"+key+": "+example+"`", "%s has no `%s`", what, key)
 	}
 	return k[key]
 }
 
-// misspells reports whether an unknown key of n, which has been reported, looks like a wanted one.
-func (n *node) misspells(known keys, wanted ...string) bool {
+// hasMisspelling reports whether an unknown key of n, which has been reported, looks like a wanted one.
+func (n *node) hasMisspelling(known keys, wanted ...string) bool {
 	return slices.ContainsFunc(n.entries, func(e entry) bool {
 		if known[e.key].present() {
 			return false
@@ -125,7 +125,7 @@ func (r *reader) names(e entry) []string {
 	return names
 }
 
-// principal reads the name of a user or group, and notes it for Check.
+// principal reads the name of a user or group, and notes it so that Examine can look it up.
 func (r *reader) principal(e entry) string {
 	name := r.name(e)
 	switch {

@@ -25,14 +25,12 @@ func compileScript(source string) (*compiledScript, error) {
 	if !s.hasCheck && !endsInExpression(tree) {
 		return nil, errors.New("it has no function check()")
 	}
-	if s.program, err = goja.CompileAST(tree, false); err != nil {
-		return nil, err
-	}
-	return s, nil
+	s.program, err = goja.CompileAST(tree, false)
+	return s, err
 }
 
-// dropLengthCalls makes Java's text.length() work, which no definition can: a string's length is a number.
-// goja has no visitor, and its tree reaches a declaration by two ways.
+// dropLengthCalls rewrites Java's text.length() to text.length, since in JavaScript that is a number and cannot be called.
+// goja has no visitor, so this walks by reflection; seen is needed because its tree refers to each declaration twice.
 func dropLengthCalls(v reflect.Value, seen map[any]bool) {
 	switch v.Kind() {
 	case reflect.Interface:

@@ -31,7 +31,8 @@ func readSource(source []byte, what, needs string, r *report) *node {
 		return nil
 	}
 	var root *node
-	for decoder := yaml.NewDecoder(strings.NewReader(written)); ; {
+	decoder := yaml.NewDecoder(strings.NewReader(written))
+	for {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
@@ -47,7 +48,8 @@ func readSource(source []byte, what, needs string, r *report) *node {
 			r.fail(document.Content[0].Line, "put each "+what+" in a file of its own", "a second YAML document starts here")
 			return root
 		default:
-			if root = buildTree(document.Content[0], r); root == nil {
+			root = buildTree(document.Content[0], r)
+			if root == nil {
 				return nil
 			}
 		}

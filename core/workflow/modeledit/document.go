@@ -96,7 +96,8 @@ func (d *Document) find(path api.ModelPath) (*yaml.Node, error) {
 func listOf(n *yaml.Node, path api.ModelPath) *yaml.Node {
 	key := "steps"
 	if path.IsStep() {
-		if key = kindOf(n); !isSplit(key) {
+		key = kindOf(n)
+		if !isSplit(key) {
 			return nil
 		}
 	}
@@ -106,8 +107,8 @@ func listOf(n *yaml.Node, path api.ModelPath) *yaml.Node {
 	return nil
 }
 
-// open returns the list of the part at a path, ready to be changed. What leads to it is written one
-// item to a line from then on, so that a mistake's line tells its step.
+// open returns the list of the part at a path, ready to be changed. It and the lists around it are
+// switched to block style, so that each step has lines of its own and a mistake's line identifies the step.
 func (d *Document) open(path api.ModelPath) (*yaml.Node, error) {
 	if len(path) > 0 {
 		if _, err := d.open(parent(path)); err != nil {

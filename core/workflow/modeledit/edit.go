@@ -110,7 +110,7 @@ func (d *Document) addStep(path api.ModelPath, kind, value string) (api.ModelPat
 	case isSplit(kind):
 		return d.insert(at, d.newSplit(at, kind))
 	case isKind(kind):
-		return d.insert(at, mapping(kind, word(value)))
+		return d.insert(at, mapping(kind, textNode(value)))
 	}
 	return nil, fault.Invalid.New("%.80q is not a kind of step", kind)
 }
@@ -121,11 +121,11 @@ func (d *Document) newSplit(at api.ModelPath, kind string, steps ...*yaml.Node) 
 	switch before := d.kindAt(child(parent(at), last(at)-1)); {
 	case kind == "and":
 	case isTask(before):
-		put(first, "route", word("Approve"))
-		put(second, "route", word("Reject"))
+		put(first, "route", textNode("Approve"))
+		put(second, "route", textNode("Reject"))
 	default:
-		put(first, "when", word(""))
-		put(second, "default", bare("true"))
+		put(first, "when", textNode(""))
+		put(second, "default", untypedNode("true"))
 	}
 	return mapping(kind, sequence(first, second))
 }

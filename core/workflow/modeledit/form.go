@@ -19,8 +19,8 @@ func (d *Document) Fields(path api.ModelPath, handlers step.Registry) ([]api.Mod
 		return nil, err
 	}
 	var fields []api.ModelField
-	for _, k := range fit(d.keysOf(path, n, handlers), n) {
-		value, err := k.notation.show(k.in(n))
+	for _, k := range adaptKeys(d.keysOf(path, n, handlers), n) {
+		value, err := k.notation.show(k.valueIn(n))
 		if err != nil {
 			return nil, err
 		}
@@ -29,28 +29,30 @@ func (d *Document) Fields(path api.ModelPath, handlers step.Registry) ([]api.Mod
 	return fields, nil
 }
 
-func (k key) in(n *yaml.Node) *yaml.Node {
+// valueIn returns what a step or a branch has for the key, or nil.
+func (k key) valueIn(n *yaml.Node) *yaml.Node {
 	if outer, inner, nested := strings.Cut(k.name, "."); nested {
 		return get(get(n, outer), inner)
 	}
 	return get(n, k.name)
 }
 
-// fit adapts keys to what is written, so that a form hides nothing. Where the keys inside a map do not
+// adaptKeys adapts keys to what is written, so that a form hides nothing. Where the keys inside a map do not
 // cover it, as with a list of timeouts or AEM's one string of arguments, one field of YAML takes their place.
-func fit(keys []key, n *yaml.Node) (fitted []key) {
+func adaptKeys(keys []key, n *yaml.Node) (fitted []key) {
 	for _, k := range keys {
-		if outer, _, nested := strings.Cut(k.name, "."); nested && !covers(keys, outer, get(n, outer)) {
+		if outer, _, nested := strings.Cut(k.name, "."); nested && !keysCover(keys, outer, get(n, outer)) {
 			k = optional(outer, strings.ToUpper(outer[:1])+outer[1:], asYAML, "")
 		}
-		if k.notation = k.notation.fitting(k.in(n)); !slices.Contains(fitted, k) {
+		k.notation = k.notation.ableToShow(k.valueIn(n))
+		if !slices.Contains(fitted, k) {
 			fitted = append(fitted, k)
 		}
 	}
 	return fitted
 }
 
-func covers(keys []key, outer string, value *yaml.Node) bool {
+func keysCover(keys []key, outer string, value *yaml.Node) bool {
 	if value == nil {
 		return true
 	}
@@ -72,7 +74,7 @@ func (d *Document) set(path api.ModelPath, values map[string]string, handlers st
 		return err
 	}
 	left := maps.Clone(values)
-	for _, k := range fit(d.keysOf(path, n, handlers), n) {
+	for _, k := range adaptKeys(d.keysOf(path, n, handlers), n) {
 		if typed, given := left[k.name]; given {
 			if err := k.write(n, typed); err != nil {
 				return fault.Invalid.New("%s is not valid YAML: %v", strings.TrimPrefix(k.label, "› "), err)
@@ -89,18 +91,20 @@ func (d *Document) set(path api.ModelPath, values map[string]string, handlers st
 func (k key) write(n *yaml.Node, typed string) (err error) {
 	var value *yaml.Node
 	if strings.TrimSpace(typed) != "" {
-		if value, err = k.notation.read(typed); err != nil {
+		value, err = k.notation.read(typed)
+		if err != nil {
 			return err
 		}
 	} else if isKind(k.name) {
-		value = word("") // the step stays of its kind
+		value = textNode("") // dropping this key would leave a step without a kind
 	}
 	if outer, inner, nested := strings.Cut(k.name, "."); nested {
 		if get(n, outer) == nil {
 			put(n, outer, &yaml.Node{Kind: yaml.MappingNode})
 		}
-		if assign(get(n, outer), inner, value); len(get(n, outer).Content) == 0 {
-			drop(n, outer)
+		assign(get(n, outer), inner, value)
+		if len(get(n, outer).Content) == 0 {
+			deleteKey(n, outer)
 		}
 		return nil
 	}
@@ -110,7 +114,7 @@ func (k key) write(n *yaml.Node, typed string) (err error) {
 
 func assign(n *yaml.Node, name string, value *yaml.Node) {
 	if value == nil {
-		drop(n, name)
+		deleteKey(n, name)
 	} else {
 		put(n, name, value)
 	}

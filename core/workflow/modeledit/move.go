@@ -49,7 +49,7 @@ func (d *Document) nest(path api.ModelPath) (api.ModelPath, error) {
 	case d.count(before) > 0:
 		branch := child(before, d.count(before)-1)
 		return d.move(path, child(branch, d.count(branch)))
-	case d.count(after) > 0: // which takes the step's place
+	case d.count(after) > 0: // once the step is taken out, the split after it has the step's path
 		return d.move(path, child(path, 0, 0))
 	}
 	return nil, fault.Conflict.New("no `or` or `and` is directly before or after the step")

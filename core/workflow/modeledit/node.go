@@ -37,7 +37,7 @@ func put(n *yaml.Node, key string, value *yaml.Node) {
 		n.Content[i+1] = value
 		return
 	}
-	at, name := len(n.Content), word(key)
+	at, name := len(n.Content), textNode(key)
 	switch lists := max(keyIndex(n, "steps"), keyIndex(n, "or"), keyIndex(n, "and")); {
 	case key == "id", key == "title" && keyIndex(n, "id") < 0:
 		at = 0
@@ -52,14 +52,15 @@ func put(n *yaml.Node, key string, value *yaml.Node) {
 	n.Content = slices.Insert(n.Content, at, name, value)
 }
 
-// drop removes a key. The comment above it may be about more than the key, and so stays.
-func drop(n *yaml.Node, key string) {
+// deleteKey removes a key. The comment above it may be about more than the key, and so stays.
+func deleteKey(n *yaml.Node, key string) {
 	i := keyIndex(n, key)
 	if i < 0 {
 		return
 	}
 	above, below := n.Content[i].HeadComment, n.Content[i].FootComment
-	switch n.Content = slices.Delete(n.Content, i, i+2); {
+	n.Content = slices.Delete(n.Content, i, i+2)
+	switch {
 	case i < len(n.Content):
 		n.Content[i].HeadComment = joinComments(above, below, n.Content[i].HeadComment)
 	case i > 0:
@@ -71,18 +72,18 @@ func joinComments(comments ...string) string {
 	return strings.Join(slices.DeleteFunc(comments, func(c string) bool { return c == "" }), "\n")
 }
 
-// word is text, which gets quotes if YAML would read it as anything else.
-func word(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+// textNode is text, which gets quotes if YAML would read it as anything else.
+func textNode(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
 
-// bare is whatever YAML takes s for, such as a number.
-func bare(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
+// untypedNode is whatever YAML takes s for, such as a number.
+func untypedNode(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
 
 func sequence(items ...*yaml.Node) *yaml.Node {
 	return &yaml.Node{Kind: yaml.SequenceNode, Content: items}
 }
 
 func mapping(key string, value *yaml.Node) *yaml.Node {
-	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{word(key), value}}
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{textNode(key), value}}
 }
 
 // scalar returns the text under a key, or "".

@@ -33,8 +33,8 @@ func (n notation) fieldType() api.FieldType {
 	}
 }
 
-// fitting returns n, or a richer notation if n could not show the value as it is.
-func (n notation) fitting(value *yaml.Node) notation {
+// ableToShow returns n, or a richer notation if n could not show the value as it is.
+func (n notation) ableToShow(value *yaml.Node) notation {
 	isItem := func(item *yaml.Node) bool {
 		return item.Kind == yaml.ScalarNode && !strings.ContainsAny(item.Value, ",\n")
 	}
@@ -87,14 +87,15 @@ func (n notation) read(typed string) (*yaml.Node, error) {
 	case asList:
 		list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 		for item := range strings.SplitSeq(typed, ",") {
-			if item = strings.TrimSpace(item); item != "" {
-				list.Content = append(list.Content, word(item))
+			item = strings.TrimSpace(item)
+			if item != "" {
+				list.Content = append(list.Content, textNode(item))
 			}
 		}
 		return list, nil
 	case asBare, asFlag:
-		return bare(strings.TrimSpace(typed)), nil
+		return untypedNode(strings.TrimSpace(typed)), nil
 	default:
-		return word(typed), nil
+		return textNode(typed), nil
 	}
 }

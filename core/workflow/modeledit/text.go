@@ -13,7 +13,7 @@ func Clean(source string) string { return text.UnixLines(strings.TrimPrefix(sour
 
 // Begin returns the text that a new model begins with.
 func Begin(id string) (string, error) {
-	root := mapping("id", word(id))
+	root := mapping("id", textNode(id))
 	put(root, "steps", sequence())
 	return dump(root, false)
 }

@@ -43,7 +43,7 @@ type permanent struct{ error }
 
 func (p permanent) Unwrap() error { return p.error }
 
-// Permanent marks an error that another attempt would not cure.
+// Permanent marks an error that must not be retried, because another attempt would fail the same way.
 func Permanent(err error) error {
 	if err == nil {
 		return nil
