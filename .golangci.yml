@@ -7,6 +7,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - exhaustive
     - gocognit
     - gocritic
     - intrange
@@ -18,6 +19,10 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+      # Libraries' enumerations, of which a switch needs only a few.
+      ignore-enum-types: ^reflect\.Kind$|/jsontext\.Kind$|/html\.TokenType$
     gocognit:
       min-complexity: 30
   exclusions:

@@ -124,6 +124,7 @@ func effectsOf(result step.Result) (effects []string) {
 			add("withdraw %s", edit.Path)
 		case content.OpVersion:
 			add("keep a version of %s", edit.Path)
+		case content.OpSet, content.OpAdd, content.OpMerge: // these show as changed properties
 		}
 	}
 	for _, start := range result.Starts {

@@ -79,6 +79,7 @@ func (in *view) presentReminder(batch *reminder.Batch, email *reminder.Email) ap
 	case reminder.Queued:
 		presented.Deliveries = in.deliveriesOf(email.Letter)
 		presented.State, presented.Note = progressOf(presented.Deliveries)
+	case reminder.Resolved, reminder.Changed, reminder.Repeated, reminder.Skipped: // the fate says it all
 	}
 	return presented
 }

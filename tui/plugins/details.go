@@ -80,8 +80,10 @@ func (s *screen) drawPlugin(r row, width int) draw.Block {
 	if plugin.Name == api.BuiltIn {
 		return draw.Faint("This part is built in, and runs inside wftui. To add your own, run: wftui plugin new DIR").Wrap(width)
 	}
-	health := draw.Good("running")
+	var health draw.Line
 	switch plugin.Health {
+	case api.HealthRunning:
+		health = draw.Good("running")
 	case api.HealthIdle:
 		health = draw.Plain("idle; it starts with the next call")
 	case api.HealthFailing:

@@ -122,6 +122,7 @@ func (f *OpenForm) Actions() []ui.Action {
 		own = []ui.Action{f.passed("ctrl+j", "new line", tea.KeyEnter)}
 	case api.ChoiceField, api.BooleanField:
 		own = []ui.Action{f.passed("right", "choose", tea.KeyRight)}
+	default: // one line of text needs no keys of its own
 	}
 	if f.focus >= len(f.inputs)-1 && f.focusedType() != api.LongTextField {
 		submit.Keys = "enter ctrl+s"
