@@ -61,13 +61,11 @@ func exitIfParentIsGone(pipeErr error) {
 // enforceLimits ends the process if the job overruns. It counts CPU time, so that a busy machine does not
 // fail a sound job.
 func enforceLimits(start time.Duration, finished <-chan struct{}) {
-	ticker := time.NewTicker(5 * time.Millisecond)
-	defer ticker.Stop()
 	for {
 		select {
 		case <-finished:
 			return
-		case <-ticker.C:
+		case <-time.After(5 * time.Millisecond):
 		}
 		if memoryInUse() > MaxMemory {
 			os.Exit(exitMemory)

@@ -39,9 +39,9 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-// firstStep summarises the first step of a version, or gives the code of the error.
-func firstStep(tx *storage.Tx, c *catalog.Catalog, id string, number int) string {
-	version, err := c.Version(tx, id, number)
+// firstStep summarises the first step of a version of m, or gives the code of the error.
+func firstStep(tx *storage.Tx, c *catalog.Catalog, number int) string {
+	version, err := c.Version(tx, "m", number)
 	if err != nil {
 		return string(fault.CodeOf(err))
 	}
@@ -54,9 +54,9 @@ func TestOnlyAChangedTextMakesAVersion(t *testing.T) {
 		expect(t, "the same again", add(tx, "m", "process: a"), "1 true")
 		expect(t, "a change", add(tx, "m", "process: b"), "2 false")
 		expect(t, "going back", add(tx, "m", "process: a"), "3 false")
-		expect(t, "an earlier version", firstStep(tx, c, "m", 2), "b")
-		expect(t, "the latest", firstStep(tx, c, "m", 0), "a")
-		expect(t, "a later one", firstStep(tx, c, "m", 4), "not_found")
+		expect(t, "an earlier version", firstStep(tx, c, 2), "b")
+		expect(t, "the latest", firstStep(tx, c, 0), "a")
+		expect(t, "a later one", firstStep(tx, c, 4), "not_found")
 	})
 }
 
@@ -65,11 +65,11 @@ func TestADeletedVersionsNumberIsNotUsedAgain(t *testing.T) {
 		add(tx, "m", "process: a")
 		add(tx, "m", "process: b")
 		add(tx, "other", "process: a")
-		expect(t, "before", firstStep(tx, c, "m", 2), "b")
+		expect(t, "before", firstStep(tx, c, 2), "b")
 
 		catalog.Delete(tx, "m", 2)
-		expect(t, "the deleted one, though it was parsed", firstStep(tx, c, "m", 2), "not_found")
-		expect(t, "the latest", firstStep(tx, c, "m", 0), "a")
+		expect(t, "the deleted one, though it was parsed", firstStep(tx, c, 2), "not_found")
+		expect(t, "the latest", firstStep(tx, c, 0), "a")
 
 		catalog.Delete(tx, "m", 1)
 		expect(t, "models", fmt.Sprint(slices.Collect(catalog.IDs(tx))), "[other]")
@@ -81,11 +81,11 @@ func TestARolledBackVersionIsNotServedFromTheCache(t *testing.T) {
 	inChange(t, func(tx *storage.Tx, c *catalog.Catalog) {
 		_ = tx.Try(func() error {
 			add(tx, "m", "process: lost")
-			expect(t, "within the change", firstStep(tx, c, "m", 1), "lost")
+			expect(t, "within the change", firstStep(tx, c, 1), "lost")
 			return errors.New("take it back")
 		})
 		add(tx, "m", "process: kept")
-		expect(t, "afterwards", firstStep(tx, c, "m", 1), "kept")
+		expect(t, "afterwards", firstStep(tx, c, 1), "kept")
 	})
 }
 
