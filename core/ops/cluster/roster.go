@@ -73,6 +73,9 @@ func (r *Roster) Offers(name string) bool {
 // Can reports whether a process is there and has a handler. A lone command is on no roster, and
 // takes on only what it can do.
 func (r *Roster) Can(p storage.Process, handler Handler) bool {
+	if handler.Kind == step.KindCode { // a model's own code needs no plugin
+		return r.db.Present(p)
+	}
 	if p == r.db.Self() {
 		return r.Here(handler.Kind, handler.Name)
 	}
