@@ -27,6 +27,9 @@ func TestRandomSequences(t *testing.T) {
 	}
 	stores, began, succeeded := newStores(t), time.Now(), map[string]int{}
 	sequences := uint64((*operationCount + sequenceLength - 1) / sequenceLength)
+	if testing.Short() {
+		sequences = min(sequences, *compareEvery) // which still reaches every store
+	}
 	for seed := *firstSeed; seed < *firstSeed+sequences; seed++ {
 		setups := stores.setups(seed, seed%*compareEvery == 0)
 		first := play(t, setups[0], func(s *sim) { s.improvise(rand.New(rand.NewPCG(seed, 0))) })
