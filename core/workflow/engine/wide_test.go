@@ -1,0 +1,95 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/service/servicetest"
+	"github.com/wftui/wftui/plugins/sdk"
+)
+
+// and returns an `and` of so many branches with these steps, in which # is the branch's number.
+func and(branches int, steps string) string {
+	written := make([]string, branches)
+	for i := range written {
+		written[i] = "{steps: [" + strings.ReplaceAll(steps, "#", fmt.Sprint(i)) + "]}"
+	}
+	return "{and: [" + strings.Join(written, ", ") + "]}"
+}
+
+func TestEveryBranchOfAWideAndRunsOnce(t *testing.T) {
+	const branches = 150
+	var calls atomic.Int32
+	for _, way := range ways {
+		t.Run(way.name, func(t *testing.T) {
+			calls.Store(0)
+			w := servicetest.New(t, counting(&calls))
+			got := way.run(w, and(branches, "{process: tally}, {process: set, args: {branch#: done}}")+", "+count, w.Page(page, "Page"))
+			want(t, "failure", got, "")
+			want(t, "calls", calls.Load(), branches)
+			props := w.Props(page)
+			for i := range branches {
+				want(t, fmt.Sprint("branch ", i), props[fmt.Sprint("branch", i)].String(), "done")
+			}
+			want(t, "the step after the join", props["count"].String(), "1")
+		})
+	}
+}
+
+func TestOneBadResultAmongManyBranchesFailsOnlyItsOwn(t *testing.T) {
+	const branches = 40
+	stray := sdk.Step("stray", "Stray", func(_ context.Context, job *sdk.Job, args struct {
+		Branch int `arg:"branch"`
+	}) error {
+		job.SetProp(fmt.Sprint("branch", args.Branch), "done")
+		if args.Branch == 17 {
+			job.Route("nowhere")
+		}
+		return nil
+	})
+	for _, way := range ways {
+		t.Run(way.name, func(t *testing.T) {
+			w := servicetest.New(t, stray)
+			wantPart(t, "failure", way.run(w, and(branches, "{process: stray, args: {branch: #}}"), w.Page(page, "Page")), `the route "nowhere"`)
+			props := w.Props(page)
+			for i := range branches {
+				want(t, fmt.Sprint("the edit of branch ", i), !props[fmt.Sprint("branch", i)].IsNull(), i != 17)
+			}
+		})
+	}
+}
+
+func TestAWideAndOfContainersJoins(t *testing.T) {
+	w := servicetest.New(t)
+	w.Sync("id: child\nsteps: [" + count + "]")
+	instance := w.Start(w.Admin, w.Sync("id: m\nsteps: ["+and(40, "{container: child}")+"]"), w.Page(page, "Page"))
+	want(t, "state", instance.State, api.Completed)
+	want(t, "count", w.Props(page)["count"].String(), "40")
+}
+
+func BenchmarkWideAnd(b *testing.B) {
+	for _, step := range []struct{ name, source string }{
+		{"noop", "{process: noop}"}, {"set", "{process: set, args: {last: #}}"}, {"container", "{container: child}"},
+	} {
+		for _, way := range ways[:3] {
+			for _, branches := range []int{400, 4000} {
+				b.Run(fmt.Sprint(step.name, "/", way.name, "/", branches), func(b *testing.B) {
+					w := servicetest.New(b)
+					w.Sync("id: child\nsteps: [{process: noop}]")
+					model := w.Sync(way.header + "id: m\nsteps: [" + and(branches, step.source) + "]")
+					w.Page(page, "Page")
+					b.ReportAllocs()
+					for b.Loop() {
+						if failure := way.start(w, model, page); failure != "" {
+							b.Fatal(failure)
+						}
+					}
+				})
+			}
+		}
+	}
+}
