@@ -1,20 +1,15 @@
 package storage
 
 import (
-	"fmt"
 	"log/slog"
-	"runtime/debug"
+
+	"github.com/wftui/wftui/core/fault"
 )
 
 // contain runs work and turns its panic into an error, so that one faulty change or observer cannot
 // stop the loop that every write depends on. The stack goes to the log, not to the caller.
 func contain(what string, work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a panic in the commit loop was contained", "in", what, "panic", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error in %s: %v; the log has the details", what, cause)
-		}
-	}()
+	defer fault.Recover(slog.Default(), what, &err)
 	return work()
 }
 

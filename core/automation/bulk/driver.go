@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -125,11 +126,12 @@ func (d *driver) sleep(until time.Time) {
 }
 
 // recover takes up the payloads that an earlier process left active.
-func (d *driver) recover() error {
+func (d *driver) recover() (err error) {
+	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	var run *Run
 	var active []Item
 	var jobs []job
-	err := d.do(func(change *engine.Change) error {
+	err = d.do(func(change *engine.Change) error {
 		run, active = Get(change.Tx, d.id), slices.Collect(ActiveItems(change.Tx, d.id))
 		for _, item := range active {
 			change.Resume(item.Instance)
@@ -146,6 +148,7 @@ func (d *driver) recover() error {
 
 // advance does what can be done now. With a delay, the rate limit holds the next payload back.
 func (d *driver) advance() (run *Run, delay time.Duration, err error) {
+	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	select {
 	case <-d.wake:
 	default:

@@ -93,6 +93,10 @@ func (d *driver) attempt(j *job) (outdated *engine.Proposal, err error) {
 		return nil, refusal
 	}
 	err = d.do(func(change *engine.Change) error { return ledger{change, d.id}.conclude(j, proposal, refusal) })
+	if fault.IsPanic(err) { // so that the payload fails, and is not tried for ever
+		refusal = err
+		err = d.do(func(change *engine.Change) error { return ledger{change, d.id}.conclude(j, nil, refusal) })
+	}
 	if err == nil && refusal == nil && proposal.Outdated() {
 		return proposal, nil
 	}

@@ -66,7 +66,8 @@ func (d *driver) do(change func(*engine.Change) error) error {
 	})
 }
 
-func (d *driver) checkAble() error {
+func (d *driver) checkAble() (err error) {
+	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	return d.engine.DB.View(func(r storage.Reader) error {
 		run := Get(r, d.id)
 		if run == nil || run.State == Completed || run.Runner == Engine {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
@@ -34,7 +35,8 @@ func (c deliverer) deliverAll(ctx context.Context, deliveries []*Delivery) error
 	var group errgroup.Group
 	group.SetLimit(connections)
 	for i, delivery := range deliveries {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer fault.Recover(c.Logger, "the sending of mail", &err)
 			letter, err := c.load(delivery)
 			if letter == nil || ctx.Err() != nil {
 				return err

@@ -2,8 +2,11 @@ package scheduler
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -45,6 +48,7 @@ func (p *Processor[T]) CatchUp(ctx context.Context) (handled bool, err error) {
 
 // handleUnderLease reads a batch and handles it while no other process does either.
 func (p *Processor[T]) handleUnderLease(ctx context.Context, read func(storage.Reader) []*T) (handled bool, err error) {
+	defer fault.Recover(p.Logger, p.name, &err)
 	lease, err := p.DB.Lease(ctx, p.name)
 	if err != nil {
 		return false, err
@@ -58,7 +62,28 @@ func (p *Processor[T]) handleUnderLease(ctx context.Context, read func(storage.R
 	if err != nil || len(batch) == 0 {
 		return false, err
 	}
-	return true, p.handle(lease.Context, batch)
+	return true, p.handleApart(lease.Context, batch)
+}
+
+// handleApart hands over a batch whole, unless the last one panicked. Then it hands over one record at
+// a time, so that the record which causes the panic holds up no other.
+func (p *Processor[T]) handleApart(ctx context.Context, batch []*T) error {
+	size := len(batch)
+	if p.panicked {
+		size = 1
+	}
+	var failures []error
+	for some := range slices.Chunk(batch, size) {
+		failures = append(failures, p.handleContained(ctx, some))
+	}
+	err := errors.Join(failures...)
+	p.panicked = fault.IsPanic(err)
+	return err
+}
+
+func (p *Processor[T]) handleContained(ctx context.Context, batch []*T) (err error) {
+	defer fault.Recover(p.Logger, p.name, &err)
+	return p.handle(ctx, batch)
 }
 
 func (p *Processor[T]) takeRushed() []rush {

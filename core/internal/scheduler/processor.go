@@ -42,6 +42,7 @@ type Processor[T any] struct {
 	handle func(ctx context.Context, due []*T) error
 
 	handling sync.Mutex // held while a batch is read and handled
+	panicked bool       // the last batch did; guarded by handling
 
 	mu         sync.Mutex
 	scheduling bool

@@ -3,9 +3,11 @@ package delivery
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/public"
 )
 
@@ -29,13 +31,17 @@ type Change struct {
 
 // forEach takes the changes that have not failed yet through one stage, a limited number at once.
 func forEach(failures []error, atOnce int, stage func(i int) error) {
+	contained := func(i int) (err error) {
+		defer fault.Recover(slog.Default(), "a delivery", &err)
+		return stage(i)
+	}
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(atOnce, len(failures)) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(failures); i = int(next.Add(1)) - 1 {
 				if failures[i] == nil {
-					failures[i] = stage(i)
+					failures[i] = contained(i)
 				}
 			}
 		})

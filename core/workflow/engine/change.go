@@ -122,7 +122,7 @@ func (c *Change) run(version *catalog.Version, stored, from *flow.Instance, even
 func (c *Change) store(version *catalog.Version, stored, after *flow.Instance, effects flow.Effects) (*flow.Instance, error) {
 	if !isEphemeral(after.ID) {
 		if version == nil || !version.Transient || after.Waited {
-			archive(c.Tx, after)
+			after = archive(c.Tx, after)
 		}
 		after = c.place(version, after, stored == nil && after.Run != 0)
 		c.touched = append(c.touched, after.ID)

@@ -74,38 +74,59 @@ func (c *Change) replay(p *Proposal, shared *round) error {
 		return nil
 	}
 	c.version = p.version
-	moves := p.moves
-	if p.shortcut != nil && stored == p.root && shared.isEmpty() {
-		moves = moves[p.shortcutMoves:]
-		if _, err := c.store(p.version, stored, p.shortcut, flow.Effects{}); err != nil {
-			return err
-		}
-	}
-	for _, m := range moves {
-		if m.at.IsZero() {
-			shared.add(m.outcomes...)
-			continue
+	for moves := p.moves; len(moves) > 0; {
+		if moves[0].at.IsZero() { // only the last can be
+			shared.add(moves[0].outcomes...)
+			break
 		}
 		if err := shared.close(c.Now); err != nil {
 			return err
 		}
-		if err := c.makeMove(m); err != nil {
+		made, err := c.makeMoves(moves)
+		if err != nil {
 			return err
 		}
+		moves = moves[made:]
 	}
 	return nil
 }
 
-func (c *Change) makeMove(m move) error {
-	if m.event == nil {
-		r := c.newRound(m.instance)
-		r.add(m.outcomes...)
-		return r.close(m.at)
+// makeMoves makes the first of some previewed moves, and with it those that need no more than to be
+// passed through. It returns how many it has made.
+func (c *Change) makeMoves(moves []move) (made int, err error) {
+	first := &moves[0]
+	if first.event != nil {
+		if Get(c.Tx, first.instance) == nil { // a child that an earlier refusal has kept from starting
+			return 1, nil
+		}
+		return 1, c.applyAt(first.at, first.instance, first.event)
 	}
-	if Get(c.Tx, m.instance) == nil { // a child that an earlier refusal has kept from starting
-		return nil
+	r := c.newRound(first.instance)
+	r.add(first.outcomes...)
+	if first.to == nil {
+		return 1, r.close(first.at)
 	}
-	return c.applyAt(m.at, m.instance, m.event)
+	if !r.altered && Get(c.Tx, first.instance) == first.from {
+		made = 1
+		for made < len(moves) && moves[made].from == moves[made-1].to && !moves[made].hasEffects() {
+			made++
+		}
+		if c.try(func() error { return c.skipTo(first.from, moves[made-1].to) }) == nil {
+			return made, nil
+		}
+	}
+	for i := range moves { // these states share the history that is about to be written anew
+		moves[i].from, moves[i].to = nil, nil
+	}
+	return 1, r.close(first.at)
+}
+
+func (c *Change) skipTo(from, to *flow.Instance) error {
+	version, err := c.versionOf(from)
+	if err == nil {
+		_, err = c.store(version, from, to, flow.Effects{})
+	}
+	return err
 }
 
 // applyAt is Apply at the time of a previewed move, so that the same timeouts fire as did then.

@@ -42,8 +42,10 @@ type work struct {
 	proposal Proposal
 	token    *flow.Token // of proposal.root
 	seat     *pool
+	inMemory bool
 
-	unlock func() // ends its turn at a document, once it has been repeated
+	repeat     *repetition // set once a proposal of its has been outdated
+	waitingFor string      // the document whose lock it waits for; guarded by Engine.mu
 }
 
 // Progress is what a running step last reported.
@@ -160,8 +162,8 @@ func (e *Engine) forget(w *work) {
 
 func (e *Engine) end(w *work) {
 	w.cancel()
-	if w.unlock != nil {
-		w.unlock()
+	if w.repeat != nil {
+		w.repeat.unlock()
 	}
 	w.group.Release()
 	e.running.Done()

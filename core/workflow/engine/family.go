@@ -19,10 +19,8 @@ func (c *Change) tendFamily(before, after *flow.Instance, effects flow.Effects) 
 	if err := c.shareSuspension(before, after); err != nil {
 		return err
 	}
-	for _, token := range effects.Children {
-		if err := c.startChild(after.ID, token); err != nil {
-			return err
-		}
+	if err := c.startChildren(after.ID, effects.Children); err != nil {
+		return err
 	}
 	if after.Live() || before != nil && !before.Live() {
 		return nil
@@ -63,43 +61,61 @@ func (c *Change) shareSuspension(before, after *flow.Instance) error {
 	return nil
 }
 
-func (c *Change) startChild(parentID uint64, tokenID int) error {
-	parent := Get(c.Tx, parentID)
-	token := parent.Token(tokenID)
-	if token == nil || token.Wait != flow.ForChild {
-		return nil // cancelled before it began
+// startChildren starts the children of the container steps at some tokens, and tells the parent of all at once.
+func (c *Change) startChildren(parentID uint64, tokens []int) error {
+	if len(tokens) == 0 {
+		return nil
 	}
-	var child *flow.Instance
-	err := c.Tx.Try(func() error {
-		own, err := c.versionOf(parent)
-		if err != nil {
+	parent := Get(c.Tx, parentID)
+	index := flow.IndexTokens(parent)
+	var started flow.Batch
+	var ended []*flow.Instance
+	for _, id := range tokens {
+		token := index.Token(parent, id)
+		if token == nil || token.Wait != flow.ForChild {
+			continue // cancelled before it began
+		}
+		child, err := c.startChild(parent, token)
+		switch {
+		case fault.CodeOf(err) == fault.Internal:
 			return err
+		case err != nil:
+			started = append(started, flow.ChildStarted{Token: id, Failure: err.Error()})
+			continue
+		case !child.Live():
+			ended = append(ended, child)
 		}
-		version, err := c.engine.Models.Version(c.Tx, own.Step(token.Step).Child, 0)
-		if err != nil {
-			return err
+		started = append(started, flow.ChildStarted{Token: id, Child: child.ID})
+	}
+	_, err := c.Apply(parentID, started)
+	for i := 0; err == nil && i < len(ended); i++ {
+		err = c.reportToParent(ended[i])
+	}
+	return err
+}
+
+func (c *Change) startChild(parent *flow.Instance, token *flow.Token) (child *flow.Instance, err error) {
+	own, err := c.versionOf(parent)
+	if err != nil {
+		return nil, err
+	}
+	version, err := c.engine.Models.Version(c.Tx, own.Step(token.Step).Child, 0)
+	if err != nil {
+		return nil, err
+	}
+	for above := parent; above != nil; above = Get(c.Tx, above.Parent) {
+		if above.Model == version.ID {
+			return nil, fault.Invalid.New("the model %q cannot contain itself, even through other models", version.ID)
 		}
-		for above := parent; above != nil; above = Get(c.Tx, above.Parent) {
-			if above.Model == version.ID {
-				return fault.Invalid.New("the model %q cannot contain itself, even through other models", version.ID)
-			}
-		}
-		origin := descendant(parent, parent.Payload)
-		origin.Parent, origin.ParentToken, origin.Run, origin.Item = parent.ID, tokenID, parent.Run, parent.Item
-		origin.Launcher, origin.Remains = parent.Launcher, parent.Remains
+	}
+	origin := descendant(parent, parent.Payload)
+	origin.Parent, origin.ParentToken, origin.Run, origin.Item = parent.ID, token.ID, parent.Run, parent.Item
+	origin.Launcher, origin.Remains = parent.Launcher, parent.Remains
+	err = c.Tx.Try(func() error {
 		child, err = c.Start(version, origin, flow.Start{Variables: parent.Variables})
 		return err
 	})
-	if fault.CodeOf(err) == fault.Internal {
-		return err
-	} else if err != nil {
-		_, err = c.Apply(parentID, flow.ChildStarted{Token: tokenID, Failure: err.Error()})
-		return err
-	}
-	if _, err := c.Apply(parentID, flow.ChildStarted{Token: tokenID, Child: child.ID}); err != nil || child.Live() {
-		return err
-	}
-	return c.reportToParent(child)
+	return child, err
 }
 
 // descendant returns the origin of an instance that another one starts.

@@ -23,12 +23,15 @@ var chapters = storage.NewTable("history", func(c *chapter) string {
 	return Key(c.Instance) + storage.Ascending(uint64(c.First))
 })
 
-// archive moves a long history out of an instance that has not been stored yet.
-func archive(tx *storage.Tx, instance *flow.Instance) {
-	if len(instance.History) >= chapterLength {
-		chapters.Insert(tx, &chapter{Instance: instance.ID, First: instance.Archived, Entries: instance.History})
-		instance.Archived, instance.History = instance.Archived+len(instance.History), nil
+// archive returns an instance that is about to be stored, without its history if that has grown long.
+func archive(tx *storage.Tx, instance *flow.Instance) *flow.Instance {
+	if len(instance.History) < chapterLength {
+		return instance
 	}
+	chapters.Insert(tx, &chapter{Instance: instance.ID, First: instance.Archived, Entries: instance.History})
+	shorter := *instance
+	shorter.Archived, shorter.History = instance.Archived+len(instance.History), nil
+	return &shorter
 }
 
 // Forget deletes an instance that has ended, with its history.

@@ -118,6 +118,10 @@ func (e *Engine) prepare(w *work) (wanted bool) {
 	if w.ctx.Err() == nil && instance.State == flow.Running && !e.paused[w.key.name] && !closing {
 		w.proposal = e.newProposal(w.version, callSettings{binaries: e.Blobs, progress: &w.progress})
 		w.proposal.root, w.token = instance, w.owner.index.Token(instance, w.Token)
+		w.inMemory = inMemory(w.version, instance)
+		if w.repeat != nil {
+			w.repeat.gather(w)
+		}
 		return true
 	}
 	if closing {

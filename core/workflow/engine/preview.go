@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/data"
@@ -19,6 +18,7 @@ type preview struct {
 	change *Change
 
 	round     round          // the open move, so far
+	before    *flow.Instance // its instance, when the round began
 	seen      int            // how many of its outcomes the round has had
 	instance  *flow.Instance // whose branches are being called, as it was when they began
 	position  int            // of the token whose call was last handed out
@@ -79,13 +79,7 @@ func (v *preview) catchUp(open *move) bool {
 	if v.seen == len(open.outcomes) { // the last call was not made after all
 		return true
 	}
-	v.change.Now = v.change.engine.now()
-	if v.seen == 0 {
-		v.round = v.change.newRound(open.instance)
-	}
-	o := open.outcomes[v.seen]
-	v.seen++
-	v.round.add(o)
+	o := v.carryOutLatest(open)
 	if v.instance == nil || Get(v.change.Tx, open.instance) != v.instance {
 		return false
 	}
@@ -103,6 +97,18 @@ func (v *preview) catchUp(open *move) bool {
 	return true
 }
 
+// carryOutLatest has the draft show the effects of the open move's latest outcome.
+func (v *preview) carryOutLatest(open *move) *outcome {
+	v.change.Now = v.change.engine.now()
+	if v.seen == 0 {
+		v.round, v.before = v.change.newRound(open.instance), Get(v.change.Tx, open.instance)
+	}
+	o := open.outcomes[v.seen]
+	v.seen++
+	v.round.add(o)
+	return o
+}
+
 // closeMove lets the instance of the open move, if there is one, move on.
 func (v *preview) closeMove() error {
 	open := v.openMove()
@@ -110,18 +116,23 @@ func (v *preview) closeMove() error {
 		return nil
 	}
 	v.catchUp(open)
-	open.at, v.seen = v.change.Now, 0
+	c := v.change
+	open.at, v.seen = c.Now, 0
+	untouched, followUps := !v.round.altered && Get(c.Tx, open.instance) == v.before, c.followUps
 	if err := v.round.close(open.at); err != nil {
 		return err
 	}
-	for o, why := range v.change.refusals { // later moves rest on these, so the commit must not judge anew
+	after := Get(c.Tx, open.instance)
+	if untouched && c.followUps == followUps && len(c.refusals) == 0 && after.Archived == v.before.Archived {
+		open.from, open.to = v.before, after
+		if len(v.moves) == 1 && open.instance == v.root.ID {
+			open.from = v.root // of which the draft may hold a fork
+		}
+	}
+	for o, why := range c.refusals { // later moves rest on these, so the commit must not judge anew
 		o.err = why
 	}
-	clear(v.change.refusals)
-	onlyRoot := open.instance == v.root.ID && v.change.followUps == 0 && !slices.ContainsFunc(open.outcomes, (*outcome).hasEffects)
-	if onlyRoot && v.shortcutMoves == len(v.moves)-1 {
-		v.shortcut, v.shortcutMoves = Get(v.change.Tx, v.root.ID), len(v.moves)
-	}
+	clear(c.refusals)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -21,11 +22,6 @@ type Proposal struct {
 	calls   callSettings
 	preview *preview // nil until a runner asks what the moves lead to
 
-	// The first moves often change nothing but the root. If the root is still as it was, the commit
-	// takes the state that they led to, and need not repeat them.
-	shortcut      *flow.Instance
-	shortcutMoves int
-
 	outdated bool
 	lineage  []*flow.Instance
 }
@@ -36,7 +32,13 @@ type move struct {
 	outcomes []*outcome
 	event    flow.Event
 	at       time.Time // when it was previewed; zero while further outcomes may join it
+
+	// The instance before and after, if the preview changed nothing else about it. The state machine
+	// is pure, so a commit that finds the same instance and accepts the same results can take the same state.
+	from, to *flow.Instance
 }
+
+func (m *move) hasEffects() bool { return slices.ContainsFunc(m.outcomes, (*outcome).hasEffects) }
 
 func (e *Engine) newProposal(version *catalog.Version, calls callSettings) Proposal {
 	return Proposal{version: version, view: view{db: e.DB}, session: e.DB.Session(), calls: calls}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
@@ -31,10 +32,15 @@ func (e *Engine) inBackground(takeUp func() error) {
 	e.Unattended.Hold()
 	e.running.Go(func() {
 		defer e.Unattended.Release()
-		if err := takeUp(); err != nil {
+		if err := e.contained(takeUp); err != nil {
 			e.Logger.Error("pending steps could not be taken up", "error", err)
 		}
 	})
+}
+
+func (e *Engine) contained(work func() error) (err error) {
+	defer fault.Recover(e.Logger, "the engine's background work", &err)
+	return work()
 }
 
 func (e *Engine) takeUpAll() error {

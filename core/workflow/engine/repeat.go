@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/flow"
 )
 
 // documentLocks has outdated proposals that edit one document made again one at a time. Made all at
@@ -78,12 +80,56 @@ func (p *Proposal) editedDocument() string {
 	return ""
 }
 
+// repetition is what work has while it holds a document's lock.
+type repetition struct {
+	document string
+	unlock   func()
+
+	// The other branches of its instance that wait for the same lock. Their calls join its proposal
+	// for a while, so that a wide `and` whose branches all edit one page is not stored once for each.
+	siblings []*work
+	until    time.Time
+	index    flow.TokenIndex // of the proposal's root
+}
+
 // repeat queues a stored instance's call again, after its proposal was found outdated.
 func (e *Engine) repeat(w *work) {
-	if w.unlock == nil {
-		w.unlock = e.AwaitRepeat(w.ctx, &w.proposal)
+	if w.repeat == nil {
+		document := w.proposal.editedDocument()
+		e.mu.Lock()
+		w.waitingFor = document
+		e.mu.Unlock()
+		w.repeat = &repetition{document: document, unlock: e.repeats.lock(w.ctx, document)}
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	w.waitingFor = ""
 	e.enqueue(w)
+}
+
+// gather finds the siblings for a proposal that begins now. The caller holds Engine.mu.
+func (r *repetition) gather(w *work) {
+	const longest = 20 * time.Millisecond
+	r.siblings, r.until = nil, time.Now().Add(longest)
+	for _, other := range w.owner.works {
+		if other.waitingFor != "" && other.waitingFor == r.document && other.key == w.key {
+			r.siblings = append(r.siblings, other)
+		}
+	}
+	r.index = w.owner.index
+}
+
+// nextSibling returns the call of another branch, which sees the edits of those before it.
+func (w *work) nextSibling(p *Proposal) invocation {
+	r, open := w.repeat, p.openMove()
+	w.startPreview(p)
+	if p.preview.seen < len(open.outcomes) {
+		last := p.preview.carryOutLatest(open)
+		if last.result.Terminate || time.Now().After(r.until) {
+			return invocation{}
+		}
+	}
+	sibling := r.siblings[0]
+	r.siblings = r.siblings[1:]
+	return invocation{sibling.ctx, w.version, p.root, r.index.Token(p.root, sibling.Token)}
 }

@@ -19,6 +19,7 @@ type round struct {
 	index    flow.TokenIndex
 	outcomes []*outcome
 	events   flow.Batch
+	altered  bool // some outcome was not a success that was taken just as it came
 }
 
 func (c *Change) newRound(instance uint64) round { return round{change: c, instance: instance} }
@@ -27,25 +28,32 @@ func (r *round) isEmpty() bool { return len(r.outcomes) == 0 }
 
 // add passes over the outcomes that the instance no longer waits for.
 func (r *round) add(outcomes ...*outcome) {
-	c := r.change
 	for _, o := range outcomes {
-		instance := Get(c.Tx, r.instance)
-		if instance == nil || c.failureOf(o) == errDropped {
-			continue
-		}
-		if r.isEmpty() {
-			r.start = c.Tx.Savepoint()
-		} else if r.index == nil {
-			r.index = flow.IndexTokens(instance)
-		}
-		if token := r.index.Awaiting(instance, o.Call); token == nil || token.Step != o.step.ID {
-			continue
-		}
-		r.outcomes = append(r.outcomes, o)
-		if event := c.carryOut(instance, o); event != nil {
+		event := r.carryOut(o)
+		if event != nil {
 			r.events = append(r.events, event)
 		}
+		returned, _ := event.(flow.Returned)
+		r.altered = r.altered || returned.Result != &o.result
 	}
+}
+
+func (r *round) carryOut(o *outcome) flow.Event {
+	c := r.change
+	instance := Get(c.Tx, r.instance)
+	if instance == nil || c.failureOf(o) == errDropped {
+		return nil
+	}
+	if r.isEmpty() {
+		r.start = c.Tx.Savepoint()
+	} else if r.index == nil {
+		r.index = flow.IndexTokens(instance)
+	}
+	if token := r.index.Awaiting(instance, o.Call); token == nil || token.Step != o.step.ID {
+		return nil
+	}
+	r.outcomes = append(r.outcomes, o)
+	return c.carryOut(instance, o)
 }
 
 // close moves the instance on, and leaves the round empty. If the instance cannot take the outcomes

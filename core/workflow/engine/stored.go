@@ -34,12 +34,14 @@ func (w *work) next(p *Proposal) (invocation, error) {
 		return invocation{}, nil
 	case len(p.moves) == 0:
 		return invocation{w.ctx, w.version, p.root, w.token}, nil
-	case p.preview == nil && !inMemory(w.version, p.root), e.isClosing():
+	case e.isClosing():
 		return invocation{}, nil
-	case p.preview == nil:
-		p.preview = e.newPreview(p)
-		Instances.Insert(p.view.tx(), p.root.Fork())
+	case w.repeat != nil && len(w.repeat.siblings) > 0:
+		return w.nextSibling(p), nil
+	case !w.inMemory:
+		return invocation{}, nil
 	}
+	w.startPreview(p)
 	instance, token, err := p.preview.nextCall()
 	if token == nil || instance.ID != p.root.ID || instance.Waited {
 		return invocation{}, err
@@ -56,6 +58,13 @@ func (w *work) next(p *Proposal) (invocation, error) {
 		return invocation{}, nil
 	}
 	return invocation{w.ctx, w.version, instance, token}, nil
+}
+
+func (w *work) startPreview(p *Proposal) {
+	if p.preview == nil {
+		p.preview = w.owner.engine.newPreview(p)
+		Instances.Insert(p.view.tx(), p.root.Fork())
+	}
 }
 
 // inMemory reports whether an instance's steps run on without being stored. Timeouts rule that out,
