@@ -6,4 +6,7 @@
 // those of the present format from their recipe:
 //
 //	go test ./cmd/wftui/internal/formats -run TestMake -make
+//
+// postgres.sql.gz is what that release made of the backup on PostgreSQL, in a schema named format_N:
+// the output of pg_dump --inserts --no-owner, without the SSH host key.
 package formats

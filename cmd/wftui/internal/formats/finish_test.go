@@ -35,10 +35,7 @@ func TestEveryFormatOpensAndFinishes(t *testing.T) {
 		})
 		t.Run(fmt.Sprint("the backup of format ", format), func(t *testing.T) {
 			w := open(t)
-			connection, err := w.Connect(t.Context(), workspace.Command)
-			must(t, err)
-			run(t, connection, "restore", filepath.Join(kept, "backup.tar.zst"))
-			must(t, connection.Close())
+			restore(t, w, filepath.Join(kept, "backup.tar.zst"))
 			finish(t, w)
 		})
 	}
@@ -48,6 +45,13 @@ func open(t *testing.T) *workspace.Workspace {
 	w, err := workspace.Open(workspace.Options{Dir: t.TempDir(), Clock: clockwork.NewFakeClockAt(made)})
 	must(t, err)
 	return w
+}
+
+func restore(t *testing.T, w *workspace.Workspace, backup string) {
+	connection, err := w.Connect(t.Context(), workspace.Command)
+	must(t, err)
+	run(t, connection, "restore", backup)
+	must(t, connection.Close())
 }
 
 func finish(t *testing.T, w *workspace.Workspace) {
