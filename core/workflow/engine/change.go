@@ -35,6 +35,7 @@ type Change struct {
 
 	touched    []uint64           // the stored instances to dispatch once it is on disk
 	ephemerals uint64             // how many ids of ephemeral instances are taken
+	ended      *[]uint64          // while moves are made: the children whose parents have yet to hear of their end
 	followUps  int                // how often an instance's change has had effects beyond the instance
 	refusals   map[*outcome]error // the results that it could not carry out
 }

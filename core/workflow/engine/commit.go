@@ -12,20 +12,35 @@ import (
 // rights and content of this moment. A result that is refused fails its step. A proposal that rests
 // on something old is left out, and marked as Outdated.
 //
-// Several proposals must be for branches of the same stored instance, which then moves on once for all.
+// Proposals for branches or children of one stored instance may be committed together. It then moves
+// on once for all of them.
 func (c *Change) Commit(proposals ...*Proposal) (err error) {
 	defer fault.Recover(c.engine.Logger, "a commit", &err)
-	root := proposals[0].root
-	if isEphemeral(root.ID) {
+	c.ended = new([]uint64)
+	defer func() { c.ended = nil }()
+	if isEphemeral(proposals[0].root.ID) {
 		return c.commitEphemeral(proposals[0])
 	}
-	shared := c.newRound(root.ID)
+	return c.replayAll(proposals)
+}
+
+func (c *Change) replayAll(proposals []*Proposal) error {
+	shared := c.newRound(proposals[0].root.ID)
 	for _, p := range proposals {
+		if p.root.ID != shared.instance {
+			if err := shared.close(c.Now); err != nil {
+				return err
+			}
+			shared = c.newRound(p.root.ID)
+		}
 		if err := c.replay(p, &shared); err != nil {
 			return err
 		}
 	}
-	return shared.close(c.Now)
+	if err := shared.close(c.Now); err != nil {
+		return err
+	}
+	return c.reportEnded(c.Now)
 }
 
 // commitEphemeral keeps the instances in the transaction only while their moves are made.
@@ -36,7 +51,7 @@ func (c *Change) commitEphemeral(p *Proposal) error {
 	for _, child := range p.others {
 		c.insertEphemeral(child)
 	}
-	if err := c.replay(p, new(c.newRound(p.root.ID))); err != nil {
+	if err := c.replayAll([]*Proposal{p}); err != nil {
 		return err
 	}
 	p.lineage = Lineage(c.Tx, p.root.ID)
@@ -95,6 +110,9 @@ func (c *Change) replay(p *Proposal, shared *round) error {
 // passed through. It returns how many it has made.
 func (c *Change) makeMoves(moves []move) (made int, err error) {
 	first := &moves[0]
+	if first.instance == 0 {
+		return 1, c.reportEnded(first.at)
+	}
 	if first.event != nil {
 		if Get(c.Tx, first.instance) == nil { // a child that an earlier refusal has kept from starting
 			return 1, nil

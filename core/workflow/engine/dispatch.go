@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -21,9 +20,6 @@ type activeInstance struct {
 	index  flow.TokenIndex // of latest
 	works  []*work
 	alarm  *alarm
-
-	submitting sync.Mutex
-	submission *submission // that has yet to reach the commit loop
 }
 
 // work is a call that a stored instance awaits, from when that is on disk until its outcome is.

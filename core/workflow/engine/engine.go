@@ -65,6 +65,9 @@ type Engine struct {
 
 	loadingPauses sync.Mutex // so that an older list of pauses cannot replace a newer
 
+	submitting  sync.Mutex
+	submissions map[uint64]*submission // that proposals can still join, by family
+
 	mu            sync.Mutex
 	instances     map[uint64]*activeInstance
 	awaited       map[uint64]*WorkGroup // by instance, while other processes make its calls
@@ -81,7 +84,7 @@ func New(config Config) *Engine {
 	e := &Engine{
 		Config: config, Unattended: new(WorkGroup), identities: access.Remember(config.DB),
 		instances: map[uint64]*activeInstance{}, awaited: map[uint64]*WorkGroup{}, pools: map[poolKey]*pool{}, paused: map[string]bool{},
-		pausesChanged: make(chan struct{}), closing: make(chan struct{}),
+		pausesChanged: make(chan struct{}), closing: make(chan struct{}), submissions: map[uint64]*submission{},
 	}
 	e.identify = e.identities.Identify
 	e.draftHooks = sync.OnceValue(func() *Hooks { return &Hooks{Mail: e.Hooks.Mail} })

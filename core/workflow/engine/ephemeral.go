@@ -138,6 +138,9 @@ func (r *ephemeralRunner) begin(p *Proposal) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := c.reportEnded(c.Now); err != nil {
+		return err
+	}
 	lineage := Lineage(c.Tx, origin.ID)
 	p.root, p.others = lineage[0], lineage[1:]
 	c.ephemerals = 0 // counted as the commit will count them

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -25,7 +28,53 @@ func (c *Change) tendFamily(before, after *flow.Instance, effects flow.Effects) 
 	if after.Live() || before != nil && !before.Live() {
 		return nil
 	}
+	if c.ended != nil && after.Parent != 0 {
+		*c.ended = append(*c.ended, after.ID)
+		return nil
+	}
 	return c.reportToParent(after)
+}
+
+// reportEnded tells parents of the children that proposals' moves have ended, each parent of all its
+// children at once. So an `and` of many containers is not copied once for each.
+func (c *Change) reportEnded(at time.Time) error {
+	for len(*c.ended) > 0 {
+		children := GetAll(c.Tx, *c.ended) // an end that was rolled back is sorted out below
+		*c.ended = nil
+		slices.SortFunc(children, func(a, b *flow.Instance) int {
+			return cmp.Or(cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.ID, b.ID))
+		})
+		children = slices.Compact(children)
+		for len(children) > 0 {
+			siblings := 1
+			for siblings < len(children) && children[siblings].Parent == children[0].Parent {
+				siblings++
+			}
+			if err := c.reportSiblings(at, children[:siblings]); err != nil {
+				return err
+			}
+			children = children[siblings:]
+		}
+	}
+	return nil
+}
+
+func (c *Change) reportSiblings(at time.Time, children []*flow.Instance) error {
+	parent := Get(c.Tx, children[0].Parent)
+	if parent == nil {
+		return nil
+	}
+	index := flow.IndexTokens(parent)
+	var ended flow.Batch
+	for _, child := range children {
+		if !child.Live() && index.WaitingFor(parent, child) != nil {
+			ended = append(ended, flow.ChildEnded{Child: child})
+		}
+	}
+	if len(ended) == 0 {
+		return nil
+	}
+	return c.applyAt(at, parent.ID, ended)
 }
 
 // control applies an event unless the instance's state rules it out.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/data"
@@ -17,19 +18,22 @@ type preview struct {
 	*Proposal
 	change *Change
 
-	round     round          // the open move, so far
-	before    *flow.Instance // its instance, when the round began
-	seen      int            // how many of its outcomes the round has had
-	instance  *flow.Instance // whose branches are being called, as it was when they began
-	position  int            // of the token whose call was last handed out
-	variables data.Map       // the instance's, with those that the open move has set
-	deadline  time.Time      // the earliest in the lineage, or zero
+	round     round            // the open move, so far
+	before    *flow.Instance   // its instance, when the round began
+	seen      int              // how many of its outcomes the round has had
+	instance  *flow.Instance   // whose branches are being called, as it was when they began
+	position  int              // of the token whose call was last handed out
+	variables data.Map         // the instance's, with those that the open move has set
+	unvisited []*flow.Instance // the rest of the lineage, whose calls come before this instance's next
+	ended     []uint64         // see Change.ended
+	deadline  time.Time        // the earliest in the lineage, or zero
 }
 
 func (e *Engine) newPreview(p *Proposal) *preview {
 	c := e.newDraftChange(p.view.tx())
-	c.version = p.version
-	return &preview{Proposal: p, change: c}
+	v := &preview{Proposal: p, change: c}
+	c.version, c.ended = p.version, &v.ended
+	return v
 }
 
 // nextCall returns a token that waits for a call or, failing that, for a retry. It returns none once the
@@ -43,17 +47,43 @@ func (v *preview) nextCall() (*flow.Instance, *flow.Token, error) {
 			return nil, nil, err
 		}
 	}
+	for v.deadline.IsZero() && len(v.unvisited) > 0 { // a deadline may have gone with the last move
+		instance := Get(v.change.Tx, v.unvisited[0].ID)
+		v.unvisited = v.unvisited[1:]
+		if v.visit(instance, flow.ForCall) {
+			return v.handOut()
+		}
+	}
+	if err := v.reportEnded(); err != nil {
+		return nil, nil, err
+	}
 	v.lineage = Lineage(v.change.Tx, v.root.ID)
 	v.deadline = nextDeadline(v.lineage)
 	for _, wait := range [...]flow.Wait{flow.ForCall, flow.ForRetry} {
-		for _, instance := range v.lineage {
-			v.instance, v.position, v.variables = instance, 0, nil
-			if instance.State == flow.Running && v.findToken(wait) {
+		for i, instance := range v.lineage {
+			if v.visit(instance, wait) {
+				v.unvisited = v.lineage[i+1:]
 				return v.handOut()
 			}
 		}
 	}
 	return nil, nil, v.change.Tx.Err()
+}
+
+// visit turns to an instance, and reports whether it has a token that waits in some way.
+func (v *preview) visit(instance *flow.Instance, wait flow.Wait) bool {
+	v.instance, v.position, v.variables = instance, 0, nil
+	return instance.State == flow.Running && v.findToken(wait)
+}
+
+func (v *preview) reportEnded() error {
+	// The parent of a transient root is outside the proposal, and hears at the end of the commit.
+	v.ended = slices.DeleteFunc(v.ended, func(id uint64) bool { return id == v.root.ID })
+	if len(v.ended) == 0 {
+		return nil
+	}
+	v.moves = append(v.moves, move{at: v.change.Now})
+	return v.change.reportEnded(v.change.Now)
 }
 
 func (v *preview) findToken(wait flow.Wait) bool {
@@ -141,6 +171,10 @@ func (v *preview) applyToAll(event flow.Event, at time.Time) error {
 	if err := v.closeMove(); err != nil {
 		return err
 	}
+	if err := v.reportEnded(); err != nil {
+		return err
+	}
+	v.unvisited = nil
 	for _, instance := range Lineage(v.change.Tx, v.root.ID) {
 		v.moves = append(v.moves, move{instance: instance.ID, event: event, at: at})
 		if err := v.change.applyAt(at, instance.ID, event); err != nil {

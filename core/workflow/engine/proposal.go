@@ -27,6 +27,7 @@ type Proposal struct {
 }
 
 // move is one change of an instance: the outcomes of calls for one or more of its branches, or an event.
+// In a move without an instance, parents hear of the children that have ended.
 type move struct {
 	instance uint64
 	outcomes []*outcome
@@ -61,6 +62,9 @@ func (p *Proposal) add(instance uint64, o *outcome) {
 		last.next = o
 	}
 	if p.openMove() == nil {
+		if len(p.moves) == 1 { // there are likely to be several more
+			p.moves = slices.Grow(p.moves, 4)
+		}
 		p.moves = append(p.moves, move{instance: instance})
 	}
 	open := p.openMove()

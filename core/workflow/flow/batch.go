@@ -48,3 +48,12 @@ func (index TokenIndex) Awaiting(instance *Instance, call Call) *Token {
 	}
 	return nil
 }
+
+// WaitingFor returns the token of the container step that waits for a child, or nil.
+func (index TokenIndex) WaitingFor(parent, child *Instance) *Token {
+	token := index.Token(parent, child.ParentToken)
+	if token != nil && token.Wait == ForChild && token.Child == child.ID && parent.State != Stale {
+		return token
+	}
+	return nil
+}

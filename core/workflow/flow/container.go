@@ -27,19 +27,16 @@ func (e ChildStarted) apply(m *machine) error {
 }
 
 // WaitsFor reports whether one of the instance's container steps waits for child.
-func (i *Instance) WaitsFor(child *Instance) bool {
-	token := i.Token(child.ParentToken)
-	return token != nil && token.Wait == ForChild && token.Child == child.ID && i.State != Stale
-}
+func (i *Instance) WaitsFor(child *Instance) bool { return TokenIndex(nil).WaitingFor(i, child) != nil }
 
 // ChildEnded hands a child's variables, approvals and pin up to its container step.
 type ChildEnded struct{ Child *Instance }
 
 func (e ChildEnded) apply(m *machine) error {
-	if !m.WaitsFor(e.Child) {
+	token := m.index.WaitingFor(m.Instance, e.Child)
+	if token == nil {
 		return errNotAwaited
 	}
-	token := m.Token(e.Child.ParentToken)
 	token.Child = 0
 	if e.Child.State != Completed {
 		m.fail(token, fmt.Sprintf("its child, instance %d, was terminated: %s", e.Child.ID, e.Child.Reason))
