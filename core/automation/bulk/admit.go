@@ -27,9 +27,10 @@ func (r *Run) room() int {
 
 // admit begins up to limit pending payloads, in order, and returns them.
 func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err error) {
-	const sheetsAtOnce = 512 // a retry may find its few payloads far apart
+	const chunksAtOnce = 512 // a retry may find its few payloads far apart
 	run := l.current()
-	if limit = min(limit, run.room()); limit == 0 {
+	limit = min(limit, run.room())
+	if limit == 0 {
 		return nil, nil
 	}
 	version, err := models.Version(l.Tx, run.Model, run.Version)
@@ -39,12 +40,12 @@ func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err err
 		return nil, err
 	}
 	cursor := run.Cursor
-	for ; cursor < run.Cursor+sheetsAtOnce && cursor*sheetSize < run.Total; cursor++ {
-		sheet := l.sheet(cursor * sheetSize)
-		if !sheet.has(Pending) {
+	for ; cursor < run.Cursor+chunksAtOnce && cursor*chunkSize < run.Total; cursor++ {
+		chunk := l.chunk(cursor * chunkSize)
+		if !chunk.has(Pending) {
 			continue
 		}
-		for item := range sheet.items(l.Tx) {
+		for item := range chunk.items(l.Tx) {
 			if item.Status == Pending && len(begun) < limit {
 				begun = append(begun, item)
 			}
@@ -54,7 +55,8 @@ func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err err
 		}
 	}
 	l.edit(func(run *Run) {
-		if run.Cursor = cursor; run.Trial > 0 && run.Total-run.Pending()+len(begun) >= run.Trial && len(begun) < run.Pending() {
+		run.Cursor = cursor
+		if run.Trial > 0 && run.Total-run.Pending()+len(begun) >= run.Trial && len(begun) < run.Pending() {
 			run.State, run.Reason = Stopped, "its trial covers "+text.Count(run.Trial, "payload")
 		}
 	})

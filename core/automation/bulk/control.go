@@ -111,7 +111,7 @@ func Retry(change *engine.Change, run *Run, wanted func(*Failure) bool) (count i
 	l := ledger{change, run.ID}
 	for failure := range Failures(change.Tx, run.ID) {
 		if wanted(failure) {
-			l.set(failure.Item, mark{Instance: l.mark(failure.Item).Instance, Status: Pending, HasFailed: true})
+			l.set(failure.Item, itemState{Instance: l.state(failure.Item).Instance, Status: Pending, HasFailed: true})
 			count++
 		}
 	}

@@ -51,7 +51,7 @@ func Delete(tx *storage.Tx, id uint64) {
 // whether it had to stop before the end.
 func Sweep(tx *storage.Tx, hasRoom func() bool) (more bool) {
 	for run := range deletedRuns.Scan(tx, storage.Range{}) {
-		swept := hasRoom() && sweep(tx, failures, run, hasRoom) && sweep(tx, statusSheets, run, hasRoom) && sweep(tx, pathSheets, run, hasRoom)
+		swept := hasRoom() && sweep(tx, failures, run, hasRoom) && sweep(tx, statusChunks, run, hasRoom) && sweep(tx, pathChunks, run, hasRoom)
 		if !swept {
 			return true
 		}

@@ -1,7 +1,6 @@
 package bulk
 
 import (
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -10,9 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -26,62 +23,57 @@ const (
 // but for the deadlines, which begin afresh after a restart.
 type driver struct {
 	*Manager
-	id        uint64
-	work      engine.WorkGroup
-	wake      chan struct{}
-	recovered chan struct{}  // closed once its first term has taken up the active payloads
-	awake     bool           // it holds its work group; guarded by Manager.mu
-	leading   atomic.Bool    // it holds the run's lease
-	ahead     sync.WaitGroup // admissions that it does not wait for at once
-	term
+	id         uint64
+	work       engine.WorkGroup
+	wake       chan struct{}
+	recovered  chan struct{} // closed once it has first taken up the active payloads
+	awake      bool          // it holds its work group; guarded by Manager.mu
+	holdsLease atomic.Bool
+	ahead      sync.WaitGroup // the calls of admitAhead that are under way
+	leaseState
 }
 
-// term is what a driver keeps while it holds the run's lease.
-type term struct {
+// leaseState is what a driver keeps while it holds the run's lease.
+type leaseState struct {
 	lease     storage.Lease
 	idle      chan job // to a worker that has nothing to do
 	workers   *sync.WaitGroup
 	limiter   *rate.Limiter
-	deadlines []deadline // earliest first
-	attempts  map[int]int
+	deadlines []deadline  // earliest first
+	attempts  map[int]int // how often each payload has begun, where there are deadlines
 }
 
-type deadline struct {
-	at            time.Time
-	item, attempt int
-}
-
-// lead works the run until the lease's context ends, and reports whether the driver has retired.
-func (d *driver) lead(announceRecovery func()) (retired bool) {
+// drivePayloads works the run until the lease ends. It reports whether the driver has retired, as it
+// does when the run is over.
+func (d *driver) drivePayloads(announceRecovery func()) (retired bool) {
 	clock := d.engine.Clock
 	for recovered := false; d.lease.Context.Err() == nil; {
 		var run *Run
 		var delay time.Duration
 		var err error
 		if !recovered {
-			err = d.recover()
+			err = d.resumeActive()
+			recovered = err == nil
 			announceRecovery()
 		}
-		if recovered = err == nil; recovered {
-			run, delay, err = d.advance()
+		if recovered {
+			run, delay, err = d.admitNext()
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			d.engine.Logger.Error("a bulk run cannot go on for now", "run", d.id, "error", err)
 			d.work.Interrupt(err)
 			d.rest(false)
 			d.sleep(clock.Now().Add(pauseOnError))
-			d.drive(d.id)
-			continue
-		}
-		switch {
+			d.wakeUp(d.id)
 		case delay > 0:
 			d.sleep(clock.Now().Add(delay))
-		case run.room() > 0:
-		case d.rest(run.over()):
+		case run.room() > 0: // there is more to admit at once
+		case d.rest(run.isOver()):
 			return true
 		default:
 			d.sleep(time.Time{})
-			d.drive(d.id)
+			d.wakeUp(d.id)
 		}
 	}
 	return false
@@ -114,9 +106,10 @@ func (d *driver) sleep(until time.Time) {
 	if clock := d.engine.Clock; !until.IsZero() {
 		timer := clock.NewTimer(clock.Until(until))
 		defer timer.Stop()
-		if alarm = timer.Chan(); !clock.Now().Before(until) {
+		if !clock.Now().Before(until) { // the clock may have jumped before the timer was set
 			return
 		}
+		alarm = timer.Chan()
 	}
 	select {
 	case <-d.wake:
@@ -125,8 +118,8 @@ func (d *driver) sleep(until time.Time) {
 	}
 }
 
-// recover takes up the payloads that an earlier process left active.
-func (d *driver) recover() (err error) {
+// resumeActive takes up the payloads that an earlier process left active.
+func (d *driver) resumeActive() (err error) {
 	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	var run *Run
 	var active []Item
@@ -146,8 +139,9 @@ func (d *driver) recover() (err error) {
 	return err
 }
 
-// advance does what can be done now. With a delay, the rate limit holds the next payload back.
-func (d *driver) advance() (run *Run, delay time.Duration, err error) {
+// admitNext fails the payloads that have timed out, and begins those for which there is room.
+// With a delay, the rate limit holds the next payload back.
+func (d *driver) admitNext() (run *Run, delay time.Duration, err error) {
 	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	select {
 	case <-d.wake:
@@ -178,7 +172,8 @@ func (d *driver) advance() (run *Run, delay time.Duration, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if d.deadlines = d.deadlines[due:]; d.limiter != nil {
+	d.deadlines = d.deadlines[due:]
+	if d.limiter != nil {
 		d.limiter.AllowN(now, len(begun))
 	}
 	d.watchDeadlines(run, begun)
@@ -189,8 +184,8 @@ func (d *driver) advance() (run *Run, delay time.Duration, err error) {
 	return run, delay, err
 }
 
-// admitAhead gives the commit loop the next payloads to begin while it writes those that advance has
-// begun. It stands alone, so it does not matter whether those commit. An error is left for advance to meet.
+// admitAhead gives the commit loop the next payloads to begin while it writes those of admitNext. It does
+// not depend on that commit. It ignores an error, which the next admitNext meets and reports.
 func (d *driver) admitAhead() {
 	var jobs []job
 	err := d.do(func(change *engine.Change) error {
@@ -206,51 +201,6 @@ func (d *driver) admitAhead() {
 		d.assign(jobs)
 	}
 }
-
-// allowance returns how many payloads the rate lets begin now, or else how long until one may.
-func (d *driver) allowance(run *Run, now time.Time) (int, time.Duration) {
-	if run.Rate == 0 || run.room() == 0 {
-		return admitAtOnce, 0
-	}
-	if d.limiter == nil || d.limiter.Limit() != rate.Limit(run.Rate) {
-		const burstsPerSecond = 20
-		d.limiter = rate.NewLimiter(rate.Limit(run.Rate), int(min(max(1, run.Rate/burstsPerSecond), admitAtOnce)))
-	}
-	tokens := d.limiter.TokensAt(now)
-	if tokens >= 1 {
-		return int(tokens), 0
-	}
-	return 0, time.Duration(math.Ceil(min((1-tokens)/run.Rate, time.Hour.Seconds()) * float64(time.Second)))
-}
-
-// watchDeadlines times the instances that have begun. A worker times its own payload.
-func (d *driver) watchDeadlines(run *Run, begun []Item) {
-	if run.Runner != Engine || run.Timeout == 0 {
-		return
-	}
-	if d.attempts == nil {
-		d.attempts = map[int]int{}
-	}
-	for _, item := range begun {
-		if item.Instance != 0 { // an earlier try's deadline may still be to come
-			d.attempts[item.Number]++
-		}
-		d.deadlines = append(d.deadlines, deadline{d.engine.Clock.Now().Add(run.Timeout), item.Number, d.attempts[item.Number]})
-	}
-}
-
-func (d *driver) expire(l ledger, due []deadline) error {
-	for _, passed := range due {
-		if current := l.mark(passed.item); current.Status == Active && passed.attempt == d.attempts[passed.item] {
-			if err := l.ExpireLineage(current.Instance, flow.Expire{Message: timedOut(l.current())}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func timedOut(run *Run) string { return "timed out after " + text.FormatDuration(run.Timeout) }
 
 func (d *driver) purgeInstances() error {
 	var completed []uint64

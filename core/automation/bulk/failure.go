@@ -27,7 +27,7 @@ type Failure struct {
 }
 
 var (
-	failures = storage.NewTable("run failure", func(f *Failure) string { return sheetKey(f.Run, f.Item) })
+	failures = storage.NewTable("run failure", func(f *Failure) string { return chunkKey(f.Run, f.Item) })
 
 	failuresPerCause = failures.Counter("cause", func(f *Failure, keys *storage.Keys) {
 		if !f.Retried {
@@ -38,7 +38,7 @@ var (
 
 // FailureOf returns why a payload last failed, or nil.
 func FailureOf(r storage.Reader, run uint64, item int) *Failure {
-	return failures.Get(r, sheetKey(run, item))
+	return failures.Get(r, chunkKey(run, item))
 }
 
 // Failures visits the failures of a run's failed payloads, in order.
@@ -86,7 +86,8 @@ type Group struct {
 func Groups(r storage.Reader, run uint64) (groups []Group) {
 	const examined = 10_000
 	for fields, count := range failuresPerCause.Scan(r, strconv.FormatUint(run, 10)) {
-		if groups = append(groups, Group{Step: fields[1], Cause: fields[2], Count: count}); len(groups) == examined {
+		groups = append(groups, Group{Step: fields[1], Cause: fields[2], Count: count})
+		if len(groups) == examined {
 			break
 		}
 	}

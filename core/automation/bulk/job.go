@@ -29,7 +29,7 @@ func (d *driver) prepare(change *engine.Change, run *Run, items []Item) (jobs []
 		request := engine.EphemeralRun{
 			Version: version, Origin: run.origin(item), Variables: run.Variables, Key: keyPrefix + strconv.Itoa(item.Number),
 		}
-		if (ledger{change, run.ID}).mark(item.Number).HasFailed {
+		if (ledger{change, run.ID}).state(item.Number).HasFailed {
 			request.From = FailureOf(change.Tx, run.ID, item.Number).Lineage
 		}
 		jobs = append(jobs, job{run, item, request, refusal})

@@ -18,7 +18,7 @@ func (d *driver) loop() {
 	announceRecovery := sync.OnceFunc(func() { close(d.recovered) })
 	defer announceRecovery()
 	for d.ctx.Err() == nil {
-		retired, err := d.serveTerm(announceRecovery)
+		retired, err := d.driveUnderLease(announceRecovery)
 		if retired {
 			return
 		} else if err != nil {
@@ -32,7 +32,8 @@ func (d *driver) loop() {
 	d.rest(false)
 }
 
-func (d *driver) serveTerm(announceRecovery func()) (retired bool, err error) {
+// driveUnderLease waits for the lease, and drives the run until it is over or the lease is lost.
+func (d *driver) driveUnderLease(announceRecovery func()) (retired bool, err error) {
 	if d.engine.DB.IsShared() {
 		announceRecovery() // the wait may last as long as the run
 		if err := d.checkAble(); err != nil {
@@ -43,12 +44,13 @@ func (d *driver) serveTerm(announceRecovery func()) (retired bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	d.term = term{lease: lease, idle: make(chan job), workers: new(sync.WaitGroup)}
-	d.leading.Store(true)
-	if retired = d.lead(announceRecovery); d.ctx.Err() != nil && !retired {
+	d.leaseState = leaseState{lease: lease, idle: make(chan job), workers: new(sync.WaitGroup)}
+	d.holdsLease.Store(true)
+	retired = d.drivePayloads(announceRecovery)
+	if d.ctx.Err() != nil && !retired {
 		d.work.Interrupt(engine.ErrStopping)
 	}
-	d.leading.Store(retired)
+	d.holdsLease.Store(retired)
 	d.ahead.Wait()
 	close(d.idle)
 	d.workers.Wait()
@@ -66,6 +68,7 @@ func (d *driver) do(change func(*engine.Change) error) error {
 	})
 }
 
+// checkAble keeps a server that lacks a plugin from taking the lease of a run that it would have to work itself.
 func (d *driver) checkAble() (err error) {
 	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	return d.engine.DB.View(func(r storage.Reader) error {
@@ -93,10 +96,10 @@ func (d *driver) awaitRest(ctx context.Context) error {
 			rests = d.rests(r)
 			return nil
 		})
-		if err != nil || rests && !d.leading.Load() {
+		if err != nil || rests && !d.holdsLease.Load() {
 			return err
 		} else if rests {
-			return d.awaitSequels(ctx)
+			return d.awaitFollowUps(ctx)
 		}
 		select {
 		case <-time.After(50 * time.Millisecond): // real time, since it waits for work and not for a date
@@ -107,9 +110,9 @@ func (d *driver) awaitRest(ctx context.Context) error {
 	return d.work.Wait(ctx)
 }
 
-// awaitSequels waits for what the payloads of a run at rest have launched or published. An outage that
+// awaitFollowUps waits for what the payloads of a run at rest have launched or published. An outage that
 // the work group remembers has passed, since the run has got this far.
-func (d *driver) awaitSequels(ctx context.Context) error {
+func (d *driver) awaitFollowUps(ctx context.Context) error {
 	err := d.work.Wait(ctx)
 	if fault.CodeOf(err) == fault.Unavailable && ctx.Err() == nil && d.ctx.Err() == nil {
 		return nil

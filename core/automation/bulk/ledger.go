@@ -8,8 +8,8 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// ledger moves one run's payloads from status to status, within a change. It reads the records anew
-// for each move, because starting an instance can finish it, and so move a payload, in between.
+// ledger keeps the status of each of a run's payloads, and the run's counts, within a change. It reads
+// the records anew each time, because starting an instance can also finish it, which changes them.
 type ledger struct {
 	*engine.Change
 	run uint64
@@ -20,23 +20,23 @@ func (l ledger) current() *Run { return Get(l.Tx, l.run) }
 func (l ledger) edit(change func(*Run)) {
 	run := *l.current()
 	change(&run)
-	run.review(l.Now)
+	run.updateState(l.Now)
 	Runs.Put(l.Tx, &run)
 }
 
-func (l ledger) sheet(item int) *statusSheet {
-	return statusSheets.Get(l.Tx, sheetKey(l.run, item/sheetSize))
+func (l ledger) chunk(item int) *statusChunk {
+	return statusChunks.Get(l.Tx, chunkKey(l.run, item/chunkSize))
 }
 
-func (l ledger) mark(item int) mark { return l.sheet(item).Marks[item%sheetSize] }
+func (l ledger) state(item int) itemState { return l.chunk(item).States[item%chunkSize] }
 
-// set stores a payload's mark, and keeps the counts right.
-func (l ledger) set(item int, next mark) {
-	sheet := *l.sheet(item)
-	previous := sheet.Marks[item%sheetSize].Status
-	sheet.Marks = slices.Clone(sheet.Marks)
-	sheet.Marks[item%sheetSize] = next
-	statusSheets.Put(l.Tx, &sheet)
+// set stores a payload's state, and keeps the counts right.
+func (l ledger) set(item int, next itemState) {
+	chunk := *l.chunk(item)
+	previous := chunk.States[item%chunkSize].Status
+	chunk.States = slices.Clone(chunk.States)
+	chunk.States[item%chunkSize] = next
+	statusChunks.Put(l.Tx, &chunk)
 	if previous == next.Status {
 		return
 	}
@@ -49,7 +49,7 @@ func (l ledger) set(item int, next mark) {
 		run.count(previous, -1)
 		run.count(next.Status, +1)
 		if next.Status == Pending {
-			run.Cursor = min(run.Cursor, sheet.Number)
+			run.Cursor = min(run.Cursor, chunk.Number)
 		}
 	})
 }
@@ -68,7 +68,7 @@ func (r *Run) count(status Status, change int) {
 
 // fail records a payload's failure. While the run has retries left for it, it is pending again.
 func (l ledger) fail(item int, payload string, failure Failure, retriable bool) {
-	next := l.mark(item)
+	next := l.state(item)
 	next.HasFailed = true
 	if retriable && next.Status == Active && int(next.Retries) < l.current().Retries {
 		next.Status, failure.Retried = Pending, true
@@ -82,7 +82,7 @@ func (l ledger) fail(item int, payload string, failure Failure, retriable bool) 
 }
 
 func (l ledger) move(item int, to Status) {
-	next := l.mark(item)
+	next := l.state(item)
 	next.Status = to
 	l.set(item, next)
 }
@@ -94,7 +94,7 @@ func Track(change *engine.Change, before, after *flow.Instance) error {
 	}
 	l, item, isRoot := ledger{change, after.Run}, after.Item, after.Parent == 0
 	if isRoot && before == nil {
-		begun := l.mark(item)
+		begun := l.state(item)
 		begun.Instance, begun.Status = after.ID, Active
 		l.set(item, begun)
 	}
@@ -102,7 +102,7 @@ func Track(change *engine.Change, before, after *flow.Instance) error {
 	if failure == nil && !hadFailed && after.Live() || !isRoot && !after.Live() {
 		return nil
 	}
-	switch current := l.mark(item); {
+	switch current := l.state(item); {
 	case isRoot && current.Instance != after.ID: // a retry has replaced it
 	case after.State == flow.Completed:
 		l.move(item, Succeeded)
@@ -120,7 +120,7 @@ func Track(change *engine.Change, before, after *flow.Instance) error {
 func Create(change *engine.Change, plan Plan, initiator flow.Person, payloads []string) uint64 {
 	run := &Run{ID: runIDs.Next(change.Tx), Plan: plan, Initiator: initiator, Started: change.Now, Total: len(payloads)}
 	run.resume(change.Now)
-	run.review(change.Now)
+	run.updateState(change.Now)
 	Runs.Insert(change.Tx, run)
 	freeze(change.Tx, run.ID, payloads)
 	return run.ID

@@ -76,7 +76,8 @@ func plainRows(source string) (rows []row) {
 	line := 0
 	for cell := range strings.Lines(source) {
 		line++
-		if cell = strings.TrimSpace(cell); len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' {
+		cell = strings.TrimSpace(cell)
+		if len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' {
 			cell = strings.TrimSpace(strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`))
 		}
 		if cell != "" && cell[0] != '#' {

@@ -30,13 +30,13 @@ func NewManager(e *engine.Engine, purge func(ctx context.Context, instances []ui
 	e.Hooks.Changed = append(e.Hooks.Changed, Track)
 	Runs.Observe(e.DB, func(changes []storage.Change[Run]) {
 		if len(changes) == 0 {
-			m.review()
+			m.rescan()
 		}
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		for _, change := range changes {
 			if change.New != nil && (m.scheduling || m.drivers[change.New.ID] != nil) {
-				m.rouse(change.New.ID)
+				m.wakeDriver(change.New.ID)
 			}
 		}
 	})
@@ -51,7 +51,7 @@ func (m *Manager) Schedule() error {
 	m.mu.Unlock()
 	return m.engine.DB.View(func(r storage.Reader) error {
 		for _, run := range Unsettled(r) {
-			if d := m.drive(run.ID); d != nil {
+			if d := m.wakeUp(run.ID); d != nil {
 				<-d.recovered
 			}
 		}
@@ -59,36 +59,37 @@ func (m *Manager) Schedule() error {
 	})
 }
 
-// review looks at every run again, after changes that this process has missed.
-func (m *Manager) review() {
+// rescan looks at every run again, after changes that this process has missed.
+func (m *Manager) rescan() {
 	m.mu.Lock()
 	scheduling := m.scheduling
 	for id := range m.drivers {
-		m.rouse(id)
+		m.wakeDriver(id)
 	}
 	m.mu.Unlock()
 	if scheduling {
-		_ = m.Schedule() // it fails only with the store's session, and the next one reviews again
+		_ = m.Schedule() // it fails only with the store's session, and the next session scans again
 	}
 }
 
 // Drive works a run, and returns a function that waits until it rests: completed, stopped with
 // nothing under way, or with all its active payloads waiting for a person, a time or a callback.
 func (m *Manager) Drive(id uint64) (wait func(context.Context) error) {
-	if d := m.drive(id); d != nil {
+	if d := m.wakeUp(id); d != nil {
 		return d.awaitRest
 	}
 	return func(context.Context) error { return engine.ErrStopping }
 }
 
-func (m *Manager) drive(id uint64) *driver {
+// wakeUp is wakeDriver for a caller that does not hold m.mu.
+func (m *Manager) wakeUp(id uint64) *driver {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.rouse(id)
+	return m.wakeDriver(id)
 }
 
-// rouse has a run's driver look at it again. The caller holds m.mu.
-func (m *Manager) rouse(id uint64) *driver {
+// wakeDriver has a run's driver, which it starts if there is none, look at the run again. The caller holds m.mu.
+func (m *Manager) wakeDriver(id uint64) *driver {
 	if m.ctx.Err() != nil {
 		return nil
 	}

@@ -79,7 +79,7 @@ type Run struct {
 	Ended     time.Time
 
 	Total, Active, Succeeded, Failed int
-	Cursor                           int // no sheet before this one has a pending payload
+	Cursor                           int // no chunk before this one has a pending payload
 	Purged                           bool
 
 	// Where the present stretch of running began. Its pace and its failure share count from there.
@@ -111,11 +111,11 @@ func Unsettled(r storage.Reader) iter.Seq2[string, *Run] { return unsettled.Scan
 // Pending returns how many payloads wait to begin.
 func (r *Run) Pending() int { return r.Total - r.Active - r.Succeeded - r.Failed }
 
-// over reports whether no payload is left for the run to begin or to wait for.
-func (r *Run) over() bool { return r.State == Completed || r.ReplacedBy != 0 }
+// isOver reports whether no payload is left for the run to begin or to wait for.
+func (r *Run) isOver() bool { return r.State == Completed || r.ReplacedBy != 0 }
 
 // settled reports whether the run has nothing left to do at all.
-func (r *Run) settled() bool { return r.over() && (r.State != Completed || !r.Purge || r.Purged) }
+func (r *Run) settled() bool { return r.isOver() && (r.State != Completed || !r.Purge || r.Purged) }
 
 // Finished returns how many payloads have succeeded, and how many failed, in the present stretch.
 func (r *Run) Finished() (succeeded, failed int) {
@@ -130,8 +130,8 @@ func (r *Run) resume(now time.Time) {
 // minimumSample keeps the first failure or two from stopping a run.
 const minimumSample = 10
 
-// review sets the state that the counts call for.
-func (r *Run) review(now time.Time) {
+// updateState sets the state that the counts call for.
+func (r *Run) updateState(now time.Time) {
 	succeeded, failed := r.Finished()
 	switch finished := succeeded + failed; {
 	case r.Pending()+r.Active == 0:

@@ -114,7 +114,8 @@ func CallbackToken(instance *flow.Instance, token *flow.Token) string {
 func (c *Change) Callback(presented string, event flow.Callback) (*flow.Instance, error) {
 	number, secret, _ := strings.Cut(presented, "-")
 	id, err := strconv.ParseUint(number, 10, 64)
-	if event.Secret = secret; err != nil || Get(c.Tx, id) == nil {
+	event.Secret = secret
+	if err != nil || Get(c.Tx, id) == nil {
 		return nil, flow.ErrUnknownCallback
 	}
 	if event.Variables, err = c.takeTranslation(Get(c.Tx, id), event); err != nil {

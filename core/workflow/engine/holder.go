@@ -12,8 +12,9 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// Where processes share a store, the commit that asks for a call also names the process that makes it.
-// The call is that process's for as long as its session lasts, so claiming work costs no write of its own.
+// Where processes share a store, the commit that asks for a call also names the process that will make
+// it: the token's holder. The call stays with that process while its session lasts, so claiming work
+// needs no write of its own.
 
 // Nobody holds the calls that wait for a server with their plugin.
 const Nobody storage.Process = math.MaxUint64
@@ -91,18 +92,18 @@ func (c *Change) chooseHolder(present storage.Process, handler cluster.Handler, 
 	return self // if no server has the handler, the call fails and says so
 }
 
-// balance estimates the servers' loads between readings. It belongs to the commit loop.
+// balance estimates the servers' loads between reads of the counter. It belongs to the commit loop.
 type balance struct {
 	loads   map[storage.Process]int
 	choices int
 }
 
 func (b *balance) lightest(r storage.Reader, among []storage.Process) storage.Process {
-	const choicesPerReading = 256
+	const choicesPerRead = 256
 	if len(among) == 1 {
 		return among[0]
 	}
-	if b.choices%choicesPerReading == 0 {
+	if b.choices%choicesPerRead == 0 {
 		b.loads = Loads(r)
 	}
 	chosen := slices.MinFunc(among, func(p, q storage.Process) int { return cmp.Compare(b.loads[p], b.loads[q]) })

@@ -72,17 +72,17 @@ func OnPayload(r storage.Reader, payload, after string) Listing {
 	return byPayload.Scan(r, storage.Range{Prefix: content.Below(payload)}.After(after))
 }
 
-// WantedOnPayload is OnPayload for the instances that the wanted tallies count. Once it has passed over
-// as many others as those count in all, it goes through the wanted ones instead, so the fewer set the cost.
+// WantedOnPayload is OnPayload for the instances that the wanted tallies count. It scans the payload's
+// instances, and switches to scanning the wanted ones once that would have been cheaper.
 func WantedOnPayload(r storage.Reader, wanted func(Tally) bool, payload, after string) Listing {
 	return func(yield func(string, *flow.Instance) bool) {
-		patience, reached := Count(r, wanted), ""
+		skipsLeft, reached := Count(r, wanted), ""
 		for position, i := range OnPayload(r, payload, after) {
 			if wanted(tallyOf(i)) {
 				if !yield(position, i) {
 					return
 				}
-			} else if patience--; patience < 0 {
+			} else if skipsLeft--; skipsLeft < 0 {
 				reached = position
 				break
 			}

@@ -20,7 +20,8 @@ func (e *Engine) followPeers() {
 		}
 	})
 	Pauses.Observe(e.DB, func(changes []storage.Change[Pause]) {
-		// A new pause ends the wait for other processes. Whoever lifts one here takes its work up.
+		// A new pause must release the requests that wait for other processes. A pause that is
+		// lifted in this process needs nothing, since whoever lifts it calls TakeUp.
 		if slices.ContainsFunc(changes, func(c storage.Change[Pause]) bool { return c.Foreign || c.New != nil }) {
 			e.reviewAll()
 		}
@@ -29,8 +30,8 @@ func (e *Engine) followPeers() {
 	e.DB.ObserveDepartures(e.adoptOrphans)
 }
 
-// dispatchForeign begins the calls that another process has given to this one, and drops those that
-// it has ended or taken. If a read fails, so does the session, and the next one reviews all work.
+// dispatchForeign begins the calls that another process has given to this one, and cancels those that
+// it has ended or taken. A read that fails ends the session, and the next session reviews all work.
 func (e *Engine) dispatchForeign(changes []storage.Change[flow.Instance]) {
 	c := e.newDraftChange(e.DB.Draft())
 	var unheld []uint64
@@ -47,7 +48,8 @@ func (e *Engine) dispatchForeign(changes []storage.Change[flow.Instance]) {
 		}
 		var version *catalog.Version
 		if StatusOf(instance).HasWork() {
-			if version, _ = c.versionOf(instance); version == nil {
+			version, _ = c.versionOf(instance)
+			if version == nil {
 				continue
 			}
 		}
@@ -58,8 +60,8 @@ func (e *Engine) dispatchForeign(changes []storage.Change[flow.Instance]) {
 	}
 }
 
-// couldAdopt reports whether this server can make a call that was left to nobody, by a process that had
-// not yet heard of it.
+// couldAdopt reports whether this server can make a call that has no holder. That happens when the
+// process that asked for the call did not know of this server yet.
 func (e *Engine) couldAdopt(c *Change, instance *flow.Instance) bool {
 	return e.recovering.Load() && slices.ContainsFunc(instance.Tokens, func(t flow.Token) bool {
 		if holderOf(&t) != Nobody {

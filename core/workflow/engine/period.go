@@ -20,7 +20,7 @@ func Down(r storage.Reader, newest uint64) iter.Seq[*flow.Instance] {
 }
 
 // LastBefore returns the highest id, up to newest, of an instance that started before a time; or 0.
-// Ids are given in order of time, so it halves its way there and needs no index.
+// Ids are given in order of time, so a binary search finds it without an index.
 func LastBefore(r storage.Reader, t time.Time, newest uint64) (found uint64) {
 	for low, high, probe := uint64(1), newest, newest; low <= high; probe = low + (high-low)/2 {
 		var nearest *flow.Instance

@@ -47,9 +47,9 @@ func Problems(r storage.Reader, model string) iter.Seq[ProblemGroup] {
 	}
 }
 
-// strandLost makes stale the instances that nothing will ever move. No commit leaves one behind, so
+// markLostStale makes stale the instances that nothing will ever move. No commit leaves one behind, so
 // they come from damage to the store, and looking once after it is opened finds them.
-func (e *Engine) strandLost() error {
+func (e *Engine) markLostStale() error {
 	const chunk = 256
 	var ids []uint64
 	err := e.DB.View(func(r storage.Reader) error {
@@ -72,14 +72,14 @@ func (e *Engine) strandLost() error {
 	})
 	for some := range slices.Chunk(ids, chunk) {
 		if err == nil && !e.isClosing() {
-			err = e.DoBehind(e.Unattended, func(c *Change) error { return c.strandEach(some) })
+			err = e.DoBehind(e.Unattended, func(c *Change) error { return c.markEachStale(some) })
 		}
 	}
 	return err
 }
 
-// strandEach looks at each instance again, since it may have changed since it was found.
-func (c *Change) strandEach(ids []uint64) error {
+// markEachStale looks at each instance again, since it may have changed since it was found.
+func (c *Change) markEachStale(ids []uint64) error {
 	for _, id := range ids {
 		instance := Get(c.Tx, id)
 		if instance == nil || !instance.Live() || instance.State == flow.Stale {

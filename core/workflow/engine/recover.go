@@ -16,7 +16,7 @@ import (
 func (e *Engine) Recover() {
 	e.recovering.Store(true)
 	e.inBackground(func() error {
-		if err := e.strandLost(); err != nil {
+		if err := e.markLostStale(); err != nil {
 			e.Logger.Error("instances whose work is lost could not be marked stale", "error", err)
 		}
 		return e.takeUpAll()

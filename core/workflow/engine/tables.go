@@ -39,7 +39,8 @@ var (
 	byTask = Instances.Index("task", func(i *flow.Instance, keys *storage.Keys) {
 		for token := range OpenTasks(i) {
 			since, id := storage.Moment(token.Since), storage.Ascending(i.ID)+storage.Ascending(uint64(token.ID))
-			if keys.Add(token.Task.Assignee, since, id); token.Task.Strict {
+			keys.Add(token.Task.Assignee, since, id)
+			if token.Task.Strict {
 				keys.Add(strictTasks, since, id)
 			}
 		}

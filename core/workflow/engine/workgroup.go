@@ -14,7 +14,7 @@ type WorkGroup struct {
 	err     error
 }
 
-// Hold adds a piece of work, and Release takes it away.
+// Hold adds a piece of work, which lasts until Release is called.
 func (g *WorkGroup) Hold() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -25,7 +25,8 @@ func (g *WorkGroup) Hold() {
 func (g *WorkGroup) Release() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.pending--; g.pending == 0 && g.rested != nil {
+	g.pending--
+	if g.pending == 0 && g.rested != nil {
 		close(g.rested)
 		g.rested = nil
 	}

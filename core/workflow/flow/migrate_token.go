@@ -66,7 +66,8 @@ func (g *migration) carryVotes(token *Token, former, step *model.Step) {
 	for v := range task.Votes {
 		vote := &task.Votes[v]
 		route := step.Task.Route(vote.Route)
-		if vote.Step = step.ID; route != nil {
+		vote.Step = step.ID
+		if route != nil {
 			vote.Route = route.Route
 		}
 		switch agreeing[vote.Route]++; {

@@ -35,7 +35,7 @@ func (z Status) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z *mark) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *itemState) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 4
 	o = append(o, 0x94)
@@ -47,7 +47,7 @@ func (z *mark) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *mark) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *itemState) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -104,13 +104,13 @@ func (z *mark) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *mark) Msgsize() (s int) {
+func (z *itemState) Msgsize() (s int) {
 	s = 1 + msgp.Uint64Size + msgp.Uint8Size + msgp.Uint8Size + msgp.BoolSize
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z *pathSheet) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *pathChunk) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 3
 	o = append(o, 0x93)
@@ -124,7 +124,7 @@ func (z *pathSheet) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *pathSheet) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *pathChunk) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -182,7 +182,7 @@ func (z *pathSheet) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *pathSheet) Msgsize() (s int) {
+func (z *pathChunk) Msgsize() (s int) {
 	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.ArrayHeaderSize
 	for za0001 := range z.Paths {
 		s += msgp.StringPrefixSize + len(z.Paths[za0001])
@@ -191,17 +191,17 @@ func (z *pathSheet) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z *statusSheet) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *statusChunk) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 3
 	o = append(o, 0x93)
 	o = msgp.AppendUint64(o, z.Run)
 	o = msgp.AppendInt(o, z.Number)
-	o = msgp.AppendArrayHeader(o, uint32(len(z.Marks)))
-	for za0001 := range z.Marks {
-		o, err = z.Marks[za0001].MarshalMsg(o)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.States)))
+	for za0001 := range z.States {
+		o, err = z.States[za0001].MarshalMsg(o)
 		if err != nil {
-			err = msgp.WrapError(err, "Marks", za0001)
+			err = msgp.WrapError(err, "States", za0001)
 			return
 		}
 	}
@@ -209,7 +209,7 @@ func (z *statusSheet) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *statusSheet) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *statusChunk) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -236,18 +236,18 @@ func (z *statusSheet) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		var zb0002 uint32
 		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "Marks")
+			err = msgp.WrapError(err, "States")
 			return
 		}
-		if cap(z.Marks) >= int(zb0002) {
-			z.Marks = (z.Marks)[:zb0002]
+		if cap(z.States) >= int(zb0002) {
+			z.States = (z.States)[:zb0002]
 		} else {
-			z.Marks = make([]mark, zb0002)
+			z.States = make([]itemState, zb0002)
 		}
-		for za0001 := range z.Marks {
-			bts, err = z.Marks[za0001].UnmarshalMsg(bts)
+		for za0001 := range z.States {
+			bts, err = z.States[za0001].UnmarshalMsg(bts)
 			if err != nil {
-				err = msgp.WrapError(err, "Marks", za0001)
+				err = msgp.WrapError(err, "States", za0001)
 				return
 			}
 		}
@@ -267,10 +267,10 @@ func (z *statusSheet) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *statusSheet) Msgsize() (s int) {
+func (z *statusChunk) Msgsize() (s int) {
 	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.ArrayHeaderSize
-	for za0001 := range z.Marks {
-		s += z.Marks[za0001].Msgsize()
+	for za0001 := range z.States {
+		s += z.States[za0001].Msgsize()
 	}
 	return
 }
