@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2"
 )
 
 // Files is a user's access to the machine that a command runs on.
@@ -45,18 +43,17 @@ func (LocalFiles) Replace(name string, mode fs.FileMode, write func(io.Writer) e
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target // a link stays a link
 	}
-	pending, err := renameio.NewPendingFile(name, renameio.WithTempDir(filepath.Dir(name)),
-		renameio.WithPermissions(mode), renameio.WithExistingPermissions())
+	partial, err := createPartial(filepath.Dir(name), mode)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return &fs.PathError{Op: "write", Path: name, Err: failed.Err} // without the temporary name
 	} else if err != nil {
 		return err
 	}
-	defer func() { _ = pending.Cleanup() }() // the write's error is the one to report
-	if err := write(pending); err != nil {
+	defer partial.discard()
+	if err := write(partial); err != nil {
 		return err
 	}
-	return pending.CloseAtomicallyReplace()
+	return partial.replace(name)
 }
 
 // writeInPlace is for a device or a pipe, which a rename would destroy.
