@@ -18,7 +18,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{`^core/(workflow/(flow|model|step)|site/content)$`, `^storage`, `^$`},
 		{`^plugins/sdk(test)?$`, `badger|pgx|charm\.land|^core/service`, `^$`},
 	}
-	forTests := regexp.MustCompile(`/(servicetest|tuitest|storetest|pgtest)$`)
+	forTests := regexp.MustCompile(`/(servicetest|tuitest|storetest|pgtest|memtest)$`)
 
 	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
 	if err != nil {

@@ -4,12 +4,10 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"sync"
 	"testing"
 	"time"
 
@@ -29,18 +27,6 @@ func storeOf(w *servicetest.Workspace) api.StoreStatus {
 
 func purgeAll(w *servicetest.Workspace) api.PurgeResult {
 	return servicetest.Call(w, w.Admin, api.PurgeInstances, api.PurgeRequest{OlderThan: "0s"})
-}
-
-func startMany(w *servicetest.Workspace, count int, request func(i int) api.StartRequest) {
-	var starts sync.WaitGroup
-	failures := make([]error, count)
-	for i := range count {
-		start := request(i)
-		start.Payload = "https://example.com/page"
-		starts.Go(func() { _, failures[i] = api.Start.Call(w.T.Context(), w.Admin, start) })
-	}
-	starts.Wait()
-	w.Must(errors.Join(failures...))
 }
 
 func TestAScheduledPurgeRunsOnceAfterDowntime(t *testing.T) {
@@ -159,7 +145,7 @@ func TestDiskUseLevelsOffOverRoundsOfPurging(t *testing.T) {
 	w.Sync(instantModel)
 	var sizes []int64
 	for round := range rounds {
-		startMany(w, instances, func(i int) api.StartRequest {
+		w.StartMany(instances, func(i int) api.StartRequest {
 			request := api.StartRequest{Model: "instant", Key: fmt.Sprint(round, "-", i)}
 			if i%10 == 0 {
 				bytes := make([]byte, large)

@@ -79,6 +79,7 @@ func init() {
 
 // Models and instances.
 func init() {
+	adminOnly(api.MigrateInstances.Spec)
 	adminOnly(api.SyncModel.Spec, api.ValidateModel.Spec, api.ExportModel.Spec, api.DiffModel.Spec, api.DeleteModel.Spec)
 	adminOnly(api.SaveLauncher.Spec, api.ListLaunchers.Spec, api.ShowLauncher.Spec, api.ExportLauncher.Spec,
 		api.DeleteLauncher.Spec, api.SwitchLaunchers.Spec, api.ExplainLaunchers.Spec)

@@ -1,4 +1,4 @@
-package service_test
+package migration_test
 
 import (
 	"slices"
@@ -10,8 +10,6 @@ import (
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/text"
 )
-
-func init() { adminOnly(api.MigrateInstances.Spec) }
 
 func migrateAll(w *servicetest.Workspace, steps map[string]string) (api.Migration, error) {
 	return api.MigrateInstances.Call(w.T.Context(), w.Admin, api.MigrateRequest{All: true, Map: steps})
