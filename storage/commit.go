@@ -1,6 +1,9 @@
 package storage
 
-import "cmp"
+import (
+	"cmp"
+	"time"
+)
 
 // Priority says whether somebody is waiting for a change.
 type Priority int
@@ -24,6 +27,10 @@ type update struct {
 	change func(*Tx) error
 	done   func(error)
 	err    error
+
+	priority  Priority
+	postponed bool
+	pause     time.Duration // that it has last been postponed for
 }
 
 // committer puts everything that is ready into one batch, and so one sync. It never waits for more: a
@@ -93,7 +100,6 @@ func (db *DB) take(updates []update) (taken []update, closing bool) {
 }
 
 func (c *committer) commit(toWriter chan<- *batch) {
-	c.keepReserve(c.next.updates)
 	tx, b := &c.tx, c.next
 	tx.snapshot, tx.beforeScan = c.store.Snapshot(), c.catchUp
 	err := b.apply(c.DB, tx)
@@ -149,6 +155,10 @@ func (b *batch) finish(db *DB, err error) {
 		notify("a callback", b.announce[i])
 	}
 	for _, u := range b.updates {
+		if u.postponed && err == nil {
+			db.retryLater(u)
+			continue
+		}
 		notify("an answer", func() { u.done(cmp.Or(err, u.err)) }) // even a refusal may rest on a write that is now lost
 	}
 	db.progress.answered.Add(int64(len(b.updates)))
@@ -157,12 +167,9 @@ func (b *batch) finish(db *DB, err error) {
 
 // apply runs the batch's changes, and collects what they wrote.
 func (b *batch) apply(db *DB, tx *Tx) error {
+	full := db.Room()
 	for i := range b.updates {
-		b.updates[i].err = tx.Try(func() error {
-			return contain("a change", func() error { return b.updates[i].change(tx) })
-		})
-		clear(tx.undo)
-		tx.undo = tx.undo[:0]
+		b.updates[i].run(tx, full)
 	}
 	return contain("a commit", func() error { return b.collect(db, tx) })
 }
@@ -181,4 +188,22 @@ func (b *batch) collect(db *DB, tx *Tx) error {
 	clear(tx.after)
 	tx.after = tx.after[:0]
 	return nil
+}
+
+// run applies one change to the transaction. On a nearly full disk, one that writes fails with full.
+func (u *update) run(tx *Tx, full error) {
+	tx.onReserve, tx.postponed = false, false
+	u.err = tx.Try(func() error {
+		err := contain("a change", func() error { return u.change(tx) })
+		switch {
+		case tx.postponed:
+			return errPostponed
+		case err == nil && len(tx.undo) > 0 && !tx.onReserve:
+			return full
+		}
+		return err
+	})
+	u.postponed = tx.postponed
+	clear(tx.undo)
+	tx.undo = tx.undo[:0]
 }

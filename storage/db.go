@@ -23,8 +23,10 @@ type DB struct {
 	departures []func()
 
 	progress progress
-	wake     chan struct{}
-	stopped  chan struct{}
+	claims   sync.Map // that hold: each is a key
+
+	wake    chan struct{}
+	stopped chan struct{}
 }
 
 // Open starts the commit loop on a store, and takes charge of closing it.
@@ -81,8 +83,13 @@ func (db *DB) Draft() *Tx { return &Tx{store: db.store} }
 // disk. If change fails, none of them happen. Changes run one at a time, so change must be quick, must
 // not call Update, and must act on the world outside only through Tx.After.
 func (db *DB) Update(ctx context.Context, change func(tx *Tx) error) error {
+	return db.UpdateAt(ctx, Urgent, change)
+}
+
+// UpdateAt is Update with a choice of priority.
+func (db *DB) UpdateAt(ctx context.Context, priority Priority, change func(tx *Tx) error) error {
 	done := make(chan error, 1)
-	db.Submit(Urgent, func(tx *Tx) error {
+	db.Submit(priority, func(tx *Tx) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -93,15 +100,19 @@ func (db *DB) Update(ctx context.Context, change func(tx *Tx) error) error {
 
 // Submit is Update without the waiting. The next commit waits for done, so it must not block.
 func (db *DB) Submit(priority Priority, change func(tx *Tx) error, done func(error)) {
+	db.enqueue(update{change: change, done: done, priority: priority})
+}
+
+func (db *DB) enqueue(u update) {
 	db.mu.Lock()
 	closing := db.closing
 	if !closing {
 		db.progress.submitted.Add(1)
-		db.queues[priority] = append(db.queues[priority], update{change: change, done: done})
+		db.queues[u.priority] = append(db.queues[u.priority], u)
 	}
 	db.mu.Unlock()
 	if closing {
-		done(fault.Unavailable.New("the store is closing"))
+		u.done(fault.Unavailable.New("the store is closing"))
 	}
 	db.signal()
 }

@@ -101,7 +101,7 @@ func (o *tableOverlay[T]) flush(b *batch) (err error) {
 			}
 			b.put(b.key(t.space, nil, s.key), value)
 			if s.stored == nil || len(value) > slotWeight {
-				o.weight += len(value)
+				o.weight += len(value) + t.extraWeight(s.current)
 			}
 		}
 		if b.journal.wanted {

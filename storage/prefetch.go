@@ -8,10 +8,17 @@ type Distant interface {
 	GetAll(keys [][]byte, use func(key, value []byte) error) error
 }
 
-// Prefetch says which records a change is about to read. It alters nothing but the time that takes.
-func (t *Table[T]) Prefetch(tx *Tx, keys iter.Seq[string]) {
+// IsDistant reports whether Prefetch is of any use to a reader.
+func IsDistant(r Reader) bool {
+	_, distant := r.tx().snapshot.(Distant)
+	return distant
+}
+
+// Prefetch says which records are about to be read. It alters nothing but the time that takes.
+func (t *Table[T]) Prefetch(r Reader, keys iter.Seq[string]) {
+	tx := r.tx()
 	distant, worthwhile := tx.snapshot.(Distant)
-	if !worthwhile || tx.err != nil {
+	if !worthwhile || tx.err != nil || tx.viewOnly && !t.remembered {
 		return
 	}
 	o := t.overlay(tx)
@@ -24,7 +31,7 @@ func (t *Table[T]) Prefetch(tx *Tx, keys iter.Seq[string]) {
 	tx.fail(distant.GetAll(unknown, func(key, value []byte) error {
 		if record, err := t.decode(value); err == nil { // else Get reports it
 			o.keep(&slot[T]{key: string(key[SpaceBytes:]), stored: record, current: record})
-			o.weight += len(value)
+			o.weight += len(value) + t.extraWeight(record)
 		}
 		return nil
 	}))

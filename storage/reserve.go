@@ -18,19 +18,3 @@ func (db *DB) Room() error {
 // UseReserve lets this change through when the disk is nearly full. It is for those that give space
 // back, or that record what has already happened outside.
 func (tx *Tx) UseReserve() { tx.onReserve = true }
-
-// keepReserve has the changes fail that would write to a nearly full disk, each by itself.
-func (db *DB) keepReserve(updates []update) {
-	full := db.Room()
-	for i := 0; full != nil && i < len(updates); i++ {
-		change := updates[i].change
-		updates[i].change = func(tx *Tx) error {
-			before := tx.Savepoint()
-			tx.onReserve = false
-			if err := change(tx); err != nil || tx.onReserve || tx.Savepoint().writes == before.writes {
-				return err
-			}
-			return full
-		}
-	}
-}

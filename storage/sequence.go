@@ -16,12 +16,15 @@ var numbers = NewTable("number", func(n *number) string { return n.Name })
 type Sequence string
 
 // Next takes the next number.
-func (s Sequence) Next(tx *Tx) uint64 {
-	next := &number{Name: string(s), Value: 1}
-	if tx.snapshot == nil { // a draft's numbers only have to be new, which needs no read
-		tx.drawn++
+func (s Sequence) Next(tx *Tx) uint64 { return s.Take(tx, 1) }
+
+// Take takes the next n numbers, and returns the last of them.
+func (s Sequence) Take(tx *Tx, n uint64) uint64 {
+	if IsDraft(tx) { // a draft's numbers only have to be new, which needs no read
+		tx.drawn += n
 		return 3<<61 + tx.drawn
 	}
+	next := &number{Name: string(s), Value: n}
 	if last := numbers.Get(tx, string(s)); last != nil {
 		next.Value += last.Value
 	}

@@ -3,6 +3,7 @@ package storage
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/tinylib/msgp/msgp"
 
@@ -29,15 +30,17 @@ type codec interface {
 
 // Table holds records of one type, by key.
 type Table[T any] struct {
-	name     string
-	number   int
-	local    bool
-	retired  int // the first format without it; 0 for a table in use
-	space    space
-	key      func(*T) string
-	codec    func(*T) codec
-	indexes  []*Index[T]
-	counters []*Counter[T]
+	name       string
+	number     int
+	local      bool
+	retired    int          // the first format without it; 0 for a table in use
+	remembered bool         // by views
+	weigh      func(*T) int // may be nil
+	space      space
+	key        func(*T) string
+	codec      func(*T) codec
+	indexes    []*Index[T]
+	counters   []*Counter[T]
 }
 
 var tables = map[space]AnyTable{}
@@ -56,8 +59,7 @@ func NewTable[T any, P Record[T]](name string, key func(*T) string) *Table[T] {
 func (t *Table[T]) Get(r Reader, key string) *T {
 	tx := r.tx()
 	if tx.viewOnly {
-		record, _ := t.load(tx, key)
-		return record
+		return t.getInView(tx, key)
 	}
 	return t.overlay(tx).slot(tx, key).current
 }
@@ -85,6 +87,14 @@ func (t *Table[T]) Delete(tx *Tx, key string) {
 	o := t.overlay(tx)
 	if s := o.slot(tx, key); s.current != nil {
 		o.write(tx, s, nil)
+	}
+}
+
+// DeleteAll is Delete for several keys, which a distant store is asked for at once.
+func (t *Table[T]) DeleteAll(tx *Tx, keys []string) {
+	t.Prefetch(tx, slices.Values(keys))
+	for _, key := range keys {
+		t.Delete(tx, key)
 	}
 }
 
@@ -148,6 +158,7 @@ func (t *Table[T]) load(tx *Tx, key string) (record *T, size int) {
 			return err
 		})
 	})
+	size += t.extraWeight(record)
 	tx.bytes += size
 	return record, size
 }

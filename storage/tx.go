@@ -20,7 +20,9 @@ type Tx struct {
 	bytes      int       // see Bytes
 	undo       []undo
 	after      []func()
-	onReserve  bool // the change under way may write to a nearly full disk
+	onReserve  bool  // the change under way may write to a nearly full disk
+	postponed  bool  // the change under way is to be run again later
+	notes      []any // see Notes
 	err        error
 }
 
@@ -50,6 +52,9 @@ type Savepoint struct{ writes, callbacks int }
 
 // Savepoint returns the present moment.
 func (tx *Tx) Savepoint() Savepoint { return Savepoint{len(tx.undo), len(tx.after)} }
+
+// WritesSince counts the writes after a savepoint.
+func (tx *Tx) WritesSince(start Savepoint) int { return len(tx.undo) - start.writes }
 
 // RollBack takes back all that was written since a savepoint.
 func (tx *Tx) RollBack(to Savepoint) {

@@ -86,6 +86,15 @@ func (a announcement) toFollowers(in interest, above bool, topic api.Topic) {
 	}
 }
 
+// toFollowersBelow tells those whose interests lie in a subtree that has changed as a whole.
+func (a announcement) toFollowersBelow(root string, topic api.Topic) {
+	for in := range a.hub.interests {
+		if content.Within(in.path, root) {
+			a.toFollowers(in, false, topic)
+		}
+	}
+}
+
 // unfollow ends an interest whose reason has gone.
 func (a announcement) unfollow(principal string, in interest) {
 	left := slices.DeleteFunc(a.hub.interests[in], func(other string) bool { return other == principal })

@@ -30,6 +30,7 @@ import (
 	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/public"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/task"
@@ -66,6 +67,7 @@ type Service struct {
 	notifier   *notify.Notifier
 	reminders  *reminder.Reminders
 	hub        *hub
+	keeper     *repository.Keeper
 	workers    []scheduler.Worker // whose backlog `status` shows
 	chores     []scheduler.Worker // which only tidy up
 	scheduling atomic.Bool
@@ -105,6 +107,7 @@ func New(config Config) (*Service, error) {
 	s.chores = append(s.chores, cluster.Forgotten.Run(env, s.forgetServers))
 	s.startMail(env)
 	s.announceChanges()
+	s.keeper = repository.StartKeeper(config.DB, config.Logger)
 	return s, nil
 }
 
@@ -117,6 +120,7 @@ func (s *Service) Schedule() {
 	if err := s.joinServers(); err != nil {
 		s.Logger.Error("this server could not make itself known to the others", "error", err)
 	}
+	s.keeper.Stay()
 	if err := s.runs.Schedule(); err != nil {
 		s.Logger.Error("bulk runs could not be taken up", "error", err)
 	}
@@ -160,5 +164,6 @@ func (s *Service) Close() (err error) {
 	for _, worker := range slices.Concat(s.workers, s.chores) {
 		worker.Close()
 	}
+	s.keeper.Close()
 	return err
 }

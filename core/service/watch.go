@@ -87,9 +87,15 @@ func (s *Service) announceChanges() {
 		a.instance(change.New)
 		a.closedTasks(change)
 	})
-	announceEach(s, repository.Documents, func(a announcement, change storage.Change[repository.Document]) {
-		document := cmp.Or(change.New, change.Old)
-		a.content(document.Path, document.Root.Type != content.PageType)
+	repository.Observe(s.DB, func(changed []repository.Changed) {
+		s.hub.announce(func(a announcement) {
+			for _, at := range changed {
+				a.content(at.Path, at.IsPart)
+				if at.Below {
+					a.toFollowersBelow(at.Path, api.TopicContent)
+				}
+			}
+		})
 	})
 	announceEach(s, live.Publications, func(a announcement, change storage.Change[live.Publication]) {
 		a.content(cmp.Or(change.New, change.Old).Path, false)

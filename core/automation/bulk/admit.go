@@ -60,7 +60,7 @@ func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err err
 			run.State, run.Reason = Stopped, "its trial covers "+text.Count(run.Trial, "payload")
 		}
 	})
-	repository.Documents.Prefetch(l.Tx, documentsOf(begun))
+	repository.Prefetch(l.Tx, documentsOf(begun))
 	for i := 0; err == nil && i < len(begun); i++ {
 		err = l.begin(run, version, begun[i])
 	}

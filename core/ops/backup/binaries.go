@@ -9,7 +9,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
@@ -44,18 +44,13 @@ func References(r storage.Reader) iter.Seq[Reference] {
 // trees visits the content in every table that holds any.
 func trees(r storage.Reader) iter.Seq2[string, *content.Node] {
 	return func(yield func(string, *content.Node) bool) {
-		for path, document := range repository.Documents.Scan(r, storage.Range{}) {
-			if !yield(path, document.Root) {
+		for revision, root := range history.WithBinaries(r) {
+			if !yield(revision.Path, root) {
 				return
 			}
 		}
 		for path, publication := range live.Publications.Scan(r, storage.Range{}) {
 			if !yield("the published "+path, publication.Root) {
-				return
-			}
-		}
-		for _, revision := range repository.AllRevisions(r) {
-			if !yield(fmt.Sprintf("the revision %s of %s", revision.Name, revision.Root.Name), revision.Root) {
 				return
 			}
 		}

@@ -13,6 +13,7 @@ package upgrade
 import (
 	"context"
 
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -22,6 +23,7 @@ const OldestFormat = 1
 // migrations run in this order. Each may rely on those above it.
 var migrations = []storage.Migration{
 	// Format 2: content, then publishing, then workflows.
+	{Format: 2, Name: "pages", Run: repository.Migrate},
 }
 
 // Run upgrades a store that has just been opened, if it needs that.

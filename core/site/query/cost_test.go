@@ -10,7 +10,7 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query"
-	"github.com/wftui/wftui/core/site/query/index"
+	"github.com/wftui/wftui/core/site/query/fulltext"
 )
 
 // largeSite has pages in sections of 100, of which five are rare.
@@ -68,19 +68,14 @@ func TestAQueryEndsWithItsBudgetOrContext(t *testing.T) {
 	}
 }
 
-func TestADocumentTooLargeToIndexIsStillFound(t *testing.T) {
-	var text strings.Builder
-	for i := range index.MaxTerms {
-		fmt.Fprintf(&text, "word%d ", i)
-	}
+func TestTermsHaveEveryWord(t *testing.T) {
+	text := "Plain ÉTÉ naïve-Café 東京tower " + strings.Repeat("Long", 7) + " " + strings.Repeat("x", 23) + " " + strings.Repeat("y", 24) + " a_1 ٣d"
 	root := &content.Node{}
-	long := grow(root, "/a/long")
-	long.Props["text"] = content.String(text.String())
-	if terms := index.Terms(long); len(terms) > 10 {
-		t.Errorf("it has %d terms", len(terms))
-	}
-	got := newSite(root).run(t, parse(t, "//*[jcr:contains(., 'word77') or jcr:contains(long, 'word78')]"), query.Options{})
-	if want := []string{"/a", "/a/long"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	grow(root, "/a").Props["text"] = content.String(text)
+	s := newSite(root)
+	for word := range fulltext.Words(text) {
+		if got := s.run(t, parse(t, "//*[jcr:contains(., '"+word+"')]"), query.Options{}); !slices.Equal(got, []string{"/a"}) {
+			t.Errorf("%q finds %q", word, got)
+		}
 	}
 }

@@ -127,8 +127,8 @@ func TestExplain(t *testing.T) {
 	want := `language: querybuilder
 read: intersect
   paths below /en
-  index range of [n] > 3
   index lookup of type cq:Page
+  index range of [n] > 3
 test: below /en
 test: type cq:Page
 test: [n] > 3

@@ -81,7 +81,7 @@ func (e *execution) project(selected plan.Select, r row) result {
 		return found
 	}
 	for _, column := range selected.Columns {
-		found.Columns = append(found.Columns, strings.Join(value(column).Items, ","))
+		found.Columns = append(found.Columns, strings.Clone(strings.Join(value(column).Items, ",")))
 	}
 	if len(selected.Columns) == 0 {
 		found.Columns = []string{found.Path}
@@ -137,7 +137,7 @@ func newSortKey(v content.Value) sortKey {
 	case len(v.Items) == 0:
 		return sortKey{}
 	case kind == plan.Text:
-		return sortKey{kind: kind, text: v.Text()}
+		return sortKey{kind: kind, text: strings.Clone(v.Text())} // or it would keep its whole document in memory
 	default:
 		magnitude, _ := kind.Magnitude(v.Text())
 		return sortKey{kind: kind, magnitude: magnitude}

@@ -21,7 +21,7 @@ var now = time.Date(2027, 3, 10, 12, 0, 0, 0, time.UTC)
 type site struct {
 	documents map[string]*content.Node
 	paths     []string
-	postings  []string
+	postings  map[string][]index.Run // of the documents' places in paths
 
 	documentsRead, keysRead int
 }
@@ -35,12 +35,13 @@ func newSite(root *content.Node) *site {
 		document := *n
 		document.Children = slices.DeleteFunc(slices.Clone(n.Children), func(c *content.Node) bool { return c.Name != content.ContentName })
 		s.documents[path] = &document
-		for _, term := range index.Terms(&document) {
-			s.postings = append(s.postings, term+"\x00"+path)
-		}
 	}
-	slices.Sort(s.postings)
-	s.paths = slices.Sorted(maps.Keys(s.documents))
+	s.paths, s.postings = slices.Sorted(maps.Keys(s.documents)), map[string][]index.Run{}
+	for i, path := range s.paths {
+		index.Terms(nil, s.documents[path], func(term []byte) {
+			s.postings[string(term)] = append(s.postings[string(term)], index.Run{First: uint64(i), Last: uint64(i)})
+		})
+	}
 	return s
 }
 
@@ -49,21 +50,35 @@ func (s *site) Document(path string) (*content.Node, error) {
 	return s.documents[path], nil
 }
 
-func (s *site) Paths(from string, limit int) ([]string, error) {
-	return s.read(s.paths, from, "\xff", limit), nil
+func (s *site) List(from string, limit int) (listed []index.Listed, err error) {
+	first, _ := slices.BinarySearch(s.paths, from)
+	for i := first; i < len(s.paths) && len(listed) < limit; i++ {
+		listed = append(listed, index.Listed{Path: s.paths[i], Number: uint64(i)})
+	}
+	s.keysRead += len(listed)
+	return listed, nil
 }
 
-func (s *site) Postings(from, to string, limit int) ([]string, error) {
-	return s.read(s.postings, from, to, limit), nil
+func (s *site) PathsOf(documents index.Set) (paths []string, err error) {
+	for number := range documents.All() {
+		paths = append(paths, s.paths[number])
+	}
+	s.keysRead += len(paths)
+	return paths, nil
 }
 
-func (s *site) read(keys []string, from, to string, limit int) []string {
-	first, _ := slices.BinarySearch(keys, from)
-	end, _ := slices.BinarySearch(keys, to)
-	keys = slices.Clone(keys[first:max(first, min(end, first+limit))])
-	s.keysRead += len(keys)
-	return keys
+func (s *site) Postings(from, to string) (index.Set, error) {
+	var runs []index.Run
+	for term, documents := range s.postings {
+		if from <= term && term < to {
+			runs = append(runs, documents...)
+			s.keysRead++
+		}
+	}
+	return index.NewSet(runs), nil
 }
+
+func (s *site) Unindexed() (index.Set, error) { return nil, nil }
 
 // nodeOf reads a tree from JSON, with children in the order of their names. A text that starts
 // with {Date} is one.

@@ -1,129 +1,126 @@
-// Package repository stores the content tree, its kept revisions and what is published.
-// It takes clean paths (see content.CleanPath), and checks no rights.
 package repository
 
 import (
-	"maps"
+	"fmt"
+	"iter"
 	"slices"
 
-	"github.com/google/uuid"
-
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
-
-//go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Document
 
 // Document is a node with its jcr:content subtree: the unit that is stored, indexed and checked for
 // conflicts. See content.Split.
 type Document struct {
 	Path string
 	Root *content.Node // its only child, if any, is jcr:content
-
-	Order        uint64 // places it among its siblings
-	ContentOrder uint64 // places its jcr:content among its children
-	HasParts     bool   // some child is, or was, not a page, and so belongs to this payload
-
-	// Edit numbers rise across the whole tree.
-	Edit      uint64 // the latest edit
-	Editor    string // who made it
-	OtherEdit uint64 // the latest edit by anyone but Editor
-
-	Referrers map[string]string // who wrote the reference to each asset, if a Limited writer did
+	*Info
 }
 
-const (
-	editNumbers  storage.Sequence = "edit"
-	orderNumbers storage.Sequence = "order"
-)
-
-// The kinds of child, which end an entry of documentsByParent so that pages can be skipped unread.
-const (
-	pageChild = "p"
-	partChild = "n"
-)
-
-var (
-	// Documents is keyed by path, so a subtree is one range of keys.
-	Documents = storage.NewTable("document", func(d *Document) string { return d.Path })
-
-	documentsByParent = Documents.Index("parent", func(d *Document, keys *storage.Keys) {
-		if d.Path != "/" {
-			keys.Add(content.Parent(d.Path), storage.Ascending(d.Order), childKind(d.Root))
-		}
-	})
-	documentsByNodeID = Documents.Index("node id", func(d *Document, keys *storage.Keys) { addIDs(d.Root, keys) })
-	documentCount     = Documents.Counter("nothing", func(_ *Document, keys *storage.Keys) { keys.Add("") })
-)
-
-func childKind(n *content.Node) string {
-	if n.Type == content.PageType {
-		return pageChild
-	}
-	return partChild
+// Stat describes the document at path without reading its nodes, or returns nil.
+func Stat(r storage.Reader, path string) *Info {
+	noteRead(r, path)
+	return lookUp(r, path).info
 }
-
-// addIDs also adds an imported jcr:uuid, so that ids from AEM keep working.
-func addIDs(n *content.Node, keys *storage.Keys) {
-	keys.Add(string(n.ID[:]))
-	if imported, ok := importedID(n); ok {
-		keys.Add(string(imported[:]))
-	}
-	for _, child := range n.Children {
-		addIDs(child, keys)
-	}
-}
-
-func importedID(n *content.Node) (content.ID, bool) {
-	value, ok := n.Props[content.UUIDProp]
-	if !ok {
-		return content.ID{}, false
-	}
-	id, err := uuid.Parse(value.Text())
-	return content.ID(id), err == nil
-}
-
-var emptyRoot = &Document{Path: "/", Root: &content.Node{Type: "rep:root"}}
 
 // Get returns the document at path, or nil.
-func Get(r storage.Reader, path string) *Document {
-	document := Documents.Get(r, path)
-	if document == nil && path == "/" {
-		return emptyRoot
-	}
-	return document
-}
+func Get(r storage.Reader, path string) *Document { return Stat(r, path).document(r, path) }
 
-// Count returns the number of documents.
-func Count(r storage.Reader) int { return documentCount.Sum(r) }
-
-// Outdated reports whether a document that the draft read has changed since.
-func Outdated(draft *storage.Tx, now storage.Reader) bool {
-	for path, then := range Documents.Originals(draft) {
-		current := Documents.Get(now, path)
-		if (then == nil) != (current == nil) || then != nil && then.Edit != current.Edit {
-			return true
-		}
-	}
-	return false
-}
-
-// Changes returns what a draft has done to the content, with absolute paths.
-func Changes(draft *storage.Tx) (changes []content.Difference) {
-	originals := maps.Collect(Documents.Originals(draft))
-	for _, path := range slices.Sorted(maps.Keys(originals)) {
-		for _, change := range content.Diff(originals[path].root(), Documents.Get(draft, path).root()) {
-			change.Path = content.Join(path, change.Path)
-			changes = append(changes, change)
-		}
-	}
-	return changes
-}
-
-func (d *Document) root() *content.Node {
-	if d == nil {
+// document may be called on nil.
+func (i *Info) document(r storage.Reader, path string) *Document {
+	root := i.Read(r)
+	if root == nil {
 		return nil
 	}
-	return d.Root
+	return &Document{Path: path, Root: root, Info: i}
+}
+
+// Read returns the document's nodes. It may be called on nil.
+func (i *Info) Read(r storage.Reader) *content.Node {
+	switch i {
+	case nil:
+		return nil
+	case emptyRootInfo:
+		return emptyRoot
+	}
+	return i.latest(r).Root(r)
+}
+
+// latest returns the document's latest revision. If that is missing, the reader fails.
+func (i *Info) latest(r storage.Reader) *history.Revision {
+	v := history.Get(r, i.Revision)
+	if v == nil {
+		storage.Fail(r, fmt.Errorf("the store is damaged: document %d has lost its revision %d", i.Number(), i.Revision.Number))
+	}
+	return v
+}
+
+// Node returns the node at path with the rest of its document below it, or nil.
+func Node(r storage.Reader, path string) *content.Node {
+	documentPath, inner := content.Split(path)
+	return Stat(r, documentPath).Read(r).Find(inner)
+}
+
+// Exists is Node != nil, but reads no nodes for the path of a document.
+func Exists(r storage.Reader, path string) bool {
+	if _, inner := content.Split(path); inner != "" {
+		return Node(r, path) != nil
+	}
+	return Stat(r, path) != nil
+}
+
+// NotFound is the error for a path that has no node.
+func NotFound(path string) error { return fault.NotFound.New("there is no node at %s", path) }
+
+// Prefetch says which documents are about to be read; see storage.Table.Prefetch.
+func Prefetch(r storage.Reader, paths iter.Seq[string]) {
+	if !storage.IsDistant(r) {
+		return
+	}
+	var keys []string
+	for path := range paths {
+		if parent := lookUp(r, content.Parent(path)).info; parent != nil {
+			keys = append(keys, entryKey(parent.Number(), content.Name(path)))
+		}
+	}
+	entries.Prefetch(r, slices.Values(keys))
+	var latest []history.Ref
+	for _, key := range keys {
+		if info := entries.Get(r, key).visible(r); info != nil {
+			latest = append(latest, info.Revision)
+		}
+	}
+	history.Prefetch(r, latest)
+}
+
+// Observe tells, after each commit that has changed content, where: at a path, and perhaps below it.
+// A part is a document that belongs to the payload above it. See storage.Table.Observe.
+func Observe(db *storage.DB, observe func(changed []Changed)) {
+	history.Observe(db, func(added []*history.Revision) {
+		changed := make([]Changed, 0, len(added))
+		for _, v := range added {
+			changed = append(changed, Changed{Path: v.Path, Below: v.From != "" || v.Action == history.Removed || v.Action == history.Undeleted, IsPart: !v.IsPage})
+			if v.From != "" {
+				changed = append(changed, Changed{Path: v.From, Below: true, IsPart: !v.IsPage})
+			}
+		}
+		observe(changed)
+	})
+	stageLists.Observe(db, func(changes []storage.Change[stageList]) {
+		var changed []Changed
+		for _, change := range changes {
+			for _, root := range change.Old.roots() {
+				changed = append(changed, Changed{Path: root, Below: true, IsPart: true})
+			}
+		}
+		observe(changed)
+	})
+}
+
+// Changed is a place where content has changed.
+type Changed struct {
+	Path          string
+	Below, IsPart bool
 }

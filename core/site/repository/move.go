@@ -1,109 +1,117 @@
 package repository
 
 import (
-	"math"
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 )
-
-func (w Writer) remove(path string) error {
-	node := Node(w.Tx, path)
-	switch _, inner := content.Split(path); {
-	case node == nil:
-		return NotFound(path)
-	case path == "/":
-		return fault.Invalid.New("the root cannot be removed or moved")
-	case inner != "":
-		w.rewrite(path, func(*content.Node) *content.Node { return nil })
-		return nil
-	}
-	for descendant := range Descendants(w.Tx, path) {
-		Documents.Delete(w.Tx, descendant)
-	}
-	Documents.Delete(w.Tx, path)
-	if childKind(node) == partChild {
-		w.touch(content.Parent(path))
-	}
-	return nil
-}
 
 func (w Writer) move(from, to, before string) error {
 	to, err := content.CleanPath(to)
+	if err == nil {
+		err = w.await(to, true)
+	}
 	switch {
 	case err != nil:
 		return err
-	case Node(w.Tx, from) == nil:
+	case !Exists(w.Tx, from):
 		return NotFound(from)
 	case to == from && before == "":
 		return fault.Invalid.New("%s is there already", from)
 	case to != from && content.Within(to, from):
 		return fault.Invalid.New("%s cannot be moved into itself", from)
+	case to != from && w.stage != nil:
+		return fault.Invalid.New("%s cannot be moved as part of a big change", from)
 	}
-	var order uint64
-	if before == "" && content.Parent(to) == content.Parent(from) {
-		order, before = w.placeOf(from, to)
+	w.Stamp = w.Stamp && to == from
+	_, innerFrom := content.Split(from)
+	switch _, innerTo := content.Split(to); {
+	case to == from:
+	case innerFrom == "" && innerTo == "":
+		err = w.moveDocument(from, to)
+	default:
+		before = cmp.Or(before, w.nextSibling(from, to))
+		err = w.moveNodes(from, to)
 	}
-	if to != from {
-		tree := Tree(w.Tx, from)
-		w.Stamp = false
-		if err := (placer{Writer: w, keepIDs: true}).add(to, tree); err != nil {
-			return err
-		}
-		if err := w.remove(from); err != nil {
-			return err
-		}
-	}
-	if order != 0 {
-		renamed := *Get(w.Tx, to)
-		renamed.Order = order
-		Documents.Put(w.Tx, &renamed)
-	}
-	if before == "" {
-		return nil
+	if err != nil || before == "" {
+		return err
 	}
 	return w.reorder(content.Parent(to), content.Name(to), before)
 }
 
-// placeOf says how a node that is renamed keeps its place. A document hands on its order, which leaves
-// its siblings unwritten; any other node goes before the sibling that follows it, if there is one.
-func (w Writer) placeOf(from, to string) (order uint64, before string) {
-	_, innerFrom := content.Split(from)
-	if _, innerTo := content.Split(to); innerFrom == "" && innerTo == "" {
-		return Get(w.Tx, from).Order, ""
+// moveDocument gives a document's entry another place. All below it follow, unwritten.
+func (w Writer) moveDocument(from, to string) error {
+	target, err := w.freePlace(to)
+	if err != nil {
+		return err
+	}
+	extent := w.survey(from, func(p place) {
+		w.reportArriving(to + p.path[len(from):])
+		w.reportLeaving(p)
+	})
+	if err := checkReach(to, extent); err != nil {
+		return err
+	}
+	source := w.at(from)
+	info := w.note(place{path: to, info: source.info}, history.Moved, from)
+	if target.parent != source.parent { // a rename keeps its place among its siblings
+		info.Order = w.nextOrder()
+	}
+	if target.name() != source.name() {
+		w.index(source.info.Revision, info.Revision)
+	}
+	w.put(source, nil)
+	w.link(target, info)
+	if !info.IsPage() {
+		w.touch(content.Parent(from))
+	}
+	return nil
+}
+
+// freePlace makes the ancestors of a document's path, which must be free.
+func (w Writer) freePlace(path string) (place, error) {
+	if w.at(path).info != nil {
+		return place{}, errTaken(path)
+	}
+	placer{Writer: w}.makeAncestors(path)
+	return lookUp(w.Tx, path), nil
+}
+
+// link puts an existing document in a free place.
+func (w Writer) link(p place, info *Info) {
+	w.adopt(p.path, info)
+	w.put(p, info)
+	locations.Put(w.Tx, &location{Document: info.Number(), Parent: p.parent, Name: p.name()})
+}
+
+// checkReach refuses a subtree whose paths would be too long or too deep.
+func checkReach(path string, extent Extent) error {
+	if len(path)+extent.PathBytes > content.MaxPathBytes || strings.Count(path, "/")+extent.Depth > content.MaxDepth {
+		return fault.Invalid.New("a path below %.40q… would be longer than %d bytes or deeper than %d levels", path, content.MaxPathBytes, content.MaxDepth)
+	}
+	return nil
+}
+
+// moveNodes moves nodes into a document, out of one or within one. They keep their ids.
+func (w Writer) moveNodes(from, to string) error {
+	if err := (placer{Writer: w, keepIDs: true}).add(to, Tree(w.Tx, from)); err != nil {
+		return err
+	}
+	return w.remove(from)
+}
+
+// nextSibling names the node before which one that is only renamed keeps its place, or "".
+func (w Writer) nextSibling(from, to string) string {
+	if content.Parent(from) != content.Parent(to) {
+		return ""
 	}
 	names := ChildNames(w.Tx, content.Parent(from))
 	if next := slices.Index(names, content.Name(from)) + 1; next < len(names) {
-		return 0, names[next]
+		return names[next]
 	}
-	return 0, ""
-}
-
-// reorder puts a child ahead of one of its siblings.
-func (w Writer) reorder(parent, name, before string) error {
-	names := slices.DeleteFunc(ChildNames(w.Tx, parent), func(child string) bool { return child == name })
-	at := slices.Index(names, before)
-	if at < 0 {
-		return fault.NotFound.New("%s has no other child named %q", parent, before)
-	}
-	if _, inner := content.Split(parent); inner != "" {
-		w.rewrite(parent, func(n *content.Node) *content.Node {
-			copied, i := *n, n.ChildIndex(name)
-			copied.Children = slices.Insert(slices.Delete(slices.Clone(n.Children), i, i+1), at, n.Children[i])
-			return &copied
-		})
-		return nil
-	}
-	for _, child := range append([]string{name}, names[at:]...) {
-		if child == content.ContentName {
-			w.placeBody(parent, math.MaxUint64)
-			continue
-		}
-		document := *Get(w.Tx, content.Join(parent, child))
-		document.Order = orderNumbers.Next(w.Tx)
-		Documents.Put(w.Tx, &document)
-	}
-	w.touch(parent)
-	return nil
+	return ""
 }

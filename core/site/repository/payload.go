@@ -1,15 +1,11 @@
 package repository
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"maps"
 	"slices"
-
-	"github.com/tinylib/msgp/msgp"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -21,9 +17,10 @@ type Payload struct {
 	Path      string
 	Root      *content.Node
 	Revision  string
-	Assets    []*Payload // see Bind
-	Withheld  []string   // referenced, but missing or not to be shown
-	documents []*Document
+	Assets    []*Payload  // see Bind
+	Withheld  []string    // referenced, but missing or not to be shown
+	documents []*Document // its own, and then those of its Assets
+	own       int         // how many are its own
 }
 
 // LoadPayload returns the payload that path is, or is inside.
@@ -50,8 +47,13 @@ func LoadPayload(r storage.Reader, path string) (*Payload, error) {
 			}
 		}
 	}
-	tree := assemble(documents)
-	return &Payload{Path: documentPath, Root: tree, Revision: RevisionOf(tree), documents: documents}, nil
+	payload := &Payload{Path: documentPath, Root: assemble(documents), documents: documents, own: len(documents)}
+	if latest := history.Get(r, root.Revision); len(documents) == 1 && latest != nil {
+		payload.Revision = latest.NameIn(r) // which has been worked out already
+	} else {
+		payload.Revision = RevisionOf(payload.Root)
+	}
+	return payload, nil
 }
 
 // LastEdit returns the number of the payload's latest edit.
@@ -69,28 +71,5 @@ func (p *Payload) EditedByOthers(editor string, after uint64) bool {
 	})
 }
 
-// RevisionOf hashes all that a reader of the tree could see, apart from stamps and the root's name.
-// Undoing an edit therefore brings the earlier revision back. 128 bits keep an author from making
-// two texts with one revision.
-func RevisionOf(root *content.Node) string {
-	sum := sha256.Sum256(appendCanonical(nil, root))
-	return hex.EncodeToString(sum[:16])
-}
-
-func appendCanonical(b []byte, n *content.Node) []byte {
-	b = msgp.AppendString(b, n.Type)
-	for _, name := range slices.Sorted(maps.Keys(n.Props)) {
-		if value := n.Props[name]; !content.IsStamp(name) {
-			b = msgp.AppendBool(msgp.AppendUint8(msgp.AppendString(b, name), uint8(value.Type)), value.List)
-			b = msgp.AppendArrayHeader(b, uint32(len(value.Items)))
-			for _, item := range value.Items {
-				b = msgp.AppendString(b, item)
-			}
-		}
-	}
-	b = msgp.AppendArrayHeader(b, uint32(len(n.Children)))
-	for _, child := range n.Children {
-		b = appendCanonical(msgp.AppendString(b, child.Name), child)
-	}
-	return b
-}
+// RevisionOf names a tree by its content; see history.NameOf.
+func RevisionOf(root *content.Node) string { return history.NameOf(root) }

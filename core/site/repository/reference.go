@@ -71,15 +71,19 @@ func OwnRevision(revision string) string {
 }
 
 // referrers notes who wrote each of a document's references, for Bind.
-func (w Writer) referrers(document *Document) map[string]string {
-	if !w.Limited && len(document.Referrers) == 0 {
+func (w Writer) referrers(earlier *Info, root *content.Node) map[string]string {
+	var authors map[string]string
+	if earlier != nil {
+		authors = earlier.Referrers
+	}
+	if !w.Limited && len(authors) == 0 {
 		return nil
 	}
-	before, referrers := prose.References(Get(w.Tx, document.Path).root()), map[string]string{}
-	for _, path := range prose.References(document.Root) {
+	before, referrers := prose.References(earlier.Read(w.Tx)), map[string]string{}
+	for _, path := range prose.References(root) {
 		if _, old := slices.BinarySearch(before, path); w.Limited && !old {
 			referrers[path] = w.By
-		} else if author := document.Referrers[path]; author != "" {
+		} else if author := authors[path]; author != "" {
 			referrers[path] = author
 		}
 	}

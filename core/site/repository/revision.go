@@ -1,20 +1,21 @@
 package repository
 
 import (
-	"iter"
 	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
-//go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Revision Binding
+//go:generate go tool msgp -io=false -tests=false -unexported
+//msgp:vartuple keptPayload keptPart Binding
+//msgp:ignore Revision
 //msgp:newtime
 //msgp:timezone utc
 
-// Revision is a payload as it once was.
+// Revision is a payload as it once was, kept under a label.
 type Revision struct {
 	Name  string
 	Root  *content.Node
@@ -23,8 +24,39 @@ type Revision struct {
 	By    string
 }
 
-// Revisions are keyed by node id, so that they follow a move.
-var revisions = storage.NewTable("revision", func(r *Revision) string { return string(r.Root.ID[:]) + r.Name })
+// keptPayload is how a Revision is stored: it points at a revision of each of the payload's documents.
+type keptPayload struct {
+	Node  content.ID // of the payload's root, so that it follows a move
+	Name  string
+	Parts []keptPart // parents first
+	Label string
+	Time  time.Time
+	By    string
+}
+
+type keptPart struct {
+	Path                string // relative to the payload
+	Revision            history.Ref
+	Order, ContentOrder uint64
+}
+
+var keptPayloads = storage.NewTable("kept payload", func(k *keptPayload) string { return string(k.Node[:]) + k.Name })
+
+// tree returns nil if a part has been erased. It may be called on nil.
+func (k *keptPayload) tree(r storage.Reader) *content.Node {
+	if k == nil {
+		return nil
+	}
+	documents := make([]*Document, len(k.Parts))
+	for i, part := range k.Parts {
+		root := history.Read(r, part.Revision)
+		if root == nil {
+			return nil
+		}
+		documents[i] = &Document{Path: content.Join("/", part.Path), Root: root, Info: &Info{Order: part.Order, ContentOrder: part.ContentOrder}}
+	}
+	return assemble(documents)
+}
 
 // Binding is the assets that a revision covers: each one's revision by its path.
 type Binding struct {
@@ -44,7 +76,7 @@ func KeptAssets(r storage.Reader, payload *Payload, revision string) map[string]
 
 // Keep stores the present revision of a payload and its bound assets, unless it is kept already.
 func (w Writer) Keep(payload *Payload, label string) {
-	if Kept(w.Tx, payload, payload.Revision) == nil {
+	if keptPayloads.Get(w.Tx, string(payload.Root.ID[:])+OwnRevision(payload.Revision)) == nil {
 		w.keepAs(payload, label)
 	}
 	if len(payload.Assets) == 0 {
@@ -58,28 +90,54 @@ func (w Writer) Keep(payload *Payload, label string) {
 	bindings.Put(w.Tx, binding)
 }
 
-func (w Writer) keepAs(payload *Payload, label string) {
-	revisions.Put(w.Tx, &Revision{Name: OwnRevision(payload.Revision), Root: payload.Root, Label: label, Time: w.Time, By: w.By})
-}
-
-// Kept returns one of a payload's kept revisions, or nil.
-func Kept(r storage.Reader, payload *Payload, name string) *content.Node {
-	if revision := revisions.Get(r, string(payload.Root.ID[:])+OwnRevision(name)); revision != nil {
-		return revision.Root
+func (w Writer) version(path, label string) error {
+	payload, err := LoadPayload(w.Tx, path)
+	if err == nil {
+		w.keepAs(payload, label)
 	}
-	return nil
+	return err
 }
 
-// AllRevisions visits the kept revisions of every payload, removed ones included.
-func AllRevisions(r storage.Reader) iter.Seq2[string, *Revision] {
-	return revisions.Scan(r, storage.Range{})
+func (w Writer) keepAs(payload *Payload, label string) {
+	kept := &keptPayload{Node: payload.Root.ID, Name: OwnRevision(payload.Revision), Label: label, Time: w.Time, By: w.By}
+	for _, d := range payload.documents[:payload.own] {
+		relative := d.Path[min(len(d.Path), len(content.Below(payload.Path))):]
+		kept.Parts = append(kept.Parts, keptPart{relative, d.Revision, d.Order, d.ContentOrder})
+	}
+	if w.stage != nil {
+		w.stage.later = append(w.stage.later, func(w Writer) error { kept.store(w.Tx); return nil })
+	} else {
+		kept.store(w.Tx)
+	}
+}
+
+func (k *keptPayload) store(tx *storage.Tx) {
+	for _, part := range k.Parts {
+		history.Hold(tx, part.Revision)
+	}
+	keptPayloads.Put(tx, k)
+}
+
+// Kept returns a payload as it was in the revision with that name, or nil. If that was not kept under a
+// label, it is one of the payload's own document, without parts.
+func Kept(r storage.Reader, payload *Payload, name string) *content.Node {
+	name = OwnRevision(name)
+	if name == "" {
+		return nil
+	}
+	if tree := keptPayloads.Get(r, string(payload.Root.ID[:])+name).tree(r); tree != nil {
+		return tree
+	}
+	return history.Find(r, payload.documents[0].Revision, name).Root(r)
 }
 
 // Revisions returns a payload's kept revisions, newest first.
-func Revisions(r storage.Reader, payload *Payload) (kept []*Revision) {
-	for _, revision := range revisions.Scan(r, storage.Range{Prefix: string(payload.Root.ID[:])}) {
-		kept = append(kept, revision)
+func Revisions(r storage.Reader, payload *Payload) (revisions []*Revision) {
+	for _, k := range keptPayloads.Scan(r, storage.Range{Prefix: string(payload.Root.ID[:])}) {
+		if tree := k.tree(r); tree != nil {
+			revisions = append(revisions, &Revision{Name: k.Name, Root: tree, Label: k.Label, Time: k.Time, By: k.By})
+		}
 	}
-	slices.SortStableFunc(kept, func(a, b *Revision) int { return b.Time.Compare(a.Time) })
-	return kept
+	slices.SortStableFunc(revisions, func(a, b *Revision) int { return b.Time.Compare(a.Time) })
+	return revisions
 }

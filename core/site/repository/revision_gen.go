@@ -4,7 +4,6 @@ package repository
 
 import (
 	"github.com/tinylib/msgp/msgp"
-	"github.com/wftui/wftui/core/site/content"
 )
 
 // MarshalMsg implements msgp.Marshaler
@@ -95,17 +94,96 @@ func (z *Binding) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z *Revision) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *keptPart) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
-	o = msgp.AppendString(o, z.Name)
-	if z.Root == nil {
-		o = msgp.AppendNil(o)
-	} else {
-		o, err = z.Root.MarshalMsg(o)
+	// array header, size 4
+	o = append(o, 0x94)
+	o = msgp.AppendString(o, z.Path)
+	o, err = z.Revision.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Revision")
+		return
+	}
+	o = msgp.AppendUint64(o, z.Order)
+	o = msgp.AppendUint64(o, z.ContentOrder)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *keptPart) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Path, bts, err = msgp.ReadStringBytes(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "Root")
+			err = msgp.WrapError(err, "Path")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		bts, err = z.Revision.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Revision")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Order, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Order")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.ContentOrder, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "ContentOrder")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *keptPart) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Path) + z.Revision.Msgsize() + msgp.Uint64Size + msgp.Uint64Size
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z *keptPayload) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 6
+	o = append(o, 0x96)
+	o, err = z.Node.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Node")
+		return
+	}
+	o = msgp.AppendString(o, z.Name)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Parts)))
+	for za0001 := range z.Parts {
+		o, err = z.Parts[za0001].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Parts", za0001)
 			return
 		}
 	}
@@ -116,7 +194,7 @@ func (z *Revision) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *keptPayload) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -124,6 +202,14 @@ func (z *Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		return
 	}
 	for zb0001 > 0 {
+		bts, err = z.Node.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Node")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		z.Name, bts, err = msgp.ReadStringBytes(bts)
 		if err != nil {
 			err = msgp.WrapError(err, "Name")
@@ -132,19 +218,21 @@ func (z *Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		if msgp.IsNil(bts) {
-			bts, err = msgp.ReadNilBytes(bts)
-			if err != nil {
-				return
-			}
-			z.Root = nil
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Parts")
+			return
+		}
+		if cap(z.Parts) >= int(zb0002) {
+			z.Parts = (z.Parts)[:zb0002]
 		} else {
-			if z.Root == nil {
-				z.Root = new(content.Node)
-			}
-			bts, err = z.Root.UnmarshalMsg(bts)
+			z.Parts = make([]keptPart, zb0002)
+		}
+		for za0001 := range z.Parts {
+			bts, err = z.Parts[za0001].UnmarshalMsg(bts)
 			if err != nil {
-				err = msgp.WrapError(err, "Root")
+				err = msgp.WrapError(err, "Parts", za0001)
 				return
 			}
 		}
@@ -188,12 +276,10 @@ func (z *Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *Revision) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Name)
-	if z.Root == nil {
-		s += msgp.NilSize
-	} else {
-		s += z.Root.Msgsize()
+func (z *keptPayload) Msgsize() (s int) {
+	s = 1 + z.Node.Msgsize() + msgp.StringPrefixSize + len(z.Name) + msgp.ArrayHeaderSize
+	for za0001 := range z.Parts {
+		s += z.Parts[za0001].Msgsize()
 	}
 	s += msgp.StringPrefixSize + len(z.Label) + msgp.TimeSize + msgp.StringPrefixSize + len(z.By)
 	return

@@ -3,18 +3,18 @@ package repository
 import (
 	"context"
 	"iter"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/query"
 	"github.com/wftui/wftui/core/site/query/index"
+	"github.com/wftui/wftui/core/site/search"
 	"github.com/wftui/wftui/storage"
 )
-
-var documentsByTerm = Documents.Index("term", func(d *Document, keys *storage.Keys) {
-	for _, term := range index.Terms(d.Root) {
-		keys.Add(term)
-	}
-})
 
 // Select yields the paths that a query selects, each once. An error comes last. No scan is open
 // while the caller has a path, so it may read and write in between.
@@ -23,54 +23,133 @@ func Select(ctx context.Context, r storage.Reader, q *query.Query, options query
 }
 
 // Source returns the content for one run of a query.
-func Source(r storage.Reader) index.Source {
-	return &source{reader: r, scanned: map[string]*Document{}}
-}
+func Source(r storage.Reader) index.Source { return &source{reader: r} }
 
 type source struct {
-	reader  storage.Reader
-	scanned map[string]*Document // what the latest call of Paths has decoded anyway
+	reader storage.Reader
+
+	// What the latest call of List found, which a query goes on to read in that order.
+	listed     []place
+	prefetched int // up to where in listed
 }
 
 func (s *source) Document(path string) (*content.Node, error) {
-	document, ok := s.scanned[path]
-	if !ok {
-		document = Get(s.reader, path)
+	const atOnce = 32
+	i, found := slices.BinarySearchFunc(s.listed, path, func(p place, path string) int { return strings.Compare(p.path, path) })
+	if !found || storage.IsDraft(s.reader) {
+		return Stat(s.reader, path).Read(s.reader), s.reader.Err()
 	}
-	if document == nil {
-		return nil, s.reader.Err()
+	if i >= s.prefetched && storage.IsDistant(s.reader) {
+		s.prefetched = min(i+atOnce, len(s.listed))
+		var refs []history.Ref
+		for _, p := range s.listed[i:s.prefetched] {
+			refs = append(refs, p.info.Revision)
+		}
+		history.Prefetch(s.reader, refs)
 	}
-	return document.Root, s.reader.Err()
+	return s.listed[i].info.Read(s.reader), s.reader.Err()
 }
 
-func (s *source) Paths(from string, limit int) ([]string, error) {
-	clear(s.scanned)
-	paths := make([]string, 0, limit)
-	if from == "/" { // the root exists even before it is stored
-		paths, from = append(paths, from), storage.Range{}.After(from).From
+func (s *source) List(from string, limit int) ([]index.Listed, error) {
+	s.listed, s.prefetched = s.listed[:0], 0
+	listed := make([]index.Listed, 0, limit)
+	add := func(path string, info *Info) bool {
+		s.listed = append(s.listed, place{path: path, info: info})
+		listed = append(listed, index.Listed{Path: path, Number: info.Number()})
+		return len(listed) < limit
 	}
-	for path, document := range Documents.Scan(s.reader, storage.Range{From: from}) {
-		s.scanned[path] = document
-		if paths = append(paths, path); len(paths) >= limit {
-			break
+	root := lookUp(s.reader, "/").info
+	if rest, ok := strings.CutPrefix(from, "/"); ok && (rest != "" || add("/", root)) {
+		walker{s.reader, add}.walk("/", root, rest)
+	}
+	return listed, s.reader.Err()
+}
+
+func (s *source) PathsOf(documents index.Set) (paths []string, err error) {
+	const atOnce = 256
+	for numbers := range slices.Chunk(slices.Collect(documents.All()), atOnce) {
+		prefetchLocations(s.reader, numbers)
+		for _, number := range numbers {
+			if path := PathOf(s.reader, number); path != "" {
+				paths = append(paths, path)
+			}
 		}
 	}
 	return paths, s.reader.Err()
 }
 
-func (s *source) Postings(from, to string, limit int) ([]string, error) {
-	shared := 0
-	for shared < min(len(from), len(to)) && from[shared] == to[shared] {
-		shared++
+func prefetchLocations(r storage.Reader, numbers []uint64) {
+	if !storage.IsDistant(r) {
+		return
 	}
-	var keys []string
-	for key := range documentsByTerm.Entries(s.reader, storage.Range{Prefix: from[:shared], From: from}) {
-		if key >= to {
-			break
-		}
-		if keys = append(keys, key); len(keys) == limit {
-			break
-		}
+	keys := make([]string, len(numbers))
+	for i, number := range numbers {
+		keys[i] = storage.Ascending(number)
 	}
-	return keys, s.reader.Err()
+	locations.Prefetch(r, slices.Values(keys))
+	entries.Prefetch(r, func(yield func(string) bool) {
+		for _, key := range keys {
+			if at := locations.Get(r, key); at != nil && !yield(entryKey(at.Parent, at.Name)) {
+				return
+			}
+		}
+	})
 }
+
+func (s *source) Postings(from, to string) (index.Set, error) {
+	return search.Postings(s.reader, from, to)
+}
+
+// Unindexed includes the root, which exists before it is stored.
+func (s *source) Unindexed() (index.Set, error) {
+	return search.Unindexed(s.reader).Union(index.Set{{First: rootNumber, Last: rootNumber}}), s.reader.Err()
+}
+
+// Locate returns the paths of the nodes with an id, written as a UUID. There can be several when
+// content with a jcr:uuid was imported twice.
+func Locate(r storage.Reader, id string) (paths []string) {
+	parsed, err := uuid.Parse(id)
+	if err != nil {
+		return nil
+	}
+	wanted := content.ID(parsed)
+	unindexed := search.Unindexed(r)
+	indexed, err := search.Postings(r, index.IDTerm(wanted), index.IDTerm(wanted)+"\x00")
+	storage.Fail(r, err)
+	for number := range indexed.Union(unindexed).All() {
+		holder := PathOf(r, number)
+		if holder == "" {
+			continue
+		}
+		root := lookUp(r, holder).info.Read(r)
+		if root == nil {
+			return nil
+		}
+		for path, node := range root.Walk(holder) {
+			if imported, ok := node.ImportedID(); node.ID == wanted || ok && imported == wanted {
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// heads implements search.Heads.
+func heads(r storage.Reader) iter.Seq[history.Ref] {
+	return func(yield func(history.Ref) bool) {
+		for _, e := range entries.Scan(r, storage.Range{}) {
+			if info := e.visible(r); info != nil && !yield(info.Revision) {
+				return
+			}
+		}
+		for _, g := range graves.Scan(r, storage.Range{}) {
+			if !isPending(r, g.Stage) && !yield(g.Info.Revision) {
+				return
+			}
+		}
+	}
+}
+
+// Reindex builds the search index anew, while writes and queries go on.
+func Reindex(ctx context.Context, db *storage.DB) error { return search.Rebuild(ctx, db, heads) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -16,10 +17,20 @@ import (
 type Writer struct {
 	Tx    *storage.Tx
 	By    string
+	Actor string // the administrator who acts as By
 	Time  time.Time
+	Cause history.Cause
 	Stamp bool // set cq:lastModified on the pages that change, as for a person's edit
 	// Limited says that By may not read everything, so that their references to assets count as theirs.
 	Limited bool
+	// Changed, if set, is told of each path whose document an edit changes, with what was there before.
+	Changed func(path string, before *content.Node)
+	// Surveyed spares a move or a removal the walk over its subtree, of which Changed then does not hear.
+	// See Stage.Expect.
+	Surveyed *Extent
+
+	credited string // see history.Origin
+	stage    *Stage // whose draft Tx is
 }
 
 // Apply carries out an edit, whose paths need not be clean. After an error the transaction holds
@@ -29,36 +40,47 @@ func (w Writer) Apply(edit content.Edit) error {
 	if err != nil {
 		return err
 	}
+	if err := w.await(path, edit.Op != content.OpSet); err != nil {
+		return err
+	}
 	switch edit.Op {
 	case content.OpSet:
-		return w.set(path, edit)
+		err = w.set(path, edit)
 	case content.OpAdd:
-		return placer{Writer: w}.add(path, edit.Node)
+		err = placer{Writer: w}.add(path, edit.Node)
 	case content.OpMerge:
-		return placer{Writer: w}.merge(path, edit.Node)
+		err = placer{Writer: w}.merge(path, edit.Node)
 	case content.OpRemove:
-		return w.remove(path)
+		err = w.remove(path)
 	case content.OpMove:
-		return w.move(path, edit.To, edit.Before)
+		err = w.move(path, edit.To, edit.Before)
 	case content.OpVersion:
-		payload, err := LoadPayload(w.Tx, path)
-		if err == nil {
-			w.keepAs(payload, cmp.Or(edit.Label, "version"))
-		}
-		return err
+		err = w.version(path, cmp.Or(edit.Label, "version"))
 	default:
-		return fault.Invalid.New("%q is not a kind of edit", edit.Op)
+		err = fault.Invalid.New("%q is not a kind of edit", edit.Op)
 	}
+	return cmp.Or(w.Tx.Err(), err)
+}
+
+// at is lookUp for a path that is about to be written.
+func (w Writer) at(path string) place {
+	if w.stage == nil {
+		noteRead(w.Tx, path)
+	}
+	return lookUp(w.Tx, path)
 }
 
 // rewrite replaces the node at path, which exists, with what change makes of it. Nil removes a node
 // inside a document.
 func (w Writer) rewrite(path string, change func(*content.Node) *content.Node) {
 	documentPath, inner := content.Split(path)
-	document := *Get(w.Tx, documentPath)
-	if root := rewritten(document.Root, inner, change); root != document.Root {
-		document.Root = root
-		w.save(&document)
+	p := w.at(documentPath)
+	before := p.info.Read(w.Tx)
+	if before == nil {
+		return
+	}
+	if root := rewritten(before, inner, change); root != before {
+		w.save(p, *p.info, root)
 	}
 }
 
@@ -75,40 +97,18 @@ func rewritten(n *content.Node, relative string, change func(*content.Node) *con
 	}
 	copied := *n
 	copied.Children = slices.Clone(n.Children)
-	if copied.Children[i] = child; child == nil {
+	copied.Children[i] = child
+	if child == nil {
 		copied.Children = slices.Delete(copied.Children, i, i+1)
 	}
 	return &copied
 }
 
-// save stores an edited copy of a document.
-func (w Writer) save(document *Document) {
-	if document.Editor != w.By {
-		document.Editor, document.OtherEdit = w.By, document.Edit
-	}
-	document.Edit = editNumbers.Next(w.Tx)
-	if w.Stamp && document.Root.Type == content.PageType && len(document.Root.Children) > 0 {
-		document.Root = rewritten(document.Root, content.ContentName, w.stamped)
-	}
-	document.Referrers = w.referrers(document)
-	Documents.Put(w.Tx, document)
-	if document.Path == "/" || childKind(document.Root) == pageChild {
-		return
-	}
-	if parent := *Get(w.Tx, content.Parent(document.Path)); !parent.HasParts {
-		parent.HasParts = true
-		Documents.Put(w.Tx, &parent)
-	}
-}
-
-// touch records an edit of the document's payload that leaves the document itself as it is.
-func (w Writer) touch(path string) {
-	w.save(new(*Get(w.Tx, path)))
-}
+func (w Writer) stamps(info *Info) bool { return w.Stamp && info.IsPage() && info.HasContent }
 
 func (w Writer) stamped(body *content.Node) *content.Node {
 	copied := *body
-	copied.Props = content.Properties{}
+	copied.Props = make(content.Properties, len(body.Props)+2)
 	maps.Copy(copied.Props, body.Props)
 	copied.Props[content.ModifiedProp] = content.Date(w.Time)
 	copied.Props[content.ModifiedByProp] = content.String(w.By)

@@ -2,12 +2,15 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
 )
 
 // Editor is who changes content. Every edit needs the matching grant of User.
@@ -16,8 +19,25 @@ type Editor struct {
 	Actor       string // the administrator who acts as User
 	Stamp       bool   // a person's own edit, which cq:lastModified records
 	NoLaunchers bool
+	Cause       history.Cause      // a step's is filled in
+	Surveyed    *repository.Extent // see repository.Writer
 
 	spared []member // the instances that the edit is a step of
+}
+
+// Writer returns what writes in the editor's name. It checks no grants.
+func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
+	w := repository.Writer{
+		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause,
+		Stamp: e.Stamp, Limited: !e.User.Admin && !e.User.Service, Surveyed: e.Surveyed,
+	}
+	if len(e.spared) > 0 {
+		w.Cause = history.Cause{Kind: history.Step, Run: e.spared[0].Run}
+		if !isEphemeral(e.spared[0].ID) {
+			w.Cause.Instance = e.spared[0].ID
+		}
+	}
+	return w
 }
 
 // Edit changes content, and takes the instances that run on it along: a move moves their payload,
@@ -27,7 +47,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		return 0, err
 	}
 	writer := c.writer(editor.User.Name)
-	writer.Stamp, writer.Limited = editor.Stamp, !editor.User.Admin && !editor.User.Service
+	writer.Writer = editor.Writer(c.Tx, c.Now)
 	if err := withdrawLeftovers(writer, editor, edit); err != nil {
 		return 0, err
 	}

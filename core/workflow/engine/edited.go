@@ -27,10 +27,7 @@ type Edited struct {
 }
 
 // EditedDocument is a document before and after. Either may be nil.
-type EditedDocument struct {
-	Path          string
-	Before, After *content.Node
-}
+type EditedDocument = repository.EditedDocument
 
 // journal is how documents were before the edits that launchers have yet to hear of. An edit that is
 // rolled back may stay in it, since it leaves no difference.
@@ -42,27 +39,37 @@ type journal struct {
 
 // write applies an edit that launchers may react to.
 func (c *Change) write(writer live.Writer, by flow.Person, edit content.Edit) error {
-	launcher, start := c.hooks.Launcher, c.Tx.Savepoint()
-	if err := writer.Apply(edit); err != nil || launcher == nil || !launcher.Listening(c.Tx) {
-		return err
+	if c.LaunchersListen() {
+		writer.Changed = c.Journal(by)
 	}
-	if c.journal == nil {
-		c.journal = &journal{by: by, known: map[string]bool{}}
-	}
-	for path, before := range repository.Documents.WrittenSince(c.Tx, start) {
-		if !c.journal.known[path] {
-			c.journal.known[path] = true
-			c.journal.documents = append(c.journal.documents, EditedDocument{Path: path, Before: rootOf(before)})
-		}
-	}
-	return nil
+	return writer.Apply(edit)
 }
 
-func rootOf(document *repository.Document) *content.Node {
-	if document == nil {
+// LaunchersListen reports whether any launcher might react to an edit.
+func (c *Change) LaunchersListen() bool {
+	return c.hooks.Launcher != nil && c.hooks.Launcher.Listening(c.Tx)
+}
+
+// Journal returns a repository.Writer's Changed, by which launchers hear of somebody's edits.
+func (c *Change) Journal(by flow.Person) func(path string, before *content.Node) {
+	return func(path string, before *content.Node) {
+		if c.journal == nil {
+			c.journal = &journal{by: by, known: map[string]bool{}}
+		}
+		if !c.journal.known[path] {
+			c.journal.known[path] = true
+			c.journal.documents = append(c.journal.documents, EditedDocument{Path: path, Before: before})
+		}
+	}
+}
+
+// FollowStage tells the launchers of a piece of a big change that has been committed.
+func (c *Change) FollowStage(piece *repository.Aftermath) error {
+	edited := Edited{By: flow.Person{User: piece.By, Actor: piece.Actor}, Depth: 1, Documents: piece.Take(c.Tx)}
+	if len(edited.Documents) == 0 || !c.LaunchersListen() {
 		return nil
 	}
-	return document.Root
+	return c.hooks.Launcher.Launch(c, &edited)
 }
 
 // launch tells the launchers of the edits so far: those of an instance's step, or with nil a person's.
@@ -77,7 +84,8 @@ func (c *Change) launch(of *flow.Instance) error {
 		edited.By, edited.ByStep, edited.Depth, inherited = of.Initiator, true, of.Depth+1, originOf(of)
 	}
 	for _, document := range journal.documents {
-		if document.After = rootOf(repository.Documents.Get(c.Tx, document.Path)); document.After != document.Before {
+		document.After = repository.Node(c.Tx, document.Path)
+		if document.After != document.Before {
 			edited.Documents = append(edited.Documents, document)
 		}
 	}

@@ -25,37 +25,43 @@ func (t *Tree) Select(ctx context.Context, statement string, now time.Time) (pat
 	return paths, nil
 }
 
-// source is an index.Source that is built for one query. It hands out copies, since the reader edits them.
+// source is an index.Source without an index, so every query reads all documents. It hands out copies,
+// since the reader edits them.
 type source struct {
-	tree            *Tree
-	paths, postings []string // sorted
+	tree  *Tree
+	paths []string // sorted; a document's number is its place here
 }
 
 func indexOf(t *Tree) source {
 	s := source{tree: t}
 	for path := range t.root.Walk("/") {
-		if _, inner := content.Split(path); inner != "" {
-			continue
-		}
-		s.paths = append(s.paths, path)
-		for _, term := range index.Terms(t.Document(path)) {
-			s.postings = append(s.postings, term+"\x00"+path)
+		if _, inner := content.Split(path); inner == "" {
+			s.paths = append(s.paths, path)
 		}
 	}
 	slices.Sort(s.paths)
-	slices.Sort(s.postings)
 	return s
 }
 
 func (s source) Document(path string) (*content.Node, error) { return s.tree.Document(path), nil }
 
-func (s source) Paths(from string, limit int) ([]string, error) {
+func (s source) List(from string, limit int) (listed []index.Listed, err error) {
 	first, _ := slices.BinarySearch(s.paths, from)
-	return slices.Clone(s.paths[first : first+min(len(s.paths)-first, limit)]), nil
+	for i := first; i < len(s.paths) && len(listed) < limit; i++ {
+		listed = append(listed, index.Listed{Path: s.paths[i], Number: uint64(i)})
+	}
+	return listed, nil
 }
 
-func (s source) Postings(from, to string, limit int) ([]string, error) {
-	first, _ := slices.BinarySearch(s.postings, from)
-	end, _ := slices.BinarySearch(s.postings, to)
-	return slices.Clone(s.postings[first : first+max(0, min(end-first, limit))]), nil
+func (s source) PathsOf(documents index.Set) (paths []string, err error) {
+	for number := range documents.All() {
+		paths = append(paths, s.paths[number])
+	}
+	return paths, nil
+}
+
+func (s source) Postings(_, _ string) (index.Set, error) { return nil, nil }
+
+func (s source) Unindexed() (index.Set, error) {
+	return index.Set{{Last: uint64(len(s.paths) - 1)}}, nil
 }

@@ -8,10 +8,10 @@ import (
 
 // Cursor is a set of documents that is read once, in the order of their paths.
 type Cursor interface {
-	// seek returns a path, from that one on, before which the set has nothing more; at its end,
-	// highest. A cursor's seeks never go back.
+	// seek returns from if that may be a member. Otherwise it returns a later path, before which the
+	// set has nothing more; at its end, highest. A cursor's seeks never go back.
 	seek(r *Reader, from string) string
-	// lists reports whether seek returns only members. Otherwise it can merely rule paths out.
+	// lists reports whether seek stays only on documents that exist. Otherwise it can merely rule paths out.
 	lists() bool
 	// describe words the cursor, with its parts on indented lines.
 	describe() string
@@ -21,8 +21,15 @@ type Cursor interface {
 func (r *Reader) Paths(c Cursor) iter.Seq[string] {
 	c = listing(c)
 	return func(yield func(string) bool) {
-		for path := c.seek(r, "/"); path != highest && r.Spend(1) && yield(path); {
-			path = c.seek(r, path+terminator)
+		for path := "/"; path != highest && r.Spend(1); {
+			next := c.seek(r, path)
+			if next == path {
+				if !yield(path) {
+					return
+				}
+				next += terminator
+			}
+			path = next
 		}
 	}
 }
@@ -34,7 +41,7 @@ func listing(c Cursor) Cursor {
 	if c.lists() {
 		return c
 	}
-	return All(c, &sorted{})
+	return All(c, &scan{})
 }
 
 // Everything rules out no document.
@@ -61,6 +68,7 @@ func All(cursors ...Cursor) Cursor {
 			parts = append(parts, c)
 		}
 	}
+	parts = combine(parts, "intersect", func(lookups []lookup) lookup { return allOf(lookups) })
 	if len(parts) == 1 {
 		return parts[0]
 	}
@@ -77,11 +85,9 @@ func rank(c Cursor) int {
 }
 
 func (c intersection) seek(r *Reader, from string) string {
-	for i, agreed := 0, 0; agreed < len(c) && from != highest; i = (i + 1) % len(c) {
-		if next := c[i].seek(r, from); next == from {
-			agreed++
-		} else {
-			from, agreed = next, 1
+	for _, part := range c {
+		if next := part.seek(r, from); next != from {
+			return next
 		}
 	}
 	return from
@@ -94,6 +100,7 @@ type union []Cursor
 
 // Any returns the documents that are in any of the cursors.
 func Any(cursors ...Cursor) Cursor {
+	cursors = combine(cursors, "unite", func(lookups []lookup) lookup { return anyOf(lookups) })
 	switch {
 	case slices.ContainsFunc(cursors, isEverything):
 		return Everything()
@@ -127,9 +134,13 @@ func (c union) describe() string {
 }
 
 func outline(title string, parts []Cursor) string {
-	lines := []string{title}
-	for _, part := range parts {
-		lines = append(lines, part.describe())
+	return strings.ReplaceAll(title+"\n"+describeAll(parts), "\n", "\n  ")
+}
+
+func describeAll(parts []Cursor) string {
+	lines := make([]string, len(parts))
+	for i, part := range parts {
+		lines[i] = part.describe()
 	}
-	return strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  ")
+	return strings.Join(lines, "\n")
 }

@@ -57,38 +57,33 @@ func (f Field) OfKind(kind plan.Kind) Cursor {
 func (f Field) Present() Cursor { return f.between(f.prefix, f.prefix) }
 
 func (f Field) term(term string) Cursor {
-	term += terminator
-	if f.ancestors > 0 {
-		return f.between(term, term)
-	}
-	return &sorted{term: term}
+	return &found{lookup: terms{term, term + terminator}, ancestors: f.ancestors}
 }
 
 func (f Field) between(from, through string) Cursor {
-	return &gathered{next: from, to: through + highest, ancestors: f.ancestors}
+	return &found{lookup: terms{from, through + highest}, ancestors: f.ancestors}
 }
 
-// Answer completes a field's cursor with the documents that are too large to index and with the
-// root, which exists without being stored. It names the condition that the cursor stands for.
-func (f Field) Answer(condition fmt.Stringer, found Cursor) Cursor {
-	if isEverything(found) {
-		return found
+// Answer names the condition that a field's cursor stands for.
+func (f Field) Answer(condition fmt.Stringer, documents Cursor) Cursor {
+	label := "index lookup of "
+	if isEverything(documents) {
+		return documents
 	}
-	candidates := union{found, f.term(oversizedTerm), document("/")}
-	if f.prefix == wordField {
-		candidates = append(candidates, f.term(wordyTerm))
+	postings, ok := documents.(*found)
+	if !ok {
+		return labelled{documents, label + condition.String()}
 	}
-	return answer{candidates, condition}
+	if postings.wide() {
+		label = "index range of "
+	}
+	postings.label = label + condition.String()
+	return postings
 }
 
-type answer struct {
-	union
-	condition fmt.Stringer
+type labelled struct {
+	Cursor
+	label string
 }
 
-func (c answer) describe() string {
-	if c.lists() {
-		return "index lookup of " + c.condition.String()
-	}
-	return "index range of " + c.condition.String()
-}
+func (c labelled) describe() string { return c.label }

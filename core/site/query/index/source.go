@@ -12,11 +12,21 @@ import (
 type Source interface {
 	// Document returns the document at a path, or nil.
 	Document(path string) (*content.Node, error)
-	// Paths returns the first limit paths of documents, starting at from.
-	Paths(from string, limit int) ([]string, error)
-	// Postings returns the first limit keys from one key up to, and without, another.
-	// A key is one of a document's Terms, a zero byte, and its path.
-	Postings(from, to string, limit int) ([]string, error)
+	// List returns the first limit documents, starting at a path.
+	List(from string, limit int) ([]Listed, error)
+	// PathsOf returns the paths of those documents that exist, in any order.
+	PathsOf(documents Set) ([]string, error)
+	// Postings returns the documents that have, or have had, any of the Terms from one up to, and
+	// without, another.
+	Postings(from, to string) (Set, error)
+	// Unindexed returns the documents that Postings may miss.
+	Unindexed() (Set, error)
+}
+
+// Listed is a document's path and number.
+type Listed struct {
+	Path   string
+	Number uint64
 }
 
 // What reading costs, where testing one condition on one node costs 1.
@@ -24,9 +34,14 @@ const (
 	DocumentCost = 100
 	seekCost     = 100
 	keyCost      = 5
+	runsPerCost  = 16
 )
 
-const cachedDocuments = 64
+// A join asks the same again for each row, so a Reader remembers some answers.
+const (
+	cachedDocuments = 64
+	cachedRuns      = 1 << 20
+)
 
 // ErrTooCostly ends a query that has used up its budget.
 var ErrTooCostly = fault.Invalid.New("the query costs too much; narrow it by path, type or an exact value")
@@ -37,14 +52,16 @@ type Reader struct {
 	ctx       context.Context
 	source    Source
 	budget    int64
-	gathered  int // paths that ranges hold
+	sets      map[terms]Set
+	runs      int  // in sets
+	pending   *Set // the source's Unindexed, once read
 	documents map[string]*content.Node
 	err       error
 }
 
 // NewReader returns a Reader that may spend that budget.
 func NewReader(ctx context.Context, source Source, budget int64) *Reader {
-	return &Reader{ctx: ctx, source: source, budget: budget, documents: map[string]*content.Node{}}
+	return &Reader{ctx: ctx, source: source, budget: budget, sets: map[terms]Set{}, documents: map[string]*content.Node{}}
 }
 
 // Err returns why the reader has stopped, or nil.
@@ -75,13 +92,57 @@ func (r *Reader) Node(path string) *content.Node {
 	return document.Find(inner)
 }
 
-// keys charges for a read of paths or postings.
-func (r *Reader) keys(keys []string, err error) []string {
+// charge pays for a read, and reports whether its result may be used.
+func (r *Reader) charge(cost int, err error) bool {
 	if err != nil {
 		r.err = errors.Join(r.err, err)
 	}
-	if !r.Spend(seekCost + keyCost*len(keys)) {
+	return r.Spend(seekCost + cost)
+}
+
+func (r *Reader) list(from string, limit int) []Listed {
+	listed, err := r.source.List(from, limit)
+	if !r.charge(keyCost*len(listed), err) {
 		return nil
 	}
-	return keys
+	return listed
+}
+
+func (r *Reader) pathsOf(documents Set) []string {
+	if !r.charge(resolveCost*keyCost*documents.Len(), nil) {
+		return nil
+	}
+	paths, err := r.source.PathsOf(documents)
+	if !r.charge(0, err) {
+		return nil
+	}
+	return paths
+}
+
+func (r *Reader) postings(t terms) Set {
+	set, cached := r.sets[t]
+	if cached || r.err != nil {
+		r.Spend(1 + len(set)/runsPerCost)
+		return set
+	}
+	r.unindexed() // first, since a document leaves it only when its postings are there
+	set, err := r.source.Postings(t.from, t.to)
+	if !r.charge(len(set), err) {
+		return nil
+	}
+	if r.runs > cachedRuns {
+		r.sets, r.runs = map[terms]Set{}, 0
+	}
+	r.sets[t] = set
+	r.runs += len(set) + 8 // and the room that the entry takes
+	return set
+}
+
+func (r *Reader) unindexed() Set {
+	if r.pending == nil {
+		set, err := r.source.Unindexed()
+		r.charge(len(set), err)
+		r.pending = &set
+	}
+	return *r.pending
 }

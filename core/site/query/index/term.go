@@ -8,21 +8,20 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query/plan"
 )
 
 // A term is a field, a kind of value and the value. Terms of one field and kind sort as their values
-// do. No byte of a term is zero, so the terminator parts it from the path in a key.
-// Terms are stored: a change to them needs the index to be rebuilt.
+// do. Terms are stored: a change to them needs the index to be rebuilt.
 const (
 	propertyField = "p" // followed by a hash of the name
 	nameField     = "n"
 	wordField     = "w"
-	oversizedTerm = "z"
-	wordyTerm     = "y"
+	idField       = "i"
 
-	terminator = "\x00"
-	highest    = "\xff" // after any term or path, since they are UTF-8
+	terminator = "\x00" // appended, it gives the next possible term or path
+	highest    = "\xff" // after any text or path, since they are UTF-8
 
 	maxTextBytes    = 24
 	hashDigits      = 5
@@ -31,6 +30,10 @@ const (
 
 func appendProperty(term []byte, name string) []byte {
 	return appendDigits(append(term, propertyField...), xxhash.Sum64String(name), hashDigits)
+}
+
+func appendID(term []byte, id content.ID) []byte {
+	return append(append(term, idField...), id[:content.FamilyBytes]...)
 }
 
 func appendKind(term []byte, kind plan.Kind) []byte { return append(term, '0'+byte(kind)) }

@@ -1,80 +1,131 @@
 package index
 
 import (
-	"slices"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query/fulltext"
 	"github.com/wftui/wftui/core/site/query/plan"
 )
 
-// MaxTerms bounds the keys that one document adds to a transaction. A document with more terms
-// has a single one in place of its words, which makes it a candidate for every full-text search.
-// If that is not enough, it has a single one in all, and is a candidate for every query.
-const MaxTerms = 4096
-
-// Terms returns what a document is found under: the names, types, property values and words of all
-// its nodes. They are sorted, and none repeats.
-func Terms(document *content.Node) []string {
-	c := collector{buffer: make([]byte, 0, 1024), ends: make([]int, 0, 64)}
-	c.node(document)
-	all, terms, start := string(c.buffer), make([]string, len(c.ends)), 0
-	for i, end := range c.ends {
-		terms[i], start = all[start:end], end
-	}
-	slices.Sort(terms)
-	if terms = slices.Compact(terms); len(terms) > MaxTerms {
-		terms = append(slices.DeleteFunc(terms, func(term string) bool { return strings.HasPrefix(term, wordField) }), wordyTerm)
-	}
-	if len(terms) > MaxTerms {
-		return []string{oversizedTerm}
-	}
-	return terms
+// Terms calls add with what a document is found under: the ids, names, types, property values and words
+// of all its nodes. A term may come several times, and is valid only during the call.
+//
+// If before is not nil, it leaves out what is unchanged since then, and reports whether a term of before
+// may have been lost.
+func Terms(before, document *content.Node, add func(term []byte)) (lost bool) {
+	c := collector{add: add, term: make([]byte, 0, 64)}
+	c.node(before, document, content.ID{})
+	return c.lost
 }
 
-// collector writes terms one after another, so that they share one allocation.
+// IDTerm returns the term under which the documents with an id, or one of its family, are found.
+func IDTerm(id content.ID) string { return string(appendID(nil, id)) }
+
 type collector struct {
-	buffer []byte
-	ends   []int
+	add  func(term []byte)
+	term []byte // room for one
+	lost bool
 }
 
-// finish ends the term that was appended to the buffer.
-func (c *collector) finish(extended []byte) {
-	c.buffer = extended
-	c.ends = append(c.ends, len(c.buffer))
+func (c *collector) node(before, n *content.Node, parent content.ID) {
+	if before == n {
+		return
+	}
+	if before == nil {
+		before = &content.Node{}
+	} else if before.Name != n.Name || before.Type != n.Type || len(before.Children) > len(n.Children) {
+		c.lost = true
+	}
+	if n.ID != before.ID && n.ID.Family() != parent.Family() {
+		c.add(appendID(c.term, n.ID))
+	}
+	if imported, ok := n.ImportedID(); ok {
+		c.add(appendID(c.term, imported))
+	}
+	if n.Name != before.Name && n.Name != content.ContentName {
+		c.add(appendText(append(c.term, nameField...), n.Name))
+	}
+	if n.Type != before.Type {
+		c.add(appendText(appendProperty(c.term, content.PrimaryTypeProp), n.Type))
+	}
+	c.properties(before.Props, n.Props)
+	for i, child := range n.Children {
+		c.node(counterpart(before, i, child.Name), child, n.ID)
+	}
 }
 
-func (c *collector) node(n *content.Node) {
-	if n.Name != content.ContentName {
-		c.finish(appendText(append(c.buffer, nameField...), n.Name))
+// counterpart finds a child's earlier state if it has moved by one place at most. To miss it costs only
+// some terms that the index has already.
+func counterpart(before *content.Node, position int, name string) *content.Node {
+	for i := max(position-1, 0); i <= position+1 && i < len(before.Children); i++ {
+		if before.Children[i].Name == name {
+			return before.Children[i]
+		}
 	}
-	c.finish(appendText(appendProperty(c.buffer, content.PrimaryTypeProp), n.Type))
-	for name, value := range n.Props {
-		c.property(name, value)
+	return nil
+}
+
+func (c *collector) properties(before, props content.Properties) {
+	kept := 0
+	for name, value := range props {
+		if old, had := before[name]; had && old.Equal(value) {
+			kept++
+		} else {
+			c.property(name, value)
+		}
 	}
-	for _, child := range n.Children {
-		c.node(child)
-	}
+	c.lost = c.lost || kept < len(before)
 }
 
 func (c *collector) property(name string, value content.Value) {
 	kind := plan.KindOf(value.Type)
 	if kind == plan.Absent || len(value.Items) == 0 {
-		c.finish(appendKind(appendProperty(c.buffer, name), plan.Absent))
+		c.add(appendKind(appendProperty(c.term, name), plan.Absent))
 		return
 	}
+	hasWords := fulltext.IsText(value.Type) && !fulltext.IsTechnical(name)
 	for _, item := range value.Items {
-		if field := appendProperty(c.buffer, name); kind == plan.Text {
-			c.finish(appendText(field, item))
+		if field := appendProperty(c.term, name); kind == plan.Text {
+			c.add(appendText(field, item))
 		} else {
 			magnitude, _ := kind.Magnitude(item) // what is out of range compares with nothing
-			c.finish(appendMagnitude(field, kind, magnitude))
+			c.add(appendMagnitude(field, kind, magnitude))
 		}
-		if fulltext.IsText(value.Type) && !fulltext.IsTechnical(name) {
-			for word := range fulltext.Words(item) {
-				c.finish(appendText(append(c.buffer, wordField...), word))
-			}
+		if hasWords {
+			c.words(item)
 		}
 	}
 }
+
+// words adds the terms of fulltext.Words. They are most of the work of indexing, so a short word in ASCII
+// takes a path that allocates nothing.
+func (c *collector) words(text string) {
+	field := appendKind(append(c.term, wordField...), plan.Text)
+	for at := 0; at < len(text); at++ {
+		start, term, plain := at, field, true
+		for ; at < len(text) && (text[at] >= utf8.RuneSelf || lowerASCII[text[at]] != 0); at++ {
+			plain = plain && text[at] < utf8.RuneSelf && at-start < maxTextBytes-1
+			if plain {
+				term = append(term, lowerASCII[text[at]])
+			}
+		}
+		if !plain {
+			for word := range fulltext.Words(text[start:at]) {
+				c.add(appendText(field[:len(wordField)], word))
+			}
+		} else if at > start {
+			c.add(term)
+		}
+	}
+}
+
+// lowerASCII has each letter and digit in lower case, and 0 for what parts words.
+var lowerASCII = func() (table [utf8.RuneSelf]byte) {
+	for b := range table {
+		for word := range fulltext.Words(string(rune(b))) {
+			table[b] = word[0]
+		}
+	}
+	return table
+}()

@@ -8,7 +8,169 @@ import (
 )
 
 // MarshalMsg implements msgp.Marshaler
-func (z *Document) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *Format1Revision) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 5
+	o = append(o, 0x95)
+	o = msgp.AppendString(o, z.Name)
+	if z.Root == nil {
+		o = msgp.AppendNil(o)
+	} else {
+		o, err = z.Root.MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Root")
+			return
+		}
+	}
+	o = msgp.AppendString(o, z.Label)
+	o = msgp.AppendTimeExt(o, z.Time)
+	o = msgp.AppendString(o, z.By)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Format1Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Name, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Name")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		if msgp.IsNil(bts) {
+			bts, err = msgp.ReadNilBytes(bts)
+			if err != nil {
+				return
+			}
+			z.Root = nil
+		} else {
+			if z.Root == nil {
+				z.Root = new(content.Node)
+			}
+			bts, err = z.Root.UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Root")
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Label, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Label")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Time, bts, err = msgp.ReadTimeUTCBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Time")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.By, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "By")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Format1Revision) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Name)
+	if z.Root == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Root.Msgsize()
+	}
+	s += msgp.StringPrefixSize + len(z.Label) + msgp.TimeSize + msgp.StringPrefixSize + len(z.By)
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z *format1Adoption) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendBytes(o, z.Key)
+	o, err = z.Ref.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Ref")
+		return
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *format1Adoption) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Key, bts, err = msgp.ReadBytesBytes(bts, z.Key)
+		if err != nil {
+			err = msgp.WrapError(err, "Key")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		bts, err = z.Ref.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Ref")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *format1Adoption) Msgsize() (s int) {
+	s = 1 + msgp.BytesPrefixSize + len(z.Key) + z.Ref.Msgsize()
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z *format1Document) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 9
 	o = append(o, 0x99)
@@ -37,7 +199,7 @@ func (z *Document) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *Document) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *format1Document) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -165,7 +327,7 @@ func (z *Document) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *Document) Msgsize() (s int) {
+func (z *format1Document) Msgsize() (s int) {
 	s = 1 + msgp.StringPrefixSize + len(z.Path)
 	if z.Root == nil {
 		s += msgp.NilSize

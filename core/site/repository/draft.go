@@ -1,0 +1,53 @@
+package repository
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+// draftReads has what the store held at each path that a draft has read or written; nil for a free one.
+type draftReads struct{ found map[string]*Info }
+
+func noteRead(r storage.Reader, path string) {
+	reads := storage.Notes[draftReads](r)
+	if reads == nil {
+		return
+	}
+	if _, known := reads.found[path]; known {
+		return
+	}
+	if reads.found == nil {
+		reads.found = map[string]*Info{}
+	}
+	reads.found[path] = follow(r, path, entries.Stored).info
+}
+
+// Outdated reports whether a document that the draft read has changed since.
+func Outdated(draft *storage.Tx, now storage.Reader) bool {
+	for path, then := range storage.Notes[draftReads](draft).found {
+		current := lookUp(now, path).info
+		if (then == nil) != (current == nil) || then != nil && then.Revision != current.Revision {
+			return true
+		}
+	}
+	return false
+}
+
+// Changes returns what a draft has done to the content, with absolute paths.
+func Changes(draft *storage.Tx) (changes []content.Difference) {
+	originals := storage.Notes[draftReads](draft).found
+	for _, path := range slices.Sorted(maps.Keys(originals)) {
+		before, after := originals[path], lookUp(draft, path).info
+		if before == after {
+			continue
+		}
+		for _, change := range content.Diff(before.Read(draft), after.Read(draft)) {
+			change.Path = content.Join(path, change.Path)
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
