@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/ops/backup"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
@@ -31,6 +32,15 @@ func (c *call) checkWorkspace(request api.CheckWorkspaceRequest) (api.WorkspaceC
 			damaged = damaged || !flaw.Derived()
 			found(api.Flaw{Place: flaw.Place, Problem: flaw.Problem, Derived: flaw.Derived()})
 		})
+		if !damaged {
+			err := repository.Verify(c.ctx, r, func(flaw repository.Flaw) {
+				damaged = damaged || !flaw.InIndex
+				found(api.Flaw{Place: flaw.Place, Problem: flaw.Problem, Derived: flaw.InIndex})
+			})
+			if err != nil {
+				return err
+			}
+		}
 		if damaged {
 			return nil // looking for binaries might fail on the same record
 		}
@@ -48,7 +58,7 @@ func (c *call) checkWorkspace(request api.CheckWorkspaceRequest) (api.WorkspaceC
 	return result, err
 }
 
-// rebuild rewrites the index entries and counts that are wrong, while others go on writing.
+// rebuild rewrites the index entries and counts that are wrong, and the whole search index, while others go on writing.
 func (c *call) rebuild() (mended int, err error) {
 	const atOnce = 1024
 	c.upkeep.Lock()
@@ -60,6 +70,7 @@ func (c *call) rebuild() (mended int, err error) {
 	defer lease.Release()
 	var flaws []storage.Flaw
 	var failure error
+	damaged := false
 	mend := func() {
 		if failure == nil {
 			failure = c.DB.Mend(lease.Context, flaws)
@@ -68,6 +79,7 @@ func (c *call) rebuild() (mended int, err error) {
 	}
 	err = c.DB.View(func(r storage.Reader) error {
 		storage.Verify(r, func(flaw storage.Flaw) {
+			damaged = damaged || !flaw.Derived()
 			if flaw.Derived() {
 				flaws = append(flaws, flaw)
 			}
@@ -78,6 +90,9 @@ func (c *call) rebuild() (mended int, err error) {
 		return nil
 	})
 	mend()
+	if err == nil && !damaged {
+		err = repository.Reindex(lease.Context, c.DB)
+	}
 	if err = cmp.Or(err, failure); err != nil || mended == 0 {
 		return 0, err
 	}

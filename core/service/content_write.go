@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"fmt"
 	"mime"
 	"path"
 	"strings"
@@ -11,12 +10,8 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
-	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/storage"
 )
 
 func (c *call) editor() engine.Editor {
@@ -39,6 +34,11 @@ func (c *call) editNode(name string, noWait bool, describe func(path string) (co
 	if err != nil {
 		return api.Node{}, err
 	}
+	return c.showEdited(edited, noWait)
+}
+
+// showEdited waits for what an edit has caused, and shows the node at a path.
+func (c *call) showEdited(edited string, noWait bool) (api.Node, error) {
 	warnings, err := c.settleEdit(noWait)
 	if err != nil {
 		return api.Node{}, err
@@ -55,24 +55,6 @@ func (c *call) editNode(name string, noWait bool, describe func(path string) (co
 func (c *call) setProperties(request api.SetRequest) (api.Node, error) {
 	return c.editNode(request.Path, request.NoWait, func(path string) (content.Edit, error) {
 		return content.SetFromJSON(path, request.Properties)
-	})
-}
-
-func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
-	var from string
-	node, err := c.editNode(request.Path, request.NoWait, func(path string) (content.Edit, error) {
-		from = path
-		return content.Edit{Op: content.OpMove, Path: path, To: cmp.Or(request.To, path), Before: request.Before}, nil
-	})
-	if err != nil || from == "" || from == node.Path { // a repeated request is answered without the edit
-		return node, err
-	}
-	return read(c, func(in *view) (api.Node, error) {
-		if left := len(live.PublishedWithin(in.r, from)); left > 0 {
-			node.Warnings = append(node.Warnings, fmt.Sprintf("%s still has %s published; each goes when it is next published or withdrawn",
-				from, text.Count(left, "document")))
-		}
-		return node, nil
 	})
 }
 
@@ -127,37 +109,4 @@ func (c *call) newNode(target string, request api.AddRequest) (*content.Node, er
 	default:
 		return &content.Node{Type: cmp.Or(nodeType, content.UnstructuredType), Props: props}, nil
 	}
-}
-
-func (c *call) removeNode(request api.RemoveRequest) (api.Removal, error) {
-	removal, err := writeUnless(request.DryRun, c, func(change *engine.Change) (removal api.Removal, err error) {
-		if removal.Path, err = c.over(change.Tx).resolve(request.Path); err != nil {
-			return removal, err
-		}
-		if c.user.Can(access.Write, removal.Path) {
-			removal.Nodes, removal.Published = countNodes(change.Tx, removal.Path), len(live.PublishedWithin(change.Tx, removal.Path))
-		}
-		removal.Aborted, err = change.Edit(c.editor(), content.Edit{Op: content.OpRemove, Path: removal.Path})
-		c.audit(change, removal.Path, text.Count(removal.Nodes, "node"))
-		return removal, err
-	})
-	if err == nil {
-		removal.Warnings, err = c.settleEdit(request.NoWait)
-	}
-	return removal, err
-}
-
-func countNodes(r storage.Reader, root string) (nodes int) {
-	add := func(path string, node *content.Node) {
-		for range node.Walk(path) {
-			nodes++
-		}
-	}
-	if node := repository.Node(r, root); node != nil {
-		add(root, node)
-	}
-	for path, document := range repository.Descendants(r, root) {
-		add(path, document.Root)
-	}
-	return nodes
 }

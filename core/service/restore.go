@@ -33,6 +33,7 @@ func (c *call) restore(request api.RestoreRequest) (api.Restored, error) {
 		return api.Restored{}, fault.Conflict.New("another restore or rebuild is under way")
 	}
 	defer c.upkeep.Unlock()
+	defer c.keeper.Pause()()
 	repeat, err := read(c, func(in *view) (bool, error) {
 		if in.isRepeat() {
 			return true, nil

@@ -120,7 +120,7 @@ func (s *Service) Schedule() {
 	if err := s.joinServers(); err != nil {
 		s.Logger.Error("this server could not make itself known to the others", "error", err)
 	}
-	s.keeper.Stay()
+	s.keeper.Stay(s.followAbandonedStages)
 	if err := s.runs.Schedule(); err != nil {
 		s.Logger.Error("bulk runs could not be taken up", "error", err)
 	}
@@ -157,13 +157,14 @@ func (s *Service) Drain() { s.drain(fault.Unavailable.New("wftui is stopping")) 
 // Close lets the running steps finish, and stops. Requests must have ended.
 func (s *Service) Close() (err error) {
 	s.Drain()
+	s.keeper.Stop()
 	s.runs.Close(s.engine.Close)
+	s.keeper.Close()
 	if !s.isScheduled() {
 		err = s.notifier.Flush(context.Background())
 	}
 	for _, worker := range slices.Concat(s.workers, s.chores) {
 		worker.Close()
 	}
-	s.keeper.Close()
 	return err
 }

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
@@ -23,7 +24,16 @@ type trigger struct {
 	rules      []*rule
 }
 
-func (t *trigger) Listening(r storage.Reader) bool {
+func (t *trigger) Reach(r storage.Reader) func(path string) bool {
+	t.listening(r)
+	rules := t.rules
+	return func(path string) bool {
+		return slices.ContainsFunc(rules, func(r *rule) bool { return r.reaches(path) })
+	}
+}
+
+// listening brings the rules up to date, and reports whether there are any.
+func (t *trigger) listening(r storage.Reader) bool {
 	if current := generations.Get(r, ""); current != t.generation {
 		t.rules = nil
 		for _, l := range All(r) {
@@ -44,7 +54,7 @@ func mustCompile(l *Launcher) *rule {
 }
 
 func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
-	if !t.Listening(c.Tx) { // the same change may have saved launchers
+	if !t.listening(c.Tx) { // the same change may have saved launchers
 		return nil
 	}
 	for _, r := range t.rules {

@@ -114,8 +114,8 @@ type Pin struct{ Ref }
 
 var (
 	// A revision holds on to its decoded nodes, which take several times their encoded size.
-	revisions = storage.NewTable("history", func(v *Revision) string { return v.key() }).
+	revisions = storage.NewTable("document revision", func(v *Revision) string { return v.key() }).
 			Remembered().Weighed(func(v *Revision) int { return v.Body.Size / 2 })
 
-	pins = storage.NewTable("history pin", func(p *Pin) string { return p.key() })
+	pins = storage.NewTable("document revision pin", func(p *Pin) string { return p.key() })
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,12 +25,13 @@ const (
 // Keeper does the repository's work in the background: it rolls back abandoned stages and keeps the search
 // index. Nothing is wrong without one; queries only get slower, and abandoned subtrees stay closed to writers.
 type Keeper struct {
-	db       *storage.DB
-	logger   *slog.Logger
-	thorough atomic.Bool
-	wake     chan struct{}
-	stop     func()
-	stopped  chan struct{}
+	db      *storage.DB
+	logger  *slog.Logger
+	staying atomic.Pointer[func(context.Context) error] // see Stay
+	working sync.Mutex
+	wake    chan struct{}
+	stop    func()
+	stopped chan struct{}
 }
 
 // StartKeeper starts a Keeper, which must be closed before the store is.
@@ -54,24 +56,41 @@ func (k *Keeper) Wake() {
 	}
 }
 
-// Stay tells the keeper that the process will live long enough to rebuild the index when that is due.
-func (k *Keeper) Stay() {
-	k.thorough.Store(true)
+// Stay tells the keeper that the process lives on. It then rebuilds the index when that is due, and calls
+// followUp, which is to see to AbandonedAftermath.
+func (k *Keeper) Stay(followUp func(context.Context) error) {
+	k.staying.Store(&followUp)
 	k.Wake()
+}
+
+// Pause keeps the keeper from the store while all records are being replaced.
+func (k *Keeper) Pause() (resume func()) {
+	k.working.Lock()
+	return func() {
+		k.working.Unlock()
+		k.Wake()
+	}
+}
+
+// Stop ends the work in the background.
+func (k *Keeper) Stop() {
+	k.stop()
+	<-k.stopped
 }
 
 // Close stops the keeper, and does what a run of short commands would otherwise leave undone for good.
 func (k *Keeper) Close() {
-	k.stop()
-	<-k.stopped
-	if !k.thorough.Load() {
+	k.Stop()
+	if k.staying.Load() == nil {
 		k.log(k.index(context.Background(), shortBacklog))
 	}
 }
 
 func (k *Keeper) run(ctx context.Context) {
 	defer close(k.stopped)
-	k.log(k.rollBack(ctx))
+	k.working.Lock()
+	k.log(k.rollBack(ctx)) // at once, since writers may be waiting
+	k.working.Unlock()
 	for {
 		select {
 		case <-ctx.Done():
@@ -90,7 +109,13 @@ func (k *Keeper) run(ctx context.Context) {
 
 func (k *Keeper) round(ctx context.Context) (err error) {
 	defer fault.Recover(k.logger, "the upkeep of content", &err)
-	return errors.Join(k.rollBack(ctx), k.index(ctx, 1), k.rebuildIfDue(ctx))
+	k.working.Lock()
+	defer k.working.Unlock()
+	err = errors.Join(k.rollBack(ctx), k.index(ctx, 1))
+	if followUp := k.staying.Load(); followUp != nil {
+		err = errors.Join(err, (*followUp)(ctx), k.rebuildIfDue(ctx))
+	}
+	return err
 }
 
 func (k *Keeper) log(err error) {
@@ -122,7 +147,7 @@ func (k *Keeper) rebuildIfDue(ctx context.Context) error {
 		})
 		return due
 	}
-	if !k.thorough.Load() || k.db.Room() != nil || !due() {
+	if k.db.Room() != nil || !due() {
 		return nil
 	}
 	lease, err := k.db.Lease(ctx, "search index")

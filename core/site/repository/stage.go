@@ -19,14 +19,14 @@ import (
 // Its edits are those of an ordinary Writer, on a draft. When the draft holds enough, its revisions are
 // encoded and indexed on all cores and stored, while the next draft fills. A Stage belongs to one goroutine.
 type Stage struct {
-	ctx     context.Context
-	db      *storage.DB
-	id      uint64
-	roots   []string
-	claim   storage.Claim
-	release func()
-	writer  Writer
-	logAll  bool // else only the edits that followers must hear of
+	ctx      context.Context
+	db       *storage.DB
+	id       uint64
+	roots    []string
+	claim    storage.Claim
+	release  func()
+	writer   Writer
+	launched func(path string) bool
 
 	chunk    *chunk     // that is being filled
 	stored   chan error // of the chunk that is under way; nil if none is
@@ -40,10 +40,13 @@ type Stage struct {
 var errStageLost = fault.Unavailable.New("this server lost touch with the database, and the change was given up")
 
 // Begin starts a big change to the subtrees at some paths, which need not exist. It waits for other stages
-// that hold any of them. Its edits are made in the name of w, whose Tx is not used. With logAll, Aftermath
-// will tell of every document that it changed. The caller must Close it.
-func Begin(ctx context.Context, db *storage.DB, roots []string, w Writer, logAll bool) (*Stage, error) {
-	s := &Stage{ctx: ctx, db: db, writer: w, logAll: logAll, reserved: map[storage.Sequence]*reservation{}}
+// that hold any of them. Its edits are made in the name of w, whose Tx is not used. Launched, which may be
+// nil, selects the changed documents that Aftermath is to tell of. The caller must Close it.
+func Begin(ctx context.Context, db *storage.DB, roots []string, w Writer, launched func(path string) bool) (*Stage, error) {
+	if launched == nil {
+		launched = func(string) bool { return false }
+	}
+	s := &Stage{ctx: ctx, db: db, writer: w, launched: launched, reserved: map[storage.Sequence]*reservation{}}
 	s.writer.stage = s
 	s.claim, s.release = db.Claim()
 	err := db.Update(ctx, func(tx *storage.Tx) error {
@@ -153,13 +156,15 @@ func (s *Stage) Expect(edit content.Edit) (extent Extent, err error) {
 			return NotFound(edit.Path)
 		}
 		extent = survey(r, edit.Path, func(p place) {
-			if !s.logAll || err != nil {
+			if err != nil {
 				return
 			}
-			if edit.Op == content.OpMove {
-				s.chunk.log(change{Path: edit.To + p.path[len(edit.Path):], After: p.info.Revision, Bytes: p.info.Extent.Bytes})
+			if to := edit.To + p.path[len(edit.Path):]; edit.Op == content.OpMove && s.launched(to) {
+				s.chunk.log(change{Path: to, After: p.info.Revision, Bytes: p.info.Extent.Bytes})
 			}
-			s.chunk.log(change{Path: p.path, Before: p.info.Revision, Bytes: p.info.Extent.Bytes})
+			if s.launched(p.path) {
+				s.chunk.log(change{Path: p.path, Before: p.info.Revision, Bytes: p.info.Extent.Bytes})
+			}
 			err = s.cutIfFull()
 		})
 		return err

@@ -17,7 +17,6 @@ type changeLog struct {
 	Stage, Part uint64
 	Claim       storage.Claim
 	Origin      history.Origin
-	All         bool // see Begin
 	Changes     []change
 }
 
@@ -25,7 +24,8 @@ type change struct {
 	Path          string
 	Before, After history.Ref
 	Renewed       []string
-	Bytes         int // of both
+	Bytes         int  // of both
+	Launched      bool // launchers are to hear of it, and not only followers
 }
 
 var changeLogs = storage.NewTable("stage change log", (*changeLog).key)
@@ -38,12 +38,13 @@ func (s *Stage) changeLogs(c *chunk) (logs []*changeLog) {
 	bytes := 0
 	for _, next := range c.changes {
 		edited := !next.Before.IsZero() && !next.After.IsZero()
-		if !s.logAll && (!edited || len(followers) == 0) {
+		next.Launched = s.launched(next.Path)
+		if !next.Launched && (!edited || len(followers) == 0) {
 			continue
 		}
 		if len(logs) == 0 || len(logs[len(logs)-1].Changes) == mostChanges || bytes >= mostBytes {
 			s.parts++
-			logs, bytes = append(logs, &changeLog{Stage: s.id, Part: s.parts, Claim: s.claim, Origin: s.writer.origin(), All: s.logAll}), 0
+			logs, bytes = append(logs, &changeLog{Stage: s.id, Part: s.parts, Claim: s.claim, Origin: s.writer.origin()}), 0
 		}
 		log := logs[len(logs)-1]
 		log.Changes, bytes = append(log.Changes, next), bytes+next.Bytes
@@ -87,7 +88,7 @@ func (a *Aftermath) Take(tx *storage.Tx) (edited []EditedDocument) {
 		if !c.After.IsZero() && !c.Before.IsZero() {
 			Writer{Tx: tx}.tellFollowers(document.Path)
 		}
-		if a.log.All {
+		if c.Launched {
 			edited = append(edited, document)
 		}
 	}
@@ -129,16 +130,16 @@ func eachAftermath(ctx context.Context, db *storage.DB, keys storage.Range, want
 
 func (l *changeLog) read(r storage.Reader) *Aftermath {
 	a := &Aftermath{Origin: l.Origin, log: l, documents: make([]EditedDocument, len(l.Changes))}
-	if l.All {
-		var refs []history.Ref
-		for _, c := range l.Changes {
+	var refs []history.Ref
+	for _, c := range l.Changes {
+		if c.Launched {
 			refs = append(refs, c.Before, c.After)
 		}
-		history.Prefetch(r, refs)
 	}
+	history.Prefetch(r, refs)
 	for i, c := range l.Changes {
 		a.documents[i].Path = c.Path
-		if !l.All {
+		if !c.Launched {
 			continue
 		}
 		before := history.Read(r, c.Before)

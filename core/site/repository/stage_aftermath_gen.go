@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *change) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendString(o, z.Path)
 	o, err = z.Before.MarshalMsg(o)
 	if err != nil {
@@ -27,6 +27,7 @@ func (z *change) MarshalMsg(b []byte) (o []byte, err error) {
 		o = msgp.AppendString(o, z.Renewed[za0001])
 	}
 	o = msgp.AppendInt(o, z.Bytes)
+	o = msgp.AppendBool(o, z.Launched)
 	return
 }
 
@@ -92,6 +93,14 @@ func (z *change) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Launched, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Launched")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -110,15 +119,15 @@ func (z *change) Msgsize() (s int) {
 	for za0001 := range z.Renewed {
 		s += msgp.StringPrefixSize + len(z.Renewed[za0001])
 	}
-	s += msgp.IntSize
+	s += msgp.IntSize + msgp.BoolSize
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *changeLog) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 5
+	o = append(o, 0x95)
 	o = msgp.AppendUint64(o, z.Stage)
 	o = msgp.AppendUint64(o, z.Part)
 	o, err = z.Claim.MarshalMsg(o)
@@ -131,7 +140,6 @@ func (z *changeLog) MarshalMsg(b []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Origin")
 		return
 	}
-	o = msgp.AppendBool(o, z.All)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Changes)))
 	for za0001 := range z.Changes {
 		o, err = z.Changes[za0001].MarshalMsg(o)
@@ -184,14 +192,6 @@ func (z *changeLog) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.All, bts, err = msgp.ReadBoolBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "All")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
 		var zb0002 uint32
 		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
 		if err != nil {
@@ -227,7 +227,7 @@ func (z *changeLog) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *changeLog) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.Uint64Size + z.Claim.Msgsize() + z.Origin.Msgsize() + msgp.BoolSize + msgp.ArrayHeaderSize
+	s = 1 + msgp.Uint64Size + msgp.Uint64Size + z.Claim.Msgsize() + z.Origin.Msgsize() + msgp.ArrayHeaderSize
 	for za0001 := range z.Changes {
 		s += z.Changes[za0001].Msgsize()
 	}

@@ -12,8 +12,9 @@ import (
 
 // Launcher starts workflows because content has changed, in the commit that changes it.
 type Launcher interface {
-	// Listening is asked before each edit. While it says no, edits are not tracked.
-	Listening(r storage.Reader) bool
+	// Reach is asked before each edit. It returns a test, which any goroutine may use, of whether a change
+	// at or below a path could start anything. Other edits are not tracked.
+	Reach(r storage.Reader) func(path string) bool
 	Launch(c *Change, edited *Edited) error
 }
 
@@ -39,15 +40,21 @@ type journal struct {
 
 // write applies an edit that launchers may react to.
 func (c *Change) write(writer live.Writer, by flow.Person, edit content.Edit) error {
-	if c.LaunchersListen() {
+	reaches := c.LaunchersReach()
+	from, _ := content.Split(edit.Path)
+	to, _ := content.Split(cmp.Or(edit.To, from))
+	if reaches(from) || reaches(to) {
 		writer.Changed = c.Journal(by)
 	}
 	return writer.Apply(edit)
 }
 
-// LaunchersListen reports whether any launcher might react to an edit.
-func (c *Change) LaunchersListen() bool {
-	return c.hooks.Launcher != nil && c.hooks.Launcher.Listening(c.Tx)
+// LaunchersReach is Launcher.Reach.
+func (c *Change) LaunchersReach() func(path string) bool {
+	if c.hooks.Launcher == nil {
+		return func(string) bool { return false }
+	}
+	return c.hooks.Launcher.Reach(c.Tx)
 }
 
 // Journal returns a repository.Writer's Changed, by which launchers hear of somebody's edits.
@@ -66,7 +73,7 @@ func (c *Change) Journal(by flow.Person) func(path string, before *content.Node)
 // FollowStage tells the launchers of a piece of a big change that has been committed.
 func (c *Change) FollowStage(piece *repository.Aftermath) error {
 	edited := Edited{By: flow.Person{User: piece.By, Actor: piece.Actor}, Depth: 1, Documents: piece.Take(c.Tx)}
-	if len(edited.Documents) == 0 || !c.LaunchersListen() {
+	if len(edited.Documents) == 0 || c.hooks.Launcher == nil {
 		return nil
 	}
 	return c.hooks.Launcher.Launch(c, &edited)
