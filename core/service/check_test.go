@@ -27,7 +27,7 @@ func TestCheckFindsAndRebuildsWhatDoesNotFollowFromTheRecords(t *testing.T) {
 	var store storage.Store
 	w := workspaceInUse(t, servicetest.Options{Store: func(s storage.Store) storage.Store { store = s; return s }})
 	wantSound(w)
-	task, stray, count := firstIn(w, store, "instance by task"), firstIn(w, store, "document by parent"), firstIn(w, store, "document count by nothing")
+	task, stray, count := firstIn(w, store, "instance by task"), firstIn(w, store, "entry by order"), firstIn(w, store, "publication count by nothing")
 	w.Must(store.Commit([]storage.Write{
 		{Key: task.Key, Delete: true},
 		{Key: append(stray.Key, "-gone"...), Value: stray.Value},
@@ -39,7 +39,7 @@ func TestCheckFindsAndRebuildsWhatDoesNotFollowFromTheRecords(t *testing.T) {
 	for _, flaw := range servicetest.Call(w, w.Admin, api.CheckWorkspace, api.CheckWorkspaceRequest{}).Flaws {
 		places = append(places, flaw.Place)
 	}
-	if got := strings.Join(places, ", "); got != "document by parent, document count by nothing, instance by task, instance count by assignee" {
+	if got := strings.Join(places, ", "); got != "entry by order, instance by task, instance count by assignee, publication count by nothing" {
 		t.Fatalf("the check blames %s", got)
 	}
 	if check := servicetest.Call(w, w.Admin, api.CheckWorkspace, api.CheckWorkspaceRequest{Rebuild: true}); check.Rebuilt != 4 || check.Flawed > 0 {
@@ -48,7 +48,7 @@ func TestCheckFindsAndRebuildsWhatDoesNotFollowFromTheRecords(t *testing.T) {
 	w.Complete(w.Admin, "")
 	wantSound(w)
 
-	w.Must(store.Commit([]storage.Write{{Key: firstIn(w, store, "document").Key, Value: []byte("noise")}}))
+	w.Must(store.Commit([]storage.Write{{Key: firstIn(w, store, "entry").Key, Value: []byte("noise")}}))
 	check := servicetest.Call(w, w.Admin, api.CheckWorkspace, api.CheckWorkspaceRequest{Rebuild: true})
 	if check.Rebuilt > 0 || check.Flawed != 1 || check.Flaws[0].Derived {
 		t.Errorf("with a damaged record, the rebuild gave %+v", check)

@@ -71,9 +71,6 @@ func Migrate(u *storage.Upgrade) error {
 	if err == nil {
 		err = search.CatchUp(u.Context, u.DB, 1)
 	}
-	if err == nil {
-		err = search.Merge(u.Context, u.DB)
-	}
 	return err
 }
 

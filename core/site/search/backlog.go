@@ -66,7 +66,7 @@ func indexBatch(ctx context.Context, db *storage.DB, atLeast int) (indexed bool,
 	if err != nil || len(done) == 0 {
 		return false, err
 	}
-	if err := b.Flush(); err != nil {
+	if err := b.finish(); err != nil {
 		return false, err
 	}
 	return true, db.UpdateAt(ctx, storage.Background, func(tx *storage.Tx) error {

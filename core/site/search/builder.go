@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
@@ -61,8 +62,18 @@ func (b *Builder) flushIfFull() error {
 	return b.Flush()
 }
 
-// Flush writes out all that has been added.
+// Flush writes out all that has been added, so that Publish has little to write.
 func (b *Builder) Flush() error {
+	if err := b.finish(); err != nil || b.isEmpty() {
+		return err
+	}
+	err := b.commit()
+	b.written, b.next = append(b.written, b.next), segment{}
+	return err
+}
+
+// finish ends the next segment, and leaves its last blocks to Publish. A small one then takes one commit.
+func (b *Builder) finish() error {
 	for term, documents := range b.batch.sorted() {
 		if err := b.write([]byte(term), documents); err != nil {
 			return err
@@ -70,13 +81,10 @@ func (b *Builder) Flush() error {
 	}
 	b.batch = batch{}
 	b.endBlock()
-	if b.next.Bytes+b.next.Outdated == 0 {
-		return nil
-	}
-	err := b.commit()
-	b.written, b.next = append(b.written, b.next), segment{}
-	return err
+	return nil
 }
+
+func (b *Builder) isEmpty() bool { return b.next.Bytes+b.next.Outdated == 0 }
 
 // write adds a term to the next segment. Terms come in order.
 func (b *Builder) write(term []byte, documents index.Set) error {
@@ -102,21 +110,28 @@ func (b *Builder) endBlock() {
 }
 
 func (b *Builder) commit() error {
-	id := b.next.ID
-	err := b.db.UpdateAt(b.ctx, storage.Background, func(tx *storage.Tx) error {
-		if b.next.ID == 0 {
-			id = segmentIDs.Next(tx)
-			segments.Insert(tx, &segment{ID: id, Claim: b.claim})
-		} else if !b.owns(tx, id) {
-			return errSwept
-		}
-		for _, piece := range b.blocks {
-			blocks.Insert(tx, &block{Segment: id, Last: piece.Last, Data: piece.Data})
-		}
-		return nil
+	var id uint64
+	err := b.db.UpdateAt(b.ctx, storage.Background, func(tx *storage.Tx) (err error) {
+		id, err = b.insertBlocks(tx)
+		return err
 	})
 	b.next.ID, b.blocks, b.waiting = id, nil, 0
 	return err
+}
+
+// insertBlocks stores the waiting blocks of the next segment, and returns its id.
+func (b *Builder) insertBlocks(tx *storage.Tx) (id uint64, err error) {
+	id = b.next.ID
+	if id == 0 {
+		id = segmentIDs.Next(tx)
+		segments.Insert(tx, &segment{ID: id, Claim: b.claim})
+	} else if !b.owns(tx, id) {
+		return 0, errSwept
+	}
+	for _, piece := range b.blocks {
+		blocks.Insert(tx, &block{Segment: id, Last: piece.Last, Data: piece.Data})
+	}
+	return id, nil
 }
 
 func (b *Builder) owns(tx *storage.Tx, id uint64) bool {
@@ -125,8 +140,16 @@ func (b *Builder) owns(tx *storage.Tx, id uint64) bool {
 }
 
 // Publish makes the segments that have been flushed part of the index.
-func (b *Builder) Publish(tx *storage.Tx) error {
-	for _, s := range b.written {
+func (b *Builder) Publish(tx *storage.Tx) (err error) {
+	all := b.written
+	if last := b.next; !b.isEmpty() {
+		last.ID, err = b.insertBlocks(tx)
+		all = append(slices.Clip(all), last)
+	}
+	if err != nil {
+		return err
+	}
+	for _, s := range all {
 		if !b.owns(tx, s.ID) {
 			return errSwept
 		}

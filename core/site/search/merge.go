@@ -62,7 +62,7 @@ func mergeOnce(ctx context.Context, db *storage.DB) (merged bool, err error) {
 	if err != nil || len(parts) == 0 {
 		return false, err
 	}
-	if err := b.Flush(); err != nil {
+	if err := b.finish(); err != nil {
 		return false, err
 	}
 	return true, db.UpdateAt(ctx, storage.Background, func(tx *storage.Tx) error {

@@ -43,7 +43,7 @@ func Rebuild(ctx context.Context, db *storage.DB, heads Heads) error {
 		return nil
 	})
 	if err == nil {
-		err = b.Flush()
+		err = b.finish()
 	}
 	if err != nil {
 		return err
