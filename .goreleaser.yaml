@@ -22,7 +22,7 @@ builds:
 archives:
   - formats: [tar.gz]
     wrap_in_directory: true
-    files: [README.md, CHANGELOG.md, docs/*, fixtures/examples/*]
+    files: [README.md, CHANGELOG.md, docs/*, fixtures/examples/*, plugins/contract/plugin.proto, plugins/example/example.go, plugins/example/watermark.go]
 
 changelog:
   disable: true # CHANGELOG.md is written for users

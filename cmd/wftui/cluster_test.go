@@ -77,7 +77,7 @@ func TestServersOnOneStore(t *testing.T) {
 	first.run("import", "testdata/fixtures/site")
 	const early, page = "/content/site/en", "/content/site/en/news"
 	first.run("start", "publish_example", early)
-	first.run("plugin", "install", examplePlugin(t))
+	first.run("plugin", "install", "--here", examplePlugin(t))
 	first.run("model", "sync", first.write("tag.yaml", "{id: tag, steps: [{process: noop}, {process: auto-tag}, {process: noop}]}"))
 	withPlugin := first.serve()
 	second.serve()

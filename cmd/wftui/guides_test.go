@@ -25,7 +25,10 @@ func must(t *testing.T, err error) {
 // Programs in dir/bin come first in its PATH.
 func followGuide(t *testing.T, page, dir string, environment ...string) string {
 	t.Helper()
-	guide, err := os.ReadFile("../../" + page)
+	if !filepath.IsAbs(page) {
+		page = "../../" + page
+	}
+	guide, err := os.ReadFile(page)
 	must(t, err)
 	var commands strings.Builder
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(guide, -1) {
@@ -113,26 +116,5 @@ func TestMarkdownGuide(t *testing.T) {
 	published, err := os.ReadFile(filepath.Join(dir, "workspace/published/content/blog/posts/hello.md"))
 	if err != nil || !strings.HasSuffix(string(published), "**Monday**.\nCome early.\n") {
 		t.Errorf("published %q: %v", published, err)
-	}
-}
-
-// TestPluginGuide follows the guide outside the repository and offline.
-func TestPluginGuide(t *testing.T) {
-	checkout, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, dir := newWorkspace(t), filepath.Join(t.TempDir(), "my plugins")
-	followGuide(t, "docs/plugins.md", dir, "WFTUI_DATA="+w.dir, "CHECKOUT="+checkout, "GOPROXY=off")
-
-	if page := ask[api.Node](w, "content", "get", "/content/acme/home/jcr:content"); page.Properties["requestedBy"].String() != "admin" {
-		t.Errorf("the step left %v", page.Properties)
-	}
-	if tasks := ask[[]api.Task](w, "inbox"); len(tasks) != 1 || tasks[0].Assignee != "administrators" {
-		t.Errorf("the chooser gave %+v", tasks)
-	}
-	module, err := os.ReadFile(filepath.Join(dir, "acme", "go.mod"))
-	if err != nil || regexp.MustCompile(`(?m)^\t.*(badger|charm)`).Match(module) {
-		t.Errorf("the plugin requires the store or the console: %v\n%s", err, module)
 	}
 }

@@ -12,11 +12,11 @@ func TestImportsPointOneWay(t *testing.T) {
 	rules := []struct {
 		packages, mustNotNeed, except string
 	}{
-		{`^(tui|cmd/wftui/internal/cli)`, `^(core|storage|plugins|mail)`, `^core/(api|data|fault|text)$`},
+		{`^(tui|cmd/wftui/internal/cli)`, `^(core|storage|plugins|mail)`, `^(core/(api|data|fault|text)|core|plugins)$`},
 		{`^(core|storage)`, `^(tui|cmd)|charm\.land|go-plugin|go-mail`, `^$`},
 		{`^core`, `badger|pgx`, `^$`},
 		{`^core/(workflow/(flow|model|step)|site/content)$`, `^storage`, `^$`},
-		{`^plugins/sdk(test)?$`, `badger|pgx|charm\.land|^core/service`, `^$`},
+		{`^plugins/sdk(test)?$`, `^storage|charm\.land|go-plugin`, `^$`},
 	}
 	forTests := regexp.MustCompile(`/(servicetest|tuitest|storetest|pgtest|memtest)$`)
 

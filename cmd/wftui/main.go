@@ -62,6 +62,7 @@ func run() (exitStatus int) {
 func localCommands(options *cli.Options) []*cobra.Command {
 	return []*cobra.Command{
 		assetsCommand(),
+		scriptCommand(),
 		demoCommand(options),
 		openAPICommand(),
 		serveCommand(options),
@@ -75,6 +76,7 @@ func openWorkspace(options workspace.Options) (*workspace.Workspace, error) {
 		return nil, err
 	}
 	options.Notices, options.Bundled = os.Stderr, append(options.Bundled, assetsPlugin(self))
+	options.ScriptAdapter = []string{self, scriptCommandName}
 	return workspace.Open(options)
 }
 

@@ -20,6 +20,7 @@ const (
 	Users       Access = "users"        // any enabled user
 	Admins      Access = "admins"       // members of the group administrators
 	LocalAdmins Access = "local-admins" // administrators on the server's own machine
+	Installers  Access = "installers"   // LocalAdmins, and other administrators where the settings let them install plugins
 )
 
 // Trait is a set of facts about an operation that transports and the service act on.

@@ -8,8 +8,8 @@ import (
 
 // Operations on plugins, and on the steps, choosers and rules that they and wftui itself serve.
 var (
-	InstallPlugin  = declare[InstallPluginRequest, Plugin]("plugin.install", LocalAdmins, Writes|Uploads)
-	RollbackPlugin = declare[PluginRequest, Plugin]("plugin.rollback", LocalAdmins, Writes)
+	InstallPlugin  = declare[InstallPluginRequest, Plugin]("plugin.install", Installers, Writes|Uploads)
+	RollbackPlugin = declare[PluginRequest, Plugin]("plugin.rollback", Installers, Writes)
 	RemovePlugin   = declare[RemovePluginRequest, PluginRemoval]("plugin.remove", Admins, Writes)
 	ListPlugins    = declare[ListPluginsRequest, []Plugin]("plugin.list", Admins, Reads)
 	ShowPlugin     = declare[PluginRequest, Plugin]("plugin.show", Admins, Reads)
@@ -34,18 +34,21 @@ const (
 	HealthFailing Health = "failing"
 )
 
-// Plugin is an installed plugin. Its counts and log are those of the process that owns the workspace.
+// Plugin is an installed plugin. Its counts and log are this workspace's, since the version was installed.
 type Plugin struct {
-	Name      string    `json:"name"`
-	Version   string    `json:"version"`
-	Steps     []string  `json:"steps"`
-	Choosers  []string  `json:"choosers"`
-	Rules     []string  `json:"rules"`
-	Parts     []Part    `json:"parts"`
-	Checksum  string    `json:"sha256,omitempty"`
-	Installed time.Time `json:"installed,omitzero"`
-	Bundled   bool      `json:"bundled"` // part of wftui, so it cannot be removed
-	Earlier   []string  `json:"earlier"` // the versions that a rollback returns to, the next one first
+	Name        string    `json:"name"`
+	Version     string    `json:"version"`
+	Steps       []string  `json:"steps"`
+	Choosers    []string  `json:"choosers"`
+	Rules       []string  `json:"rules"`
+	Parts       []Part    `json:"parts"`
+	Checksum    string    `json:"sha256,omitempty"`
+	Installed   time.Time `json:"installed,omitzero"`
+	Bundled     bool      `json:"bundled"`                // part of wftui, so it cannot be removed
+	Earlier     []string  `json:"earlier"`                // the versions that a rollback returns to, the next one first
+	Script      bool      `json:"script,omitempty"`       // a folder or a zip, not a binary
+	MemoryLimit int64     `json:"memory_limit,omitempty"` // in bytes
+	Warnings    []string  `json:"warnings,omitempty"`     // of an install or a rollback
 
 	Health   Health      `json:"health"`
 	Problem  string      `json:"problem,omitempty"`
@@ -90,14 +93,17 @@ type PluginLog struct {
 	Text string    `json:"text"`
 }
 
-// InstallPluginRequest goes with the upload of a binary.
+// InstallPluginRequest goes with the upload of a binary, or of the zip of a script plugin.
 type InstallPluginRequest struct {
-	File string `json:"file"` // for messages
+	File  string `json:"file"`            // for messages
+	Force bool   `json:"force,omitempty"` // even if it breaks a model
+	Here  bool   `json:"here,omitempty"`  // on this server of a cluster alone
 }
 
 // PluginRequest names a plugin.
 type PluginRequest struct {
-	Name string `json:"name"`
+	Name  string `json:"name"`
+	Force bool   `json:"force,omitempty"` // rolls back even if that breaks a model
 }
 
 // ListPluginsRequest lists the installed plugins.

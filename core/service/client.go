@@ -17,6 +17,8 @@ import (
 type Caller struct {
 	User  string // "" for nobody, who can only call operations that are open to anyone
 	Local bool   // on the server's own machine
+	// MayInstall says that the settings let administrators install plugins by the way that this one came.
+	MayInstall bool
 }
 
 // Client returns the way in for a caller. Their rights are looked up anew for every request.
@@ -58,10 +60,12 @@ func (c *call) admit(r storage.Reader, caller Caller) error {
 		c.by = flow.Person{User: c.user.Name, Actor: c.by.User}
 	}
 	switch {
-	case (op.Access == api.Admins || op.Access == api.LocalAdmins) && !c.user.Admin:
+	case op.Access != api.Users && op.Access != api.Anyone && !c.user.Admin:
 		return fault.Denied.New("%s is for administrators, and %s is not one", op.Name, c.user.Name)
 	case op.Access == api.LocalAdmins && !caller.Local:
 		return fault.Denied.New("%s works only on the server's own machine", op.Name)
+	case op.Access == api.Installers && !caller.Local && !caller.MayInstall:
+		return fault.Denied.New("%s works only on the server's own machine, unless wftui.yaml has allow_plugin_install under ssh or http", op.Name)
 	}
 	return nil
 }

@@ -109,6 +109,7 @@ var operations = tableOf(
 
 	// Plugins
 	serve(api.InstallPlugin, (*call).installPlugin),
+	serve(api.TryUpgrade, (*call).tryUpgrade),
 	serve(api.RollbackPlugin, (*call).rollbackPlugin),
 	serve(api.RemovePlugin, (*call).removePlugin),
 	serveView(api.ListPlugins, (*view).listPlugins),

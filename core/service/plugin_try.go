@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -62,26 +63,32 @@ func (c *call) tryPart(request api.TryRequest) (api.Trial, error) {
 	}
 	ctx, stop := c.untilDrained()
 	defer stop()
-	began, kind := c.Clock.Now(), handler.Info().Kind
-	trial, failure := c.engine.Try(ctx, handler, step.Call{
+	trial, _, err := c.runTrial(ctx, handler, step.Call{
 		Step: request.Name, Payload: request.Payload, Initiator: c.by.User, Args: request.Args, Variables: request.Variables,
 	})
+	return trial, err
+}
+
+// runTrial makes a call, saves nothing, and describes what it would have done. A call that fails is no error.
+func (c *call) runTrial(ctx context.Context, handler step.Handler, call step.Call) (api.Trial, step.Result, error) {
+	began, kind := c.Clock.Now(), handler.Info().Kind
+	trial, failure := c.engine.Try(ctx, handler, call)
 	shown := api.Trial{
-		Kind: string(kind), Name: request.Name, Payload: request.Payload, Took: c.Clock.Since(began),
+		Kind: string(kind), Name: call.Step, Payload: call.Payload, Took: c.Clock.Since(began),
 		Differences: []api.Difference{}, Effects: []string{}, Variables: data.Map{}, Log: orEmpty(trial.Log),
 	}
 	if failure != nil {
 		shown.Failure, shown.Permanent = failure.Error(), step.IsPermanent(failure)
-		return shown, nil
+		return shown, step.Result{}, nil
 	}
 	shown.Variables, shown.Assignee, shown.Comment = shown.Variables.With(trial.Variables), trial.Assignee, trial.Comment
-	if shown.Effects = orEmpty(effectsOf(trial.Result)); kind == step.KindRule {
+	shown.Effects = orEmpty(effectsOf(trial.Result))
+	if kind == step.KindRule {
 		shown.Holds = &trial.Holds
 	}
-	return read(c, func(in *view) (api.Trial, error) {
-		shown.Differences = orEmpty(in.trialDifferences(trial))
-		return shown, trial.After.Err()
-	})
+	differences, err := read(c, func(in *view) ([]api.Difference, error) { return in.trialDifferences(trial), trial.After.Err() })
+	shown.Differences = orEmpty(differences)
+	return shown, trial.Result, err
 }
 
 // trialDifferences compares each document that a trial wrote with the stored one.

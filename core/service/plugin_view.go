@@ -53,6 +53,7 @@ func (in *view) showPlugin(request api.PluginRequest) (api.Plugin, error) {
 func (in *view) presentPlugin(status plugin.Status) api.Plugin {
 	shown := api.Plugin{
 		Name: status.Name, Version: status.Version, Checksum: status.Checksum, Installed: status.Installed, Bundled: status.Bundled,
+		Script: status.Script, MemoryLimit: status.MemoryLimit,
 		Earlier: orEmpty(status.Earlier), Health: api.Health(status.Health), Problem: status.Problem, RetryAt: status.RetryAt, Restarts: status.Restarts,
 	}
 	names := map[step.Kind][]string{}

@@ -26,16 +26,10 @@ func (s *Service) joinServers() error {
 	if !s.DB.IsShared() {
 		return nil
 	}
-	review := func() {
-		s.DB.Submit(storage.Urgent, func(tx *storage.Tx) error {
-			s.enlist(tx)
-			return nil
-		}, func(error) {}) // it fails only with the session, and the next one reviews again
-	}
-	s.DB.ObserveDepartures(review)
+	s.DB.ObserveDepartures(s.reviewServers)
 	cluster.Servers.Observe(s.DB, func(changes []storage.Change[cluster.Server]) {
 		if len(changes) == 0 {
-			review()
+			s.reviewServers()
 		}
 	})
 	var last string
@@ -55,6 +49,14 @@ func (s *Service) joinServers() error {
 		}
 	}
 	return nil
+}
+
+// reviewServers enlists in the background.
+func (s *Service) reviewServers() {
+	s.DB.Submit(storage.Urgent, func(tx *storage.Tx) error {
+		s.enlist(tx)
+		return nil
+	}, func(error) {}) // it fails only with the session, and the next one reviews again
 }
 
 // enlist brings the table of servers up to date, if this process is one, and returns its record.

@@ -62,6 +62,7 @@ type Service struct {
 	Config
 	engine     *engine.Engine
 	roster     *cluster.Roster
+	plugins    *cluster.PluginSharing
 	outbox     *mailqueue.Outbox
 	runs       *bulk.Manager
 	notifier   *notify.Notifier
@@ -108,6 +109,7 @@ func New(config Config) (*Service, error) {
 	s.startMail(env)
 	s.announceChanges()
 	s.keeper = repository.StartKeeper(config.DB, config.Logger)
+	s.plugins = cluster.SharePlugins(config.DB, config.Handlers, config.Logger, s.announcePlugins)
 	return s, nil
 }
 
@@ -158,6 +160,7 @@ func (s *Service) Drain() { s.drain(fault.Unavailable.New("wftui is stopping")) 
 func (s *Service) Close() (err error) {
 	s.Drain()
 	s.keeper.Stop()
+	s.plugins.Close()
 	s.runs.Close(s.engine.Close)
 	s.keeper.Close()
 	if !s.isScheduled() {

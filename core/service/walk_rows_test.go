@@ -127,7 +127,7 @@ func init() {
 func init() {
 	adminOnly(api.Backup.Spec, api.CheckWorkspace.Spec)
 	localOnly(api.Restore.Spec)
-	localOnly(api.InstallPlugin.Spec, api.RollbackPlugin.Spec)
+	localOnly(api.InstallPlugin.Spec, api.TryUpgrade.Spec, api.RollbackPlugin.Spec)
 	adminOnly(api.RemovePlugin.Spec, api.ListPlugins.Spec, api.ShowPlugin.Spec, api.PausePart.Spec, api.ReleasePart.Spec, api.TryPart.Spec)
 	adminOnly(api.ListMail.Spec, api.ShowMail.Spec, api.ExportMail.Spec, api.RetryMail.Spec, api.DiscardMail.Spec)
 	adminOnly(api.SaveRule.Spec, api.ListRules.Spec, api.ShowRule.Spec, api.DeleteRule.Spec, api.PreviewBatch.Spec, api.ShowBatch.Spec,

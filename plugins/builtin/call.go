@@ -37,6 +37,26 @@ type caller struct {
 	lookup func(step.Kind, string) (step.Handler, bool)
 }
 
+func parseEntry(entry string) step.InnerCall {
+	name, written, hasArgs := strings.Cut(strings.TrimSpace(entry), " ")
+	if !hasArgs {
+		return step.InnerCall{Name: name}
+	}
+	return step.InnerCall{Name: name, Args: data.Text(written)}
+}
+
+// Calls implements step.Caller.
+func (caller) Calls(written data.Value) (calls []step.InnerCall) {
+	var args callArgs
+	_, _ = declareCall(&args).Run(context.Background(), &step.Call{Args: written}, nil) // arguments that cannot be read name nothing
+	for _, entry := range args.Steps {
+		if !strings.Contains(entry, "${") {
+			calls = append(calls, parseEntry(entry))
+		}
+	}
+	return calls
+}
+
 func (c caller) Run(ctx context.Context, call *step.Call, host step.Host) (all step.Result, err error) {
 	var args callArgs
 	if _, err := declareCall(&args).Run(ctx, call, host); err != nil {
@@ -44,12 +64,9 @@ func (c caller) Run(ctx context.Context, call *step.Call, host step.Host) (all s
 	}
 	var comments []string
 	for i, entry := range args.Steps {
-		name, written, hasArgs := strings.Cut(strings.TrimSpace(entry), " ")
-		inner := *call
-		inner.Args, inner.Variables, inner.Key = nil, call.Variables.With(all.Variables), fmt.Sprintf("%s-%d", call.Key, i+1)
-		if hasArgs {
-			inner.Args = data.Text(written)
-		}
+		listed, inner := parseEntry(entry), *call
+		name := listed.Name
+		inner.Args, inner.Variables, inner.Key = listed.Args, call.Variables.With(all.Variables), fmt.Sprintf("%s-%d", call.Key, i+1)
 		result, err := c.runOne(ctx, name, &inner, host)
 		if err != nil {
 			return step.Result{}, fmt.Errorf("%.200s: %w", name, err)

@@ -1,6 +1,7 @@
 // The contract between wftui (the host) and a plugin, protocol version 1.
 //
-// Go authors never see it: package sdk implements it. Within a protocol version, fields are only
+// Authors seldom see it: package sdk implements it, and the adapter for scripts is built on that.
+// Within a protocol version, fields are only
 // added, and both sides ignore those that they do not know.
 //
 // Start-up is hashicorp/go-plugin's. The host runs the binary with WFTUI_PLUGIN=workflow in its
@@ -911,7 +912,7 @@ type Outcome struct {
 	Starts        []*Start               `protobuf:"bytes,5,rep,name=starts,proto3" json:"starts,omitempty"`
 	Mails         []*Mail                `protobuf:"bytes,6,rep,name=mails,proto3" json:"mails,omitempty"`
 	Terminate     bool                   `protobuf:"varint,7,opt,name=terminate,proto3" json:"terminate,omitempty"`
-	Comment       string                 `protobuf:"bytes,8,opt,name=comment,proto3" json:"comment,omitempty"`
+	Comment       string                 `protobuf:"bytes,8,opt,name=comment,proto3" json:"comment,omitempty"`    // for the history; of a rule, the message that goes with its answer
 	Done          bool                   `protobuf:"varint,9,opt,name=done,proto3" json:"done,omitempty"`         // the external job has finished
 	Assignee      string                 `protobuf:"bytes,10,opt,name=assignee,proto3" json:"assignee,omitempty"` // a chooser's answer
 	Holds         bool                   `protobuf:"varint,11,opt,name=holds,proto3" json:"holds,omitempty"`      // a rule's answer
@@ -1838,12 +1839,14 @@ func (x *Node) GetId() []byte {
 }
 
 type Property struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Type          string                 `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"` // a JCR type such as "Long", "Date" or "Binary"; empty for "String"
-	List          bool                   `protobuf:"varint,3,opt,name=list,proto3" json:"list,omitempty"`
-	Items         []string               `protobuf:"bytes,4,rep,name=items,proto3" json:"items,omitempty"` // as text; a date is RFC 3339, and a binary its SHA-256
-	Size          int64                  `protobuf:"varint,5,opt,name=size,proto3" json:"size,omitempty"`  // of a binary
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// A JCR type such as "Long", "Date" or "Binary"; empty for "String". In an edit it may be "JSON":
+	// the one item is then a JSON value, from which the host chooses the type.
+	Type          string   `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
+	List          bool     `protobuf:"varint,3,opt,name=list,proto3" json:"list,omitempty"`
+	Items         []string `protobuf:"bytes,4,rep,name=items,proto3" json:"items,omitempty"` // as text; a date is RFC 3339, and a binary its SHA-256
+	Size          int64    `protobuf:"varint,5,opt,name=size,proto3" json:"size,omitempty"`  // of a binary
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

@@ -1,6 +1,7 @@
 // The contract between wftui (the host) and a plugin, protocol version 1.
 //
-// Go authors never see it: package sdk implements it. Within a protocol version, fields are only
+// Authors seldom see it: package sdk implements it, and the adapter for scripts is built on that.
+// Within a protocol version, fields are only
 // added, and both sides ignore those that they do not know.
 //
 // Start-up is hashicorp/go-plugin's. The host runs the binary with WFTUI_PLUGIN=workflow in its

@@ -20,7 +20,7 @@ const (
 var (
 	AutoTag      = sdk.Step("auto-tag", "Tag pages by their title", autoTag)
 	ContentOwner = sdk.Chooser("content-owner", "Route to the page's reviewer", contentOwner)
-	PublishReady = sdk.Rule("publish-ready", "Title, description and image are set", publishReady)
+	PublishReady = sdk.Check("publish-ready", "Title, description and image are set", publishReady)
 	Watermark    = sdk.Step("watermark", "Add a watermarked rendition", watermark)
 )
 
@@ -52,8 +52,12 @@ func contentOwner(_ context.Context, job *sdk.Job, _ sdk.NoArgs) (string, error)
 	return cmp.Or(strings.TrimSpace(props["reviewer"].Text()), "content-authors"), err
 }
 
-func publishReady(_ context.Context, job *sdk.Job, _ sdk.NoArgs) (bool, error) {
+func publishReady(_ context.Context, job *sdk.Job, _ sdk.NoArgs) (ok bool, message string, err error) {
 	props, err := job.Props()
 	isSet := func(name string) bool { return strings.TrimSpace(props[name].Text()) != "" }
-	return isSet("jcr:title") && isSet("jcr:description") && isSet("featuredImage"), err
+	missing := slices.DeleteFunc([]string{"jcr:title", "jcr:description", "featuredImage"}, isSet)
+	if len(missing) > 0 {
+		return false, "Not set: " + strings.Join(missing, ", "), err
+	}
+	return true, "", err
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -16,14 +17,14 @@ const exitGrace = 500 * time.Millisecond
 // child is an operating-system process, in a process group of its own. It takes the place of
 // go-plugin's, which hands over the host's standard input and can hang while killing.
 type child struct {
+	launch
 	program   program
-	dir       string
-	env       []string
 	socketDir string
 	output    *output
 	firstLine chan string // of standard output
 	exited    chan struct{}
-	exit      string // how it ended; set before exited closes
+	exit      string                 // how it ended; set before exited closes
+	killedFor atomic.Pointer[string] // why the host killed it, which then stands for exit
 
 	mu      sync.Mutex
 	cmd     *exec.Cmd // nil until it has started
@@ -31,8 +32,8 @@ type child struct {
 	stopped bool
 }
 
-func newChild(p program, dir string, env []string, log *journal) *child {
-	return &child{program: p, dir: dir, env: env, output: &output{journal: log}, firstLine: make(chan string, 1), exited: make(chan struct{})}
+func newChild(p program, how launch, log *journal) *child {
+	return &child{program: p, launch: how, output: &output{journal: log}, firstLine: make(chan string, 1), exited: make(chan struct{})}
 }
 
 func (c *child) start() error {
@@ -54,12 +55,16 @@ func (c *child) start() error {
 			return
 		}
 		defer guardGroup(cmd)()
+		go c.capMemory(cmd.Process.Pid, func() { killGroup(cmd) })
 		started <- nil
 		_ = cmd.Wait() // ProcessState says how it went
 		killGroup(cmd)
 		stdout.flush()
 		stderr.flush()
 		c.exit = cmd.ProcessState.String()
+		if reason := c.killedFor.Load(); reason != nil {
+			c.exit = *reason
+		}
 		close(c.exited)
 	}()
 	return <-started
@@ -71,7 +76,7 @@ func (c *child) spawn(stdout, stderr io.Writer) (*exec.Cmd, error) {
 	if c.stopped {
 		return nil, errClosed
 	}
-	cmd := exec.Command(c.program.path, c.program.args...)
+	cmd := exec.Command(c.command[0], c.command[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, stdout, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = childAttributes(), exitGrace
 	stdin, err := cmd.StdinPipe()

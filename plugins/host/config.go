@@ -24,10 +24,12 @@ type Config struct {
 	Dir      string // for the manifest and the binaries, inside the workspace; made when first needed
 	Builtins []step.Handler
 	Bundled  []Bundled
-	Aliases  map[string]string   // further names for handlers, which give way to a handler of that name
-	Settings map[string]Settings // by plugin name
-	Clock    clockwork.Clock     // the real one if nil
-	Logger   *slog.Logger        // silent if nil
+	// ScriptAdapter is a command that calls script.Serve on the folder that is appended to it.
+	ScriptAdapter []string
+	Aliases       map[string]string   // further names for handlers, which give way to a handler of that name
+	Settings      map[string]Settings // by plugin name
+	Clock         clockwork.Clock     // the real one if nil
+	Logger        *slog.Logger        // silent if nil
 }
 
 // Bundled is a plugin that needs no installing, since wftui's own binary serves it. It runs out of
@@ -47,6 +49,7 @@ type Settings struct {
 	Env         map[string]string `yaml:"env"`         // for the process, which inherits nothing
 	Timeout     string            `yaml:"timeout"`     // of one call; overrides what the parts declare
 	Concurrency int               `yaml:"concurrency"` // of each part; likewise
+	Memory      string            `yaml:"memory"`      // of its processes together, such as 512MiB, or "off"
 }
 
 // Secret says where a value is kept. It is read whenever the plugin starts.
@@ -63,6 +66,9 @@ func (s Settings) check(plugin string) error {
 		return fmt.Errorf("plugins.%s.timeout: %w", plugin, err)
 	} else if s.Timeout != "" && (err != nil || timeout == 0) {
 		return fault.Invalid.New("plugins.%s.timeout: %q is not a duration above zero, such as 30s or 5m", plugin, s.Timeout)
+	}
+	if _, err := parseMemory(s.Memory); s.Memory != "" && err != nil {
+		return fault.Invalid.New("plugins.%s.memory: %v", plugin, err)
 	}
 	if s.Concurrency < 0 {
 		return fault.Invalid.New("plugins.%s.concurrency cannot be negative", plugin)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/builtin"
 	"github.com/wftui/wftui/plugins/host"
@@ -43,7 +44,7 @@ func newFixture(t testing.TB, settings host.Settings) *fixture {
 	f := &fixture{t: t, clock: clockwork.NewFakeClock(), content: sandbox.New(), arrived: make(chan struct{}, 1000)}
 	f.config = host.Config{
 		Dir: filepath.Join(t.TempDir(), strings.Repeat("long", 40), "plugins"), Builtins: builtin.Parts(),
-		Settings: map[string]host.Settings{"acme": settings}, Clock: f.clock,
+		Settings: map[string]host.Settings{"acme": settings}, Clock: f.clock, ScriptAdapter: []string{must(os.Executable()), adapterArgument},
 	}
 	f.open()
 	return f
@@ -58,6 +59,22 @@ func (f *fixture) open() {
 // script returns a plugin that runs some shell commands and then the test binary.
 func script(name, version, before string) io.Reader {
 	return strings.NewReader(fmt.Sprintf("#!/bin/sh\n%s\nexec '%s' '%s' '%s'\n", before, must(os.Executable()), name, version))
+}
+
+func activate(candidate plugin.Candidate, err error) (plugin.Status, error) {
+	if err != nil {
+		return plugin.Status{}, err
+	}
+	defer candidate.Close()
+	return candidate.Activate()
+}
+
+func (f *fixture) Install(ctx context.Context, upload io.Reader, name string) (plugin.Status, error) {
+	return activate(f.Prepare(ctx, upload, name))
+}
+
+func (f *fixture) Rollback(name string) (plugin.Status, error) {
+	return activate(f.PrepareRollback(name))
 }
 
 func (f *fixture) install(version string) *fixture {

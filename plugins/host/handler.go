@@ -59,7 +59,11 @@ func (h *handler) Run(ctx context.Context, call *step.Call, host step.Host) (ste
 	took := clock.Since(began)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.stats.Active, h.stats.Calls, h.stats.Slowest, h.spent = h.stats.Active-1, h.stats.Calls+1, max(h.stats.Slowest, took), h.spent+took
+	h.stats.Active--
+	h.stats.Calls++
+	h.stats.Slowest = max(h.stats.Slowest, took)
+	h.spent += took
+	h.supervisor.recorder.changed()
 	if result.Comment != "" {
 		result.Comment = h.supervisor.journal.redact(result.Comment)
 	}

@@ -26,7 +26,7 @@ var handshakeLine = regexp.MustCompile(`^\d+\|(\d+)\|\w+\|`)
 func (r childRunner) Start(context.Context) error {
 	err := r.child.start()
 	if errors.Is(err, syscall.ENOEXEC) {
-		return fmt.Errorf("it is not a program for %s/%s; give the file that `go build` makes", runtime.GOOS, runtime.GOARCH)
+		return fmt.Errorf("it is not a program for %s/%s; give the file that `go build` makes, or the folder or zip of a script plugin", runtime.GOOS, runtime.GOARCH)
 	}
 	if err != nil {
 		return err
@@ -54,13 +54,17 @@ func (r childRunner) awaitLine() (string, error) {
 	case <-r.child.exited:
 	case <-r.ctx.Done():
 	}
-	switch {
-	case errors.Is(r.ctx.Err(), context.DeadlineExceeded):
+	switch timedOut := errors.Is(r.ctx.Err(), context.DeadlineExceeded); {
+	case timedOut && r.child.program.Script:
+		return "", fmt.Errorf("its script declared no parts within %s; it must call wftui.serve() without delay", startTimeout)
+	case timedOut:
 		return "", fmt.Errorf("it gave no handshake within %s; its main function must call sdk.Serve without delay", startTimeout)
 	case r.ctx.Err() != nil:
 		return "", r.ctx.Err()
 	case len(r.child.firstLine) > 0:
 		return <-r.child.firstLine, nil
+	case r.child.program.Script:
+		return "", errors.New("its script did not start")
 	}
 	return "", fmt.Errorf("it ended (%s) before the handshake, which sdk.Serve gives", r.child.exit)
 }

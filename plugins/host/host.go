@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -26,10 +27,11 @@ type Host struct {
 	processes processes
 	handlers  atomic.Pointer[map[partKey]step.Handler] // replaced whole, so that Lookup takes no lock
 
-	changing sync.Mutex // held through an install, a rollback or a removal
-	mu       sync.Mutex
-	manifest manifest
-	loaded   map[string]*supervisor // by plugin name
+	unpacking sync.Mutex
+	changing  sync.Mutex // held through an install, a rollback or a removal
+	mu        sync.Mutex
+	manifest  manifest
+	loaded    map[string]*supervisor // by plugin name
 }
 
 type partKey struct {
@@ -55,6 +57,7 @@ func Open(config Config) (_ *Host, err error) {
 	if err != nil {
 		return nil, err
 	}
+	prune(filepath.Join(config.Dir, stagingDir), nil)
 	h := &Host{config: config}
 	h.load(installed)
 	return h, nil
@@ -63,6 +66,12 @@ func Open(config Config) (_ *Host, err error) {
 // Close stops every plugin, and fails the calls that are still under way.
 func (h *Host) Close() error {
 	h.processes.close()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, supervisor := range h.loaded {
+		supervisor.recorder.write()
+		supervisor.recorder.stop()
+	}
 	return nil
 }
 
@@ -121,6 +130,7 @@ func (h *Host) load(installed manifest) {
 		supervisor := h.loaded[program.Name]
 		if supervisor == nil || supervisor.program.Checksum != program.Checksum {
 			supervisor = newSupervisor(h, program)
+			supervisor.record()
 		}
 		loaded[program.Name] = supervisor
 		for _, handler := range supervisor.handlers {
@@ -131,6 +141,8 @@ func (h *Host) load(installed manifest) {
 	for name, former := range h.loaded {
 		if loaded[name] != former {
 			former.retire()
+			former.recorder.stop()
+			_ = os.Remove(former.recorder.path) // there is none unless it was called
 		}
 	}
 	h.warnOfStraySettings(loaded)
@@ -147,7 +159,7 @@ func (h *Host) warnOfStraySettings(loaded map[string]*supervisor) {
 		}
 		warning := fmt.Sprintf("plugins.%s in wftui.yaml names no installed plugin%s", section, text.DidYouMean(section, names))
 		h.config.Logger.Warn(warning)
-		if meant, found := text.Closest(section, names); found && loaded[meant] != h.loaded[meant] {
+		if meant, found := text.Closest(section, names); found && loaded[meant] != h.loaded[meant] && !loaded[meant].journal.has("wftui: "+warning) {
 			loaded[meant].journal.add("wftui: " + warning)
 		}
 	}
@@ -166,7 +178,7 @@ func (h *Host) programs(installed manifest) (programs []program) {
 		programs = append(programs, p)
 	}
 	for _, releases := range installed {
-		programs = append(programs, program{release: releases[0], path: releases[0].path(h.config.Dir)})
+		programs = append(programs, releases[0].program(h.config.Dir))
 	}
 	return programs
 }

@@ -147,6 +147,7 @@ func TestSettingsAndSecrets(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	for want, settings := range map[string]host.Settings{
 		"plugins.acme.timeout":       {Timeout: "soon"},
+		"plugins.acme.memory":        {Memory: "512"},
 		"plugins.acme.concurrency":   {Concurrency: -1},
 		"plugins.acme.secrets.token": {Secrets: map[string]host.Secret{"token": {}}},
 	} {
@@ -162,5 +163,28 @@ func TestAMisspeltSectionIsNamedInThePluginsLog(t *testing.T) {
 	f.open()
 	if log := fmt.Sprint(f.List()[0].Log); !strings.Contains(log, `plugins.acmee in wftui.yaml names no installed plugin; did you mean "acme"?`) {
 		t.Errorf("the log is %s", log)
+	}
+}
+
+func TestAPluginThatPassesItsMemoryLimitIsStopped(t *testing.T) {
+	f := newFixture(t, host.Settings{Memory: "64MiB"}).install("1")
+	wantError(t, f.act("hoard").err, "more than 64 MiB of memory", "plugins.acme.memory")
+	if got := f.act("page"); got.err != nil || f.visits("hoard") != 0 {
+		t.Errorf("the next call gives %v, and the stopped one left %d visits", got.err, f.visits("hoard"))
+	}
+}
+
+func TestHealthCountsAndLogOutliveTheHostButNotTheVersion(t *testing.T) {
+	f := newFixture(t, host.Settings{}).install("1")
+	f.act("page")
+	f.act("exit")
+	f.Close()
+	f.open()
+	status := f.List()[0]
+	if act := status.Parts[1]; act.Calls != 2 || act.Failures != 1 || !strings.Contains(fmt.Sprint(status.Log), "cannot stomach") {
+		t.Errorf("after a restart: %+v", status)
+	}
+	if status := f.install("2").List()[0]; status.Parts[1].Calls != 0 || len(status.Log) != 0 || status.Health != plugin.Idle {
+		t.Errorf("after an upgrade: %+v", status)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/workflow/step"
@@ -20,22 +21,30 @@ const (
 	manifestFile = "manifest.json"
 	binariesDir  = "bin"
 	homesDir     = "home"
+	unpackedDir  = "unpacked" // the files of script plugins
+	stagingDir   = "staging"  // uploads that are not installed yet
+	statusDir    = "status"
 )
 
 // manifest lists each installed plugin's releases: the current one, then the earlier ones.
 type manifest map[string][]release
 
-// release is one installed binary, and what it said of itself.
+// release is one installed binary or zip, and what it said of itself.
 type release struct {
 	Name      string      `json:"name"`
 	Version   string      `json:"version"`
 	Checksum  string      `json:"sha256"`
 	Installed time.Time   `json:"installed"`
 	Parts     []step.Info `json:"parts"`
+	Script    bool        `json:"script,omitempty"` // its file is the zip of a script plugin
 }
 
 func (r release) path(dir string) string {
 	return filepath.Join(dir, binariesDir, fmt.Sprintf("%s-%.16s", r.Name, r.Checksum))
+}
+
+func (r release) program(dir string) program {
+	return program{release: r, path: r.path(dir), unpacked: filepath.Join(dir, unpackedDir, filepath.Base(r.path(dir)))}
 }
 
 func readManifest(dir string) (manifest, error) {
@@ -58,9 +67,9 @@ func readManifest(dir string) (manifest, error) {
 	return installed, nil
 }
 
-// save replaces the manifest atomically, and then deletes the binaries that it no longer names.
-// A process that still runs one of them is not disturbed by that.
-func (m manifest) save(dir string) error {
+// save replaces the former manifest atomically, and then deletes the files that it no longer names.
+// That does not disturb a binary that still runs. A script needs its files, so they go one change later.
+func (m manifest) save(dir string, former manifest) error {
 	encoded, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return err
@@ -76,19 +85,28 @@ func (m manifest) save(dir string) error {
 	if err := durable.Rename(file, filepath.Join(dir, manifestFile), 0o700); err != nil {
 		return err
 	}
-	named := map[string]bool{}
+	prune(filepath.Join(dir, binariesDir), m.fileNames())
+	prune(filepath.Join(dir, unpackedDir), append(m.fileNames(), former.fileNames()...))
+	return nil
+}
+
+func (m manifest) fileNames() (names []string) {
 	for _, releases := range m {
 		for _, release := range releases {
-			named[release.path(dir)] = true
+			names = append(names, filepath.Base(release.path("")))
 		}
 	}
-	binaries, _ := os.ReadDir(filepath.Join(dir, binariesDir)) // what is missed now goes with the next change
-	for _, binary := range binaries {
-		if path := filepath.Join(dir, binariesDir, binary.Name()); !named[path] {
-			_ = os.Remove(path)
+	return names
+}
+
+// prune ignores errors: what is missed now goes with the next change.
+func prune(dir string, kept []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !slices.Contains(kept, entry.Name()) {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
-	return nil
 }
 
 func checksum(binary io.Reader) (string, error) {

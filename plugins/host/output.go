@@ -20,7 +20,8 @@ const (
 
 // journal keeps a plugin's latest log lines, across its processes.
 type journal struct {
-	clock clockwork.Clock
+	clock   clockwork.Clock
+	changed func() // if set, is told of each line
 
 	mu      sync.Mutex
 	lines   []plugin.LogLine
@@ -51,7 +52,14 @@ func (j *journal) add(line string) string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.lines = append(latest(j.lines, journalLines-1), plugin.LogLine{Time: j.clock.Now(), Text: line})
+	if j.changed != nil {
+		j.changed()
+	}
 	return line
+}
+
+func (j *journal) has(line string) bool {
+	return slices.ContainsFunc(j.recent(), func(kept plugin.LogLine) bool { return kept.Text == line })
 }
 
 func (j *journal) recent() []plugin.LogLine {

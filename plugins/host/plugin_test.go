@@ -1,12 +1,14 @@
 package host_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -14,12 +16,15 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/plugins/contract"
+	scriptplugin "github.com/wftui/wftui/plugins/script"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
 // TestMain lets the test binary be the plugins that the tests install, and a host for them to kill.
 func TestMain(m *testing.M) {
 	switch {
+	case len(os.Args) == 3 && os.Args[1] == adapterArgument:
+		scriptplugin.Serve(os.Args[2])
 	case os.Getenv(contract.CookieName) != "":
 		sdk.Serve(os.Args[1], os.Args[2], testParts(os.Args[2])...)
 	case os.Getenv(doomedHostDir) != "":
@@ -28,6 +33,8 @@ func TestMain(m *testing.M) {
 		m.Run()
 	}
 }
+
+const adapterArgument = "serve-script"
 
 type actArgs struct {
 	Gate string `help:"A named pipe to wait at"`
@@ -68,6 +75,10 @@ func act(ctx context.Context, job *sdk.Job, args actArgs) error {
 	case strings.HasSuffix(deed, "panic"):
 		go func() { panic("in a goroutine") }()
 		select {}
+	case strings.HasSuffix(deed, "hoard"):
+		hoard := bytes.Repeat([]byte{1}, 128<<20)
+		<-ctx.Done()
+		runtime.KeepAlive(hoard)
 	case strings.HasSuffix(deed, "wait"):
 		<-ctx.Done()
 		return ctx.Err()

@@ -35,13 +35,16 @@ type process struct {
 
 // start runs a program and connects to it.
 func (h *Host) start(ctx context.Context, p program, log *journal) (*process, error) {
-	settings, home := h.config.Settings[p.Name], p.home(h.config.Dir)
-	values, secrets, err := settings.resolve(filepath.Dir(h.config.Dir))
-	if err := errors.Join(err, p.verify(), os.MkdirAll(home, 0o700)); err != nil {
+	values, secrets, err := h.config.Settings[p.Name].resolve(filepath.Dir(h.config.Dir))
+	if err != nil {
+		return nil, err
+	}
+	how, err := h.prepareLaunch(p)
+	if err != nil {
 		return nil, err
 	}
 	log.hide(secrets)
-	child := newChild(p, home, environment(home, settings), log)
+	child := newChild(p, how, log)
 	if !h.processes.add(child) {
 		return nil, errClosed
 	}

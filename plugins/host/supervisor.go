@@ -28,14 +28,16 @@ type supervisor struct {
 	handlers   []*handler
 	journal    journal
 	quarantine quarantine
+	recorder   *recorder // nil for a candidate
 
 	mu       sync.Mutex
 	shared   *process      // takes the calls; nil until one comes
 	starting chan struct{} // closes when the start under way has ended
 	retired  bool
-	starts   int
+	started  bool // in this process of wftui
+	restarts int
 	failures int   // crashes and failed starts since a call last got through
-	problem  error // the latest of them
+	problem  error // the latest of them, which may be from an earlier process of wftui
 	refusing bool  // that was a failed start
 	retryAt  time.Time
 }
@@ -103,7 +105,11 @@ func (s *supervisor) restart(pause time.Duration) {
 	defer s.mu.Unlock()
 	close(s.starting)
 	s.shared, s.starting, s.refusing = started, nil, err != nil
-	if s.starts++; err != nil {
+	if s.started {
+		s.restarts++
+	}
+	s.started = true
+	if err != nil {
 		s.fail(err, s.failures, longestStartPause)
 		return
 	}
@@ -144,7 +150,8 @@ func (s *supervisor) fail(problem error, doublings int, longestPause time.Durati
 func (s *supervisor) forgive() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failures, s.refusing, s.retryAt = 0, false, time.Time{}
+	s.failures, s.problem, s.refusing, s.retryAt = 0, nil, false, time.Time{}
+	s.recorder.changed()
 }
 
 // release ends a call's use of a process, which is replaced if it is stuck.
@@ -158,7 +165,7 @@ func (s *supervisor) release(p *process, stuck bool) {
 		s.shared = nil
 		s.journal.add(fmt.Sprintf("wftui: process %d is stuck, and stops when its other calls have ended", p.cmd.Process.Pid))
 	case !p.broken():
-		s.failures = 0
+		s.failures, s.problem = 0, nil
 	}
 	s.stopIfUnwanted(p)
 }
@@ -187,16 +194,16 @@ func (s *supervisor) status() plugin.Status {
 	p := s.program
 	status := plugin.Status{
 		Name: p.Name, Version: p.Version, Checksum: p.Checksum, Installed: p.Installed, Bundled: p.local != nil,
-		Health: plugin.Idle, Log: s.journal.recent(),
+		Script: p.Script, MemoryLimit: s.host.config.Settings[p.Name].memoryLimit(p), Health: plugin.Idle, Log: s.journal.recent(),
 	}
 	for _, handler := range s.handlers {
 		status.Parts = append(status.Parts, handler.status())
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	status.Restarts = max(0, s.starts-1)
+	status.Restarts = s.restarts
 	switch {
-	case s.failures > 0:
+	case s.problem != nil:
 		status.Health, status.Problem = plugin.Failing, s.problem.Error()
 	case s.shared != nil:
 		status.Health = plugin.Running

@@ -1,5 +1,5 @@
 // Package sdk is all that a plugin's author needs. A plugin is a program that serves steps,
-// choosers and rules:
+// choosers, rules and checks:
 //
 //	func main() {
 //		sdk.Serve("acme", "1.0.0", sdk.Step("stamp", "Mark the page as checked", stamp))

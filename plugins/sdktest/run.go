@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net"
+	"os"
 	"time"
 
 	"google.golang.org/grpc"
@@ -99,7 +100,7 @@ func (s *Site) connect(part *sdk.Part) (client *wire.Client, disconnect func()) 
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }))...)
 	s.must(err)
-	client, err = wire.Connect(s.t.Context(), conn, s.Settings, s.t.TempDir())
+	client, err = wire.Connect(s.t.Context(), conn, s.Settings, os.TempDir())
 	s.must(err)
 	return client, func() {
 		_ = conn.Close()

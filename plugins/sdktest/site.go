@@ -9,6 +9,7 @@ package sdktest
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -29,7 +30,7 @@ type Site struct {
 	// Settings is what Job.Setting reads.
 	Settings map[string]string
 
-	t       testing.TB
+	t       reporter
 	sandbox *sandbox.Sandbox
 }
 
@@ -38,10 +39,28 @@ func New(t testing.TB) *Site {
 	return &Site{Settings: map[string]string{}, t: t, sandbox: sandbox.New()}
 }
 
+// NewExample is New for an Example function, which has no test to fail. The site panics instead.
+func NewExample() *Site {
+	return &Site{Settings: map[string]string{}, t: example{}, sandbox: sandbox.New()}
+}
+
+// reporter is what a Site needs of testing.TB.
+type reporter interface {
+	Helper()
+	Fatalf(format string, args ...any)
+	Context() context.Context
+}
+
+type example struct{}
+
+func (example) Helper()                           {}
+func (example) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
+func (example) Context() context.Context          { return context.Background() }
+
 func (s *Site) must(err error) {
 	s.t.Helper()
 	if err != nil {
-		s.t.Fatal(err)
+		s.t.Fatalf("%v", err)
 	}
 }
 

@@ -46,7 +46,7 @@ func (s *screen) release(r row) {
 func (s *screen) rollBack(r row) {
 	question := widget.Question{
 		Verb: "roll back", Target: release(r.plugin) + " to " + r.plugin.Earlier[0],
-		Detail: "To return to " + r.plugin.Version + ", you will have to install it again.",
+		Detail: "To return to " + r.plugin.Version + ", you will have to install it again. It is refused if it would break a model.",
 	}
 	widget.Confirm(s.session, question, func() {
 		ui.Do(s.session, ui.Call(api.RollbackPlugin, api.PluginRequest{Name: r.plugin.Name}), func(plugin api.Plugin) {

@@ -78,7 +78,7 @@ func describeArg(arg api.PartArg) draw.Line {
 func (s *screen) drawPlugin(r row, width int) draw.Block {
 	plugin := r.plugin
 	if plugin.Name == api.BuiltIn {
-		return draw.Faint("This part is built in, and runs inside wftui. To add your own, run: wftui plugin new DIR").Wrap(width)
+		return draw.Faint("This part is built in, and runs inside wftui. To add your own, run: wftui plugin new DIR --lang go|python|node").Wrap(width)
 	}
 	var health draw.Line
 	switch plugin.Health {
@@ -92,15 +92,20 @@ func (s *screen) drawPlugin(r row, width int) draw.Block {
 	if !plugin.RetryAt.IsZero() {
 		health = draw.Dotted(health, draw.Warn("backing off until "+clockTime(plugin.RetryAt)))
 	}
+	memory := "not capped"
+	if plugin.MemoryLimit > 0 {
+		memory = "at most " + text.Bytes(plugin.MemoryLimit)
+	}
 	installed := "with wftui"
 	if !plugin.Bundled {
 		installed = s.session.When(plugin.Installed)
 	}
 	return draw.Facts(width,
-		draw.Fact{Label: "Plugin", Value: draw.Plain(release(plugin))},
+		draw.Fact{Label: "Plugin", Value: draw.Dotted(draw.Plain(release(plugin)), draw.Faint(unless(!plugin.Script, "a script")))},
 		draw.Fact{Label: "Health", Value: health},
 		draw.Fact{Label: "Problem", Value: draw.Bad(plugin.Problem)},
 		draw.Fact{Label: "Restarts", Value: draw.Plain(strconv.Itoa(plugin.Restarts))},
+		draw.Fact{Label: "Memory", Value: draw.Plain(memory)},
 		draw.Fact{Label: "Installed", Value: draw.Plain(installed)},
 		draw.Fact{Label: "Earlier", Value: draw.Plain(strings.Join(plugin.Earlier, ", "))},
 		draw.Fact{Label: "SHA-256", Value: draw.Faint(plugin.Checksum)})
@@ -111,7 +116,7 @@ func drawLog(r row, width int) (log draw.Block) {
 	for _, line := range slices.Backward(r.plugin.Log) {
 		log = append(log, draw.Hang(draw.Faint(clockTime(line.Time)+" "), draw.Plain(line.Text), width)...)
 	}
-	return log.Or("Nothing has been logged since wftui started.")
+	return log.Or("This version has logged nothing.")
 }
 
 func clockTime(t time.Time) string { return t.Local().Format(time.TimeOnly) }

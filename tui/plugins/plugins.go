@@ -69,7 +69,8 @@ func (s *screen) Refresh() {
 	}
 	s.watching = true
 	s.session.After(time.Second, func() {
-		if s.watching = false; slices.ContainsFunc(s.Loaded(), func(r row) bool { return r.Active > 0 }) {
+		s.watching = false
+		if slices.ContainsFunc(s.Loaded(), func(r row) bool { return r.Active > 0 }) {
 			s.session.Refresh()
 		}
 	})

@@ -1,9 +1,11 @@
 package cluster
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/storage"
@@ -91,4 +93,26 @@ func (r *Roster) Able(handler Handler) (able []storage.Process) {
 		}
 	}
 	return able
+}
+
+// AwaitPlugin waits until every other server that is there has this version of a plugin, and
+// returns the names of those that still lack it when ctx ends.
+func (r *Roster) AwaitPlugin(ctx context.Context, name, version string) (lacking []string) {
+	const interval = 20 * time.Millisecond // the roster is in memory, so looking is cheap
+	for {
+		lacking = nil
+		for _, server := range r.All() {
+			if server.Process != r.db.Self() && r.db.Present(server.Process) && !slices.Contains(server.Plugins, name+" "+version) {
+				lacking = append(lacking, server.Name)
+			}
+		}
+		if lacking == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return lacking
+		case <-time.After(interval):
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/step"
 )
@@ -34,7 +33,7 @@ type reference struct {
 	to         referenceKind
 	name       string
 	line       int
-	args       data.Value // for a handler
+	args       Args // for a handler
 	argsLine   int
 	unreadable bool // the args could not be read, which has been reported
 }
@@ -85,7 +84,7 @@ func checkHandler(ctx context.Context, ref reference, catalog Catalog, r *report
 		if ref.unreadable {
 			return
 		}
-		if err := handler.CheckArgs(ctx, ref.args); err != nil {
+		if err := handler.CheckArgs(ctx, ref.args.Written); err != nil {
 			r.fail(cmp.Or(ref.argsLine, ref.line), "", "the %s %q refuses its arguments: %s", kind, ref.name, text.Clauses(err.Error()))
 		}
 		return

@@ -55,6 +55,18 @@ type Handler interface {
 	Run(ctx context.Context, call *Call, host Host) (Result, error)
 }
 
+// Caller is a Handler that runs other steps.
+type Caller interface {
+	// Calls returns those that a model's arguments name outright.
+	Calls(args data.Value) []InnerCall
+}
+
+// InnerCall is a step that a Caller runs.
+type InnerCall struct {
+	Name string
+	Args data.Value
+}
+
 // Registry finds handlers. It is safe for concurrent use, and Lookup does no I/O.
 type Registry interface {
 	Lookup(kind Kind, name string) (Handler, bool)

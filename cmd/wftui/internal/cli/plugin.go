@@ -15,6 +15,7 @@ import (
 func pluginCommand(s *session) *cobra.Command {
 	return noun("plugin", "Write, install and watch your own steps, choosers and rules",
 		pluginNew(s),
+		pluginUpdateSDK(s),
 		pluginInstall(s),
 		pluginTry(s),
 		pluginList(s),
@@ -24,26 +25,6 @@ func pluginCommand(s *session) *cobra.Command {
 		pluginPause(s),
 		pluginRelease(s),
 	)
-}
-
-func pluginInstall(s *session) *cobra.Command {
-	return s.command("install FILE", "Install or upgrade a plugin; calls under way finish on the old version", `
-		wftui plugin install ./acme`,
-		func(args []string) error {
-			binary, err := s.open(args[0])
-			if err != nil {
-				return err
-			}
-			defer binary.Close()
-			plugin, err := api.InstallPlugin.Upload(s.ctx, s, api.InstallPluginRequest{File: fileLabel(args[0])}, binary)
-			if err != nil {
-				return err
-			}
-			return show(s, plugin, func(plugin api.Plugin) {
-				s.say("Installed %s %s.", plugin.Name, plugin.Version)
-				s.describeParts(plugin.Parts)
-			})
-		})
 }
 
 func pluginList(s *session) *cobra.Command {
@@ -101,6 +82,7 @@ func (s *session) describePlugin(plugin api.Plugin) {
 		{"Earlier", commas(plugin.Earlier)},
 		{"Installed", moment(plugin.Installed)},
 		{"SHA-256", plugin.Checksum},
+		{"Memory", when(plugin.MemoryLimit > 0, "at most "+text.Bytes(plugin.MemoryLimit))},
 		{"Health", health(plugin)},
 		{"Problem", problem},
 	})
@@ -115,14 +97,6 @@ func (s *session) describePlugin(plugin api.Plugin) {
 		}
 	})
 	part(s, "Log", plugin.Log, func(line api.PluginLog) []string { return []string{line.Time.Local().Format(time.TimeOnly), line.Text} })
-}
-
-func pluginRollback(s *session) *cobra.Command {
-	return s.command("rollback PLUGIN", "Return to the version that was installed before", `
-		wftui plugin rollback acme`,
-		func(args []string) error {
-			return report(s, api.RollbackPlugin, api.PluginRequest{Name: args[0]}, func(p api.Plugin) { s.say("Rolled %s back to %s.", p.Name, p.Version) })
-		})
 }
 
 func pluginRemove(s *session) *cobra.Command {

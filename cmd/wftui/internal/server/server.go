@@ -26,14 +26,15 @@ type Options struct {
 
 // Server is a running server.
 type Server struct {
-	owner   *workspace.Owner
-	version string
-	clock   clockwork.Clock
-	logger  *slog.Logger
-	metrics *metrics
-	ssh     *sshServer // nil if it is off, like http
-	http    *httpServer
-	failed  chan error
+	owner      *workspace.Owner
+	version    string
+	clock      clockwork.Clock
+	logger     *slog.Logger
+	metrics    *metrics
+	ssh        *sshServer // nil if it is off, like http
+	http       *httpServer
+	failed     chan error
+	mayInstall map[transport]bool // plugins
 }
 
 // Start takes the workspace over and begins to serve. It waits for a database that is not up yet, as
@@ -66,6 +67,7 @@ func start(ctx context.Context, ws *workspace.Workspace, options Options) (*Serv
 		return nil, err
 	}
 	s := &Server{version: options.Version, clock: ws.Clock, logger: ws.Logger, failed: make(chan error, 2)}
+	s.mayInstall = map[transport]bool{viaSSH: settings.SSH.AllowPluginInstall, viaHTTP: settings.HTTP.AllowPluginInstall}
 	s.metrics = newMetrics(s.status)
 	if err := s.listen(ws, settings); err != nil {
 		s.closeListeners()
@@ -163,7 +165,7 @@ func (s *Server) Run(ctx context.Context) (failure error) {
 
 // client serves a user who is not on the server's own machine. Without a user, it serves anyone.
 func (s *Server) client(user string, via transport) api.Client {
-	return s.metrics.observe(via, s.owner.Client(service.Caller{User: user}))
+	return s.metrics.observe(via, s.owner.Client(service.Caller{User: user, MayInstall: s.mayInstall[via]}))
 }
 
 func (s *Server) status() (api.Status, error) {

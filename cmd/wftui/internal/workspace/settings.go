@@ -36,7 +36,9 @@ type SSHSettings struct {
 	Listen      string   `yaml:"listen"`
 	IdleTimeout Duration `yaml:"idle_timeout"` // of a console in which no key is pressed
 	Command     string   `yaml:"command"`      // that people type to reach the server, for emails
-	UserCA      string   `yaml:"user_ca"`      // the file of the authorities whose certificates sign users in
+	// AllowPluginInstall lets administrators install and roll back plugins, and so run any code on the server.
+	AllowPluginInstall bool   `yaml:"allow_plugin_install"`
+	UserCA             string `yaml:"user_ca"` // the file of the authorities whose certificates sign users in
 }
 
 // HTTPSettings configure the server's HTTP listener.
@@ -46,6 +48,8 @@ type HTTPSettings struct {
 	TLSCert    string `yaml:"tls_cert"`
 	TLSKey     string `yaml:"tls_key"`
 	AllowPlain bool   `yaml:"allow_plain"` // beyond loopback, as behind a proxy that ends TLS
+	// AllowPluginInstall lets administrators install and roll back plugins, and so run any code on the server.
+	AllowPluginInstall bool `yaml:"allow_plugin_install"`
 }
 
 // PurgeSettings schedule the removal of ended instances.

@@ -45,7 +45,7 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 	callSteps := builtin.CallSteps(func(kind step.Kind, name string) (step.Handler, bool) { return plugins.Lookup(kind, name) })
 	plugins, err = host.Open(host.Config{
 		Dir: w.Path(pluginDir), Builtins: append(builtin.Parts(), callSteps), Bundled: w.Bundled, Settings: settings.Plugins,
-		Aliases: settings.Aliases, Clock: w.Clock, Logger: w.Logger,
+		ScriptAdapter: w.ScriptAdapter, Aliases: settings.Aliases, Clock: w.Clock, Logger: w.Logger,
 	})
 	if err != nil {
 		return nil, err

@@ -47,6 +47,8 @@ type Options struct {
 	Logger *slog.Logger    // default: wftui.log in the workspace
 	// Bundled are plugins that this binary serves, besides those that every workspace has.
 	Bundled []host.Bundled
+	// ScriptAdapter is the command that serves a script plugin.
+	ScriptAdapter []string
 	// Notices is told whom a connection is waiting for, if that takes unusually long.
 	Notices io.Writer
 }

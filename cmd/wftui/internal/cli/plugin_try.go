@@ -6,38 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wftui/wftui/cmd/wftui/internal/cli/scaffold"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
 )
-
-func pluginNew(s *session) *cobra.Command {
-	var sdk string
-	command := s.command("new DIR", "Write a Go module with a step, a chooser and their tests", `
-		wftui plugin new acme
-		wftui plugin new acme --sdk ~/src/wftui`,
-		func(args []string) error {
-			if s.env.Files == nil {
-				return fault.Denied.New("plugin new writes files, so run it on your own machine, not over SSH")
-			}
-			dir, err := s.env.Files.Abs(args[0])
-			if err != nil {
-				return err
-			}
-			plugin, err := scaffold.Write(s.ctx, dir, sdk)
-			if err != nil {
-				return err
-			}
-			return show(s, plugin, func(p scaffold.Plugin) {
-				s.say("Wrote the plugin %s to %s: %s.", p.Name, p.Dir, commas(p.Files))
-				s.notice("Next, in that folder:\n  go test && go build\n  wftui plugin install ./%s\n  wftui model sync model.yaml", p.Name)
-			})
-		})
-	nonEmptyFlag(command.Flags(), &sdk, "sdk", "the `DIR` of a wftui checkout (default the one that built this program)")
-	return command
-}
 
 func pluginTry(s *session) *cobra.Command {
 	var request api.TryRequest

@@ -1,0 +1,184 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/plugin"
+	"github.com/wftui/wftui/core/workflow/step"
+)
+
+func (c *call) tryUpgrade(request api.TryUpgradeRequest) (trial api.UpgradeTrial, err error) {
+	payloads, more, err := c.trialPayloads(request)
+	if err != nil {
+		return trial, err
+	}
+	candidate, err := c.Handlers.Prepare(c.ctx, c.request.Upload, request.File)
+	if err != nil {
+		return trial, err
+	}
+	defer candidate.Close()
+	check, err := c.checkCandidate(candidate)
+	status := candidate.Status()
+	installed, _ := c.findPlugin(status.Name) // a first version has nothing to differ from
+	trial = api.UpgradeTrial{
+		Name: status.Name, Version: status.Version, Installed: installed.Version, Breaks: orEmpty(check.breaks), Warnings: orEmpty(check.warnings),
+		Payloads: len(payloads), More: more, Differences: []api.VersionDifference{},
+	}
+	if err != nil || request.Query == nil {
+		return trial, err
+	}
+	ctx, stop := c.untilDrained()
+	defer stop()
+	pairs, omitted := plugin.Pairs(ctx, check.uses, c.Handlers, candidate, c.Clock.Now())
+	trial.Warnings = append(trial.Warnings, omitted...)
+	err = c.compareAll(ctx, pairs, payloads, &trial)
+	return trial, err
+}
+
+func (c *call) trialPayloads(request api.TryUpgradeRequest) (payloads []string, more bool, err error) {
+	limit := cmp.Or(request.Limit, api.DefaultTrialPayloads)
+	if limit < 0 || limit > api.MaxTrialPayloads {
+		return nil, false, fault.Invalid.New("the limit must be between 1 and %d", api.MaxTrialPayloads)
+	}
+	if request.Query == nil {
+		return nil, false, nil
+	}
+	payloads, err = read(c, func(in *view) (paths []string, err error) {
+		parsed, err := in.parseQuery(*request.Query)
+		if err != nil {
+			return nil, err
+		}
+		for path, err := range repository.Select(in.ctx, in.r, parsed, in.queryOptions(limit+1)) {
+			if err != nil {
+				return nil, err
+			}
+			paths = append(paths, path)
+		}
+		return paths, nil
+	})
+	return payloads[:min(len(payloads), limit)], len(payloads) > limit, err
+}
+
+// comparison is what both versions did with one payload.
+type comparison struct {
+	differences   []api.VersionDifference
+	calls, failed int
+	unresolved    []string // warnings about arguments that could not be worked out
+}
+
+func (c *call) compareAll(ctx context.Context, pairs []plugin.Pair, payloads []string, trial *api.UpgradeTrial) error {
+	atOnce := 16
+	for _, pair := range pairs { // a part's own limit holds here too
+		atOnce = min(atOnce, cmp.Or(pair.Old.Info().Concurrency, atOnce), cmp.Or(pair.New.Info().Concurrency, atOnce))
+	}
+	for some := range slices.Chunk(payloads, atOnce) {
+		var group errgroup.Group
+		results := make([]comparison, len(some))
+		for i, payload := range some {
+			group.Go(func() (err error) {
+				defer fault.Recover(c.Logger, "comparing "+payload, &err)
+				results[i], err = c.compare(ctx, pairs, payload)
+				return err
+			})
+		}
+		if err := cmp.Or(group.Wait(), context.Cause(ctx)); err != nil {
+			return err
+		}
+		for _, result := range results {
+			result.addTo(trial)
+		}
+	}
+	return nil
+}
+
+func (c comparison) addTo(trial *api.UpgradeTrial) {
+	trial.Calls += c.calls
+	trial.Failed += c.failed
+	if len(c.differences) > 0 {
+		trial.Differing++
+	}
+	room := api.MaxTrialDifferences - len(trial.Differences)
+	trial.Differences = append(trial.Differences, c.differences[:min(room, len(c.differences))]...)
+	for _, warning := range c.unresolved {
+		if !slices.Contains(trial.Warnings, warning) {
+			trial.Warnings = append(trial.Warnings, warning)
+		}
+	}
+}
+
+func (c *call) compare(ctx context.Context, pairs []plugin.Pair, payload string) (result comparison, err error) {
+	for _, pair := range pairs {
+		args, err := read(c, func(in *view) (data.Value, error) {
+			node := func(path string) *content.Node { return repository.Node(in.r, path) }
+			return pair.Args.Resolve(&model.Scope{Payload: payload, Initiator: c.by.User, Now: in.now, Node: node})
+		})
+		if err != nil {
+			result.unresolved = append(result.unresolved, fmt.Sprintf("%s was not compared where its arguments need a running instance: %s", pair.Name, pair.Args.Written))
+			continue
+		}
+		call := step.Call{Step: pair.Name, Payload: payload, Initiator: c.by.User, Args: args}
+		before, err := c.outcomeOf(ctx, pair.Old, call)
+		if err != nil {
+			return result, err
+		}
+		after, err := c.outcomeOf(ctx, pair.New, call)
+		if err != nil {
+			return result, err
+		}
+		result.calls++
+		if after[failureSubject] != "" {
+			result.failed++
+		}
+		subjects := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+		slices.Sort(subjects)
+		for _, what := range slices.Compact(subjects) {
+			if before[what] != after[what] {
+				result.differences = append(result.differences, api.VersionDifference{
+					Payload: payload, Part: pair.Name, Args: pair.Args.Written.String(), What: what, Old: before[what], New: after[what],
+				})
+			}
+		}
+	}
+	return result, nil
+}
+
+const failureSubject = "failure"
+
+// outcomeOf tries a call, and says what it would do, by the subject that it would do it to.
+func (c *call) outcomeOf(ctx context.Context, handler step.Handler, call step.Call) (map[string]string, error) {
+	trial, result, err := c.runTrial(ctx, handler, call)
+	heading, _, _ := strings.Cut(trial.Failure, "\n") // a trace differs with every edit
+	outcome := map[string]string{failureSubject: heading, "assignee": trial.Assignee, "comment": trial.Comment, "effects": strings.Join(trial.Effects, "; ")}
+	if trial.Holds != nil {
+		outcome["answer"] = fmt.Sprint(*trial.Holds)
+	}
+	for _, difference := range trial.Differences {
+		outcome[path.Join(difference.Path, difference.Property)] = cmp.Or(difference.After, "("+difference.Kind+")")
+	}
+	for name, value := range trial.Variables {
+		outcome["variable "+name] = string(value)
+	}
+	for i, mail := range result.Mails {
+		outcome[fmt.Sprint("text of mail ", i+1)] = mail.Text
+	}
+	for i, start := range result.Starts {
+		for name, value := range start.Variables {
+			outcome[fmt.Sprintf("variable %s of start %d", name, i+1)] = string(value)
+		}
+	}
+	return outcome, err
+}
