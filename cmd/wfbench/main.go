@@ -4,7 +4,8 @@
 //
 // It builds wftui from this checkout, and drives it as users do: through the binary, its socket and
 // SSH, with default settings. It needs Linux, PostgreSQL's server programs for DBOS, River and shared stores,
-// the temporal command for Temporal, convert and vips for renditions, and git for whole-site jobs.
+// the temporal command for Temporal, restate-server for Restate, python3 and node for scripts,
+// convert and vips for renditions, and git for whole-site jobs.
 // Every trial has its own servers, on loopback, and its own data.
 package main
 

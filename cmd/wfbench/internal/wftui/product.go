@@ -14,6 +14,8 @@ type Product struct {
 	Source string
 	// Plugin is a program that serves the step plugin-noop.
 	Plugin string
+	// ExamplePlugin is the one that serves auto-tag.
+	ExamplePlugin string
 
 	binary string
 	dir    string
@@ -23,7 +25,7 @@ type Product struct {
 // Build builds a checkout into a sandbox, which also keeps the sites that were imported. A binary,
 // if one is named, stands in for the checkout's wftui.
 func Build(ctx context.Context, box *sandbox.Sandbox, source, binary string) (_ *Product, err error) {
-	build := []string{"CGO_ENABLED=0", "go", "build", "-o", box.Dir, "./plugins/internal/benchplugin"}
+	build := []string{"CGO_ENABLED=0", "go", "build", "-o", box.Dir, "./plugins/internal/benchplugin", "./cmd/wfplugin-example"}
 	if binary == "" {
 		build = append(build, "./cmd/wftui")
 		binary = filepath.Join(box.Dir, "wftui")
@@ -32,5 +34,8 @@ func Build(ctx context.Context, box *sandbox.Sandbox, source, binary string) (_ 
 		return nil, err
 	}
 	_, err = sandbox.Run(ctx, source, "env", build...)
-	return &Product{Source: source, Plugin: filepath.Join(box.Dir, "benchplugin"), binary: binary, dir: box.Dir, sites: map[int]string{}}, err
+	return &Product{
+		Source: source, Plugin: filepath.Join(box.Dir, "benchplugin"), ExamplePlugin: filepath.Join(box.Dir, "wfplugin-example"),
+		binary: binary, dir: box.Dir, sites: map[int]string{},
+	}, err
 }

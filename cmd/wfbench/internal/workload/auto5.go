@@ -33,6 +33,9 @@ func (b *bench) auto5Run(payloads int) bulkRun {
 // peersAuto5 times each peer from its first start to its last completion, and then sees how much its store grew.
 func (b *bench) peersAuto5() (trials []trial) {
 	for _, p := range b.Peers {
+		if p.CrossesProcess {
+			continue
+		}
 		instances := scaled(p.Instances, b.PeerScale)
 		trials = append(trials, peerTrial(p, "auto5", func(ctx context.Context, engine peer.Engine) error {
 			empty, err := engine.CompactSize(ctx)

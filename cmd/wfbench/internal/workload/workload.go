@@ -23,6 +23,8 @@ func All() []Workload {
 		{"idle", "memory of a server that does nothing", idle},
 		{"auto5", "five steps that do nothing, on 50,000 payloads", auto5},
 		{"plugin", "the same with five plugin steps", plugin},
+		{"plugin-read", "five Go plugin steps that read their page, against Restate", pluginRead},
+		{"script", "the same in Python and in JavaScript", script},
 		{"transient", "the same as a transient model", transient},
 		{"bare", "the engine runner against the bare engine", bare},
 		{"parallel", "the parallel runner against the engine runner, on five set steps", parallel},
