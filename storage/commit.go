@@ -2,6 +2,7 @@ package storage
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -21,6 +22,10 @@ const (
 	backgroundAlone  = 256
 	backgroundBeside = 48
 	shortBatches     = 64
+
+	// Changes differ a thousandfold in size, so the background ones also end a batch by what they cost.
+	backgroundBytes = 2 << 20
+	backgroundTime  = 8 * time.Millisecond
 )
 
 type update struct {
@@ -99,6 +104,13 @@ func (db *DB) take(updates []update) (taken []update, closing bool) {
 	return updates, db.closing
 }
 
+// giveBack returns background changes to the head of their queue.
+func (db *DB) giveBack(updates []update) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.queues[Background] = slices.Concat(updates, db.queues[Background])
+}
+
 func (c *committer) commit(toWriter chan<- *batch) {
 	tx, b := &c.tx, c.next
 	tx.snapshot, tx.beforeScan = c.store.Snapshot(), c.catchUp
@@ -167,8 +179,14 @@ func (b *batch) finish(db *DB, err error) {
 
 // apply runs the batch's changes, and collects what they wrote.
 func (b *batch) apply(db *DB, tx *Tx) error {
-	full := db.Room()
+	full, began, bytesBefore := db.Room(), time.Now(), tx.bytes
 	for i := range b.updates {
+		if b.updates[i].priority == Background && i > 0 && (tx.bytes-bytesBefore > backgroundBytes || time.Since(began) > backgroundTime) {
+			db.giveBack(b.updates[i:])
+			clear(b.updates[i:])
+			b.updates = b.updates[:i]
+			break
+		}
 		b.updates[i].run(tx, full)
 	}
 	return contain("a commit", func() error { return b.collect(db, tx) })

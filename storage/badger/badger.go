@@ -15,6 +15,8 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
 	"github.com/gofrs/flock"
+
+	"github.com/wftui/wftui/storage"
 )
 
 // Store is a storage.Store in a directory.
@@ -22,11 +24,15 @@ type Store struct {
 	db   *badger.DB
 	lock *flock.Flock
 
-	reclaiming sync.Mutex
-	writing    sync.Mutex
-	broken     atomic.Pointer[error] // why nothing more may be written
-	deleted    int                   // keys, since space was last reclaimed
-	gaps       atomic.Pointer[[]gap] // replaced only while writing is held
+	reclaiming      sync.Mutex
+	wanted          bool // Reclaim has been put off; guarded by reclaiming
+	closing, tidied chan struct{}
+
+	writing sync.Mutex
+	broken  atomic.Pointer[error] // why nothing more may be written
+	deleted atomic.Int64          // keys, since space was last reclaimed
+	commits atomic.Int64
+	gaps    atomic.Pointer[[]gap] // replaced only while writing is held
 
 	mu      sync.Mutex
 	visible uint64         // the version that new snapshots read
@@ -55,7 +61,7 @@ func Open(dir string, logger *slog.Logger) (_ *Store, err error) {
 		WithNumMemtables(3).
 		WithNumCompactors(2).
 		WithBlockCacheSize(32 << 20).
-		WithValueLogFileSize(64 << 20).
+		WithValueLogFileSize(storage.MaxRecordBytes + 1<<20). // as small as can be, since the newest file is never collected
 		WithVerifyValueChecksum(true).
 		WithChecksumVerificationMode(options.OnBlockRead).
 		WithMetricsEnabled(false).
@@ -72,6 +78,8 @@ func Open(dir string, logger *slog.Logger) (_ *Store, err error) {
 		return nil, errors.Join(fmt.Errorf("undo an unfinished change in %s: %w", dir, err), db.Close())
 	}
 	s.publish(s.visible)
+	s.closing, s.tidied = make(chan struct{}), make(chan struct{})
+	go s.tidy(logger)
 	return s, nil
 }
 
@@ -80,8 +88,15 @@ func (s *Store) Close() (err error) {
 	defer func() { err = errors.Join(err, s.lock.Unlock()) }()
 	// Each short command leaves one more table on level 0, and ends before Badger's compactors begin.
 	const crowded = 12
+	close(s.closing)
+	<-s.tidied
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
+	if s.isDue() { // short commands never live to see a quiet moment
+		if err := s.reclaim(); err != nil {
+			return errors.Join(err, s.db.Close())
+		}
+	}
 	settings, tables := s.db.Opts(), s.db.Levels()[0].NumTables
 	if err := s.db.Close(); err != nil || tables < crowded || s.broken.Load() != nil || s.checkSpace(nil) != nil {
 		return err

@@ -119,6 +119,24 @@ func TestReclaimGivesSpaceBackAndKeepsTheRest(t *testing.T) {
 	}
 }
 
+func TestLargeValuesThatWereReplacedGiveTheirSpaceBack(t *testing.T) {
+	const valueBytes, edits = 2 << 20, 60
+	dir, value := t.TempDir(), make([]byte, valueBytes)
+	store := open(t, dir)
+	for range edits {
+		_, _ = rand.Read(value)
+		must(t, store.Commit([]storage.Write{{Key: []byte("large"), Value: value}}))
+	}
+	must(t, store.Close())
+	store = open(t, dir)
+	defer store.Close()
+	usage, err := store.Usage()
+	must(t, err)
+	if kept := contents(t, store)["large"] == string(value); !kept || usage.OnDisk > edits*valueBytes/3 {
+		t.Errorf("%d bytes are left; the last value is kept: %t", usage.OnDisk, kept)
+	}
+}
+
 func TestScansPastDeletedKeysMissNothing(t *testing.T) {
 	store := open(t, t.TempDir())
 	defer store.Close()

@@ -18,11 +18,14 @@ var stagingKey = []byte("\x00staging")
 func (s *Store) Commit(writes []storage.Write) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	var deleted int64
 	for _, w := range writes {
 		if w.Delete {
-			s.deleted++
+			deleted++
 		}
 	}
+	s.deleted.Add(deleted)
+	s.commits.Add(1)
 	return s.commit(writes)
 }
 

@@ -1,53 +1,139 @@
 package badger
 
 import (
+	"encoding/binary"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/wftui/wftui/storage"
 )
 
-// flushKey is written to be dropped: dropping a prefix is the only way to have Badger flush its memtables.
-var flushKey = []byte("\x00flush")
+var (
+	// flushKey is written to be dropped: dropping a prefix is the only way to have Badger flush its memtables.
+	flushKey = []byte("\x00flush")
+	// logSizeKey has the size that the value log had after space was last reclaimed.
+	logSizeKey = []byte("\x00value log")
+)
+
+const (
+	// A flush holds commits up, so it waits for a moment when there have been none for this long.
+	quietTime = 150 * time.Millisecond
+	// tidyPeriod is how often the store looks for such a moment, if there is space to reclaim.
+	tidyPeriod = 5 * time.Second
+	// leastLogGrowth is what the value log must have grown by to be worth collecting.
+	leastLogGrowth = 16 << 20
+)
 
 // Reclaim implements storage.Store. It rewrites every table, so it does nothing until a tenth of the
-// keys have been deleted; Badger's own compaction takes care of less in time.
+// keys have been deleted; Badger's own compaction takes care of less in time. While others go on
+// committing, it is put off until they pause.
 func (s *Store) Reclaim() error {
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
-	if flushed, err := s.flush(); !flushed || err != nil {
+	keys := 0
+	for _, table := range s.db.Tables() {
+		keys += int(table.KeyCount)
+	}
+	if deleted := int(s.deleted.Load()); deleted > 0 && deleted >= keys/10 {
+		s.wanted = true
+	}
+	return s.reclaimIfQuiet()
+}
+
+// tidy reclaims space without being asked, until the store closes.
+func (s *Store) tidy(logger *slog.Logger) {
+	defer close(s.tidied)
+	for {
+		select {
+		case <-s.closing:
+			return
+		case <-time.After(tidyPeriod):
+		}
+		s.reclaiming.Lock()
+		if err := s.reclaimIfQuiet(); err != nil {
+			logger.Warn("disk space could not be reclaimed", "error", err)
+		}
+		s.reclaiming.Unlock()
+	}
+}
+
+func (s *Store) reclaimIfQuiet() error {
+	if !s.isDue() {
+		return nil
+	}
+	commits := s.commits.Load()
+	time.Sleep(quietTime)
+	if s.commits.Load() != commits {
+		return nil
+	}
+	return s.reclaim()
+}
+
+// isDue reports whether Reclaim has been put off, or the value log may hold much garbage. Values over a
+// megabyte go there, and Badger learns which of them are dead only by compacting the tables. It would
+// hardly ever do that by itself, since each takes only a few bytes of those.
+func (s *Store) isDue() bool {
+	if s.broken.Load() != nil || s.checkSpace(nil) != nil {
+		return false
+	}
+	usage, err := s.Usage()
+	return s.wanted || err == nil && s.logSize()-s.logSizeBefore() >= max(leastLogGrowth, usage.OnDisk/4)
+}
+
+func (s *Store) reclaim() error {
+	if err := s.flush(); err != nil {
 		return err
 	}
 	if err := s.db.Flatten(1); err != nil {
 		return err
 	}
-	for {
-		if err := s.db.RunValueLogGC(0.5); errors.Is(err, badger.ErrNoRewrite) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	var err error
+	for err == nil {
+		err = s.db.RunValueLogGC(0.5)
 	}
-}
-
-func (s *Store) flush() (worthwhile bool, err error) {
+	if !errors.Is(err, badger.ErrNoRewrite) {
+		return err
+	}
+	s.wanted = false
+	size := s.logSize()
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	keys := 0
-	for _, table := range s.db.Tables() {
-		keys += int(table.KeyCount)
-	}
-	if s.deleted == 0 || s.deleted < keys/10 {
-		return false, nil
-	}
+	return s.commit([]storage.Write{{Key: logSizeKey, Value: binary.AppendVarint(nil, size)}})
+}
+
+func (s *Store) flush() error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	if err := s.commit([]storage.Write{{Key: flushKey}}); err != nil {
-		return false, err
+		return err
 	}
-	s.deleted = 0
-	return true, s.db.DropPrefix(flushKey)
+	s.deleted.Store(0)
+	return s.db.DropPrefix(flushKey)
+}
+
+func (s *Store) logSize() (size int64) {
+	files, _ := os.ReadDir(s.db.Opts().Dir) // without them, nothing is collected
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == ".vlog" {
+			size += allocated(file)
+		}
+	}
+	return size
+}
+
+func (s *Store) logSizeBefore() (size int64) {
+	snapshot := s.Snapshot()
+	defer snapshot.Close()
+	_ = snapshot.Get(logSizeKey, func(value []byte) error { // without it, all of the log counts as growth
+		size, _ = binary.Varint(value)
+		return nil
+	})
+	return size
 }
 
 // Usage implements storage.Store.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/search"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -191,6 +192,9 @@ func TestEditsMatchAPlainTree(t *testing.T) {
 				}
 				return plain.check(tx)
 			})
+			if err == nil && dice.IntN(2) == 0 {
+				err = search.CatchUp(t.Context(), db, 1)
+			}
 			if err == nil {
 				err = db.View(plain.check)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query"
 	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/search"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/badger"
 )
@@ -147,10 +148,10 @@ func (d searchDice) statements() (indexed, scanned string) {
 
 func TestIndexedQueriesEqualAScan(t *testing.T) {
 	db, dice, selecting := openForSearch(t), searchDice{rand.New(rand.NewPCG(3, 4))}, 0
-	const rounds, queries = 4, 250
-	for range rounds {
+	const rounds, queries = 10, 100
+	for round := range rounds {
 		err := db.Update(t.Context(), func(tx *storage.Tx) error {
-			for range 80 { // many random edits are impossible, and are left out
+			for range 40 { // many random edits are impossible, and are left out
 				_ = tx.Try(func() error { return repository.Writer{Tx: tx}.Apply(dice.edit()) })
 			}
 			return nil
@@ -158,6 +159,16 @@ func TestIndexedQueriesEqualAScan(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// The queries meet documents that are unindexed, in several segments, merged and rebuilt.
+		if round%4 != 1 {
+			must(t, search.CatchUp(t.Context(), db, 1))
+			must(t, search.Merge(t.Context(), db))
+		}
+		if round%4 == 1 && round > 1 {
+			must(t, repository.Reindex(t.Context(), db))
+		}
+		must(t, search.Sweep(t.Context(), db))
+		wantSound(t, db)
 		checkTypesAgainstTheTree(t, db)
 		for range queries {
 			indexed, scanned := dice.statements()
@@ -195,12 +206,40 @@ func checkTypesAgainstTheTree(t *testing.T, db *storage.DB) {
 	}
 }
 
+func TestCheckFindsAGapInTheIndexAndReindexMendsIt(t *testing.T) {
+	db := openInMemory(t)
+	apply(t, db, addPage("/a", "needle"))
+	must(t, search.CatchUp(t.Context(), db, 1))
+	must(t, db.Update(t.Context(), func(tx *storage.Tx) error {
+		for _, table := range storage.Portable(storage.Format) {
+			if table.Name() == "search block" {
+				table.Clear(tx)
+			}
+		}
+		return nil
+	}))
+	var flaws []repository.Flaw
+	must(t, db.View(func(r storage.Reader) error {
+		return repository.Verify(t.Context(), r, func(flaw repository.Flaw) { flaws = append(flaws, flaw) })
+	}))
+	if len(flaws) != 1 || !flaws[0].InIndex {
+		t.Fatalf("the check finds %v", flaws)
+	}
+	must(t, repository.Reindex(t.Context(), db))
+	wantSound(t, db)
+	if got := selectAll(t, db, parseQuery(t, "type=cq:Page&fulltext=needle")); !slices.Equal(got, []string{"/a"}) {
+		t.Errorf("the query finds %q", got)
+	}
+}
+
 // BenchmarkSelect runs queries that select 20 pages, and two that read all, on sites of two sizes.
 func BenchmarkSelect(b *testing.B) {
 	for _, pages := range []int{10_000, 200_000} {
 		b.Run(fmt.Sprint(pages), func(b *testing.B) {
 			db := openForSearch(b)
 			addSearchPages(b, db, pages)
+			must(b, search.CatchUp(b.Context(), db, 1))
+			must(b, search.Merge(b.Context(), db))
 			for _, c := range [][2]string{
 				{"property", "type=cq:Page&path=/content&property=jcr:content/owner&property.value=legal"},
 				{"fulltext", "type=cq:Page&path=/content&fulltext=quarterly legal"},

@@ -43,18 +43,24 @@ func (c *chunk) undoLog(stage, part uint64) *undoLog {
 // finishStage rolls a stage back if it is pending, and deletes its undo log. It may be cut short and
 // repeated, by any process.
 func finishStage(ctx context.Context, db *storage.DB, id uint64) (err error) {
+	const manyCommits = 16 // after which a rollback has freed space that is worth reclaiming
+	rolledBack := 0
 	for more := true; more && err == nil; {
 		err = db.UpdateAt(ctx, storage.Background, func(tx *storage.Tx) error {
 			tx.UseReserve()
-			if stagesIn(tx).find(id) != nil {
-				more = rollBackSome(tx, id)
-			} else {
+			if stagesIn(tx).find(id) == nil {
 				more = deleteSome(tx, undoLogs, id)
+				return nil
 			}
+			more = rollBackSome(tx, id)
+			tx.After(func() { rolledBack++ })
 			return nil
 		})
 	}
-	return err
+	if err != nil || rolledBack < manyCommits {
+		return err
+	}
+	return db.Reclaim()
 }
 
 func rollBackSome(tx *storage.Tx, id uint64) (more bool) {
