@@ -113,7 +113,9 @@ func TestReclaimGivesSpaceBackAndKeepsTheRest(t *testing.T) {
 		must(t, store.Reclaim())
 		after, err := store.Usage()
 		must(t, err)
-		if got := contents(t, store); after.OnDisk > full.OnDisk/5 || len(got) != 1 || got["kept"] != "value" {
+		got := contents(t, store)
+		delete(got, string(logSizeKey))
+		if after.OnDisk > full.OnDisk/5 || len(got) != 1 || got["kept"] != "value" {
 			t.Fatalf("%d of %d bytes and %d keys are left", after.OnDisk, full.OnDisk, len(got))
 		}
 	}
