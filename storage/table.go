@@ -119,10 +119,8 @@ func (t *Table[T]) Scan(r Reader, keys Range) iter.Seq2[string, *T] {
 	}
 }
 
-// Assume gives a draft a record that was read from the store earlier, to save reading it again.
-func (t *Table[T]) Assume(draft *Tx, record *T) {
-	t.overlay(draft).keep(&slot[T]{key: t.key(record), stored: record, current: record})
-}
+// AssumeAbsent tells a draft that the store has no record with a key, to save looking for one.
+func (t *Table[T]) AssumeAbsent(draft *Tx, key string) { t.overlay(draft).emptySlot(key) }
 
 // Originals returns what a draft found in the store under each key that it read or wrote.
 func (t *Table[T]) Originals(draft *Tx) iter.Seq2[string, *T] {

@@ -8,7 +8,7 @@ import (
 )
 
 // MaxBytes bounds the encoded nodes of one document.
-const MaxBytes = storage.MaxRecordBytes - 1<<20
+const MaxBytes = storage.MaxRecordBytes
 
 // Append adds a revision with new nodes. It follows previous, which is nil for a document's first.
 // The caller has filled in all but Hash and Body, and leaves the revision alone from then on.

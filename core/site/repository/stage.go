@@ -6,6 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/search"
@@ -28,13 +30,15 @@ type Stage struct {
 	writer   Writer
 	launched func(path string) bool
 
-	chunk    *chunk     // that is being filled
-	stored   chan error // of the chunk that is under way; nil if none is
-	parts    uint64     // numbers the records of its logs
-	indexers []*search.Builder
-	reserved map[storage.Sequence]*reservation
-	added    int                  // documents, less those removed
-	later    []func(Writer) error // edits outside its subtrees, which Commit makes
+	chunk       *chunk     // that is being filled
+	stored      chan error // of the chunk that is under way; nil if none is
+	parts       uint64     // numbers the records of its logs
+	indexers    []*search.Builder
+	firstNumber uint64              // of the documents that it creates; 0 before the first
+	written     map[uint64]struct{} // the hashes of its entries' keys
+	reserved    map[storage.Sequence]*reservation
+	added       int                  // documents, less those removed
+	later       []func(Writer) error // edits outside its subtrees, which Commit makes
 }
 
 var errStageLost = fault.Unavailable.New("this server lost touch with the database, and the change was given up")
@@ -46,7 +50,7 @@ func Begin(ctx context.Context, db *storage.DB, roots []string, w Writer, launch
 	if launched == nil {
 		launched = func(string) bool { return false }
 	}
-	s := &Stage{ctx: ctx, db: db, writer: w, launched: launched, reserved: map[storage.Sequence]*reservation{}}
+	s := &Stage{ctx: ctx, db: db, writer: w, launched: launched, written: map[uint64]struct{}{}, reserved: map[storage.Sequence]*reservation{}}
 	s.writer.stage = s
 	s.claim, s.release = db.Claim()
 	err := db.Update(ctx, func(tx *storage.Tx) error {
@@ -98,6 +102,7 @@ func (s *Stage) Put(in Incoming) error {
 		return err
 	}
 	document, _ := content.Split(path)
+	s.skipLookUp(document)
 	return s.write(document, func(w Writer) error {
 		w.credited = in.Credited
 		if err := w.Apply(content.Edit{Op: content.OpMerge, Path: path, Node: in.Root}); err != nil {
@@ -114,6 +119,19 @@ func (s *Stage) Put(in Incoming) error {
 		}
 		return nil
 	})
+}
+
+// skipLookUp saves asking the store for a path that must be free: its parent is new, and the stage has not
+// written it. That is nearly every path of a first import.
+func (s *Stage) skipLookUp(path string) {
+	parent := lookUp(s.writer.Tx, content.Parent(path)).info
+	if parent == nil || s.firstNumber == 0 || parent.Number() < s.firstNumber {
+		return
+	}
+	key := entryKey(parent.Number(), content.Name(path))
+	if _, maybe := s.written[xxhash.Sum64String(key)]; !maybe {
+		entries.AssumeAbsent(s.writer.Tx, key)
+	}
 }
 
 // Apply makes any edit but a move to another path. One outside the stage's subtrees is left to Commit.
@@ -234,5 +252,8 @@ func (s *Stage) take(sequence storage.Sequence, n uint64) uint64 {
 		s.reserved[sequence] = r
 	}
 	r.last += n
+	if sequence == documentNumbers && s.firstNumber == 0 {
+		s.firstNumber = rootNumber + r.last
+	}
 	return r.last
 }

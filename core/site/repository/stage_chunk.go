@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wftui/wftui/core/fault"
@@ -48,6 +49,7 @@ func (s *Stage) open(last *chunk) {
 	if last != nil {
 		for _, e := range last.entries {
 			entries.Insert(draft, e)
+			s.written[xxhash.Sum64String(e.key())] = struct{}{}
 		}
 		for _, v := range slices.Concat(last.revisions...) {
 			history.Insert(draft, v)
