@@ -89,7 +89,7 @@ func (k *Keeper) Close() {
 func (k *Keeper) run(ctx context.Context) {
 	defer close(k.stopped)
 	k.working.Lock()
-	k.log(k.rollBack(ctx)) // at once, since writers may be waiting
+	k.log(k.rollBack()) // at once, since writers may be waiting
 	k.working.Unlock()
 	for {
 		select {
@@ -111,7 +111,7 @@ func (k *Keeper) round(ctx context.Context) (err error) {
 	defer fault.Recover(k.logger, "the upkeep of content", &err)
 	k.working.Lock()
 	defer k.working.Unlock()
-	err = errors.Join(k.rollBack(ctx), k.index(ctx, 1))
+	err = errors.Join(k.rollBack(), k.index(ctx, 1))
 	if followUp := k.staying.Load(); followUp != nil {
 		err = errors.Join(err, (*followUp)(ctx), k.rebuildIfDue(ctx))
 	}
@@ -124,7 +124,9 @@ func (k *Keeper) log(err error) {
 	}
 }
 
-func (k *Keeper) rollBack(ctx context.Context) error {
+// rollBack cannot be cancelled, since a process that is stopping may have writers that wait for it.
+func (k *Keeper) rollBack() error {
+	ctx := context.Background()
 	ids, err := abandonedStages(ctx, k.db)
 	for _, id := range ids {
 		err = errors.Join(err, finishStage(ctx, k.db, id))
