@@ -25,7 +25,6 @@ type Store struct {
 	lock *flock.Flock
 
 	reclaiming      sync.Mutex
-	wanted          bool // Reclaim has been put off; guarded by reclaiming
 	closing, tidied chan struct{}
 
 	writing sync.Mutex

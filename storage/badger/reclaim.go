@@ -13,15 +13,11 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-var (
-	// flushKey is written to be dropped: dropping a prefix is the only way to have Badger flush its memtables.
-	flushKey = []byte("\x00flush")
-	// logSizeKey has the size that the value log had after space was last reclaimed.
-	logSizeKey = []byte("\x00value log")
-)
+// logSizeKey has the size that the value log had after space was last reclaimed.
+var logSizeKey = []byte("\x00value log")
 
 const (
-	// A flush holds commits up, so it waits for a moment when there have been none for this long.
+	// Compaction is much work, so unless asked for it waits until there has been no commit for this long.
 	quietTime = 150 * time.Millisecond
 	// tidyPeriod is how often the store looks for such a moment, if there is space to reclaim.
 	tidyPeriod = 5 * time.Second
@@ -30,8 +26,7 @@ const (
 )
 
 // Reclaim implements storage.Store. It rewrites every table, so it does nothing until a tenth of the
-// keys have been deleted; Badger's own compaction takes care of less in time. While others go on
-// committing, it is put off until they pause.
+// keys have been deleted; Badger's own compaction takes care of less in time.
 func (s *Store) Reclaim() error {
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
@@ -39,8 +34,8 @@ func (s *Store) Reclaim() error {
 	for _, table := range s.db.Tables() {
 		keys += int(table.KeyCount)
 	}
-	if deleted := int(s.deleted.Load()); deleted > 0 && deleted >= keys/10 {
-		s.wanted = true
+	if deleted := int(s.deleted.Load()); deleted > 0 && deleted >= keys/10 && s.canCompact() {
+		return s.reclaim()
 	}
 	return s.reclaimIfQuiet()
 }
@@ -74,18 +69,18 @@ func (s *Store) reclaimIfQuiet() error {
 	return s.reclaim()
 }
 
-// isDue reports whether Reclaim has been put off, or the value log may hold much garbage. Values over a
+// isDue reports whether the value log may hold much garbage. Values over a
 // megabyte go there, and Badger learns which of them are dead only by compacting the tables. It would
 // hardly ever do that by itself, since each takes only a few bytes of those.
 func (s *Store) isDue() bool {
-	if s.broken.Load() != nil || s.checkSpace(nil) != nil {
-		return false
-	}
 	usage, err := s.Usage()
-	return s.wanted || err == nil && s.logSize()-s.logSizeBefore() >= max(leastLogGrowth, usage.OnDisk/4)
+	return s.canCompact() && err == nil && s.logSize()-s.logSizeBefore() >= max(leastLogGrowth, usage.OnDisk/4)
 }
 
+func (s *Store) canCompact() bool { return s.broken.Load() == nil && s.checkSpace(nil) == nil }
+
 func (s *Store) reclaim() error {
+	s.deleted.Store(0)
 	if err := s.flush(); err != nil {
 		return err
 	}
@@ -99,21 +94,10 @@ func (s *Store) reclaim() error {
 	if !errors.Is(err, badger.ErrNoRewrite) {
 		return err
 	}
-	s.wanted = false
 	size := s.logSize()
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	return s.commit([]storage.Write{{Key: logSizeKey, Value: binary.AppendVarint(nil, size)}})
-}
-
-func (s *Store) flush() error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	if err := s.commit([]storage.Write{{Key: flushKey}}); err != nil {
-		return err
-	}
-	s.deleted.Store(0)
-	return s.db.DropPrefix(flushKey)
 }
 
 func (s *Store) logSize() (size int64) {
