@@ -2,8 +2,7 @@ package interchange
 
 import (
 	"cmp"
-	"errors"
-	"io"
+	"fmt"
 	"mime"
 	"path"
 	"regexp"
@@ -11,52 +10,18 @@ import (
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/storage/blob"
 )
 
-// assetReader turns plain files into assets. It stores no bytes until store is called.
-type assetReader struct {
-	limits      *budget
-	originals   []pendingOriginal
-	mostlyKnown bool // the same files are imported again and again, so looking before storing saves most writes
-}
-
-// knownBlobs writes nothing, and so takes only bytes that are stored already.
-type knownBlobs struct{ Blobs }
-
-var errNewBytes = errors.New("these bytes are not stored yet")
-
-func (k knownBlobs) Store(bytes io.Reader) (content.Binary, error) {
-	binary, err := blob.Measure(bytes)
-	if err != nil {
-		return binary, err
-	}
-	stored, err := k.Open(binary)
-	if err != nil {
-		return binary, errNewBytes
-	}
-	return binary, stored.Close()
-}
-
-type pendingOriginal struct {
-	file  source
-	asset *draft
-}
-
-// readAssetFolder reads a folder of plain files as the node o.To.
-func readAssetFolder(top *folder, o Options) (*Package, error) {
-	r, root := &assetReader{limits: &budget{}}, newRootDraft(o.To)
-	if err := r.addFolder(top, root); err != nil {
-		return nil, err
-	}
-	if len(r.originals) == 0 {
+// openAssetFolder takes a folder of plain files as the node o.To.
+func openAssetFolder(top *folder, o Options) (*Upload, error) {
+	if len(top.appendFiles(nil)) == 0 {
 		return nil, fault.Invalid.New("%s holds no files", o.Name)
 	}
-	return r.finish(root, o.Blobs)
+	return assetUpload(o.To, o.To, assetFolderPart(o.To, func() []part { return assetParts(top, o.To, o.Blobs) })), nil
 }
 
-// readLoneAsset reads one file into the folder o.To, or as o.To if that has an extension of the file's format.
-func readLoneAsset(file source, o Options) (*Package, error) {
+// openLoneAsset takes one file into the folder o.To, or as o.To if that has an extension of the file's format.
+func openLoneAsset(f *file, o Options) (*Upload, error) {
 	if o.To == "" {
 		return nil, needsAssetFolder(o.Name)
 	}
@@ -69,11 +34,17 @@ func readLoneAsset(file source, o Options) (*Package, error) {
 	case name == "-":
 		return nil, fault.Invalid.New("a file from standard input needs a name, as in --name logo.png")
 	}
-	r, root := &assetReader{limits: &budget{}}, newRootDraft(parent)
-	if err := r.add(file, name, root); err != nil {
-		return nil, err
+	asset := assetPart(f, parent, name, o.Blobs)
+	asset.name = name
+	return assetUpload(parent, asset.path, assetFolderPart(parent, func() []part { return []part{asset} })), nil
+}
+
+func assetUpload(path, scope string, first part) *Upload {
+	upload := &Upload{Format: PlainFiles, Path: path, scope: scope, first: func(Tree) part { return first }}
+	if !content.Within(path, content.AssetRoot) {
+		upload.warnings.add("the files became assets, but only those under %s get metadata and renditions", content.AssetRoot)
 	}
-	return r.finish(root, o.Blobs)
+	return upload
 }
 
 // mediaFormat matches the types of extensions that no folder has, as example.org and v1.2 might.
@@ -88,69 +59,52 @@ func needsAssetFolder(name string) error {
 	return fault.Invalid.New("%s is not a FileVault package or Sling JSON; to import it as assets, name their folder, as in --to %s/site", name, content.AssetRoot)
 }
 
-func (r *assetReader) addFolder(f *folder, into *draft) error {
-	into.isFolder = true
-	for _, name := range f.entries() {
-		if file, ok := f.files[name]; ok {
-			if err := r.add(file, name, into); err != nil {
-				return err
-			}
-			continue
-		}
-		child, err := into.child(name, r.limits)
-		if err != nil {
-			return source{name: f.folders[name].name}.invalid(err)
-		}
-		if err := r.addFolder(f.folders[name], child); err != nil {
-			return err
-		}
+// assetFolderPart takes nil for an empty folder.
+func assetFolderPart(path string, below func() []part) part {
+	p := part{path: path, kind: folderPart, read: func() (*document, error) {
+		return &document{root: &content.Node{Name: rootName(path)}}, nil
+	}}
+	if below != nil {
+		p.isBranch, p.below = true, func(*document) []part { return below() }
 	}
-	return nil
+	return p
 }
 
-// add makes the file an asset of that name in parent.
-func (r *assetReader) add(file source, name string, parent *draft) error {
-	asset, err := parent.child(name, r.limits)
+func assetParts(f *folder, path string, blobs Blobs) (parts []part) {
+	for _, name := range f.names() {
+		sub := f.folder(name)
+		below, err := documentPath(path, name)
+		switch file := f.file(name); {
+		case file != nil:
+			parts = append(parts, assetPart(file, path, name, blobs))
+		case err != nil:
+			parts = append(parts, failedPart(path, fault.Invalid.New("%s: %v", sub.path, err)))
+		case len(sub.files)+len(sub.folders) == 0:
+			parts = append(parts, assetFolderPart(below, nil))
+		default:
+			parts = append(parts, assetFolderPart(below, func() []part { return assetParts(sub, below, blobs) }))
+		}
+	}
+	return parts
+}
+
+// documentPath is childPath for a file or a folder that must become a document of its own.
+func documentPath(parent, name string) (string, error) {
+	path, err := childPath(parent, name)
+	if _, inner := content.Split(path); err == nil && inner != "" {
+		return "", fmt.Errorf("%s cannot name a file or a folder; rename it", content.ContentName)
+	}
+	return path, err
+}
+
+// assetPart makes a file the asset of that name in parent. Its document is only the original.
+func assetPart(f *file, parent, name string, blobs Blobs) part {
+	path, err := documentPath(parent, name)
 	if err != nil {
-		return file.invalid(err)
+		return failedPart(parent, f.invalid(err))
 	}
-	file.name = strings.TrimSuffix(file.name, path.Base(file.name)) + name // whose extension gives the media type
-	asset.Type = content.AssetType
-	r.originals = append(r.originals, pendingOriginal{file, asset})
-	return nil
-}
-
-// store gives each asset its original. Call it once everything else has proved to be valid.
-func (r *assetReader) store(blobs Blobs) (Originals, error) {
-	originals := Originals{}
-	for _, pending := range r.originals {
-		resource := &draft{}
-		binary, err := pendingBinary{file: pending.file, owner: resource, property: content.DataProp, isFileData: true}, errNewBytes
-		if r.mostlyKnown {
-			err = binary.store(knownBlobs{blobs})
-		}
-		if errors.Is(err, errNewBytes) {
-			err = binary.store(blobs)
-		}
-		if err != nil {
-			return nil, err
-		}
-		bytes, mediaType, _ := resource.File()
-		original := content.NewFile(content.OriginalName, bytes, mediaType)
-		pending.asset.Children = content.NewAsset(nil, original).Children
-		originals[pending.asset.path] = original
-	}
-	return originals, nil
-}
-
-func (r *assetReader) finish(root *draft, blobs Blobs) (*Package, error) {
-	originals, err := r.store(blobs)
-	if err != nil {
-		return nil, err
-	}
-	read := &Package{Path: root.path, Root: root.node(), Originals: originals}
-	if !content.Within(root.path, content.AssetRoot) {
-		read.Warnings = []string{"the files became assets, but only those under " + content.AssetRoot + " get metadata and renditions"}
-	}
-	return read, nil
+	return part{path: path, kind: filePart, name: f.relative(), files: []*file{f}, read: func() (*document, error) {
+		stored, mediaType, err := f.store(blobs, name)
+		return &document{root: content.NewFile(content.OriginalName, stored, mediaType)}, err
+	}}
 }

@@ -4,13 +4,23 @@ import (
 	"archive/zip"
 	"io"
 	"io/fs"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
 )
+
+func assetsIn(p *interchange.Package) (paths []string) {
+	for path, node := range p.Root.Walk(p.Path) {
+		if node.Type == content.AssetType {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
 
 func TestPlainFilesBecomeAssets(t *testing.T) {
 	const dam = "/content/dam/site"
@@ -36,7 +46,7 @@ func TestPlainFilesBecomeAssets(t *testing.T) {
 		{"brief.rtf", `{\rtf1 text}`, dam, []string{dam + "/brief.rtf"}},
 	} {
 		p := read(t, c.upload, c.name, c.to)
-		if diff := cmp.Diff(c.want, slices.Sorted(maps.Keys(p.Originals))); diff != "" || len(p.Warnings) > 0 {
+		if diff := cmp.Diff(c.want, assetsIn(p)); diff != "" || len(p.Warnings) > 0 {
 			t.Errorf("%s to %s: warnings %q, and (-want +got):\n%s", c.name, c.to, p.Warnings, diff)
 		}
 	}
@@ -65,11 +75,11 @@ func TestALinkInAZipIsFollowedToAFileInside(t *testing.T) {
 	check(t, archive.Close())
 	p := read(t, upload.String(), "in.zip", "/content/dam")
 	for _, name := range []string{"a/near", "b/far", "through"} {
-		if bytes, _, _ := p.Root.Find(name).File(); bytes != (memoryBlobs{}).put([]byte("text")) {
+		if bytes, _, _ := p.Root.Find(name).File(); bytes != newBlobs().put([]byte("text")) {
 			t.Errorf("%s holds %v", name, bytes)
 		}
 	}
-	if len(p.Originals) != 4 || len(p.Warnings) != 5 {
-		t.Errorf("%d assets, and the warnings %q", len(p.Originals), p.Warnings)
+	if len(assetsIn(p)) != 4 || len(p.Warnings) != 5 {
+		t.Errorf("%d assets, and the warnings %q", len(assetsIn(p)), p.Warnings)
 	}
 }

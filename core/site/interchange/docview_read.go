@@ -2,13 +2,12 @@ package interchange
 
 import (
 	"bytes"
-	"encoding/xml"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-
-	"golang.org/x/net/html/charset"
+	"sync"
 
 	"github.com/wftui/wftui/core/site/content"
 )
@@ -20,189 +19,189 @@ const docViewRoot = "jcr:root"
 func mayBeDocView(head []byte) bool { return bytes.Contains(head, []byte("<"+docViewRoot)) }
 
 // isDocViewFile tells X.xml that defines the node X from any other file.
-func isDocViewFile(name string, file source) (bool, error) {
-	if !strings.HasSuffix(name, docViewSuffix) {
+func isDocViewFile(f *file) (bool, error) {
+	if !strings.HasSuffix(f.name, docViewSuffix) {
 		return false, nil
 	}
-	head, err := file.head()
+	head, err := f.head()
 	if err != nil || !mayBeDocView(head) {
 		return false, err
 	}
-	for decoder := newXMLDecoder(bytes.NewReader(head)); ; {
-		token, err := decoder.RawToken()
-		if start, ok := token.(xml.StartElement); ok || err != nil {
-			return !ok || qualified(start.Name) == docViewRoot, nil
-		}
-	}
+	var root xmlTag
+	_ = newXMLScanner(head).next(&root) // the name is read ahead of any mistake in the tag
+	return root.name == docViewRoot || root.name == "", nil
 }
 
-// newXMLDecoder returns a decoder that, like all of encoding/xml, never expands a declared entity.
-func newXMLDecoder(text io.Reader) *xml.Decoder {
-	decoder := xml.NewDecoder(text)
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // decoded already, by its byte order mark
-			return input, nil
-		}
-		return charset.NewReaderLabel(label, input)
-	}
-	return decoder
-}
-
-func locateXMLError(err error, file source, decoder *xml.Decoder) error {
-	if err == nil {
-		return nil
-	}
-	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return file.invalidAt(syntax.Line, errors.New("bad XML: "+syntax.Msg))
-	}
-	if errors.Is(err, io.EOF) {
-		err = errors.New("the XML is empty or cut short")
-	}
-	line, _ := decoder.InputPos()
-	return file.invalidAt(line, err)
-}
-
-func qualified(name xml.Name) string {
-	if name.Space == "" {
-		return name.Local
-	}
-	return name.Space + ":" + name.Local
-}
-
-// docViewParser reads raw tokens, because nodes are named by prefix and not by namespace.
+// docViewParser goes by the prefixes of names, because nodes are named by prefix and not by namespace.
 type docViewParser struct {
 	*vaultReader
-	file    source
-	decoder *xml.Decoder
-	line    int // where the last tag began
+	*xmlScanner
+	file  *file
+	tag   xmlTag
+	items []string // is cut up for single values, which saves an allocation for each
 }
 
-func (r *vaultReader) readDocView(file source, into *draft) error {
-	if err := r.limits.addText(file); err != nil {
+var fileBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (r *vaultReader) readDocView(f *file, into *place) (err error) {
+	if f.size > maxTextBytes {
+		return f.invalid(errTooMuchText)
+	}
+	buffer := fileBuffers.Get().(*[]byte)
+	defer fileBuffers.Put(buffer)
+	if *buffer, err = f.readAll(*buffer); err != nil {
 		return err
 	}
-	return file.readText(func(text io.Reader) error {
-		p := &docViewParser{vaultReader: r, file: file, decoder: newXMLDecoder(text)}
-		return p.document(into)
-	})
-}
-
-func (p *docViewParser) document(into *draft) error {
-	tag, err := p.nextTag()
+	decoded, err := asUTF8(*buffer)
 	if err != nil {
-		return locateXMLError(err, p.file, p.decoder)
+		return f.invalidAt(1, err)
 	}
-	root, _ := tag.(xml.StartElement)
-	if qualified(root.Name) != docViewRoot {
-		return p.invalid("the root element must be <%s>", docViewRoot)
-	}
-	if err := p.element(root, into); err != nil {
-		return err
-	}
-	if _, err := p.nextTag(); !errors.Is(err, io.EOF) {
-		return p.invalid("there is more after </%s>", docViewRoot)
+	p := &docViewParser{vaultReader: r, xmlScanner: newXMLScanner(decoded), file: f}
+	p.stray = func(text string) { p.warn("the text %.40q is not in an attribute, and is left out", text) }
+	if err := p.parse(into); err != nil {
+		return f.invalidAt(p.line(), err)
 	}
 	return nil
 }
 
-// nextTag returns the next start or end tag. Text has no meaning in DocView.
-func (p *docViewParser) nextTag() (xml.Token, error) {
-	for {
-		p.line, _ = p.decoder.InputPos()
-		token, err := p.decoder.RawToken()
-		switch token := token.(type) {
-		case xml.StartElement, xml.EndElement, nil:
-			return token, err
-		case xml.CharData:
-			if stray := bytes.TrimSpace(token); len(stray) > 0 {
-				p.warnings.add("%s:%d: the text %.40q is not in an attribute, and is left out", p.file.name, p.line, stray)
-			}
-		}
+func (p *docViewParser) warn(format string, args ...any) {
+	if p.warnings.count() >= maxWarnings { // finding the line takes time
+		p.warnings.dropped++
+		return
 	}
+	p.warnings.add("%s:%d: %s", p.file.path(), p.line(), fmt.Sprintf(format, args...))
 }
 
-func (p *docViewParser) element(start xml.StartElement, into *draft) error {
-	if err := p.define(into, start.Attr); err != nil {
+func (p *docViewParser) parse(into *place) error {
+	if err := p.checkEncoding(); err != nil {
 		return err
 	}
-	for {
-		tag, err := p.nextTag()
-		if err != nil {
-			return locateXMLError(err, p.file, p.decoder)
-		}
-		switch tag := tag.(type) {
-		case xml.EndElement:
-			if tag.Name != start.Name {
-				return p.invalid("<%.80s> is closed by </%.80s>", qualified(start.Name), qualified(tag.Name))
-			}
-			return nil
-		case xml.StartElement:
-			child, err := into.child(content.UnescapeName(qualified(tag.Name)), &p.limits)
-			if err != nil {
-				return p.invalid("%v", err)
-			}
-			if err := p.element(tag, child); err != nil {
-				return err
-			}
-		}
+	if err := p.nextTag(); err != nil {
+		return err
 	}
-}
-
-// define applies an element's attributes. Without any, the element only records order.
-func (p *docViewParser) define(node *draft, attributes []xml.Attr) error {
-	wasDefined, seen := node.isDefined(), map[xml.Name]bool{}
-	for _, attribute := range attributes {
-		if attribute.Name.Space == "xmlns" || attribute.Name == (xml.Name{Local: "xmlns"}) {
-			continue
-		}
-		name := content.UnescapeName(qualified(attribute.Name))
-		if seen[attribute.Name] {
-			return p.invalid("the attribute %.80q occurs twice", name)
-		}
-		seen[attribute.Name] = true
-		if err := p.property(node, name, attribute.Value); err != nil {
-			return p.invalid("property %.80q: %v", name, err)
-		}
+	if p.tag.name != docViewRoot || p.tag.isEnd {
+		return fmt.Errorf("the root element must be <%s>", docViewRoot)
 	}
-	if len(seen) == 0 {
-		return nil
+	if err := p.element(into); err != nil {
+		return err
 	}
-	if wasDefined {
-		p.warnings.add("%s:%d: %s is defined a second time; the later values win", p.file.name, p.line, node.path)
+	if err := p.next(&p.tag); !errors.Is(err, io.EOF) {
+		return fmt.Errorf("there is more after </%s>", docViewRoot)
 	}
-	node.defaultTo(content.UnstructuredType)
 	return nil
 }
 
-func (p *docViewParser) property(node *draft, name, attribute string) error {
-	if err := content.CheckName(name); err != nil {
-		return err
-	}
-	typeName, written := splitTypeHint(attribute)
-	if typeName == "Binary" || typeName == "BinaryRef" {
-		if strings.Trim(written, "[,]") != "" {
-			p.warnings.add("%s:%d: the bytes of %s are not in a file of the package, so the property is left out", p.file.name, p.line, name)
-		}
-		return nil
-	}
-	v, err := parseValue(typeName, written)
-	switch {
-	case err != nil:
-		return err
-	case name == content.PrimaryTypeProp:
-		node.Type, err = nodeType(v)
-	default:
-		node.set(name, v)
+func (p *docViewParser) nextTag() error {
+	err := p.next(&p.tag)
+	if errors.Is(err, io.EOF) {
+		return errCutShort
 	}
 	return err
 }
 
-func (p *docViewParser) invalid(format string, args ...any) error {
-	return p.file.invalidAt(p.line, fmt.Errorf(format, args...))
+// element reads from the present start tag to its end tag.
+func (p *docViewParser) element(into *place) error {
+	name := p.tag.name
+	if err := p.define(into); err != nil || p.tag.isEmpty {
+		return err
+	}
+	for {
+		switch err := p.nextTag(); {
+		case err != nil:
+			return err
+		case p.tag.isEnd && p.tag.name != name:
+			return fmt.Errorf("<%.80s> is closed by </%.80s>", name, p.tag.name)
+		case p.tag.isEnd:
+			return nil
+		}
+		child, err := p.child(into, unescapeName(p.tag.name))
+		if err == nil {
+			err = p.element(child)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
-// nodeType checks the value of jcr:primaryType.
-func nodeType(v content.Value) (string, error) {
+func unescapeName(name string) string {
+	if !strings.Contains(name, "_x") {
+		return name
+	}
+	return content.UnescapeName(name)
+}
+
+// define applies an element's attributes. Without any, the element only records order.
+func (p *docViewParser) define(node *place) error {
+	var nodeType string
+	var props content.Properties
+	for _, attribute := range p.tag.attributes {
+		if attribute.name == "xmlns" || strings.HasPrefix(attribute.name, "xmlns:") {
+			continue
+		}
+		p.start = attribute.offset
+		name, before := unescapeName(attribute.name), len(props)
+		err := content.CheckName(name)
+		isRepeated := nodeType != ""
+		switch {
+		case err != nil:
+		case name == content.PrimaryTypeProp:
+			nodeType, err = typeOfNode(p.value(name, attribute.value))
+		default:
+			if props == nil {
+				props = make(content.Properties, len(p.tag.attributes)-1)
+			}
+			props[name] = p.value(name, attribute.value)
+			isRepeated = len(props) == before
+		}
+		if err != nil {
+			return fmt.Errorf("property %.80q: %w", name, err)
+		} else if isRepeated {
+			return fmt.Errorf("the attribute %.80q occurs twice", name)
+		}
+	}
+	if nodeType != "" || props != nil {
+		p.apply(node, nodeType, props)
+	}
+	return nil
+}
+
+func (p *docViewParser) apply(node *place, nodeType string, props content.Properties) {
+	if node.Type != "" && node.Props[content.DataProp].Text() == "" {
+		p.warn("%s is defined a second time; the later values win", p.pathOf(node))
+	}
+	node.Type = cmp.Or(nodeType, node.Type, content.UnstructuredType)
+	if node.Props == nil {
+		node.Props = props
+		return
+	}
+	for name, value := range props {
+		if !isAbsentBinary(value) || node.Props[name].Type != content.TypeBinary {
+			node.Props[name] = value
+		}
+	}
+}
+
+// value keeps an odd value, with a warning, since one must not refuse a package.
+func (p *docViewParser) value(name, attribute string) content.Value {
+	if item, itsType, isPlain := plainItem(attribute); isPlain {
+		if len(p.items) == 0 {
+			p.items = make([]string, 64)
+		}
+		value := content.Value{Type: itsType, Items: p.items[:1:1]}
+		value.Items[0], p.items = item, p.items[1:]
+		return value
+	}
+	value, oddity := parseValue(attribute)
+	p.isComplete = p.isComplete && !isAbsentBinary(value)
+	if oddity != nil {
+		p.warn("property %.80q: %v", name, oddity)
+	}
+	return value
+}
+
+// typeOfNode checks the value of jcr:primaryType.
+func typeOfNode(v content.Value) (string, error) {
 	if v.List || v.Type != content.TypeString && v.Type != content.TypeName {
 		return "", errors.New("a node's type is one name, such as nt:unstructured")
 	}

@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
-	"unicode"
+	"time"
 	"unicode/utf8"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -17,29 +18,71 @@ var (
 	unicodeEscapes = regexp.MustCompile(`^(\\u[0-9A-Fa-f]{4})+`)
 )
 
-// splitTypeHint separates "{Long}3" into "Long" and "3".
-func splitTypeHint(attribute string) (typeName, rest string) {
-	if strings.HasPrefix(attribute, "{") {
-		if hint := typeHint.FindStringSubmatch(attribute); hint != nil {
-			return hint[1], attribute[len(hint[0]):]
-		}
+// plainItem takes the values that are stored as they are written, which nearly all are: a text without
+// escapes, a date as AEM writes it, and true or false.
+func plainItem(attribute string) (item string, itsType content.Type, isPlain bool) {
+	if date, isDate := strings.CutPrefix(attribute, "{Date}"); isDate {
+		return date, content.TypeDate, isCanonicalDate(date)
 	}
-	return "", attribute
+	if flag, isFlag := strings.CutPrefix(attribute, "{Boolean}"); isFlag {
+		return flag, content.TypeBoolean, flag == "true" || flag == "false"
+	}
+	return attribute, content.TypeString, attribute == "" || attribute[0] != '{' && attribute[0] != '[' && strings.IndexByte(attribute, '\\') < 0
 }
 
-func parseValue(typeName, written string) (content.Value, error) {
-	t, known := content.ParseType(typeName)
-	if !known && typeName != "" && typeName != "undefined" {
-		return content.Value{}, fmt.Errorf(`{%.40s} is not a type; text that starts with a brace is written \{`, typeName)
+func isCanonicalDate(written string) bool {
+	const clock = "2006-01-02T15:04:05.000"
+	if len(written) <= len(clock) || written[len("2006-01-02T15:04:05")] != '.' {
+		return false
 	}
-	switch {
-	case written == "[]":
-		return content.Value{Type: t, List: true}, nil
-	case strings.HasPrefix(written, "[") && strings.HasSuffix(written, "]"):
-		return content.ParseList(t, unescapeItems(written[1:len(written)-1], true))
-	default:
-		return content.Parse(t, unescapeItems(written, false)[0])
+	zone := written[len(clock):]
+	if zone != "Z" && (len(zone) != len("+01:00") || zone[0] != '+' && zone[0] != '-' || zone[1:] == "00:00") {
+		return false
 	}
+	_, err := time.ParseInLocation(time.RFC3339, written, time.UTC)
+	return err == nil
+}
+
+// parseValue returns a value even with an oddity, which says what was made of it.
+func parseValue(attribute string) (_ content.Value, oddity error) {
+	itsType, written := content.TypeString, attribute
+	if hint := typeHint.FindStringSubmatch(attribute); hint != nil {
+		var known bool
+		itsType, known = content.ParseType(hint[1])
+		switch written = attribute[len(hint[0]):]; {
+		case itsType == content.TypeBinary || hint[1] == "BinaryRef":
+			return absentBinary, nil
+		case !known && hint[1] != "undefined":
+			return content.String(attribute), fmt.Errorf("{%.40s} is not a type, so it is kept as text", hint[1])
+		}
+	}
+	text := content.Value{List: strings.HasPrefix(written, "[") && strings.HasSuffix(written, "]")}
+	if !text.List {
+		text.Items = unescapeItems(written, false)
+	} else if written != "[]" {
+		text.Items = unescapeItems(written[1:len(written)-1], true)
+	}
+	if itsType == content.TypeBoolean {
+		return booleans(text)
+	}
+	typed, err := content.ParseList(itsType, text.Items)
+	if err != nil {
+		return text, fmt.Errorf("%w, so it is kept as text", err)
+	}
+	typed.List = text.List
+	return typed, nil
+}
+
+// booleans takes all but "true" for false, as JCR does.
+func booleans(text content.Value) (_ content.Value, oddity error) {
+	text.Type = content.TypeBoolean
+	for i, item := range text.Items {
+		text.Items[i] = strconv.FormatBool(strings.EqualFold(item, "true"))
+		if !strings.EqualFold(item, text.Items[i]) {
+			oddity = fmt.Errorf("%.80q is not a Boolean, so it is false, as in AEM", item)
+		}
+	}
+	return text, oddity
 }
 
 func unescapeItems(written string, isList bool) []string {
@@ -74,40 +117,51 @@ func decodeUnicodeEscapes(run string) (decoded string) {
 	return decoded
 }
 
-// formatValue is the inverse of parseValue. A binary is only announced; its bytes go in a file.
-func formatValue(v content.Value) string {
-	var written strings.Builder
+// appendValue is the inverse of parseValue, and escapes for an XML attribute too. A binary is only
+// announced; its bytes go in a file.
+func appendValue(b []byte, v content.Value) []byte {
 	if v.Type != content.TypeString {
-		written.WriteString("{" + v.Type.String() + "}")
+		b = append(append(append(b, '{'), v.Type.String()...), '}')
 	}
 	switch {
 	case v.Type == content.TypeBinary:
+		return b
 	case !v.List:
-		escapeItem(&written, v.Text(), false)
-	case len(v.Items) == 1 && v.Items[0] == "":
-		written.WriteString(`[\0]`)
-	default:
-		written.WriteByte('[')
-		for i, item := range v.Items {
-			if i > 0 {
-				written.WriteByte(',')
-			}
-			escapeItem(&written, item, true)
+		if item := v.Text(); strings.HasPrefix(item, "[") || strings.HasPrefix(item, "{") {
+			b = append(b, '\\')
 		}
-		written.WriteByte(']')
+		return appendItem(b, v.Text(), false)
+	case len(v.Items) == 1 && v.Items[0] == "":
+		return append(b, `[\0]`...)
 	}
-	return written.String()
+	b = append(b, '[')
+	for i, item := range v.Items {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendItem(b, item, true)
+	}
+	return append(b, ']')
 }
 
-func escapeItem(written *strings.Builder, item string, inList bool) {
+var asciiEscapes = [utf8.RuneSelf]string{'&': "&amp;", '<': "&lt;", '"': "&quot;", '\n': "&#xa;", '\t': "&#x9;", '\\': `\\`, ',': `\,`}
+
+func appendItem(b []byte, item string, inList bool) []byte {
+	copied := 0
 	for i, r := range item {
+		escape := ""
 		switch {
-		case r == '\\', r == ',' && inList, (r == '[' || r == '{') && i == 0 && !inList:
-			written.WriteString(`\` + string(r))
-		case unicode.IsControl(r) && r != '\n' && r != '\t', r >= utf8.RuneError && r <= 0xffff: // XML cannot hold most of these
-			fmt.Fprintf(written, `\u%04x`, r)
+		case r == ',' && !inList:
+			continue
+		case r < utf8.RuneSelf && asciiEscapes[r] != "":
+			escape = asciiEscapes[r]
+		case r < ' ', r >= 0x7f && r < 0xa0, r >= utf8.RuneError && r <= 0xffff: // XML cannot hold most of these
+			escape = fmt.Sprintf(`\u%04x`, r)
 		default:
-			written.WriteRune(r)
+			continue
 		}
+		_, size := utf8.DecodeRuneInString(item[i:])
+		b, copied = append(append(b, item[copied:i]...), escape...), i+size
 	}
+	return append(b, item[copied:]...)
 }

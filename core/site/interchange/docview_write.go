@@ -1,13 +1,10 @@
 package interchange
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/xml"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 )
@@ -35,20 +32,28 @@ var namespaces = map[string]string{
 }
 
 // docViewWriter collects a file's body first, since the root element declares the prefixes used in it.
+// It can be used again.
 type docViewWriter struct {
-	body     bytes.Buffer
-	prefixes map[string]bool
+	body     []byte
+	prefixes []string
+	names    []string          // of one node's properties
+	xmlNames map[string]string // of the names in this file whose prefix is declared
 }
 
-// formatDocView returns the .content.xml of a node.
-func formatDocView(node *content.Node) []byte {
-	w := docViewWriter{prefixes: map[string]bool{"jcr": true}}
-	w.element(docViewRoot, node, "", false)
-	file := []byte(xml.Header + "<" + docViewRoot)
-	for _, prefix := range slices.Sorted(maps.Keys(w.prefixes)) {
+// format appends the .content.xml of a node.
+func (w *docViewWriter) format(file []byte, node *content.Node) []byte {
+	if w.xmlNames == nil {
+		w.xmlNames = map[string]string{}
+	}
+	clear(w.xmlNames)
+	w.body, w.prefixes = w.body[:0], append(w.prefixes[:0], "jcr")
+	w.element(docViewRoot, node, "\n", false)
+	file = append(file, xml.Header+"<"+docViewRoot...)
+	slices.Sort(w.prefixes)
+	for _, prefix := range w.prefixes {
 		file = fmt.Appendf(file, ` xmlns:%s="%s"`, prefix, cmp.Or(namespaces[prefix], "urn:wftui:"+prefix))
 	}
-	return append(file, w.body.Bytes()...)
+	return append(append(file, w.body...), '\n')
 }
 
 // isInline reports whether a child is defined in the XML of its parent, rather than in files of its own.
@@ -56,48 +61,68 @@ func isInline(child *content.Node, parentIsInline bool) bool {
 	return (parentIsInline || child.Name == content.ContentName) && !isPlainFile(child)
 }
 
-// element writes all that follows the name in a node's start tag.
-func (w *docViewWriter) element(tag string, node *content.Node, indent string, inline bool) {
-	deeper := indent + "    "
+// element writes all that follows the name in a node's start tag. newLine is a line end and the tag's indentation.
+func (w *docViewWriter) element(tag string, node *content.Node, newLine string, inline bool) {
+	deeper := newLine + "    "
 	if node.Type != "" {
 		w.declare(node.Type)
-		w.attribute(deeper, content.PrimaryTypeProp, content.String(node.Type))
+		w.attribute(deeper, content.PrimaryTypeProp, content.Value{Items: []string{node.Type}})
 	}
-	for _, name := range slices.Sorted(maps.Keys(node.Props)) {
+	w.names = appendSortedNames(w.names[:0], node.Props)
+	for _, name := range w.names {
 		w.attribute(deeper, name, node.Props[name])
 	}
 	if len(node.Children) == 0 {
-		w.body.WriteString("/>\n")
+		w.write("/>")
 		return
 	}
-	w.body.WriteString(">\n")
+	w.write(">")
 	for _, child := range node.Children {
-		w.declare(child.Name)
-		childTag := xmlNameOfNode(child.Name)
-		w.body.WriteString(deeper + "<" + childTag)
+		childTag := w.declare(child.Name)
+		w.write(deeper, "<", childTag)
 		if isInline(child, inline) {
 			w.element(childTag, child, deeper, true)
 		} else {
-			w.body.WriteString("/>\n")
+			w.write("/>")
 		}
 	}
-	w.body.WriteString(indent + "</" + tag + ">\n")
+	w.write(newLine, "</", tag, ">")
 }
 
-var attributeEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\n", "&#xa;", "\t", "&#x9;")
+func (w *docViewWriter) write(texts ...string) {
+	for _, text := range texts {
+		w.body = append(w.body, text...)
+	}
+}
 
-func (w *docViewWriter) attribute(indent, name string, v content.Value) {
-	w.declare(name)
+func (w *docViewWriter) attribute(newLine, name string, v content.Value) {
 	if v.Type == content.TypeName || name == "jcr:mixinTypes" {
 		for _, item := range v.Items {
 			w.declare(item)
 		}
 	}
-	fmt.Fprintf(&w.body, "\n%s%s=\"%s\"", indent, xmlNameOfNode(name), attributeEscapes.Replace(formatValue(v)))
+	w.write(newLine, w.declare(name), `="`)
+	w.body = append(appendValue(w.body, v), '"')
 }
 
-func (w *docViewWriter) declare(name string) {
-	if prefix := namespacePrefix(name); prefix != "" {
-		w.prefixes[prefix] = true
+// declare notes a name's prefix, and returns the name as XML spells it.
+func (w *docViewWriter) declare(name string) string {
+	spelling, known := w.xmlNames[name]
+	if known {
+		return spelling
 	}
+	if prefix := namespacePrefix(name); prefix != "" && !slices.Contains(w.prefixes, prefix) {
+		w.prefixes = append(w.prefixes, prefix)
+	}
+	spelling = xmlNameOfNode(name)
+	w.xmlNames[name] = spelling
+	return spelling
+}
+
+func appendSortedNames(names []string, props content.Properties) []string {
+	for name := range props {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -30,21 +31,29 @@ func check(t tester, err error) {
 	}
 }
 
-type memoryBlobs map[string][]byte
+type memoryBlobs struct{ sync.Map }
 
-func (m memoryBlobs) put(data []byte) content.Binary {
+func newBlobs() *memoryBlobs { return &memoryBlobs{} }
+
+func (m *memoryBlobs) put(data []byte) content.Binary {
 	hash := fmt.Sprintf("%x", sha256.Sum256(data))
-	m[hash] = data
+	m.Map.Store(hash, data)
 	return content.Binary{Hash: hash, Size: int64(len(data))}
 }
 
-func (m memoryBlobs) Store(r io.Reader) (content.Binary, error) {
+func (m *memoryBlobs) get(b content.Binary) []byte {
+	stored, _ := m.Load(b.Hash)
+	data, _ := stored.([]byte)
+	return data
+}
+
+func (m *memoryBlobs) Store(r io.Reader) (content.Binary, error) {
 	data, err := io.ReadAll(r)
 	return m.put(data), err
 }
 
-func (m memoryBlobs) Open(b content.Binary) (io.ReadCloser, error) {
-	return io.NopCloser(bytes.NewReader(m[b.Hash])), nil
+func (m *memoryBlobs) Open(b content.Binary) (io.ReadCloser, error) {
+	return io.NopCloser(bytes.NewReader(m.get(b))), nil
 }
 
 type files map[string]string
@@ -63,7 +72,7 @@ func (f files) zip(t tester) string {
 }
 
 func tryRead(upload, name, to string) (*interchange.Package, error) {
-	return interchange.Read(strings.NewReader(upload), int64(len(upload)), interchange.Options{Name: name, To: to, Blobs: memoryBlobs{}})
+	return interchange.Read(strings.NewReader(upload), int64(len(upload)), interchange.Options{Name: name, To: to, Blobs: newBlobs()})
 }
 
 func read(t tester, upload, name, to string) *interchange.Package {

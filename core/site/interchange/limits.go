@@ -2,60 +2,45 @@ package interchange
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 )
 
-// Limits on one upload. docs/content-formats.md states them.
+// Limits on one upload. docs/limits.md states them.
 const (
-	maxNodes     = 5_000_000
-	maxTextBytes = 1 << 30 // of XML, JSON or Markdown, which is held in memory as a tree
-	maxEntries   = 1_000_000
-	maxWarnings  = 100
+	maxEntries  = 1_000_000 // files and folders, or documents in JSON
+	maxWarnings = 100
 
-	maxMarkdownBytes    = 4 << 20 // of one file
-	maxFrontMatterBytes = 256 << 10
-	maxFrontMatterDepth = 32
+	// These bound what is held in memory at once: one XML file, or one document of JSON.
+	maxTextBytes     = 128 << 20
+	maxNodes         = 1_000_000
+	maxMarkdownBytes = 4 << 20
 
 	// A zip may unpack to freeExpansionBytes however small it is, and past that to maxExpansion times its size.
 	freeExpansionBytes = 256 << 20
 	maxExpansion       = 200
 )
 
-// budget counts what an upload has used of the limits.
-type budget struct {
-	nodes     int
-	textBytes uint64
-}
+var errTooMuchText = fmt.Errorf("more than %d MiB in one XML file, or for one page of JSON; split it up", maxTextBytes>>20)
 
-// addNode accounts for a new node and returns its path.
-func (b *budget) addNode(parent, name string) (string, error) {
-	if err := content.CheckName(name); err != nil {
-		return "", err
-	}
-	path := content.Join(parent, name)
-	b.nodes++
+// checkPlace refuses a node by its name, and by the depth and length of its path.
+func checkPlace(name string, depth, pathBytes int) error {
 	switch {
-	case b.nodes > maxNodes:
-		return "", fmt.Errorf("more than %d nodes in one import; split it up", maxNodes)
-	case strings.Count(path, "/") > content.MaxDepth:
-		return "", fmt.Errorf("nodes are nested deeper than %d levels", content.MaxDepth)
-	case len(path) > content.MaxPathBytes:
-		return "", fmt.Errorf("the path %.40q… is longer than %d bytes", path, content.MaxPathBytes)
+	case depth > content.MaxDepth:
+		return fmt.Errorf("nodes are nested deeper than %d levels", content.MaxDepth)
+	case len(name) <= content.MaxNameBytes && pathBytes > content.MaxPathBytes:
+		return fmt.Errorf("the path of %q is longer than %d bytes", name, content.MaxPathBytes)
 	}
-	return path, nil
+	return content.CheckName(name)
 }
 
-// addText accounts for a file that is about to be parsed.
-func (b *budget) addText(file source) error {
-	if b.textBytes += file.size; b.textBytes > maxTextBytes {
-		return file.invalid(fmt.Errorf("more than %d MiB of XML, JSON or Markdown in one import; split it up", maxTextBytes>>20))
-	}
-	return nil
+// childPath is content.Join for a name that has yet to be checked.
+func childPath(parent, name string) (string, error) {
+	path := content.Join(parent, name)
+	return path, checkPlace(name, depthOf(path), len(path))
 }
 
-// warnings keeps the first few warnings, and counts the rest.
+// warnings keeps the first few messages, and counts the rest.
 type warnings struct {
 	kept    []string
 	dropped int
@@ -69,9 +54,18 @@ func (w *warnings) add(format string, args ...any) {
 	w.kept = append(w.kept, fmt.Sprintf(format, args...))
 }
 
+func (w *warnings) addAll(others warnings) {
+	for _, message := range others.kept {
+		w.add("%s", message)
+	}
+	w.dropped += others.dropped
+}
+
+func (w *warnings) count() int { return len(w.kept) + w.dropped }
+
 func (w *warnings) list() []string {
 	if w.dropped > 0 {
-		return append(w.kept, fmt.Sprintf("and %d more warnings", w.dropped))
+		return append(w.kept, fmt.Sprintf("and %d more", w.dropped))
 	}
 	return w.kept
 }

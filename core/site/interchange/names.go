@@ -4,15 +4,27 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/wftui/wftui/core/site/content"
 )
 
-// prefixed matches a name whose namespace prefix is plain enough for file names and for XML.
-var prefixed = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9]*):(.+)$`)
+// cutPrefix splits a name whose namespace prefix is plain enough for file names and for XML.
+func cutPrefix(name string) (prefix, local string, found bool) {
+	prefix, local, _ = strings.Cut(name, ":")
+	for i, r := range prefix {
+		if !isLetter(r) && (i == 0 || r < '0' || r > '9') {
+			return "", name, false
+		}
+	}
+	return prefix, local, prefix != "" && local != ""
+}
+
+func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+
+// depthOf returns the number of names in a path.
+func depthOf(path string) int { return strings.Count(strings.TrimSuffix(path, "/"), "/") }
 
 // rootName returns the name of the node at path. The top of the tree has none.
 func rootName(path string) string { return strings.TrimPrefix(content.Name(path), "/") }
@@ -42,8 +54,8 @@ var percentEscapes = strings.NewReplacer(
 
 // fileNameOfNode is the inverse of nodeNameOfFile. It never returns a name with a meaning of its own.
 func fileNameOfNode(name string) string {
-	if parts := prefixed.FindStringSubmatch(name); parts != nil {
-		name = "_" + parts[1] + "_" + parts[2]
+	if prefix, local, found := cutPrefix(name); found {
+		name = "_" + prefix + "_" + local
 	} else if name[0] == '_' && strings.Contains(name[1:], "_") {
 		name = "_" + name
 	}
@@ -62,12 +74,13 @@ func fileNameOfNode(name string) string {
 // xmlNameOfNode is the inverse of content.UnescapeName.
 func xmlNameOfNode(name string) string {
 	var escaped strings.Builder
+	escaped.Grow(len(name))
 	if prefix := namespacePrefix(name); prefix != "" {
-		escaped.WriteString(prefix + ":")
+		escaped.WriteString(name[:len(prefix)+1])
 		name = name[len(prefix)+1:]
 	}
 	for i, r := range name {
-		starts := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' && !strings.HasPrefix(name[i:], "_x")
+		starts := isLetter(r) || r == '_' && !strings.HasPrefix(name[i:], "_x")
 		continues := '0' <= r && r <= '9' || r == '-' || r == '.'
 		if (starts || continues && i > 0) && (i > 0 || name != "xmlns") {
 			escaped.WriteRune(r)
@@ -82,9 +95,9 @@ func xmlNameOfNode(name string) string {
 
 // namespacePrefix returns the prefix that XML must declare for a name, or "".
 func namespacePrefix(name string) string {
-	parts := prefixed.FindStringSubmatch(name)
-	if parts == nil || parts[1] == "xml" || parts[1] == "xmlns" {
+	prefix, _, found := cutPrefix(name)
+	if !found || prefix == "xml" || prefix == "xmlns" {
 		return ""
 	}
-	return parts[1]
+	return prefix
 }

@@ -38,6 +38,9 @@ func TestBadUploads(t *testing.T) {
 		"nested deeper than 128":          files{"jcr_root/" + strings.Repeat("a/", content.MaxDepth) + "a": ""}.zip(t),
 		"filter.xml:2: bad XML":           files{"jcr_root/a": "", "META-INF/vault/filter.xml": "<workspaceFilter>\n<filter root=/a>"}.zip(t),
 		"jcr_root/model.xml:2: bad XML":   files{"jcr_root/model.xml": docView("a=b", "")}.zip(t),
+		`the mode "add" of /a`:            files{"jcr_root/a": "", filterFile: filterOf(`<filter root="/a" mode="add"/>`)}.zip(t),
+		`the pattern "*.gif" is not`:      files{"jcr_root/a": "", filterFile: filterOf(`<filter root="/a"><exclude pattern="*.gif"/></filter>`)}.zip(t),
+		"2 files cannot be imported":      files{"jcr_root/a/.content.xml": "", "jcr_root/a/b/.content.xml": ""}.zip(t),
 		"unpacks to more than 200 times ": zipDeclaring(t, 1<<40),
 	} {
 		wantRefusal(t, upload, "", want)
@@ -56,18 +59,17 @@ func zipDeclaring(t *testing.T, size uint64) string {
 
 func TestBadXMLNamesFileAndLine(t *testing.T) {
 	for want, xml := range map[string]string{
-		"1: the XML is empty":                      "",
-		"1: the root element must be <jcr:root>":   "<page/>",
-		"2: the XML is empty or cut short":         "<jcr:root>\n<a/>",
-		"3: <a> is closed by </b>":                 docView("", "<a></b>"),
-		`3: property "n": "x" is not a Long`:       docView("", `<a n="{Long}x"/>`),
-		`3: property "n": {Lnog} is not a type`:    docView("", `<a n="{Lnog}1"/>`),
-		`3: the attribute "n" occurs twice`:        docView("", `<a n="1" n="2"/>`),
-		`3: the name "a/b" holds a slash`:          docView("", `<a_x002f_b/>`),
-		"3: bad XML: invalid UTF-8":                docView("", "<a n=\"\xe9\"/>"),
-		"3: nodes are nested deeper":               docView("", strings.Repeat("<a>", 100_000)),
-		"4: there is more after </jcr:root>":       docView("", "") + "<jcr:root/>",
-		"2: bad XML: invalid character entity &e;": "<!DOCTYPE r [<!ENTITY e \"text\">]>\n<jcr:root a=\"&e;\"/>",
+		"1: the XML is empty":                     "",
+		"1: the root element must be <jcr:root>":  "<page/>",
+		"2: the XML is empty or cut short":        "<jcr:root>\n<a/>",
+		"3: <a> is closed by </b>":                docView("", "<a></b>"),
+		"3: bad XML: a value holds a <":           docView("", `<a n="1/><b n="2"/>`),
+		`3: the attribute "n" occurs twice`:       docView("", `<a n="1" n="2"/>`),
+		`3: the name "a/b" holds a slash`:         docView("", `<a_x002f_b/>`),
+		"3: bad XML: invalid UTF-8":               docView("", "<a n=\"\xe9\"/>"),
+		"3: nodes are nested deeper":              docView("", strings.Repeat("<a>", 100_000)),
+		"4: there is more after </jcr:root>":      docView("", "") + "<jcr:root/>",
+		"2: bad XML: invalid character entity &e": "<!DOCTYPE r [<!ENTITY e \"text\">]>\n<jcr:root a=\"&e;\"/>",
 	} {
 		wantRefusal(t, files{"jcr_root/a/.content.xml": xml}.zip(t), "", "in/jcr_root/a/.content.xml:"+want)
 	}

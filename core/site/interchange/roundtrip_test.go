@@ -1,6 +1,7 @@
 package interchange_test
 
 import (
+	"context"
 	"flag"
 	"os"
 	"slices"
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func throughPackage(t tester, path string, root *content.Node, blobs memoryBlobs) *content.Node {
+func throughPackage(t tester, path string, root *content.Node, blobs *memoryBlobs) *content.Node {
 	var written strings.Builder
 	check(t, interchange.WritePackage(&written, path, root, blobs))
 	p := read(t, written.String(), "export.zip", "")
@@ -32,7 +33,12 @@ func throughPackage(t tester, path string, root *content.Node, blobs memoryBlobs
 
 func throughJSON(t tester, root *content.Node) *content.Node {
 	var written strings.Builder
+	var streamed strings.Builder
 	check(t, interchange.WriteJSON(&written, root))
+	check(t, interchange.ExportJSON(context.Background(), &streamed, interchange.InMemory("/site", root), "/site"))
+	if streamed.String() != written.String() {
+		t.Fatalf("streaming gave\n%s\nand not\n%s", &streamed, &written)
+	}
 	return read(t, written.String(), "export.json", "/"+root.Name).Root
 }
 
@@ -66,7 +72,7 @@ var (
 type treeMaker struct {
 	types    []content.Type
 	minItems int
-	blobs    memoryBlobs
+	blobs    *memoryBlobs
 }
 
 func (m treeMaker) value(t *rapid.T) content.Value {
@@ -112,7 +118,7 @@ func TestAnyTreeSurvivesAPackage(t *testing.T) {
 		all = append(all, kind)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		maker := treeMaker{types: all, blobs: memoryBlobs{}}
+		maker := treeMaker{types: all, blobs: newBlobs()}
 		above := rapid.SliceOfN(names, 0, 2).Draw(t, "path")
 		path := "/" + strings.Join(above, "/")
 		root := maker.node(t, strings.TrimPrefix(content.Name(path), "/"), 4)

@@ -12,7 +12,7 @@ import (
 	"github.com/wftui/wftui/fixtures/need"
 )
 
-func readFolder(t *testing.T, folder string, blobs memoryBlobs) *interchange.Package {
+func readFolder(t *testing.T, folder string, blobs *memoryBlobs) *interchange.Package {
 	var buffer bytes.Buffer
 	archive := zip.NewWriter(&buffer)
 	check(t, archive.AddFS(os.DirFS(folder)))
@@ -23,7 +23,7 @@ func readFolder(t *testing.T, folder string, blobs memoryBlobs) *interchange.Pac
 }
 
 func TestWKNDImportsWholeAndExportsBack(t *testing.T) {
-	blobs := memoryBlobs{}
+	blobs := newBlobs()
 	p := readFolder(t, need.Samples(t, "wknd")[0], blobs)
 	counts, originals := map[string]int{}, 0
 	for _, node := range p.Root.Walk(p.Path) {
@@ -40,7 +40,7 @@ func TestWKNDImportsWholeAndExportsBack(t *testing.T) {
 
 func TestRealPackagesHoldTheirWorkflows(t *testing.T) {
 	for _, folder := range need.Samples(t, "aem/*") {
-		p, found := readFolder(t, folder, memoryBlobs{}), false
+		p, found := readFolder(t, folder, newBlobs()), false
 		for path, node := range p.Root.Walk(p.Path) {
 			found = found || strings.Contains(path, "/workflow/") && node.Type != ""
 			if node.Type == content.FileType {

@@ -2,65 +2,57 @@ package interchange
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange/internal/scalar"
 )
 
 // slingParser streams tokens, because the order of an object's keys is the order of its children.
 type slingParser struct {
-	decoder  *jsontext.Decoder
-	limits   budget
-	binaries int
+	decoder *jsontext.Decoder
+	nodes   int
 }
 
-func readSlingJSON(file source, o Options) (*Package, error) {
-	if o.To == "" {
-		return nil, needsTarget(o.Name, "is Sling JSON")
-	}
+// readDocument parses a document's spans, which are these files.
+func (s *slingFile) readDocument(path string, outline *jsonOutline, spans []*file, isRoot bool) (*document, error) {
+	root := &content.Node{Name: rootName(path)}
 	var p slingParser
-	if err := p.limits.addText(file); err != nil {
-		return nil, err
+	for i, own := range spans {
+		if own.size > maxTextBytes {
+			return nil, s.invalid(errTooMuchText)
+		}
+		members, err := own.readAll(nil)
+		if err != nil {
+			return nil, err
+		}
+		// A span may open with the comma that follows a child. In braces, the rest is an object.
+		skipped := len(members) - len(bytes.TrimLeft(members, " \t\r\n,"))
+		p.decoder = jsontext.NewDecoder(bytes.NewBuffer(slices.Concat([]byte("{"), members[skipped:], []byte("}"))), jsontext.AllowDuplicateNames(true))
+		if err := p.object(root, depthOf(path), len(strings.TrimSuffix(path, "/"))); err != nil {
+			return nil, s.locate(err, p.decoder, outline.spans[i].start+int64(skipped-len("{")))
+		}
 	}
-	read := &Package{Path: o.To, Root: &content.Node{Name: rootName(o.To)}}
-	err := file.readText(func(text io.Reader) error {
-		// A property and a child may share a name, so the parser checks for duplicates itself.
-		p.decoder = jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true))
-		return p.locate(p.document(read.Root, o.To), file)
-	})
-	if err != nil {
-		return nil, err
-	}
+	read := &document{root: inDocument(path, root), order: outline.order}
 	// A root that merely lists its children must not replace the folder that they go into.
-	if root := read.Root; root.Type == "" && (root.Props != nil || root.Child(content.ContentName) != nil) {
-		root.Type, read.untyped = content.UnstructuredType, true
-	}
-	if p.binaries > 0 {
-		read.Warnings = []string{fmt.Sprintf("%s gives only the sizes of its binaries, so they are left out (%d in all)", o.Name, p.binaries)}
+	if root.Type == "" && (!isRoot || root.Props != nil || root.Child(content.ContentName) != nil) {
+		root.Type, read.isUntyped = content.UnstructuredType, isRoot
 	}
 	return read, nil
 }
 
-func (p *slingParser) document(root *content.Node, path string) error {
-	if err := p.object(root, path); err != nil {
-		return err
-	}
-	if _, err := p.decoder.ReadToken(); !errors.Is(err, io.EOF) {
-		return errors.New("there is more after the closing brace")
-	}
-	return nil
-}
-
-func (p *slingParser) object(node *content.Node, path string) error {
+func (p *slingParser) object(node *content.Node, depth, pathBytes int) error {
 	if _, err := p.decoder.ReadToken(); err != nil {
 		return err
 	}
-	childNames := map[string]bool{}
+	var childNames map[string]bool
 	for {
 		token, err := p.decoder.ReadToken()
 		if err != nil || token.Kind() == jsontext.KindEndObject {
@@ -75,22 +67,26 @@ func (p *slingParser) object(node *content.Node, path string) error {
 		}
 		if childNames[key] {
 			return fmt.Errorf("the node %.80q occurs twice", key)
+		} else if childNames == nil {
+			childNames = map[string]bool{}
 		}
 		childNames[key] = true
-		if err := p.child(node, path, key); err != nil {
+		child := &content.Node{Name: key, Type: content.UnstructuredType}
+		node.Children = append(node.Children, child)
+		if err := p.child(child, depth+1, pathBytes+1+len(key)); err != nil {
 			return err
 		}
 	}
 }
 
-func (p *slingParser) child(parent *content.Node, parentPath, name string) error {
-	path, err := p.limits.addNode(parentPath, name)
-	if err != nil {
+func (p *slingParser) child(node *content.Node, depth, pathBytes int) error {
+	if p.nodes++; p.nodes > maxNodes {
+		return fmt.Errorf("more than %d nodes in one page; split it up", maxNodes)
+	}
+	if err := checkPlace(node.Name, depth, pathBytes); err != nil {
 		return err
 	}
-	child := &content.Node{Name: name, Type: content.UnstructuredType}
-	parent.Children = append(parent.Children, child)
-	return p.object(child, path)
+	return p.object(node, depth, pathBytes)
 }
 
 func (p *slingParser) property(node *content.Node, key string) error {
@@ -99,7 +95,7 @@ func (p *slingParser) property(node *content.Node, key string) error {
 		return err
 	}
 	name, stated := splitKey(key)
-	v, err := valueOf(scalars, isList, stated)
+	v, err := scalar.Value(scalars, isList, stated)
 	_, taken := node.Props[name]
 	switch {
 	case err != nil:
@@ -107,12 +103,12 @@ func (p *slingParser) property(node *content.Node, key string) error {
 	case taken:
 		return errors.New("it occurs twice")
 	case name == content.PrimaryTypeProp:
-		node.Type, err = nodeType(v)
+		node.Type, err = typeOfNode(v)
 		return err
 	case strings.HasPrefix(name, binaryPrefix) && v.Type == content.TypeLong:
-		p.binaries++
-		return nil
-	case node.Props == nil:
+		name, v = name[len(binaryPrefix):], absentBinary
+	}
+	if node.Props == nil {
 		node.Props = content.Properties{}
 	}
 	node.Props[name] = v
@@ -120,7 +116,7 @@ func (p *slingParser) property(node *content.Node, key string) error {
 }
 
 // scalars reads one value or a list of values, leaving out nulls.
-func (p *slingParser) scalars() (scalars []scalar, isList bool, err error) {
+func (p *slingParser) scalars() (scalars []scalar.Scalar, isList bool, err error) {
 	for {
 		token, err := p.decoder.ReadToken()
 		if err != nil {
@@ -142,22 +138,18 @@ func (p *slingParser) scalars() (scalars []scalar, isList bool, err error) {
 	}
 }
 
-// locate adds the file and line to an error. It reads the file again, so that good files never pay for counting lines.
-func (p *slingParser) locate(err error, file source) error {
-	if err == nil {
-		return nil
-	}
-	offset := p.decoder.InputOffset()
+// locate adds the file and line to the error of a decoder that began at an offset. It reads the file
+// again, so that good files never pay for counting lines.
+func (s *slingFile) locate(err error, decoder *jsontext.Decoder, began int64) error {
+	offset := decoder.InputOffset()
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = syntax.ByteOffset, fmt.Errorf("bad JSON: %w; look for a comment, a missing quote, or a comma too many or too few", syntax.Err)
 	}
-	return file.readText(func(text io.Reader) error {
-		line, before := 1, bufio.NewReader(io.LimitReader(text, offset))
-		for c, end := before.ReadByte(); end == nil; c, end = before.ReadByte() {
-			if c == '\n' {
-				line++
-			}
+	line, before := 1, bufio.NewReader(io.NewSectionReader(s.bytes, 0, began+offset))
+	for c, end := before.ReadByte(); end == nil; c, end = before.ReadByte() {
+		if c == '\n' {
+			line++
 		}
-		return file.invalidAt(line, err)
-	})
+	}
+	return s.invalidAt(line, err)
 }

@@ -1,14 +1,13 @@
 package interchange
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange/internal/scalar"
 )
 
 // keyPrefixes are how Sling JSON states the types that JSON lacks: "jcr:path:link" is the Path named link.
@@ -37,74 +36,23 @@ func splitKey(key string) (string, content.Type) {
 	return key, content.TypeString
 }
 
-// scalar is a JSON string, number or boolean.
-type scalar struct {
-	written string
-	as      content.Type
-	item    string // written, in a form that content.Parse takes for that type
-}
-
-func scalarOf(token jsontext.Token) scalar {
+func scalarOf(token jsontext.Token) scalar.Scalar {
 	written := token.String()
 	switch token.Kind() {
 	case jsontext.KindTrue, jsontext.KindFalse:
-		return scalar{written, content.TypeBoolean, written}
+		return scalar.Boolean(written)
 	case jsontext.KindNumber:
-		return scalar{written, numberType(written), written}
+		return scalar.Number(written)
 	}
 	if len(written) >= len("2006-01-02T15:04:05.000Z") && len(written) <= len(dateLayouts[0]) && strings.Count(written, ":") >= 2 {
 		for _, layout := range dateLayouts {
+			if (written[4] == '-') != (layout[4] == '-') { // a parse that fails is slow
+				continue
+			}
 			if instant, err := time.Parse(layout, written); err == nil {
-				return scalar{written, content.TypeDate, content.Date(instant).Text()}
+				return scalar.Date(written, instant)
 			}
 		}
 	}
-	return scalar{written, content.TypeString, written}
-}
-
-func numberType(written string) content.Type {
-	if strings.ContainsAny(written, ".eE") {
-		return content.TypeDouble
-	}
-	if _, err := strconv.ParseInt(written, 10, 64); err != nil {
-		return content.TypeDecimal
-	}
-	return content.TypeLong
-}
-
-// numberTypes are ordered so that each can hold the ones before it.
-var numberTypes = []content.Type{content.TypeLong, content.TypeDouble, content.TypeDecimal}
-
-// commonType returns the type that holds all the scalars. Text holds any mixture.
-func commonType(scalars []scalar) content.Type {
-	common := content.TypeString
-	for i, s := range scalars {
-		if i == 0 || s.as == common {
-			common = s.as
-			continue
-		}
-		a, b := slices.Index(numberTypes, common), slices.Index(numberTypes, s.as)
-		if a < 0 || b < 0 {
-			return content.TypeString
-		}
-		common = numberTypes[max(a, b)]
-	}
-	return common
-}
-
-// valueOf joins scalars into a value of the stated type, or else of their own.
-func valueOf(scalars []scalar, isList bool, stated content.Type) (content.Value, error) {
-	t := stated
-	if t == content.TypeString {
-		t = commonType(scalars)
-	}
-	items := make([]string, len(scalars))
-	for i, s := range scalars {
-		if items[i] = s.written; s.as == t {
-			items[i] = s.item
-		}
-	}
-	v, err := content.ParseList(t, items)
-	v.List = isList
-	return v, err
+	return scalar.Text(written)
 }

@@ -1,178 +1,245 @@
 package interchange
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
+	"fmt"
 	"io"
-	"mime"
-	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/text"
 )
 
-// The names that have a meaning in a FileVault package.
-const (
-	rootFolder    = "jcr_root"
-	nodeFile      = ".content.xml" // defines the node of its folder
-	docViewSuffix = ".xml"         // X.xml defines the node X, if its root element is jcr:root
-	sidecarSuffix = ".dir"         // the folder X.dir holds the properties and children of the file X
-	binarySuffix  = ".binary"      // X.binary holds the property X of its folder's node
-)
-
-// vaultReader turns the folders and files of a package into drafts.
+// vaultReader pieces one document together, since a package may describe a node in several files.
 type vaultReader struct {
-	limits   budget
-	warnings warnings
-	binaries []pendingBinary
-	texts    map[string]string
+	document
+	blobs    Blobs
+	rootPath string
+	nodes    int
+	folders  map[*content.Node]bool                     // these have a directory, and so exist even if no file defines them
+	wide     map[*content.Node]map[string]*content.Node // the children of nodes that have many
 }
 
-// pendingBinary is a property whose bytes are still in the zip.
-type pendingBinary struct {
-	file       source
-	owner      *draft
-	property   string
-	isFileData bool // its owner needs a media type too
+// place is a node that is being read, and where it is. Its path is spelt out only when it is needed.
+type place struct {
+	*content.Node
+	parent           *place
+	depth, pathBytes int
 }
 
-// readVault reads top as the node at path.
-func readVault(top *folder, path string, blobs Blobs) (*Package, error) {
-	r, root := &vaultReader{}, newRootDraft(path)
-	if err := r.readFolder(top, root); err != nil {
-		return nil, err
-	}
-	if filter, ok := top.parent.find("META-INF", "vault", "filter.xml"); ok {
-		if err := r.applyFilter(filter, root); err != nil {
+func readVaultDocument(path string, entries []vaultEntry, inline *content.Node, blobs Blobs) (*document, error) {
+	r := &vaultReader{blobs: blobs, rootPath: path}
+	root := &place{Node: cmp.Or(inline, &content.Node{Name: rootName(path)}), depth: depthOf(path), pathBytes: len(strings.TrimSuffix(path, "/"))}
+	_, inner := content.Split(path)
+	r.isComplete = inline == nil && inner == ""
+	for _, entry := range entries {
+		if err := r.readEntry(entry, root, inner != ""); err != nil {
 			return nil, err
 		}
 	}
-	for _, binary := range r.binaries {
-		if err := binary.store(blobs); err != nil {
-			return nil, err
-		}
-	}
-	return r.finish(root), nil
-}
-
-func (r *vaultReader) finish(root *draft) *Package {
 	if root.Type == "rep:root" { // describes the repository that the package came from
 		root.Type, root.Props = "", nil
 	}
-	return &Package{Path: root.path, Root: root.node(), Warnings: r.warnings.list(), Texts: r.texts}
+	if inner == "" {
+		r.detachChildren(root.Node)
+	}
+	r.dropOrderOnly(root.Node)
+	r.root = inDocument(path, root.Node)
+	return &r.document, nil
 }
 
-func (r *vaultReader) readFolder(f *folder, into *draft) error {
-	into.isFolder = true
-	if file, ok := f.files[nodeFile]; ok { // first, because it records the order of the others
+// inDocument hangs the node at path from placeholders up to its document.
+func inDocument(path string, node *content.Node) *content.Node {
+	for document, _ := content.Split(path); path != document; {
+		path = content.Parent(path)
+		node = &content.Node{Name: rootName(path), Children: []*content.Node{node}}
+	}
+	return node
+}
+
+// detachChildren leaves a document only its jcr:content. Its other children are documents themselves.
+func (r *vaultReader) detachChildren(root *content.Node) {
+	r.order = namesOf(root)
+	root.Children = slices.DeleteFunc(root.Children, func(child *content.Node) bool {
+		if child.Name != content.ContentName && definesSomething(child) {
+			if r.inline == nil {
+				r.inline = map[string]*content.Node{}
+			}
+			r.inline[child.Name] = child
+		}
+		return child.Name != content.ContentName
+	})
+}
+
+func definesSomething(n *content.Node) bool {
+	return n.Type != "" || slices.ContainsFunc(n.Children, definesSomething)
+}
+
+// dropOrderOnly removes the elements that only recorded order. The exception is such a jcr:content of a
+// defined node: it holds a place, or merging would empty an existing page.
+func (r *vaultReader) dropOrderOnly(n *content.Node) {
+	r.isComplete = r.isComplete && n.Type != ""
+	n.Children = slices.DeleteFunc(n.Children, func(child *content.Node) bool {
+		r.dropOrderOnly(child)
+		return child.Type == "" && len(child.Children) == 0 && !r.folders[child] && (n.Type == "" || child.Name != content.ContentName)
+	})
+}
+
+func (r *vaultReader) pathOf(at *place) string {
+	if at.parent == nil {
+		return r.rootPath
+	}
+	return content.Join(r.pathOf(at.parent), at.Name)
+}
+
+// child returns the child of that name, adding it at the end if it is new.
+func (r *vaultReader) child(parent *place, name string) (*place, error) {
+	child := &place{parent: parent, depth: parent.depth + 1, pathBytes: parent.pathBytes + 1 + len(name)}
+	index := r.indexOf(parent.Node)
+	if child.Node = index[name]; index == nil {
+		child.Node = parent.Child(name)
+	}
+	if child.Node != nil {
+		return child, nil
+	}
+	if r.nodes++; r.nodes > maxNodes {
+		return nil, fmt.Errorf("more than %d nodes in the files of one page; split it up", maxNodes)
+	}
+	child.Node = &content.Node{Name: name}
+	if parent.Children = append(parent.Children, child.Node); index != nil {
+		index[name] = child.Node
+	}
+	return child, checkPlace(name, child.depth, child.pathBytes)
+}
+
+// indexOf returns nil for a node with few children.
+func (r *vaultReader) indexOf(n *content.Node) map[string]*content.Node {
+	if len(n.Children) <= fewChildren {
+		return nil
+	}
+	if r.wide == nil {
+		r.wide = map[*content.Node]map[string]*content.Node{}
+	}
+	if r.wide[n] == nil {
+		r.wide[n] = map[string]*content.Node{}
+		for _, child := range n.Children {
+			r.wide[n][child.Name] = child
+		}
+	}
+	return r.wide[n]
+}
+
+// readEntry reads what an entry says of a node. Unless the node is inside a document, that ends at its jcr:content.
+func (r *vaultReader) readEntry(entry vaultEntry, into *place, isInner bool) error {
+	if entry.isDocView {
+		return r.readDocView(entry.file, into)
+	}
+	if entry.folder != nil {
+		if err := r.readFolder(entry.folder, into, isInner); err != nil {
+			return err
+		}
+	}
+	if entry.file != nil {
+		return r.readFile(entry.file, into)
+	}
+	return nil
+}
+
+func (r *vaultReader) readFolder(f *folder, into *place, isInner bool) error {
+	if isInner {
+		if r.folders == nil {
+			r.folders = map[*content.Node]bool{}
+		}
+		r.folders[into.Node] = true
+	}
+	if file := f.file(nodeFile); file != nil { // first, because it records the order of the others
 		if err := r.readDocView(file, into); err != nil {
 			return err
 		}
 	}
-	for _, name := range f.entries() {
-		if file, ok := f.files[name]; ok && name != nodeFile {
-			if err := r.readEntry(name, file, f.folders[name+sidecarSuffix], into); err != nil {
-				return err
-			}
+	for _, file := range f.files {
+		if err := r.readBinaryProperty(file, into); err != nil {
+			return err
 		}
-		base, isSidecar := strings.CutSuffix(name, sidecarSuffix)
-		_, hasFile := f.files[base]
-		if sub := f.folders[name]; sub != nil && (!isSidecar || !hasFile) {
-			child, err := into.child(nodeNameOfFile(base), &r.limits)
-			if err != nil {
-				return source{name: sub.name}.invalid(err)
-			}
-			if err := r.readFolder(sub, child); err != nil {
-				return err
-			}
+	}
+	entries, err := entriesOf(f)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if !isInner && entry.node != content.ContentName {
+			continue
+		}
+		child, err := r.child(into, entry.node)
+		if err != nil {
+			return entry.invalid(err)
+		}
+		if err := r.readEntry(entry, child, true); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// readEntry reads one file of parent's folder. A file with a sidecar is data, whatever its name.
-func (r *vaultReader) readEntry(name string, file source, sidecar *folder, parent *draft) error {
-	if property, ok := strings.CutSuffix(name, binarySuffix); ok && sidecar == nil {
-		property = nodeNameOfFile(property)
-		if err := content.CheckName(property); err != nil {
-			return file.invalid(err)
-		}
-		parent.defaultTo(content.UnstructuredType)
-		r.binaries = append(r.binaries, pendingBinary{file: file, owner: parent, property: property})
+// readBinaryProperty passes over any other file.
+func (r *vaultReader) readBinaryProperty(f *file, owner *place) error {
+	if !isBinaryProperty(f) {
 		return nil
 	}
-	isDocView, err := isDocViewFile(name, file)
-	if err != nil {
-		return err
+	property := nodeNameOfFile(strings.TrimSuffix(f.name, binarySuffix))
+	if err := content.CheckName(property); err != nil {
+		return f.invalid(err)
 	}
-	if isDocView = isDocView && sidecar == nil; isDocView {
-		name = strings.TrimSuffix(name, docViewSuffix)
-	}
-	child, err := parent.child(nodeNameOfFile(name), &r.limits)
-	switch {
-	case err != nil:
-		return file.invalid(err)
-	case isDocView:
-		return r.readDocView(file, child)
-	default:
-		return r.readFile(file, sidecar, child)
-	}
-}
-
-func (r *vaultReader) readFile(file source, sidecar *folder, into *draft) error {
-	if sidecar != nil {
-		if err := r.readFolder(sidecar, into); err != nil {
-			return err
-		}
-	}
-	if path.Ext(into.Name) == ".zip" && (content.Within(into.path, "/etc/packages") || strings.Contains(into.path, "/install/")) {
-		r.warnings.add("%s looks like a package of its own; it is kept as a file, so import it separately", file.name)
-	}
-	into.defaultTo(content.FileType)
-	owner := into
-	if into.Type != content.ResourceType && into.Type != "oak:Resource" {
-		var err error
-		if owner, err = into.child(content.ContentName, &r.limits); err != nil {
-			return file.invalid(err)
-		}
-		owner.defaultTo(content.ResourceType)
-	}
-	r.binaries = append(r.binaries, pendingBinary{file: file, owner: owner, property: content.DataProp, isFileData: true})
-	return r.keepText(file, into.path)
-}
-
-func (b pendingBinary) store(blobs Blobs) error {
-	file, err := b.file.open()
-	if err != nil {
-		return b.file.invalid(err)
-	}
-	defer file.Close()
-	bytes := bufio.NewReader(blamingReader{file, b.file})
-	if _, stated := b.owner.Props[content.MimeTypeProp]; b.isFileData && !stated {
-		head, err := bytes.Peek(512)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		mediaType, _, _ := strings.Cut(cmp.Or(mime.TypeByExtension(path.Ext(b.file.name)), http.DetectContentType(head)), ";")
-		b.owner.set(content.MimeTypeProp, content.String(mediaType))
-	}
-	stored, err := blobs.Store(bytes)
-	b.owner.set(b.property, content.Blob(stored))
+	stored, _, err := f.store(r.blobs, f.name)
+	owner.Type = cmp.Or(owner.Type, content.UnstructuredType)
+	owner.set(property, content.Blob(stored))
 	return err
 }
 
-// blamingReader names the file in read errors, to tell a damaged zip from a failing blob store.
-type blamingReader struct {
-	reader io.Reader
-	file   source
+func (p *place) set(name string, v content.Value) {
+	if p.Props == nil {
+		p.Props = content.Properties{}
+	}
+	p.Props[name] = v
 }
 
-func (r blamingReader) Read(p []byte) (int, error) {
-	n, err := r.reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = r.file.invalid(err)
+func (r *vaultReader) readFile(f *file, into *place) (err error) {
+	nodePath := r.pathOf(into)
+	if path.Ext(nodePath) == ".zip" && (content.Within(nodePath, "/etc/packages") || strings.Contains(nodePath, "/install/")) {
+		r.warnings.add("%s looks like a package of its own; it is kept as a file, so import it separately", f.path())
 	}
-	return n, err
+	into.Type = cmp.Or(into.Type, content.FileType)
+	owner := into
+	if into.Type != content.ResourceType && into.Type != "oak:Resource" {
+		if owner, err = r.child(into, content.ContentName); err != nil {
+			return f.invalid(err)
+		}
+		owner.Type = cmp.Or(owner.Type, content.ResourceType)
+	}
+	stored, mediaType, err := f.store(r.blobs, f.name)
+	if err != nil {
+		return err
+	}
+	owner.set(content.DataProp, content.Blob(stored))
+	if _, stated := owner.Props[content.MimeTypeProp]; !stated {
+		owner.set(content.MimeTypeProp, content.String(mediaType))
+	}
+	return r.keepText(f, nodePath)
+}
+
+// keepText remembers a file that converting a model may need, since a dry run stores no binaries.
+func (r *vaultReader) keepText(f *file, nodePath string) error {
+	if !isScript(nodePath) || f.size > MaxScriptBytes {
+		return nil
+	}
+	if r.texts == nil {
+		r.texts = map[string]string{}
+	}
+	return f.read(func(bytes io.Reader) error {
+		decoded, err := io.ReadAll(text.Decode(bytes))
+		r.texts[nodePath] = string(decoded)
+		return err
+	})
 }

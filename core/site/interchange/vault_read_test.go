@@ -34,7 +34,7 @@ func TestNodesComeFromFoldersFilesAndElements(t *testing.T) {
 		"META-INF/vault/definition/.content.xml":      docView(asPage, ""),
 	}.zip(t), "site.zip", "")
 	wantOutline(t, p, "/", "/site cq:Page",
-		"/site/jcr:content cq:PageContent", "/site/jcr:content/bare", "/site/jcr:content/bare/model cq:WorkflowModel",
+		"/site/jcr:content cq:PageContent", "/site/jcr:content/bare nt:unstructured", "/site/jcr:content/bare/model cq:WorkflowModel",
 		"/site/z cq:Page", "/site/1st nt:unstructured", "/site/m cq:Page", "/site/m/under cq:Page",
 		"/site/_a_b?", "/site/_a_b?/sitemap.xml nt:file", "/site/_a_b?/sitemap.xml/jcr:content nt:resource",
 		"/site/cq:tags sling:Folder")
@@ -68,7 +68,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestBinaries(t *testing.T) {
-	blobs := memoryBlobs{}
+	blobs := newBlobs()
 	upload := files{
 		"jcr_root/original":                  "stated",
 		"jcr_root/original.dir/.content.xml": docView(`jcr:primaryType="nt:file"`, `<jcr:content jcr:primaryType="oak:Resource" jcr:mimeType="image/jpeg"/>`),
@@ -80,42 +80,57 @@ func TestBinaries(t *testing.T) {
 	p, err := interchange.Read(strings.NewReader(upload), int64(len(upload)), interchange.Options{Name: "p.zip", Blobs: blobs})
 	check(t, err)
 	for name, want := range map[string]string{"original": "image/jpeg stated", "by-name.css": "text/css p {}", "by-bytes": "image/gif GIF89a"} {
-		if binary, mediaType, _ := p.Root.Child(name).File(); mediaType+" "+string(blobs[binary.Hash]) != want {
-			t.Errorf("%s is %s %q, want %s", name, mediaType, blobs[binary.Hash], want)
+		if binary, mediaType, _ := p.Root.Child(name).File(); mediaType+" "+string(blobs.get(binary)) != want {
+			t.Errorf("%s is %s %q, want %s", name, mediaType, blobs.get(binary), want)
 		}
 	}
 	wantSameTree(t, &content.Node{Name: "node", Type: content.UnstructuredType, Props: content.Properties{
-		"icon": content.Blob(memoryBlobs{}.put([]byte("icon"))),
+		"icon": content.Blob(newBlobs().put([]byte("icon"))),
 	}}, p.Root.Child("node"))
-	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], "bytes of far") {
+	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], "binaries, so they are left out (1 in all)") {
 		t.Errorf("warnings: %q", p.Warnings)
 	}
 }
 
-func TestABadPackageStoresNothing(t *testing.T) {
-	blobs, upload := memoryBlobs{}, files{"jcr_root/a.txt": "a", "jcr_root/z/.content.xml": "<"}.zip(t)
-	_, err := interchange.Read(strings.NewReader(upload), int64(len(upload)), interchange.Options{Blobs: blobs})
-	if err == nil || len(blobs) > 0 {
-		t.Errorf("got %v and %d blobs", err, len(blobs))
+func TestAnOddValueIsKeptWithAWarning(t *testing.T) {
+	for written, want := range map[string]content.Value{
+		"{Boolean}false}": content.Boolean(false), "{Double}NaN": content.String("NaN"), "{Long}": content.String(""),
+		"{Long}[1,x]": content.Strings("1", "x"), "{Date}yesterday": content.String("yesterday"),
+		"{user} has left": content.String("{user} has left"),
+	} {
+		p := read(t, docView("\n"+`p="`+written+`"`, ""), "node.xml", "/node")
+		warns := len(p.Warnings) == 1 && strings.HasPrefix(p.Warnings[0], `node.xml:3: property "p"`)
+		if got := p.Root.Props["p"]; !got.Equal(want) || !warns {
+			t.Errorf("%s gave %+v and the warnings %q", written, got, p.Warnings)
+		}
 	}
 }
 
-func TestAncestorsOfFilterRootsOnlyHoldAPlace(t *testing.T) {
-	p := read(t, files{
+func TestWhatIsAboveTheFilterRootsIsOnlyCreatedAndWhatIsOutsideIsLeftOut(t *testing.T) {
+	w := workspace{}
+	w.edit(t, "/content", docView(`jcr:primaryType="sling:Folder" ours="1"`, ""))
+	report := w.importFolder(t, files{
 		"META-INF/vault/filter.xml":             `<workspaceFilter><filter root="/content/site/en/"/><filter root="/conf/absent"/></workspaceFilter>`,
 		"jcr_root/content/.content.xml":         docView(`jcr:primaryType="sling:Folder" hidden="true"`, ""),
 		"jcr_root/content/site/.content.xml":    docView(asPage, "<jcr:content/><de/><en/>"),
 		"jcr_root/content/site/en/.content.xml": page(""),
-		"jcr_root/stray/.content.xml":           docView(asPage, ""),
-	}.zip(t), "en.zip", "")
-	wantOutline(t, p, "/", "/content", "/content/site", "/content/site/en cq:Page", "/content/site/en/jcr:content cq:PageContent", "/stray cq:Page")
-	if len(p.Warnings) != 1 || !strings.HasPrefix(p.Warnings[0], "/stray is outside") {
-		t.Errorf("warnings: %q", p.Warnings)
+		"jcr_root/stray/.content.xml":           page("<more " + asPage + "/>"),
+	}, "", plain)
+	w.want(t, "/content", "ours=1")
+	w.want(t, "/content/site/en", "jcr:title=Café")
+	if site := w["/content/site"].root; site.Type != content.PageType || len(site.Children) > 0 || w["/stray"].root != nil {
+		t.Errorf("the site is %+v, and the stray page %+v", site, w["/stray"].root)
+	}
+	if len(report.Warnings) != 1 || !strings.HasPrefix(report.Warnings[0], "/stray is outside") {
+		t.Errorf("warnings: %q", report.Warnings)
 	}
 }
 
-func TestAnUndefinedBodyHoldsItsPlace(t *testing.T) {
-	wantOutline(t, read(t, docView(asPage, "<jcr:content/><child/>"), "page.xml", "/page"), "/page cq:Page", "/page/jcr:content")
+func TestAnUndefinedBodyLeavesThePageAsItIs(t *testing.T) {
+	w := workspace{}
+	w.edit(t, pagePath, page(""))
+	w.importFolder(t, files{pageFile: docView(asPage, "<jcr:content/><child/>")}, "", plain)
+	w.want(t, pagePath, "jcr:title=Café")
 }
 
 func TestWhereContentGoes(t *testing.T) {

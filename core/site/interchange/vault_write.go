@@ -1,62 +1,94 @@
 package interchange
 
 import (
-	"archive/zip"
+	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/xml"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"slices"
 	"strings"
-	"time"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zip"
 
 	"github.com/wftui/wftui/core/site/content"
 )
 
-// WritePackage writes root, which is at path, as a FileVault zip. Read gives the same tree back,
-// apart from ids.
+const (
+	exportBufferBytes = 256 << 10
+	compressionLevel  = 2 // higher ones take much longer, and save little of XML
+)
+
+// WritePackage is ExportPackage for a tree in memory, which is at path.
 func WritePackage(w io.Writer, path string, root *content.Node, blobs Blobs) error {
-	v := vaultWriter{archive: zip.NewWriter(w), blobs: blobs}
-	if err := v.metadata(path); err != nil {
-		return err
-	}
-	entry, write := rootFolder, v.node
-	for name := range namesIn(path) {
-		entry += "/" + fileNameOfNode(name)
-	}
-	if path == "/" {
-		write = v.folder
-	}
-	if err := write(entry, root); err != nil {
-		return err
-	}
-	return v.archive.Close()
+	return ExportPackage(context.Background(), w, InMemory(path, root), path, blobs)
 }
 
-type vaultWriter struct {
-	archive *zip.Writer
-	blobs   Blobs
+// ExportPackage writes the node at a path and all below it as a FileVault zip. Importing that gives
+// the same tree back, apart from ids.
+func ExportPackage(ctx context.Context, w io.Writer, from Content, path string, blobs Blobs) error {
+	buffered := bufio.NewWriterSize(w, exportBufferBytes)
+	archive := zip.NewWriter(buffered)
+	name := rootFolder
+	for node := range namesIn(path) {
+		name += "/" + fileNameOfNode(node)
+	}
+	err := inOrder(ctx, func(q *queue[[]zipEntry]) error {
+		if err := q.add(0, func() ([]zipEntry, error) { return packageMetadata(path) }); err != nil {
+			return err
+		}
+		return queuePackage(q, exportedAt(from, path), name)
+	}, func(entries []zipEntry) error {
+		for _, entry := range entries {
+			if err := entry.writeTo(archive, blobs); err != nil {
+				return fmt.Errorf("%s: %w", entry.name, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return cmp.Or(archive.Close(), buffered.Flush())
 }
+
+// queuePackage has a document written under a name in the zip, and then those below it.
+func queuePackage(q *queue[[]zipEntry], document exported, name string) error {
+	if !document.isBranch {
+		return q.add(assumedDocumentBytes, func() ([]zipEntry, error) { return packDocument(name, document.load()), nil })
+	}
+	node := document.load()
+	err := q.add(assumedDocumentBytes, func() ([]zipEntry, error) { return packDocument(name, node), nil })
+	for i := 0; err == nil && i < len(document.names); i++ {
+		if child := document.names[i]; child != content.ContentName {
+			err = queuePackage(q, exportedAt(document.Content, content.Join(document.path, child)), folderOf(name, node)+"/"+fileNameOfNode(child))
+		}
+	}
+	return err
+}
+
+// ownGroup marks the packages that are written here.
+const ownGroup = `<entry key="group">wftui</entry>`
 
 const packageProperties = xml.Header + `<!DOCTYPE properties SYSTEM "http://java.sun.com/dtd/properties.dtd">
 <properties>
-    <entry key="group">wftui</entry>
+    ` + ownGroup + `
     <entry key="name">%s</entry>
 </properties>
 `
 
-func (v vaultWriter) metadata(path string) error {
-	filter, err := xml.MarshalIndent(workspaceFilter{Version: "1.0", Filters: []filterRoot{{Root: path}}}, "", "    ")
-	if err != nil {
-		return err
-	}
-	if err := v.write("META-INF/vault/filter.xml", strings.NewReader(xml.Header+string(filter)+"\n")); err != nil {
-		return err
-	}
-	name := cmp.Or(rootName(path), "root")
-	return v.write("META-INF/vault/properties.xml", strings.NewReader(fmt.Sprintf(packageProperties, attributeEscapes.Replace(fileNameOfNode(name)))))
+func packageMetadata(path string) ([]zipEntry, error) {
+	filter, err := xml.MarshalIndent(workspaceFilter{Version: "1.0", Sets: []filterSet{{Root: path}}}, "", "    ")
+	p := newPacker()
+	p.text(filterFile, []byte(xml.Header+string(filter)+"\n"))
+	p.text(propertiesFile, fmt.Appendf(nil, packageProperties, strings.ReplaceAll(fileNameOfNode(cmp.Or(rootName(path), "root")), "&", "&amp;")))
+	return p.entries, err
 }
 
 // isPlainFile reports whether a node can be written as a file with a sidecar, and read back unchanged.
@@ -68,70 +100,92 @@ func isPlainFile(node *content.Node) bool {
 	return body != nil && body.Props[content.DataProp].Type == content.TypeBinary && body.Props[content.MimeTypeProp].Text() != ""
 }
 
-// node writes a node that has files of its own, at the path entry in the zip.
-func (v vaultWriter) node(entry string, node *content.Node) error {
-	if !isPlainFile(node) {
-		return v.folder(entry, node)
+// folderOf returns the folder with the XML and the children of the node that has this name in the zip.
+func folderOf(name string, node *content.Node) string {
+	if isPlainFile(node) && name != rootFolder {
+		return name + sidecarSuffix
 	}
-	i := node.ChildIndex(content.ContentName)
-	rest, body := *node, *node.Children[i]
-	if err := v.binary(entry, body.Props[content.DataProp]); err != nil {
-		return err
-	}
-	body.Props = maps.Clone(body.Props)
-	delete(body.Props, content.DataProp)
-	rest.Children = slices.Clone(node.Children)
-	rest.Children[i] = &body
-	return v.folder(entry+sidecarSuffix, &rest)
+	return name
 }
 
-func (v vaultWriter) folder(entry string, node *content.Node) error {
-	if err := v.write(entry+"/"+nodeFile, bytes.NewReader(formatDocView(node))); err != nil {
-		return err
-	}
-	return v.remainder(entry, node, false)
+// packer turns one document into entries.
+type packer struct {
+	entries    []zipEntry
+	docView    docViewWriter
+	xml        []byte
+	compressor *flate.Writer
+	compressed bytes.Buffer
 }
 
-// remainder writes what a node's XML leaves out: binaries, and children with files of their own.
-func (v vaultWriter) remainder(entry string, node *content.Node, inline bool) error {
-	for _, name := range slices.Sorted(maps.Keys(node.Props)) {
-		if value := node.Props[name]; value.Type == content.TypeBinary {
-			if err := v.binary(entry+"/"+fileNameOfNode(name)+binarySuffix, value); err != nil {
-				return err
-			}
+func newPacker() *packer {
+	compressor, _ := flate.NewWriter(nil, compressionLevel) // which is valid
+	return &packer{compressor: compressor}
+}
+
+var packers = sync.Pool{New: func() any { return newPacker() }}
+
+func packDocument(name string, document *content.Node) (entries []zipEntry) {
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	p.node(name, document)
+	entries, p.entries = p.entries, nil
+	return entries
+}
+
+// node packs a node that has files of its own.
+func (p *packer) node(name string, node *content.Node) {
+	folder := folderOf(name, node)
+	if folder != name {
+		body := *node.Child(content.ContentName)
+		p.binary(name, body.Props[content.DataProp])
+		body.Props = maps.Clone(body.Props)
+		delete(body.Props, content.DataProp)
+		node = withChild(node, &body)
+	}
+	p.xml = p.docView.format(p.xml[:0], node)
+	p.text(folder+"/"+nodeFile, p.xml)
+	p.remainder([]string{folder}, node, false)
+}
+
+// remainder packs what a node's XML leaves out: binaries, and children with files of their own. They
+// are rare, so the node's folder stays in pieces: the document's folder, and the names of the nodes below that.
+func (p *packer) remainder(folder []string, node *content.Node, inline bool) {
+	var binaries []string
+	for name, value := range node.Props {
+		if value.Type == content.TypeBinary {
+			binaries = append(binaries, name)
 		}
+	}
+	slices.Sort(binaries)
+	for _, name := range binaries {
+		p.binary(joinFileNames(append(folder, name))+binarySuffix, node.Props[name])
 	}
 	for _, child := range node.Children {
-		var err error
-		if childEntry := entry + "/" + fileNameOfNode(child.Name); isInline(child, inline) {
-			err = v.remainder(childEntry, child, true)
-		} else {
-			err = v.node(childEntry, child)
-		}
-		if err != nil {
-			return err
+		if isInline(child, inline) {
+			p.remainder(append(folder, child.Name), child, true)
+		} else if child.Type != "" {
+			p.node(joinFileNames(append(folder, child.Name)), child)
 		}
 	}
-	return nil
 }
 
-func (v vaultWriter) binary(entry string, value content.Value) error {
+func joinFileNames(pieces []string) string {
+	joined := pieces[0]
+	for _, node := range pieces[1:] {
+		joined += "/" + fileNameOfNode(node)
+	}
+	return joined
+}
+
+func (p *packer) binary(name string, value content.Value) {
 	binary, _ := value.Binary()
-	file, err := v.blobs.Open(binary)
-	if err != nil {
-		return fmt.Errorf("%s: %w", entry, err)
-	}
-	defer file.Close()
-	return v.write(entry, file)
+	p.entries = append(p.entries, zipEntry{name: name, binary: &binary})
 }
 
-// zipEpoch dates every entry, so that equal trees give equal zips.
-var zipEpoch = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
-
-func (v vaultWriter) write(entry string, file io.Reader) error {
-	w, err := v.archive.CreateHeader(&zip.FileHeader{Name: entry, Method: zip.Deflate, Modified: zipEpoch})
-	if err == nil {
-		_, err = io.Copy(w, file)
-	}
-	return err
+func (p *packer) text(name string, text []byte) {
+	p.compressed.Reset()
+	p.compressor.Reset(&p.compressed)
+	_, _ = p.compressor.Write(text) // a buffer takes all bytes
+	_ = p.compressor.Close()
+	p.entries = append(p.entries, zipEntry{name: name, deflated: bytes.Clone(p.compressed.Bytes()), size: len(text), checksum: crc32.ChecksumIEEE(text)})
 }

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -35,9 +32,10 @@ func importCommand(s *session) *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&request.To, "to", "", "the `PATH` that the JSON's root or the folder becomes")
 	flags.StringVar(&request.Name, "name", "", "the file's `NAME`, when it comes from standard input")
-	flags.BoolVar(&request.DryRun, "dry-run", false, "count, and report what AEM's workflows need, but change nothing")
+	flags.BoolVar(&request.DryRun, "dry-run", false, "say what would change or be overwritten, and what AEM's workflows need")
 	flags.BoolVar(&request.NoLaunchers, "no-launchers", false, "start no workflows for what is imported")
-	flags.BoolVar(&request.Prune, "prune", false, "remove the pages and assets whose files have gone from a folder of Markdown")
+	flags.BoolVar(&request.Prune, "prune", false, "remove the pages and assets whose files have gone from a folder of Markdown or a package")
+	flags.BoolVar(&request.Overwrite, "overwrite", false, "replace edits made in the workspace even where the files have not changed")
 	flags.BoolVar(&request.ReplaceAssets, "replace-assets", false, "replace processed assets even if the package has not changed them")
 	flags.BoolVar(&watch, "watch", false, "import the folder again whenever it changes, until interrupted")
 	return command
@@ -61,41 +59,13 @@ func (s *session) importSource(source string, request api.ImportRequest) (api.Im
 	return api.Import.Upload(s.ctx, s, request, file)
 }
 
-// importFolder zips a folder while it is uploaded, so that no copy is kept here.
-func (s *session) importFolder(name string, request api.ImportRequest) (api.ImportResult, error) {
-	absolute, err := s.env.Files.Abs(name)
-	if err != nil {
-		return api.ImportResult{}, err
-	}
-	folder, err := s.env.Files.OpenFolder(name)
-	if err != nil {
-		return api.ImportResult{}, err
-	}
-	defer folder.Close()
-
-	upload, archive := io.Pipe()
-	var skipped []string
-	zipped := make(chan error)
-	go func() {
-		var err error
-		skipped, err = zipFolder(folder.FS(), archive)
-		archive.CloseWithError(err)
-		zipped <- err
-	}()
-	request.Name = absolute + "/"
-	result, err := api.Import.Upload(s.ctx, s, request, upload)
-	upload.Close()
-	if err := <-zipped; err != nil && !errors.Is(err, io.ErrClosedPipe) {
-		return api.ImportResult{}, fmt.Errorf("reading the folder %s: %w", name, err)
-	}
-	result.Warnings = append(skipped, result.Warnings...)
-	return result, err
-}
-
 func (s *session) describeImport(result api.ImportResult, dryRun bool) {
 	verb := "Imported"
 	if dryRun {
 		verb = "Would import"
+	}
+	if result.Files != nil && len(result.Files.Gone) > 0 || result.Changes != nil && len(result.Changes.Gone) > 0 {
+		defer s.remark("what has gone from the source stays in the workspace; --prune removes it")
 	}
 	if result.Files != nil {
 		s.describeFiles(verb, result)
@@ -103,12 +73,24 @@ func (s *session) describeImport(result api.ImportResult, dryRun bool) {
 	}
 	s.describeWorkflows(result.Workflows)
 	s.listFiles("kept", result.Kept)
+	changes := s.describeChanges(result.Changes)
 	counted := func(n int, noun string) string { return when(n > 0, text.Count(n, noun)) }
-	s.say("%s %s%s%s.", verb, phrase(", ", text.Count(result.Nodes, "node"),
+	s.say("%s %s%s%s%s.", verb, phrase(", ", text.Count(result.Nodes, "node"),
 		counted(result.Pages, "page"), counted(result.Assets, "asset"),
 		counted(result.Models, "model"), counted(result.Launchers, "launcher")),
-		labelled(" under ", result.Path), labelled("; kept ", counted(len(result.Kept), "asset")))
+		labelled(" under ", result.Path), labelled("; kept ", counted(len(result.Kept), "asset")), labelled("; ", changes))
+	if result.Edited > 0 {
+		s.remark("edits made in the workspace stay on " + text.Count(result.Edited, "page") + "; --overwrite replaces them")
+	}
 	if len(result.Kept) > 0 {
 		s.remark("a processed asset stays as it is, with any edits, until the package changes it; --replace-assets replaces it")
 	}
+}
+
+// describeChanges lists what a package or JSON changes, and returns the counts unless all of it is new.
+func (s *session) describeChanges(changes *api.ImportedChanges) string {
+	if changes == nil || len(changes.Changed)+len(changes.Removed)+len(changes.Gone)+changes.Unchanged == 0 {
+		return ""
+	}
+	return s.listDifferences(changes.Added, changes.Changed, changes.Removed, changes.Gone, changes.Unchanged)
 }

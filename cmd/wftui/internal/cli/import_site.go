@@ -3,7 +3,7 @@ package cli
 import (
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
+	"os"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
@@ -25,20 +25,20 @@ func (s *session) listFiles(kind string, files []string) {
 
 func (s *session) describeFiles(verb string, result api.ImportResult) {
 	files := result.Files
-	var counts []string
-	for _, kind := range []struct {
-		name  string
-		files []string
-	}{{"added", files.Added}, {"changed", files.Changed}, {"removed", files.Removed}, {"gone", files.Gone}} {
-		s.listFiles(kind.name, kind.files)
-		counts = append(counts, when(len(kind.files) > 0, text.Number(len(kind.files))+" "+kind.name))
-	}
-	counts = append(counts, when(files.Unchanged > 0, text.Number(files.Unchanged)+" unchanged"))
+	s.listFiles("left out", files.LeftOut)
+	s.listFiles("added", files.Added)
+	counts := s.listDifferences(len(files.Added), files.Changed, files.Removed, files.Gone, files.Unchanged)
 	s.say("%s %s under %s: %s.", verb, phrase(" and ", when(result.Pages > 0, text.Count(result.Pages, "page")), when(result.Assets > 0, text.Count(result.Assets, "asset"))),
-		result.Path, phrase(", ", counts...))
-	if len(files.Gone) > 0 {
-		s.remark("what has gone from the folder stays in the workspace; --prune removes it")
-	}
+		result.Path, counts)
+}
+
+// listDifferences names what has changed or gone, and returns the counts.
+func (s *session) listDifferences(added int, changed, removed, gone []string, unchanged int) string {
+	s.listFiles("changed", changed)
+	s.listFiles("removed", removed)
+	s.listFiles("gone", gone)
+	counted := func(n int, what string) string { return when(n > 0, text.Number(n)+" "+what) }
+	return phrase(", ", counted(added, "added"), counted(len(changed), "changed"), counted(len(removed), "removed"), counted(len(gone), "gone"), counted(unchanged, "unchanged"))
 }
 
 // watchPeriod is how often a folder is looked at. Looking, unlike the kernel's notices, works on every
@@ -105,12 +105,16 @@ func (s *session) fingerprint(name string) string {
 		return ""
 	}
 	defer folder.Close()
-	hash := sha256.New()
-	_ = walkFolder(folder.FS(), func(name string, entry fs.DirEntry) error {
-		if info, err := entry.Info(); err == nil && !entry.IsDir() {
-			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+	scan, _ := scanFolder(folder, nil, func(path string) (string, error) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return "", nil
 		}
-		return nil
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano()), nil
 	})
+	hash := sha256.New()
+	for _, file := range scan.files {
+		fmt.Fprintln(hash, file.name, file.mark)
+	}
 	return string(hash.Sum(nil))
 }

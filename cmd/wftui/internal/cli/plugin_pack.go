@@ -3,7 +3,8 @@ package cli
 import (
 	"archive/zip"
 	"io"
-	"io/fs"
+	"os"
+	"strings"
 
 	"github.com/wftui/wftui/core/fault"
 )
@@ -24,32 +25,38 @@ func (s *session) openPlugin(name string) (io.ReadCloser, error) {
 	zipped, into := io.Pipe()
 	go func() {
 		defer folder.Close()
-		into.CloseWithError(zipPlugin(folder.FS(), into))
+		into.CloseWithError(zipPlugin(folder, into))
 	}()
 	return zipped, nil
 }
 
 // zipPlugin leaves out times and Python's caches, so that the same files always have the same checksum.
-func zipPlugin(folder fs.FS, into io.Writer) error {
-	archive := zip.NewWriter(into)
-	err := walkFolder(folder, func(name string, entry fs.DirEntry) error {
-		if entry.IsDir() {
-			_, notVirtualEnv := fs.Stat(folder, name+"/pyvenv.cfg") // which works only where it was made
-			if entry.Name() == "__pycache__" || notVirtualEnv == nil {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		info, err := fs.Stat(folder, name) // follows a link
-		if err != nil || !info.Mode().IsRegular() {
-			return fault.Invalid.New("%s is neither a file nor a link to a file inside the plugin's folder; copy what it stands for there", name)
-		}
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
-		header.SetMode(0o644 | info.Mode()&0o100)
-		return zipFile(archive, folder, header)
-	})
+func zipPlugin(folder *os.Root, into io.Writer) error {
+	isCache := func(name string) bool {
+		_, notVirtualEnv := folder.Stat(name + "pyvenv.cfg") // which works only where it was made
+		return strings.HasSuffix("/"+name, "/__pycache__/") || notVirtualEnv == nil
+	}
+	scan, err := scanFolder(folder, isCache, func(string) (string, error) { return "", nil })
 	if err != nil {
 		return err
+	}
+	if len(scan.others) > 0 {
+		return fault.Invalid.New("%s is neither a file nor a link to a file inside the plugin's folder; copy what it stands for there", scan.others[0])
+	}
+	archive := zip.NewWriter(into)
+	for _, file := range scan.files {
+		info, err := folder.Stat(file.name)
+		if err != nil {
+			return err
+		}
+		if info.IsDir() {
+			continue
+		}
+		header := &zip.FileHeader{Name: file.name, Method: zip.Deflate}
+		header.SetMode(0o644 | info.Mode()&0o100)
+		if err := scan.zipFile(archive, header); err != nil {
+			return err
+		}
 	}
 	return archive.Close()
 }

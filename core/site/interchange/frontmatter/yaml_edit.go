@@ -1,29 +1,16 @@
-package interchange
+package frontmatter
 
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
 )
 
-// editYAML keeps the order, comments and spelling of all that was not edited.
-func (f frontMatter) editYAML(was, now fields) ([]byte, error) {
-	mapping, err := f.yamlMapping()
-	if err != nil {
-		return nil, err
-	}
-	if mapping, err = editedYAML(mapping, was, now); err != nil {
-		return nil, err
-	}
-	return yaml.Dump(withAnchors(mapping, map[*yaml.Node]bool{}), yaml.WithIndent(2), yaml.WithLineWidth(-1))
-}
-
 // editedYAML returns the node for now, where n was decoded as was. It leaves n as it is, for its aliases.
 func editedYAML(n *yaml.Node, was, now any) (_ *yaml.Node, err error) {
-	if reflect.DeepEqual(was, now) {
+	if isSame(was, now) {
 		return n, nil
 	}
 	edited := *unaliased(n)
@@ -50,7 +37,7 @@ func editedEntries(pairs []*yaml.Node, was, now fields) (_ []*yaml.Node, err err
 	pairs = slices.Clone(pairs)
 	for _, key := range slices.Sorted(maps.Keys(was)) {
 		value, stays := now[key]
-		if stays && reflect.DeepEqual(was[key], value) {
+		if stays && isSame(was[key], value) {
 			continue
 		}
 		if !stays || indexOfKey(pairs, key) < 0 {
@@ -60,7 +47,9 @@ func editedEntries(pairs []*yaml.Node, was, now fields) (_ []*yaml.Node, err err
 		case at < 0:
 			return nil, fmt.Errorf("the front matter's key %.80q cannot be edited here; edit the file", key)
 		case !stays:
-			pairs = slices.Delete(pairs, at, at+2)
+			for ; at >= 0; at = indexOfKey(pairs, key) {
+				pairs = slices.Delete(pairs, at, at+2)
+			}
 		default:
 			if pairs[at+1], err = editedYAML(pairs[at+1], was[key], value); err != nil {
 				return nil, err
@@ -84,7 +73,7 @@ func editedEntries(pairs []*yaml.Node, was, now fields) (_ []*yaml.Node, err err
 func editedItems(nodes []*yaml.Node, was, now []any) (edited []*yaml.Node, err error) {
 	for at, item := range now {
 		if len(was) != len(now) {
-			at = slices.IndexFunc(was, func(other any) bool { return reflect.DeepEqual(other, item) })
+			at = slices.IndexFunc(was, func(other any) bool { return isSame(other, item) })
 		}
 		node, before := &yaml.Node{}, any(nil)
 		if at >= 0 {
@@ -98,8 +87,9 @@ func editedItems(nodes []*yaml.Node, was, now []any) (edited []*yaml.Node, err e
 	return edited, nil
 }
 
+// indexOfKey finds the last of a repeated key, which is the one that counts.
 func indexOfKey(pairs []*yaml.Node, key string) int {
-	for at := 0; at < len(pairs); at += 2 {
+	for at := len(pairs) - 2; at >= 0; at -= 2 {
 		var decoded any
 		if n := unaliased(pairs[at]); n.Value == key || n.ShortTag() != "!!str" && n.Decode(&decoded) == nil && fmt.Sprint(decoded) == key {
 			return at
@@ -137,14 +127,15 @@ func unaliased(n *yaml.Node) *yaml.Node {
 }
 
 // withAnchors puts each anchor at its first use, since an edit may have replaced the node that had it.
+// It leaves out the comments that have lines of their own, since those stay in the text.
 func withAnchors(n *yaml.Node, defined map[*yaml.Node]bool) *yaml.Node {
 	target := unaliased(n)
 	if defined[target] {
-		return &yaml.Node{Kind: yaml.AliasNode, Value: target.Anchor, Alias: target, LineComment: n.LineComment}
+		return &yaml.Node{Kind: yaml.AliasNode, Value: target.Anchor, Alias: target, LineComment: n.LineComment, Line: n.Line, Column: n.Column}
 	}
 	defined[target] = target.Anchor != ""
 	copied := *target
-	copied.HeadComment, copied.LineComment, copied.FootComment, copied.Content = n.HeadComment, n.LineComment, n.FootComment, nil
+	copied.HeadComment, copied.LineComment, copied.FootComment, copied.Content = "", n.LineComment, "", nil
 	if copied.Tag == "!!merge" {
 		copied.Tag = "" // which would be written out
 	}

@@ -1,10 +1,11 @@
-package interchange
+package frontmatter
 
 import (
 	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,11 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange/internal/scalar"
 )
+
+// fields are front matter as its parser decodes it.
+type fields = map[string]any
 
 // isReserved reports whether a key would be taken for one of the repository's own properties.
 func isReserved(key string) bool {
@@ -65,35 +70,29 @@ func valueOfField(field any) (content.Value, error) {
 	if !isList {
 		items = []any{field}
 	}
-	var scalars []scalar
+	var scalars []scalar.Scalar
 	for _, item := range items {
 		if item != nil {
 			scalars = append(scalars, scalarOfField(item))
 		}
 	}
-	return valueOf(scalars, isList, content.TypeString)
+	return scalar.Value(scalars, isList, content.TypeString)
 }
 
 // jekyllDate is how Jekyll writes a time, which to YAML is only text.
 const jekyllDate = "2006-01-02 15:04:05 -0700"
 
-func scalarOfField(field any) scalar {
+func scalarOfField(field any) scalar.Scalar {
 	written := fmt.Sprint(field)
-	date := func(t time.Time) scalar {
-		return scalar{content.Date(t).Text(), content.TypeDate, content.Date(t).Text()}
-	}
+	date := func(t time.Time) scalar.Scalar { return scalar.Date(content.Date(t).Text(), t) }
 	switch field := field.(type) {
 	case bool:
-		return scalar{written, content.TypeBoolean, written}
-	case int, int64, uint64:
-		return scalar{written, numberType(written), written}
-	case json.Number:
-		if _, err := field.Float64(); err == nil {
-			return scalar{written, numberType(written), written}
-		}
+		return scalar.Boolean(written)
+	case int, int64, uint64, json.Number:
+		return scalar.Number(written)
 	case float64:
 		if !math.IsInf(field, 0) && !math.IsNaN(field) {
-			return scalar{written, content.TypeDouble, written}
+			return scalar.Double(written)
 		}
 	case time.Time:
 		return date(field)
@@ -106,7 +105,12 @@ func scalarOfField(field any) scalar {
 			return date(t)
 		}
 	}
-	return scalar{written, content.TypeString, written}
+	return scalar.Text(written)
+}
+
+// isSame compares decoded values. Unlike reflect.DeepEqual, it takes NaN for itself.
+func isSame(a, b any) bool {
+	return reflect.DeepEqual(a, b) || fmt.Sprintf("%#v", a) == fmt.Sprintf("%#v", b)
 }
 
 // editedField returns what was decoded as was, with the edits that turned the node before into now.

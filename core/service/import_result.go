@@ -1,0 +1,67 @@
+package service
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/site/interchange"
+	"github.com/wftui/wftui/core/text"
+)
+
+// namedOverwrites is how many overwritten pages get a warning of their own.
+const namedOverwrites = 20
+
+func (j *importJob) present() api.ImportResult {
+	r := j.report
+	result := api.ImportResult{
+		Path: r.Path, Nodes: r.Nodes, Pages: r.Pages, Assets: r.Assets, Kept: r.Kept, Edited: r.Edited,
+		Overwritten: orEmpty(r.Overwritten), PrunesMost: r.PrunesMost, Warnings: orEmpty(slices.Clone(r.Warnings)),
+	}
+	gone, removed := orEmpty(r.Gone), []string{}
+	if j.asked.Prune {
+		gone, removed = removed, gone
+	}
+	if format := j.upload.Format; format == interchange.MarkdownSite || format == interchange.PlainFiles {
+		result.Files = &api.ImportedFiles{
+			Added: orEmpty(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged, LeftOut: orEmpty(r.LeftOut),
+		}
+	} else {
+		gone = slices.DeleteFunc(slices.Clone(gone), func(path string) bool { return !j.user.Can(access.Read, path) })
+		result.Changes = &api.ImportedChanges{Added: len(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged}
+	}
+	for _, path := range r.Overwritten[:min(len(r.Overwritten), namedOverwrites)] {
+		result.Warnings = append(result.Warnings, path+" was edited in the workspace too; the import replaces those edits, which `wftui content versions` keeps")
+	}
+	if more := len(r.Overwritten) - namedOverwrites; more > 0 {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("so were %s more, which --json lists", text.Number(more)))
+	}
+	return result
+}
+
+// summary is the import's line in the audit trail. A site that is watched gets none while nothing changes.
+func (j *importJob) summary() string {
+	switch r := j.report; {
+	case j.upload.Format != interchange.MarkdownSite && len(r.Pruned) == 0:
+		return fmt.Sprintf("%s from %s", text.Count(r.Nodes, "node"), j.asked.Name)
+	case r.HasChanged:
+		return fmt.Sprintf("%d added, %d changed and %d removed from %s", len(r.Added), len(r.Changed), len(r.Pruned), j.asked.Name)
+	default:
+		return ""
+	}
+}
+
+func (in *view) warnOfStillPublished(removed []string) []string {
+	var published []string
+	for _, path := range removed {
+		if live.Publications.Get(in.r, path) != nil {
+			published = append(published, path)
+		}
+	}
+	if len(published) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("what was removed stays published until a workflow deactivates it: %s, such as %s", text.Count(len(published), "file"), published[0])}
+}
