@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -62,7 +63,7 @@ func (v *Revision) seal(r storage.Reader, previous *Revision) {
 		body, data = cheapestForm(r, previous, *buffer)
 	}
 	body.Size, body.Data = len(*buffer), compress(data)
-	body.HasBinaries = hasBinaries(root)
+	body.HasBinaries, body.Sum = hasBinaries(root), xxhash.Sum64(*buffer)
 	v.Body = body
 }
 

@@ -76,6 +76,7 @@ func TestEveryRevisionReadsBackAndASmallEditIsSmall(t *testing.T) {
 	err = db.View(func(r storage.Reader) error {
 		for v := range List(r, Ref{7, uint64(len(states))}) {
 			want := states[v.Number-1]
+			decoded = nodeCache{}
 			if got := v.Root(r); !bytes.Equal(encode(nil, got), encode(nil, want)) || got.Name != "page" || len(content.Diff(got, want)) > 0 {
 				t.Errorf("revision %d differs: %v", v.Number, content.Diff(got, want))
 			}

@@ -41,11 +41,7 @@ func (v *Revision) Root(r storage.Reader) *content.Node {
 
 func (v *Revision) decode(r storage.Reader) (*content.Node, error) {
 	if !v.sharesBody() {
-		encoded, err := v.expand(r)
-		if err != nil {
-			return nil, err
-		}
-		return decode(encoded, nameAt(v.Path))
+		return v.decodeOwn(r)
 	}
 	shared := v.base(r).Root(r)
 	if shared == nil {
@@ -59,6 +55,21 @@ func (v *Revision) decode(r storage.Reader) (*content.Node, error) {
 	return &renamed, nil
 }
 
+func (v *Revision) decodeOwn(r storage.Reader) (*content.Node, error) {
+	if root := decoded.get(v); root != nil {
+		return root, nil
+	}
+	encoded, err := v.expand(r)
+	if err != nil {
+		return nil, err
+	}
+	root, err := decode(encoded, nameAt(v.Path))
+	if err == nil {
+		decoded.put(v, root)
+	}
+	return root, err
+}
+
 func nameAt(path string) string {
 	if path == "/" {
 		return ""
@@ -68,9 +79,17 @@ func nameAt(path string) string {
 
 // Prefetch says which revisions are about to be read; see storage.Table.Prefetch.
 func Prefetch(r storage.Reader, refs []Ref) {
-	if storage.IsDistant(r) {
-		revisions.Prefetch(r, slices.Values(keysOf(refs)))
+	if !storage.IsDistant(r) {
+		return
 	}
+	revisions.Prefetch(r, slices.Values(keysOf(refs)))
+	var bases []Ref
+	for _, ref := range refs {
+		if v := Get(r, ref); v != nil && v.Body.Base != 0 {
+			bases = append(bases, Ref{ref.Document, v.Body.Base})
+		}
+	}
+	revisions.Prefetch(r, slices.Values(keysOf(bases)))
 }
 
 func keysOf(refs []Ref) []string {

@@ -107,6 +107,7 @@ type Body struct {
 	Data   []byte // compressed; empty if the nodes are those of Base
 
 	HasBinaries bool
+	Sum         uint64 // of the encoded nodes, which unlike the Hash covers their ids and stamps
 }
 
 // Pin marks a revision that must never be thinned out.

@@ -37,13 +37,14 @@ func (z Action) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Body) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendUint64(o, z.Base)
 	o = msgp.AppendInt(o, z.Length)
 	o = msgp.AppendInt(o, z.Size)
 	o = msgp.AppendBytes(o, z.Data)
 	o = msgp.AppendBool(o, z.HasBinaries)
+	o = msgp.AppendUint64(o, z.Sum)
 	return
 }
 
@@ -96,6 +97,14 @@ func (z *Body) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Sum, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Sum")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -110,7 +119,7 @@ func (z *Body) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Body) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.IntSize + msgp.BytesPrefixSize + len(z.Data) + msgp.BoolSize
+	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.IntSize + msgp.BytesPrefixSize + len(z.Data) + msgp.BoolSize + msgp.Uint64Size
 	return
 }
 

@@ -86,13 +86,26 @@ func Prefetch(r storage.Reader, paths iter.Seq[string]) {
 		}
 	}
 	entries.Prefetch(r, slices.Values(keys))
-	var latest []history.Ref
+	var found []place
 	for _, key := range keys {
 		if info := entries.Get(r, key).visible(r); info != nil {
-			latest = append(latest, info.Revision)
+			found = append(found, place{info: info})
 		}
 	}
+	prefetchNodes(r, found)
+}
+
+// prefetchNodes asks a distant store for as many of the documents as a reader's cache holds, and returns
+// how many that is.
+func prefetchNodes(r storage.Reader, documents []place) int {
+	const mostBytes = 1 << 20
+	var latest []history.Ref
+	for bytes := 0; len(latest) < len(documents) && bytes < mostBytes; {
+		info := documents[len(latest)].info
+		latest, bytes = append(latest, info.Revision), bytes+info.Extent.Bytes
+	}
 	history.Prefetch(r, latest)
+	return len(latest)
 }
 
 // Observe tells, after each commit that has changed content, where: at a path, and perhaps below it.

@@ -88,7 +88,7 @@ func (d *format1Document) migrate(tx *storage.Tx, now time.Time) {
 		now = modified
 	}
 	adopt(tx, info.Revision, d.Path, &root, now, d.Editor)
-	search.Note(tx, history.Ref{}, info.Revision)
+	search.Note(tx, search.State{}, search.State{Ref: info.Revision})
 	w.Time = now
 	w.link(p, info)
 	w.count(1)

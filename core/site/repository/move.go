@@ -8,6 +8,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/search"
 )
 
 func (w Writer) move(from, to, before string) error {
@@ -62,7 +63,7 @@ func (w Writer) moveDocument(from, to string) error {
 		info.Order = w.nextOrder()
 	}
 	if target.name() != source.name() {
-		w.index(source.info.Revision, info.Revision)
+		w.index(search.State{Ref: source.info.Revision}, search.State{Ref: info.Revision})
 	}
 	w.put(source, nil)
 	w.link(target, info)

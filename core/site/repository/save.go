@@ -35,9 +35,9 @@ func (w Writer) save(p place, info Info, root *content.Node) place {
 		w.stage.chunk.bytes += info.Extent.Bytes
 	}
 	info.Referrers = w.referrers(p.info, root)
-	before := info.Revision
+	before := search.State{Ref: info.Revision, Root: previous.Root(w.Tx)}
 	history.Append(w.Tx, w.nextRevision(&info, p.path, action), previous, root)
-	w.index(before, info.Revision)
+	w.index(before, search.State{Ref: info.Revision, Root: root})
 	w.report(p)
 	if isNew {
 		w.count(1)
@@ -149,7 +149,7 @@ func (w Writer) report(p place) {
 	}
 }
 
-func (w Writer) index(before, after history.Ref) {
+func (w Writer) index(before, after search.State) {
 	if w.stage == nil { // which indexes its own documents
 		search.Note(w.Tx, before, after)
 	}

@@ -34,18 +34,12 @@ type source struct {
 }
 
 func (s *source) Document(path string) (*content.Node, error) {
-	const atOnce = 32
 	i, found := slices.BinarySearchFunc(s.listed, path, func(p place, path string) int { return strings.Compare(p.path, path) })
 	if !found || storage.IsDraft(s.reader) {
 		return Stat(s.reader, path).Read(s.reader), s.reader.Err()
 	}
 	if i >= s.prefetched && storage.IsDistant(s.reader) {
-		s.prefetched = min(i+atOnce, len(s.listed))
-		var refs []history.Ref
-		for _, p := range s.listed[i:s.prefetched] {
-			refs = append(refs, p.info.Revision)
-		}
-		history.Prefetch(s.reader, refs)
+		s.prefetched = i + prefetchNodes(s.reader, s.listed[i:])
 	}
 	return s.listed[i].info.Read(s.reader), s.reader.Err()
 }

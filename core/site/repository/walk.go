@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -20,22 +19,22 @@ func Below(r storage.Reader, path string) iter.Seq2[string, *Info] {
 
 // Descendants is Below with each document's nodes.
 func Descendants(r storage.Reader, path string) iter.Seq2[string, *Document] {
-	const atOnce = 32 // are asked of a distant store
+	const atOnce = 64
 	return func(yield func(string, *Document) bool) {
 		var waiting []place
-		var refs []history.Ref
 		flush := func() bool {
-			history.Prefetch(r, refs)
-			for _, p := range waiting {
-				if document := p.info.document(r, p.path); document == nil || !yield(p.path, document) {
+			for fetched := 0; len(waiting) > 0; fetched, waiting = fetched-1, waiting[1:] {
+				if fetched == 0 {
+					fetched = prefetchNodes(r, waiting)
+				}
+				if document := waiting[0].info.document(r, waiting[0].path); document == nil || !yield(document.Path, document) {
 					return false
 				}
 			}
-			waiting, refs = waiting[:0], refs[:0]
 			return true
 		}
 		for path, info := range Below(r, path) {
-			waiting, refs = append(waiting, place{path: path, info: info}), append(refs, info.Revision)
+			waiting = append(waiting, place{path: path, info: info})
 			if len(waiting) == atOnce && !flush() {
 				return
 			}

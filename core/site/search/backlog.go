@@ -4,21 +4,43 @@ import (
 	"context"
 	"slices"
 
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/query/index"
 	"github.com/wftui/wftui/storage"
 )
 
-// Note records that a document has gone from one revision to another. For a new one, before is zero.
-func Note(tx *storage.Tx, before, after history.Ref) {
+// State is a revision of a document. Its Root may be nil if that is not at hand.
+type State struct {
+	history.Ref
+	Root *content.Node
+}
+
+// Note records that a document has gone from one state to another. For a new one, before is zero.
+func Note(tx *storage.Tx, before, after State) {
 	next := &unindexed{Document: after.Document, Indexed: before.Number, Latest: after.Number}
 	if before.Number == 0 || storage.IsDraft(tx) { // of a draft, only its own queries ask
 		backlog.Insert(tx, next)
 		return
 	}
+	next.HasTerms = before.Root != nil && after.Root != nil
 	if waiting := backlog.Get(tx, storage.Ascending(after.Document)); waiting != nil {
-		next.Indexed = waiting.Indexed
+		next.Indexed, next.Terms, next.Lost = waiting.Indexed, slices.Clip(waiting.Terms), waiting.Lost
+		next.HasTerms = next.HasTerms && waiting.HasTerms && waiting.Latest == before.Number
 	}
+	next.addTerms(before.Root, after.Root)
 	backlog.Put(tx, next)
+}
+
+func (u *unindexed) addTerms(before, after *content.Node) {
+	const mostBytes, mostTerms = 256, 32
+	if u.HasTerms {
+		lost, complete := index.TermsWithin(mostBytes, before, after, func(term []byte) { u.Terms = append(u.Terms, string(term)) })
+		u.Lost, u.HasTerms = u.Lost || lost, complete && len(u.Terms) <= mostTerms
+	}
+	if !u.HasTerms {
+		u.Terms = nil
+	}
 }
 
 // Observe calls changed after each commit that gives CatchUp, Merge or Sweep something to do. It must
@@ -80,6 +102,10 @@ func (b *Builder) addBacklog(r storage.Reader, waiting []*unindexed) (err error)
 		if i%prefetched == 0 {
 			history.Prefetch(r, revisionsOf(waiting[i:min(i+prefetched, len(waiting))]))
 		}
+		if u.HasTerms {
+			b.addNoted(u)
+			continue
+		}
 		root := history.Read(r, history.Ref{Document: u.Document, Number: u.Latest})
 		switch {
 		case root == nil: // it has been erased
@@ -98,12 +124,23 @@ func (b *Builder) addBacklog(r storage.Reader, waiting []*unindexed) (err error)
 	return nil
 }
 
+func (b *Builder) addNoted(u *unindexed) {
+	for _, term := range u.Terms {
+		b.batch.addTerm(u.Document, []byte(term))
+	}
+	if u.Lost {
+		b.next.Outdated++
+	}
+}
+
 // prefetched is how many documents are asked of a distant store at once.
 const prefetched = 32
 
 func revisionsOf(waiting []*unindexed) (refs []history.Ref) {
 	for _, u := range waiting {
-		refs = append(refs, history.Ref{Document: u.Document, Number: u.Latest}, history.Ref{Document: u.Document, Number: u.Indexed})
+		if !u.HasTerms {
+			refs = append(refs, history.Ref{Document: u.Document, Number: u.Latest}, history.Ref{Document: u.Document, Number: u.Indexed})
+		}
 	}
 	return refs
 }
@@ -123,7 +160,9 @@ func shorten(tx *storage.Tx, done []*unindexed) {
 		case now.Latest == u.Latest:
 			backlog.Delete(tx, storage.Ascending(u.Document))
 		case now.Indexed == u.Indexed:
-			backlog.Put(tx, &unindexed{Document: u.Document, Indexed: u.Latest, Latest: now.Latest})
+			rest := *now
+			rest.Indexed = u.Latest
+			backlog.Put(tx, &rest)
 		}
 	}
 }

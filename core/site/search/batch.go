@@ -24,23 +24,25 @@ type postingList struct {
 
 // add gathers a document's terms; see index.Terms.
 func (b *batch) add(document uint64, before, root *content.Node) (lost bool) {
+	return index.Terms(before, root, func(term []byte) { b.addTerm(document, term) })
+}
+
+func (b *batch) addTerm(document uint64, term []byte) {
 	const termBytes = 112 // a list, its place in the map, and their first allocations
-	if b.terms == nil {
-		b.terms = map[string]*postingList{}
+	list := b.terms[string(term)]
+	if list == nil {
+		if b.terms == nil {
+			b.terms = map[string]*postingList{}
+		}
+		list = new(postingList)
+		b.terms[string(term)] = list
+		b.bytes += termBytes + len(term)
 	}
-	return index.Terms(before, root, func(term []byte) {
-		list := b.terms[string(term)]
-		if list == nil {
-			list = new(postingList)
-			b.terms[string(term)] = list
-			b.bytes += termBytes + len(term)
-		}
-		if list.last != document {
-			list.distances = binary.AppendVarint(list.distances, int64(document-list.last))
-			list.last = document
-			b.bytes += 2
-		}
-	})
+	if list.last != document {
+		list.distances = binary.AppendVarint(list.distances, int64(document-list.last))
+		list.last = document
+		b.bytes += 2
+	}
 }
 
 // sorted visits the terms in order. Each set is valid only until the next.

@@ -40,6 +40,11 @@ type unindexed struct {
 	Document uint64
 	Indexed  uint64 // the number of a revision whose terms the index has; 0 for none
 	Latest   uint64
+
+	// Small edits leave their new terms here, so that the revisions need not be read again.
+	HasTerms bool
+	Terms    []string
+	Lost     bool // see index.Terms
 }
 
 const segmentIDs storage.Sequence = "search segment"

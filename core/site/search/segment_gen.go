@@ -162,13 +162,19 @@ func (z *segment) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z unindexed) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *unindexed) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendUint64(o, z.Document)
 	o = msgp.AppendUint64(o, z.Indexed)
 	o = msgp.AppendUint64(o, z.Latest)
+	o = msgp.AppendBool(o, z.HasTerms)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Terms)))
+	for za0001 := range z.Terms {
+		o = msgp.AppendString(o, z.Terms[za0001])
+	}
+	o = msgp.AppendBool(o, z.Lost)
 	return
 }
 
@@ -205,6 +211,43 @@ func (z *unindexed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.HasTerms, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "HasTerms")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Terms")
+			return
+		}
+		if cap(z.Terms) >= int(zb0002) {
+			z.Terms = (z.Terms)[:zb0002]
+		} else {
+			z.Terms = make([]string, zb0002)
+		}
+		for za0001 := range z.Terms {
+			z.Terms[za0001], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Terms", za0001)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Lost, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Lost")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -218,7 +261,11 @@ func (z *unindexed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z unindexed) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.Uint64Size + msgp.Uint64Size
+func (z *unindexed) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.Uint64Size + msgp.Uint64Size + msgp.BoolSize + msgp.ArrayHeaderSize
+	for za0001 := range z.Terms {
+		s += msgp.StringPrefixSize + len(z.Terms[za0001])
+	}
+	s += msgp.BoolSize
 	return
 }

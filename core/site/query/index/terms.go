@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"unicode/utf8"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -14,9 +15,15 @@ import (
 // If before is not nil, it leaves out what is unchanged since then, and reports whether a term of before
 // may have been lost.
 func Terms(before, document *content.Node, add func(term []byte)) (lost bool) {
-	c := collector{add: add, term: make([]byte, 0, 64)}
+	lost, _ = TermsWithin(math.MaxInt, before, document, add)
+	return lost
+}
+
+// TermsWithin is Terms, but gives up once the new nodes and values have more than limit bytes.
+func TermsWithin(limit int, before, document *content.Node, add func(term []byte)) (lost, complete bool) {
+	c := collector{add: add, term: make([]byte, 0, 64), left: limit}
 	c.node(before, document, content.ID{})
-	return c.lost
+	return c.lost, c.left >= 0
 }
 
 // IDTerm returns the term under which the documents with an id, or one of its family, are found.
@@ -26,14 +33,16 @@ type collector struct {
 	add  func(term []byte)
 	term []byte // room for one
 	lost bool
+	left int // of the limit
 }
 
 func (c *collector) node(before, n *content.Node, parent content.ID) {
-	if before == n {
+	if before == n || c.left < 0 {
 		return
 	}
 	if before == nil {
 		before = &content.Node{}
+		c.left -= len(n.Name) + len(n.Type)
 	} else if before.Name != n.Name || before.Type != n.Type || len(before.Children) > len(n.Children) {
 		c.lost = true
 	}
@@ -86,6 +95,10 @@ func (c *collector) property(name string, value content.Value) {
 	}
 	hasWords := fulltext.IsText(value.Type) && !fulltext.IsTechnical(name)
 	for _, item := range value.Items {
+		c.left -= len(name) + len(item)
+		if c.left < 0 {
+			return
+		}
 		if field := appendProperty(c.term, name); kind == plan.Text {
 			c.add(appendText(field, item))
 		} else {
