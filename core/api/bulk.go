@@ -68,7 +68,7 @@ type StartRunRequest struct {
 	RunPlan
 	Paths []string `json:"paths,omitempty"`
 	// Repeat names a run to do again with the model's latest version: its query anew, or its list.
-	// Only a Title and a Trial are taken from this request. It takes the place of a run that is stopped.
+	// Only a Title, a Trial and an Override are taken from this request. It takes the place of a run that is stopped.
 	Repeat string `json:"repeat,omitempty"`
 	// DryRun stores nothing and calls nothing outside. It foresees the first Sample payloads, 20 by default.
 	DryRun bool `json:"dry_run,omitempty"`

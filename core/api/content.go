@@ -137,6 +137,7 @@ type Version struct {
 	Label    string    `json:"label"`
 	Time     time.Time `json:"time"`
 	By       string    `json:"by"`
+	Live     bool      `json:"live"` // it is what the public sees
 }
 
 // Preview is a payload as a reviewer reads it.

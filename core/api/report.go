@@ -127,10 +127,10 @@ type TrailRequest struct {
 	Format  TrailFormat `json:"format,omitempty"`  // CSV, if empty
 }
 
-// TrailEntry is a line of an instance's history, or of the administrators' audit log.
+// TrailEntry is a line of an instance's history, the publishing log, a document's history or the administrators' audit log.
 type TrailEntry struct {
 	Time     time.Time `json:"time"`
-	Source   string    `json:"source"` // workflow or admin
+	Source   string    `json:"source"` // workflow, publishing, content or admin
 	By       string    `json:"by"`
 	Actor    string    `json:"actor"` // the administrator who acted as By
 	Event    string    `json:"event"`

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
@@ -101,22 +100,6 @@ func TestARestartForgetsWhatApproversAnswered(t *testing.T) {
 	w.fillIn(w.first, "ok", "yes")
 	w.restart(id)
 	wantAt(t, w.Show(id), api.Running, "review")
-}
-
-func TestAPageInReviewIsNotMovedOverAPublishedOneWithoutTheRight(t *testing.T) {
-	w := newNewsroom(t)
-	home := w.Page("/content/site/home", "Home")
-	w.runToEnd("publish_example", home)
-	w.request(` [{participant: reviewers}, ` + embargo + `, {process: activate}]`)
-	w.decide(w.first)
-	move := func(from, to string) error {
-		_, err := api.MoveNode.Call(t.Context(), w.author, api.MoveRequest{Path: from, To: to})
-		return err
-	}
-	w.Must(move(home, "/content/site/old-home"))
-	wantText(t, fmt.Sprint(move(page, home)), "would replace what is published at "+home)
-	w.Grant("author", access.Publish, home)
-	w.Must(move(page, home))
 }
 
 func TestMigrationNamesATaskThatBecomesAnApprovalAfterItWasDone(t *testing.T) {

@@ -90,19 +90,10 @@ func TestDecisionIsBoundToTheRevisionShown(t *testing.T) {
 		request := api.CompleteRequest{Tasks: []api.Shown{{ID: shown.ID, Revision: revision}}, Route: "Approve"}
 		return servicetest.Call(w.Workspace, w.first, api.CompleteTasks, request)[0]
 	}
-	wantText(t, decide("").Error, "someone else", "Swapped", now.Revision)
+	wantText(t, decide("").Error, "no longer at the revision", "Swapped", now.Revision)
 	wantText(t, decide(shown.Revision).Error, "no longer at the revision", "Swapped", now.Revision)
 	wantAt(t, *decide(now.Revision).Instance, api.Completed)
 	wantText(t, w.Decide(w.second, shown.ID, "Reject").Error, "first already decided Approve")
-}
-
-func TestReviewersOwnEditNeedsNoRevision(t *testing.T) {
-	w := newNewsroom(t)
-	w.Grant("first", access.Write, page)
-	w.Start(w.author, "request_for_activation", page)
-	w.Edit(w.first, page, "jcr:title", "Typo fixed")
-	wantText(t, w.Decide(w.second, w.Inbox(w.second)[0].ID, "Approve").Error, "someone else")
-	wantAt(t, w.Complete(w.first, "Approve"), api.Completed)
 }
 
 func TestEditAfterApprovalReturnsToTheReview(t *testing.T) {
@@ -152,6 +143,7 @@ func TestApprovalSurvivesTheApproversOwnFields(t *testing.T) {
 
 func TestTwoApproversOtherThanTheAuthor(t *testing.T) {
 	w := newNewsroom(t)
+	w.runToEnd("publish_example", page) // so that the administrator is no author of what is to come
 	w.request(`
   - {id: review, participant: reviewers, approvals: 2, four_eyes: true}
   - process: activate`)

@@ -94,6 +94,7 @@ func TestABackupHoldsEveryRecordOfOneMoment(t *testing.T) {
 		}
 	}
 	wantSound(copied)
+	servicetest.Call(copied, copied.Admin, api.ShowTask, api.TaskRequest{ID: copied.Inbox(copied.Admin)[0].ID})
 	if finished := copied.Complete(copied.Admin, ""); finished.State != api.Completed {
 		t.Errorf("the restored instance is %s", finished.State)
 	}

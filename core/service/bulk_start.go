@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
@@ -41,7 +42,11 @@ func (c *call) startRun(request api.StartRunRequest) (api.Run, error) {
 	}
 	id, err := write(c, func(change *engine.Change) (uint64, error) {
 		id := bulk.Create(change, p.plan, c.by, p.payloads)
-		c.audit(change, "run "+formatID(id), fmt.Sprintf("%s on %s", p.plan.Model, text.Count(len(p.payloads), "payload")))
+		detail := fmt.Sprintf("%s on %s", p.plan.Model, text.Count(len(p.payloads), "payload"))
+		if p.plan.Override != "" {
+			detail += ", with an override: " + p.plan.Override
+		}
+		c.audit(change, "run "+formatID(id), detail)
 		if p.repeats != 0 {
 			return id, bulk.Replace(change, bulk.Get(change.Tx, p.repeats), id)
 		}
@@ -74,6 +79,7 @@ func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 		p.plan, err = planOf(request.RunPlan)
 	} else if earlier, err = in.findRun(request.Repeat); err == nil {
 		p.plan, p.repeats, relative = earlier.Plan, earlier.ID, earlier.Selection.Relative
+		p.plan.Override = request.Override   // a reason is given for one run
 		if earlier.State == bulk.Completed { // even if a trial covered all of it
 			p.plan.Trial = 0
 		}
@@ -82,6 +88,9 @@ func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 		if earlier.Selection.Query == "" {
 			hits, relative = bulk.Listed(bulk.Payloads(in.r, earlier.ID)), ""
 		}
+	}
+	if err == nil {
+		err = in.checkOverride(p.plan.Override)
 	}
 	if err == nil {
 		p.version, err = in.modelToStart(p.plan.Model, p.plan.Variables)
@@ -111,7 +120,7 @@ func planOf(asked api.RunPlan) (plan bulk.Plan, err error) {
 		Title: asked.Title, Model: asked.Model, Runner: cmp.Or(bulk.Runner(strings.ToLower(asked.Runner)), bulk.Engine),
 		Selection: bulk.Selection{Query: asked.Query, Language: asked.Language, Bindings: asked.Bindings, List: asked.List, Relative: asked.Relative},
 		Variables: asked.Variables, Rate: asked.Rate, Retries: asked.Retries, FailureShare: asked.FailureShare,
-		Trial: asked.Trial, NoLaunchers: asked.NoLaunchers, Purge: asked.Purge,
+		Trial: asked.Trial, NoLaunchers: asked.NoLaunchers, Purge: asked.Purge, Override: asked.Override,
 	}
 	if plan.InFlight = cmp.Or(asked.InFlight, defaultInFlight[plan.Runner], 1); plan.Runner == bulk.Serial {
 		plan.InFlight = min(plan.InFlight, 1)
@@ -172,6 +181,7 @@ func (c *call) foresee(p *proposal, request api.StartRunRequest) (api.Run, error
 			Payload: payload, Changes: presentDifferences(forecast.Changes), Published: forecast.Published,
 			Unpublished: forecast.Unpublished, Skipped: forecast.Skipped, WaitsAt: forecast.WaitsAt,
 		}
+		sample.Manifest = c.presentChanges(slices.Values(forecast.Manifest))
 		if forecast.Failure != nil {
 			sample.Failure = &api.Failure{Step: forecast.Failure.Step, Message: forecast.Failure.Message}
 		}

@@ -34,7 +34,7 @@ func (c *call) presentRun(run *bulk.Run) api.Run {
 			Title: run.Title, Model: run.Model, Runner: string(run.Runner), Variables: run.Variables,
 			Query: run.Selection.Query, Language: run.Selection.Language, Bindings: run.Selection.Bindings,
 			List: run.Selection.List, Relative: run.Selection.Relative,
-			InFlight: run.InFlight, Rate: run.Rate, Retries: run.Retries, FailureShare: run.FailureShare,
+			Override: run.Override, InFlight: run.InFlight, Rate: run.Rate, Retries: run.Retries, FailureShare: run.FailureShare,
 			Trial: run.Trial, NoLaunchers: run.NoLaunchers, Purge: run.Purge,
 		},
 		Actions: api.Permits{

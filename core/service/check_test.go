@@ -27,7 +27,7 @@ func TestCheckFindsAndRebuildsWhatDoesNotFollowFromTheRecords(t *testing.T) {
 	var store storage.Store
 	w := workspaceInUse(t, servicetest.Options{Store: func(s storage.Store) storage.Store { store = s; return s }})
 	wantSound(w)
-	task, stray, count := firstIn(w, store, "instance by task"), firstIn(w, store, "entry by order"), firstIn(w, store, "publication count by nothing")
+	task, stray, count := firstIn(w, store, "instance by task"), firstIn(w, store, "entry by order"), firstIn(w, store, "live document count by nothing")
 	w.Must(store.Commit([]storage.Write{
 		{Key: task.Key, Delete: true},
 		{Key: append(stray.Key, "-gone"...), Value: stray.Value},
@@ -39,7 +39,7 @@ func TestCheckFindsAndRebuildsWhatDoesNotFollowFromTheRecords(t *testing.T) {
 	for _, flaw := range servicetest.Call(w, w.Admin, api.CheckWorkspace, api.CheckWorkspaceRequest{}).Flaws {
 		places = append(places, flaw.Place)
 	}
-	if got := strings.Join(places, ", "); got != "entry by order, instance by task, instance count by assignee, publication count by nothing" {
+	if got := strings.Join(places, ", "); got != "entry by order, instance by task, instance count by assignee, live document count by nothing" {
 		t.Fatalf("the check blames %s", got)
 	}
 	if check := servicetest.Call(w, w.Admin, api.CheckWorkspace, api.CheckWorkspaceRequest{Rebuild: true}); check.Rebuilt != 4 || check.Flawed > 0 {

@@ -11,7 +11,6 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 )
 
@@ -21,36 +20,36 @@ const (
 	maxShownBytes     = 1 << 20
 )
 
-// fileChanges spells out the files that publishing a payload would add or replace. Rendering leaves
+// fileChanges spells out the files that publishing a tree would add or replace. Rendering leaves
 // things out, and a script or a template has no rendering at all.
-func (in *view) fileChanges(payload *repository.Payload, published *content.Node) (changes []api.Difference) {
-	siteFile, inSite := payload.Root.SiteFile(payload.Path)
-	if _, mediaType, _ := payload.Root.File(); isPicture(mediaType) && !inSite {
+func (c *call) fileChanges(top string, published, root *content.Node, room *int64) (changes []api.Difference) {
+	siteFile, inSite := root.SiteFile(top)
+	if _, mediaType, _ := root.File(); isPicture(mediaType) && !inSite {
 		return nil // it is drawn
 	}
-	if published == nil && payload.Root.IsMarkdown() { // later, its properties' differences hold all of it
-		written, _ := interchange.Markdown(payload.Root) // what cannot be written is not published
+	if published == nil && root.IsMarkdown() { // later, its properties' differences hold all of it
+		written, _ := interchange.Markdown(root) // what cannot be written is not published
 		changes = append(changes, api.Difference{Path: path.Base(siteFile), Kind: string(content.Added), After: written})
 	}
 	var earlier map[string]*content.Node
 	if published != nil {
-		earlier = maps.Collect(published.Walk(payload.Path))
+		earlier = maps.Collect(published.Walk(top))
 	}
-	room, lastFile := int64(maxShownBytes), ""
-	for at, node := range payload.Root.Walk(payload.Path) {
+	var lastFile string
+	for at, node := range root.Walk(top) {
 		bytes, _, isFile := node.File()
 		if !isFile || lastFile != "" && content.Within(at, lastFile) { // renditions and sub-assets get no files
 			continue
 		}
 		lastFile = at
-		change := api.Difference{Path: cmp.Or(strings.TrimPrefix(at[len(payload.Path):], "/"), node.Name), Kind: string(content.Added)}
+		change := api.Difference{Path: cmp.Or(strings.TrimPrefix(at[len(top):], "/"), node.Name), Kind: string(content.Added)}
 		if was := earlier[at]; was != nil {
 			if old, _, _ := was.File(); old.Hash == bytes.Hash {
 				continue
 			}
-			change.Kind, change.Before = string(content.Changed), in.spellOut(was, &room)
+			change.Kind, change.Before = string(content.Changed), c.spellOut(was, room)
 		}
-		change.After = in.spellOut(node, &room)
+		change.After = c.spellOut(node, room)
 		changes = append(changes, change)
 	}
 	return changes
@@ -61,19 +60,19 @@ func isPicture(mediaType string) bool {
 }
 
 // spellOut returns a file's text while there is room, and else says what it is.
-func (in *view) spellOut(file *content.Node, room *int64) string {
+func (c *call) spellOut(file *content.Node, room *int64) string {
 	bytes, mediaType, _ := file.File()
 	if !isPicture(mediaType) && bytes.Size <= min(*room, maxShownFileBytes) {
 		*room -= bytes.Size
-		if written, err := in.readAll(bytes); err == nil && utf8.ValidString(written) && !strings.Contains(written, "\x00") {
+		if written, err := c.readAll(bytes); err == nil && utf8.ValidString(written) && !strings.Contains(written, "\x00") {
 			return written
 		}
 	}
 	return "(" + mediaType + ", " + text.Bytes(bytes.Size) + "; not shown here)"
 }
 
-func (in *view) readAll(bytes content.Binary) (string, error) {
-	file, err := in.Blobs.Open(bytes)
+func (c *call) readAll(bytes content.Binary) (string, error) {
+	file, err := c.Blobs.Open(bytes)
 	if err != nil {
 		return "", err
 	}

@@ -78,9 +78,7 @@ func (in *view) getNode(request api.NodeRequest) (api.Node, error) {
 		}
 	}
 	document, _ := content.Split(path)
-	if publication := live.Publications.Get(in.r, document); publication != nil {
-		shown.PublishedRevision = publication.Revision
-	}
+	shown.PublishedRevision = live.PublishedRevision(in.r, document)
 	if request.Published || request.Revision != "" {
 		for _, child := range node.Children {
 			shown.Children = append(shown.Children, child.Name)

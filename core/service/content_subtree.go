@@ -93,6 +93,7 @@ func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
 		if left := len(live.PublishedWithin(in.r, from)); left > 0 {
 			node.Warnings = append(node.Warnings, fmt.Sprintf("%s still has %s published; each goes when it is next published or withdrawn",
 				from, text.Count(left, "document")))
+			node.Warnings = append(node.Warnings, in.warnOfUsers(from)...)
 		}
 		return node, nil
 	})
@@ -108,11 +109,15 @@ func (c *call) removeNode(request api.RemoveRequest) (removal api.Removal, err e
 	if err != nil {
 		return removal, err
 	}
-	removal.Published, err = read(c, func(in *view) (int, error) { return len(live.PublishedWithin(in.r, removal.Path)), nil })
-	if err == nil {
-		removal.Warnings, err = c.settleEdit(request.NoWait)
+	if removal.Warnings, err = c.settleEdit(request.NoWait); err != nil {
+		return removal, err
 	}
-	return removal, err
+	return read(c, func(in *view) (api.Removal, error) {
+		if removal.Published = len(live.PublishedWithin(in.r, removal.Path)); removal.Published > 0 {
+			removal.Warnings = append(removal.Warnings, in.warnOfUsers(removal.Path)...)
+		}
+		return removal, nil
+	})
 }
 
 func (c *call) rehearseRemoval(e subtreeEdit) (api.Removal, error) {

@@ -29,8 +29,7 @@ func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 		size = sortedPageSize(request.Paging, count())
 	}
 	return pageOfSize(size, request.Paging, list, count, func(task engine.Task) api.Task {
-		payload, _ := in.payloadOf(task) // the row is shown all the same; opening it tells what is wrong
-		shown := in.presentTask(task, payload)
+		shown := in.presentTask(in.reviewOf(task))
 		if request.GroupBy != "" {
 			shown.Group = in.attribute(task, request.GroupBy)
 		}
@@ -52,7 +51,7 @@ func (in *view) tasks(everyones bool) (list listing[engine.Task], count func() i
 		return list, func() int { return assigned }
 	}
 	stuck := func(task engine.Task) bool {
-		return !slices.Contains(assignees, task.Task.Assignee) && in.unattended(task) != ""
+		return !slices.Contains(assignees, task.Task.Assignee) && in.unattended(in.reviewOf(task)) != ""
 	}
 	list = func(after string) iter.Seq2[string, engine.Task] { return engine.Tasks(in.r, assignees, true, after) }
 	list = where(list, func(task engine.Task) bool { return slices.Contains(assignees, task.Task.Assignee) || stuck(task) })

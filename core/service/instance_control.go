@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
@@ -41,6 +42,8 @@ func (in *view) checkControl(action api.Action, instance *flow.Instance) error {
 		return errAdminsOnly
 	case instance.Initiator.User != in.user.Name:
 		return errInitiatorOnly
+	case instance.Live() && !in.user.Can(access.Publish, instance.Payload) && in.engine.RequestOf(in.r, instance).TakesDown():
+		return fault.Denied.New("instance %d is to take %s down, which only someone with a publish grant there may call off", instance.ID, instance.Payload)
 	}
 	if err := controls[action](in.by, "").Check(instance); err != nil || action != api.ActionRestart {
 		return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -83,8 +84,17 @@ func (in *view) caused(id uint64) api.Instance {
 	}
 	shown := in.detailInstance(instance, false)
 	undelivered := in.undelivered(instance)
-	shown.Notice, shown.Undelivered = cmp.Or(in.notice(instance), undelivered), undelivered != ""
+	shown.Notice, shown.Undelivered = cmp.Or(in.notice(instance), undelivered, in.deferred(instance)), undelivered != ""
 	return shown
+}
+
+// deferred says that the payload has been cleared, and waits for its onTime.
+func (in *view) deferred(instance *flow.Instance) string {
+	document, _ := content.Split(instance.Payload)
+	if deferral := gate.Deferrals.Get(in.r, document); deferral != nil {
+		return document + " goes live at its onTime, " + deferral.Schedule.Due.Format(time.RFC3339) + ", if `wftui serve` or a console runs then"
+	}
+	return ""
 }
 
 // undelivered says that the payload's last publication or withdrawal has not reached its target.

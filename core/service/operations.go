@@ -58,7 +58,7 @@ var operations = tableOf(
 
 	// Tasks
 	serveView(api.Inbox, (*view).inbox),
-	serveView(api.ShowTask, (*view).showTask),
+	serve(api.ShowTask, (*call).showTask),
 	serve(api.ActOnTask, (*call).actOnTask),
 	serveView(api.ListDelegates, (*view).listDelegates),
 	serve(api.ReassignTasks, (*call).reassignTasks),

@@ -125,7 +125,7 @@ func effectsOf(result step.Result) (effects []string) {
 			add("move %s to %s", edit.Path, edit.To)
 		case content.OpRemove:
 			add("delete %s with all below it", edit.Path)
-		case content.OpActivate:
+		case content.OpActivate, content.OpActivateWithAssets:
 			add("publish %s", edit.Path)
 		case content.OpDeactivate:
 			add("withdraw %s", edit.Path)

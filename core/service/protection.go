@@ -10,7 +10,6 @@ import (
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/storage"
 )
 
 func (c *call) protect(request api.Protection) (api.Protection, error) {
@@ -35,7 +34,7 @@ func (c *call) protect(request api.Protection) (api.Protection, error) {
 				models = append(models, version.ID)
 			}
 		}
-		gate.Protections.Put(change.Tx, &gate.Protection{Path: path, Models: models})
+		gate.Protect(change.Tx, gate.Protection{Path: path, Models: models})
 		c.audit(change, path, strings.Join(models, ", "))
 		return api.Protection{Path: path, Models: models}, nil
 	})
@@ -47,21 +46,17 @@ func (c *call) unprotect(request api.UnprotectRequest) (api.None, error) {
 		if err != nil {
 			return api.None{}, err
 		}
-		if gate.Protections.Get(change.Tx, path) == nil {
-			return api.None{}, fault.NotFound.New("%s has no protection of its own; `wftui protect` lists them", path)
-		}
-		gate.Protections.Delete(change.Tx, path)
 		c.audit(change, path, "")
-		return api.None{}, nil
+		return api.None{}, gate.Unprotect(change.Tx, path)
 	})
 }
 
 func (in *view) listProtections(api.None) ([]api.Protection, error) {
 	shown := []api.Protection{}
-	for path, protection := range gate.Protections.Scan(in.r, storage.Range{}) {
-		above := func(root string) bool { return content.Within(root, path) }
-		if in.user.Can(access.Read, path) || slices.ContainsFunc(in.user.Roots(access.Read), above) {
-			shown = append(shown, api.Protection(*protection))
+	for _, protection := range gate.Protections(in.r) {
+		above := func(root string) bool { return content.Within(root, protection.Path) }
+		if in.user.Can(access.Read, protection.Path) || slices.ContainsFunc(in.user.Roots(access.Read), above) {
+			shown = append(shown, api.Protection(protection))
 		}
 	}
 	return shown, nil

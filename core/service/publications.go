@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
@@ -30,7 +31,7 @@ func (in *view) listPublications(request api.PublicationsRequest) (api.Page[api.
 }
 
 func (in *view) log(path, after string) iter.Seq2[string, *live.Row] {
-	return live.Log(in.r, path, 0, after)
+	return live.Log(in.r, path, gate.DocumentAt(in.r, path), after)
 }
 
 func presentRow(row *live.Row) api.Publication {

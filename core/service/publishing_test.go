@@ -107,8 +107,8 @@ func TestAssetsGoAlongOnlyAsShownAndOnlyIfTheirReferrerMayReadThem(t *testing.T)
 			t.Fatalf("the reviewer sees the photo: %t, the secret: %t", sees(photo), sees(secret))
 		}
 		w.Edit(w.Admin, photo, content.TitleProp, "Second")
-		task := servicetest.Call(w.Workspace, w.first, api.ShowTask, api.TaskRequest{ID: w.Inbox(w.first)[0].ID})
-		wantText(t, w.Decide(w.first, task.ID, "").Error, "photo.png", "Second")
+		wantText(t, w.Decide(w.first, w.Inbox(w.first)[0].ID, "").Error, "photo.png", "Second")
+		task := w.show(w.first)
 		wantText(t, fmt.Sprint(task.Preview.Assets), string(api.AssetNew), secret+"  "+string(api.AssetWithheld))
 		servicetest.Call(w.Workspace, w.first, api.CompleteTasks, api.CompleteRequest{Tasks: []api.Shown{{ID: task.ID, Revision: task.Revision}}})
 		if sees(photo) {

@@ -83,11 +83,31 @@ func (c *call) startInstance(change *engine.Change, request api.StartRequest) (u
 			return 0, fault.Denied.New("starting a workflow needs a write grant on its payload, and %s has none on %s", c.user.Name, payload)
 		}
 	}
-	instance, err := change.Start(version, flow.Instance{Payload: payload, Initiator: c.by}, flow.Start{Variables: request.Variables, Comment: request.Comment})
+	if err := c.checkOverride(request.Override); err != nil {
+		return 0, err
+	}
+	origin := flow.Instance{Payload: payload, Initiator: c.by, Override: request.Override}
+	instance, err := change.Start(version, origin, flow.Start{Variables: request.Variables, Comment: request.Comment})
 	if err != nil {
 		return 0, err
 	}
+	if request.Override != "" {
+		c.audit(change, payload, fmt.Sprintf("instance %d of %s, with an override: %s", instance.ID, version.ID, request.Override))
+	}
 	return instance.ID, nil
+}
+
+func (c *call) checkOverride(reason string) error {
+	switch {
+	case reason == "":
+		return nil
+	case !c.user.Admin:
+		return fault.Denied.New("only administrators may override a refusal, an open review or a protection")
+	case strings.TrimSpace(reason) == "":
+		return fault.Invalid.New("an override needs a reason, which the log keeps")
+	default:
+		return checkComment(reason)
+	}
 }
 
 // modelToStart returns a model's latest version, if the caller may start it with these variables.

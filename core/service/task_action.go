@@ -26,8 +26,7 @@ func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
 		if err != nil {
 			return 0, err
 		}
-		payload, _ := in.payloadOf(task) // a task can be handed on even if its payload cannot be loaded
-		if err := in.checkTaskAction(request.Action, task, engine.MarkOf(payload).Revision); err != nil {
+		if err := in.checkTaskAction(request.Action, in.reviewOf(task)); err != nil {
 			return 0, err
 		}
 		_, err = change.Apply(task.Instance.ID, event)
@@ -46,7 +45,7 @@ func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow
 	case api.ActionBack:
 		return flow.StepBack{OnTask: on}, nil
 	case api.ActionDelegate:
-		return flow.Delegate{OnTask: on, To: request.To}, in.checkDelegate(task, request.To)
+		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task, request.To)}, in.checkDelegate(task, request.To)
 	case api.ActionComment:
 		if strings.TrimSpace(request.Comment) == "" {
 			return nil, fault.Invalid.New("the comment is empty")
@@ -74,6 +73,12 @@ func (in *view) checkDelegate(task engine.Task, to string) error {
 		return fault.Denied.New("a delegate must be a user who belongs to %s or can already read the payload, and %.80q is not", task.Task.Pool, to)
 	}
 	return nil
+}
+
+// delegatesByGrant reports whether checkDelegate lets a task go to someone only because they can read its payload.
+func (in *view) delegatesByGrant(task engine.Task, to string) bool {
+	delegate := access.Identify(in.r, to)
+	return !in.user.Admin && delegate != nil && !delegate.Is(task.Task.Pool)
 }
 
 // checkStaffed refuses, to an administrator, a principal who could not take a task.

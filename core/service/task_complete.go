@@ -2,12 +2,12 @@ package service
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -67,56 +67,46 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 
 func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, shown api.Shown, result *decided) error {
 	in := c.over(change.Tx)
-	task, err := in.findTask(shown.ID)
+	task, err := in.findReview(shown.ID)
 	if err != nil {
 		return err
 	}
-	payload, err := in.payloadOf(task)
-	if err != nil {
+	if err := in.checkClaim(task.Task); err != nil {
 		return err
 	}
 	step := in.versionOf(task.Instance).Step(task.Step)
-	if err := in.checkTaskAction(api.ActionComplete, task, engine.MarkOf(payload).Revision); err != nil {
-		return err
-	}
-	if err := in.checkRevision(task, step, payload, shown.Revision); err != nil {
-		return err
+	if step.Task.Approval && !in.opensPayload(task.Task) {
+		return fault.Denied.New("%s may no longer read %s, and so cannot decide on it", c.user.Name, task.Instance.Payload)
 	}
 	route, err := flow.PickRoute(step.Task, request.Route)
 	if err != nil {
 		return err
 	}
 	result.FieldErrors = fieldErrors(step.Task, route, request)
-	_, err = change.Decide(task, engine.Decision{By: c.by, Route: request.Route, Comment: request.Comment, Fields: request.Fields, Payload: payload})
-	if err != nil {
+	_, err = change.Decide(task, engine.Decision{
+		By: c.by, Admin: c.user.Admin, Revision: shown.Revision, Route: request.Route, Comment: request.Comment, Fields: request.Fields,
+	})
+	if unseen, is := errors.AsType[*engine.Unseen](err); is {
+		return in.explainUnseen(task, unseen)
+	} else if err != nil {
 		return err
 	}
 	result.InstanceID = task.Instance.ID
-	c.keepDecision(change, task, step, route, request.Comment, engine.MarkOf(payload).Revision)
+	c.keepDecision(change, task.Task, step, route, request.Comment, task.Revision)
 	return nil
 }
 
-// checkRevision refuses a decision on anything but what the caller has seen, and shows what changed.
-func (in *view) checkRevision(task engine.Task, step *model.Step, payload *repository.Payload, shown string) error {
+// explainUnseen adds what has changed to the refusal of a decision.
+func (in *view) explainUnseen(task *engine.Review, unseen *engine.Unseen) error {
 	const listed = 10
+	var edits []api.Difference
+	if in.opensPayload(task.Task) {
+		edits = in.editsSince(task, unseen.Revision)
+	}
 	var message strings.Builder
-	switch {
-	case payload == nil || shown == payload.Revision:
-		return nil
-	case shown != "":
-		fmt.Fprintf(&message, "%s is no longer at the revision that you saw", payload.Path)
-	case step.Task.Approval && in.changedByOthers(task, payload):
-		shown = task.Task.Opened.Revision
-		fmt.Fprintf(&message, "%s was changed by someone else since this task opened", payload.Path)
-	default:
-		return nil
-	}
-	edits := in.editsSince(payload, shown)
-	if edits == nil {
-		edits = in.editsSince(payload, task.Task.Opened.Revision)
-	}
+	message.WriteString(unseen.Error())
 	for _, edit := range edits[:min(len(edits), listed)] {
-		fmt.Fprintf(&message, "\n  %s %s", edit.Kind, cmp.Or(strings.Trim(edit.Path+"/"+edit.Property, "/"), payload.Path))
+		fmt.Fprintf(&message, "\n  %s %s", edit.Kind, cmp.Or(strings.Trim(edit.Path+"/"+edit.Property, "/"), task.Instance.Payload))
 		if edit.Property != "" {
 			fmt.Fprintf(&message, ": %.200q → %.200q", edit.Before, edit.After)
 		}
@@ -124,7 +114,8 @@ func (in *view) checkRevision(task engine.Task, step *model.Step, payload *repos
 	if len(edits) > listed {
 		fmt.Fprintf(&message, "\n  and %d more", len(edits)-listed)
 	}
-	return fault.Conflict.New("%s\nto decide on it as it is now, name the revision %s", &message, payload.Revision)
+	return fault.Conflict.New("%s\nread it again with `wftui task show %s`; it is now at the revision %s",
+		&message, engine.VisitID(task.Instance.ID, task.ID), task.Revision)
 }
 
 // fieldErrors says what is wrong with each field, for a form to show in place.

@@ -75,44 +75,54 @@ var taskActions = []api.Action{
 	api.ActionComplete, api.ActionClaim, api.ActionRelease, api.ActionComment, api.ActionDelegate, api.ActionBack,
 }
 
-// checkTaskAction says why the caller, who has a task, may not take an action on it at that revision.
-func (in *view) checkTaskAction(action api.Action, task engine.Task, revision string) error {
-	claimant, m := in.claimant(task), in.versionOf(task.Instance).Model
-	mine := claimant == in.user.Name || claimant != "" && access.Substitute(in.r, claimant, in.now) == in.user.Name
-	switch {
-	case action == api.ActionComment:
+// findReview is findTask for a caller who needs the task's manifest.
+func (in *view) findReview(id string) (*engine.Review, error) {
+	task, err := in.findTask(id)
+	if err != nil {
+		return nil, err
+	}
+	return in.engine.ReviewOf(in.r, task)
+}
+
+// reviewOf is for what can be done with a task even if its manifest cannot be drawn up. Opening it tells why.
+func (in *view) reviewOf(task engine.Task) *engine.Review {
+	review, _ := in.engine.ReviewOf(in.r, task)
+	return review
+}
+
+// checkClaim refuses a task that someone else has claimed.
+func (in *view) checkClaim(task engine.Task) error {
+	claimant := in.claimant(task)
+	if claimant == "" || claimant == in.user.Name || in.user.Admin || access.Substitute(in.r, claimant, in.now) == in.user.Name {
 		return nil
-	case claimant != "" && !mine && !in.user.Admin:
-		return fault.Conflict.New("%s has claimed this task", claimant)
-	case action == api.ActionRelease && claimant == "":
+	}
+	return fault.Conflict.New("%s has claimed this task", claimant)
+}
+
+// checkTaskAction says why the caller, who has a task, may not take an action on it.
+func (in *view) checkTaskAction(action api.Action, task *engine.Review) error {
+	if action == api.ActionComment {
+		return nil
+	}
+	if err := in.checkClaim(task.Task); err != nil {
+		return err
+	}
+	switch {
+	case action == api.ActionRelease && in.claimant(task.Task) == "":
 		return fault.Conflict.New("nobody has claimed this task")
 	case action == api.ActionBack:
-		_, err := flow.PreviousTask(m, task.Instance, task.Token)
+		_, err := flow.PreviousTask(in.versionOf(task.Instance).Model, task.Instance, task.Token)
 		return err
 	case action == api.ActionComplete || action == api.ActionClaim:
-		return flow.CheckDecider(m, task.Instance, task.Token, in.by, revision, in.relatedApprovers(task)...)
+		return task.MayDecide(in.by, in.user.Admin, false)
 	default:
 		return nil
 	}
 }
 
-// relatedApprovers returns those whom four eyes exclude because of a parent, a child or a sibling.
-func (in *view) relatedApprovers(task engine.Task) (approvers []flow.Approver) {
-	if !task.Task.Strict {
-		return nil
-	}
-	for _, relative := range engine.Kin(in.r, task.Instance) {
-		// A stale one may have lost its version.
-		if version := in.versionOf(relative); relative.ID != task.Instance.ID && version != nil {
-			approvers = append(approvers, relative.Approvers(version.Model)...)
-		}
-	}
-	return approvers
-}
-
 // unattended says why the people assigned cannot finish a task, or "".
-func (in *view) unattended(task engine.Task) string {
-	assignee := task.Task.Assignee
+func (in *view) unattended(task *engine.Review) string {
+	assignee := task.Task.Task.Assignee
 	if len(in.members(assignee)) == 0 {
 		switch principal := access.Get(in.r, assignee); {
 		case principal == nil:
@@ -123,21 +133,23 @@ func (in *view) unattended(task engine.Task) string {
 			return fmt.Sprintf("the %s %s cannot sign in", principal.Kind, assignee)
 		}
 	}
-	if !task.Task.Strict {
-		return ""
+	missing := 1
+	if assignee == task.Task.Task.Pool {
+		missing = max(1, in.versionOf(task.Instance).Step(task.Step).Task.Approvals-len(task.Voters()))
 	}
-	m, related := in.versionOf(task.Instance).Model, in.relatedApprovers(task)
-	able := func(principal string) (count int) {
-		for _, member := range in.members(principal) {
-			if flow.CheckDecider(m, task.Instance, task.Token, flow.Person{User: member.Name}, task.Task.Opened.Revision, related...) == nil {
-				count++
-			}
+	for _, member := range in.members(assignee) {
+		person := flow.Person{User: member.Name}
+		if task.MayDecide(person, false, false) == nil || in.isAdmin(member.Name) && task.MayDecide(person, true, false) == nil {
+			missing--
 		}
-		return count
+		if missing == 0 {
+			return ""
+		}
 	}
-	missing := max(1, m.Step(task.Step).Task.Approvals-len(task.Task.Votes))
-	if able(assignee) == 0 || assignee == task.Task.Pool && able(assignee) < missing {
-		return fmt.Sprintf("too few people in %s may still decide it", assignee)
-	}
-	return ""
+	return fmt.Sprintf("too few people in %s may still decide it", assignee)
+}
+
+func (in *view) isAdmin(name string) bool {
+	identity := access.Identify(in.r, name)
+	return identity != nil && identity.Admin
 }

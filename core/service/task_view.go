@@ -7,56 +7,48 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// payloadOf returns a task's payload, or nil for a URL.
-func (in *view) payloadOf(task engine.Task) (*repository.Payload, error) {
-	if !task.Instance.HasContent() {
-		return nil, nil
-	}
-	return in.engine.PayloadOf(in.r, task.Instance)
-}
-
-// changedByOthers reports whether anyone but the caller has changed a task's payload since it opened.
-func (c *call) changedByOthers(task engine.Task, payload *repository.Payload) bool {
-	opened := task.Task.Opened
-	return payload != nil && payload.Revision != opened.Revision &&
-		(payload.EditedByOthers(c.user.Name, opened.Edit) || payload.LastEdit() <= opened.Edit) // a grant can bring an asset in
-}
-
-func (in *view) presentTask(task engine.Task, payload *repository.Payload) api.Task {
-	instance, version := task.Instance, in.versionOf(task.Instance)
+// presentTask shows a task's payload only to someone whom the task opens it to.
+func (in *view) presentTask(task *engine.Review) api.Task {
+	instance, state, version := task.Instance, task.Task.Task, in.versionOf(task.Instance)
 	step := version.Step(task.Step)
 	shown := api.Task{
 		ID: engine.VisitID(instance.ID, task.ID), Instance: formatID(instance.ID), Model: instance.Model, ModelTitle: version.Title,
 		Step: step.ID, Title: step.Title, Payload: instance.Payload, Initiator: instance.Initiator.User,
-		Assignee: task.Task.Assignee, ClaimedBy: in.claimant(task), Routes: step.Task.RouteNames(),
-		Changed: step.Task.Approval && in.changedByOthers(task, payload), Created: task.Since, Due: optionalTime(task.Deadline),
+		Assignee: state.Assignee, ClaimedBy: in.claimant(task.Task), Routes: step.Task.RouteNames(),
+		Revision: task.Revision, Changed: step.Task.Approval && !task.Covers(state.Opened.Revision),
+		Created: task.Since, Due: optionalTime(task.Deadline),
 		Priority: instance.Variables["priority"].String(), Variables: in.variablesOf(instance),
-		Approvals: step.Task.Approvals, Actions: api.Permits{},
+		Approvals: step.Task.Approvals, ApprovedBy: task.Voters(), Actions: api.Permits{},
 	}
-	if payload != nil {
-		shown.Revision, shown.PayloadTitle = payload.Revision, payload.Root.Title()
-		shown.Priority = cmp.Or(shown.Priority, payload.Root.Body().Props["priority"].Text())
-		in.followTask(task)
+	if root := in.payloadRoot(task.Task); root != nil {
+		shown.PayloadTitle = root.Title()
+		shown.Priority = cmp.Or(shown.Priority, root.Body().Props["priority"].Text())
+		in.followTask(task.Task)
 	}
 	shown.ApproveRoute, shown.RejectRoute = shortcuts(step.Task.Routes)
 	shown.Form = presentForm(step.Task.Form)
-	for _, vote := range task.Task.Votes {
-		if vote.Revision == shown.Revision || vote.Revision == "" {
-			shown.ApprovedBy = append(shown.ApprovedBy, vote.By.User)
-		}
-	}
 	if in.user.Admin {
 		shown.Unattended = in.unattended(task)
 	}
 	for _, action := range taskActions {
-		shown.Actions[action] = permitOf(in.checkTaskAction(action, task, shown.Revision))
+		shown.Actions[action] = permitOf(in.checkTaskAction(action, task))
 	}
 	return shown
+}
+
+// payloadRoot returns the document of a task's payload, or nil if it has none that the caller may see.
+func (in *view) payloadRoot(task engine.Task) *content.Node {
+	if !task.Instance.HasContent() || !in.opensPayload(task) {
+		return nil
+	}
+	document, _ := content.Split(task.Instance.Payload)
+	return repository.Node(in.r, document)
 }
 
 func presentForm(form []model.Field) (fields []api.Field) {
@@ -82,27 +74,53 @@ func shortcuts(routes []*model.Branch) (approve, reject string) {
 	return approve, reject
 }
 
-func (in *view) showTask(request api.TaskRequest) (api.TaskDetail, error) {
-	task, err := in.findTask(request.ID)
-	if err != nil {
-		return api.TaskDetail{}, err
+// showTask also notes what the caller has been shown, if that is not what the task opened with.
+func (c *call) showTask(request api.TaskRequest) (api.TaskDetail, error) {
+	var unread *engine.Review
+	shownAt := c.Clock.Now()
+	detail, err := read(c, func(in *view) (api.TaskDetail, error) {
+		task, err := in.findReview(request.ID)
+		if err != nil {
+			return api.TaskDetail{}, err
+		}
+		if in.opensPayload(task.Task) && task.IsNewTo(c.user.Name) {
+			unread = task
+		}
+		return in.detailTask(task)
+	})
+	if err != nil || unread == nil {
+		return detail, err
 	}
-	payload, err := in.payloadOf(task)
-	if err != nil {
-		return api.TaskDetail{}, err
+	err = c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
+		change.NoteReading(unread, c.user.Name, shownAt)
+		return nil
+	})
+	if err != nil { // say on a full disk. Reading goes on, and a decision can still name the revision
+		c.Logger.Warn("what a task has shown could not be noted", "task", request.ID, "error", err)
 	}
+	return detail, nil
+}
+
+func (in *view) detailTask(task *engine.Review) (api.TaskDetail, error) {
 	version, history := in.versionOf(task.Instance), engine.History(in.r, task.Instance)
 	detail := api.TaskDetail{
-		Task: in.presentTask(task, payload), History: presentHistory(version, history),
-		Diagram: diagramOf(version.Model, task.Instance, history), Values: data.Map{}, Draft: in.draftOf(task),
+		Task: in.presentTask(task), History: presentHistory(version, history), Manifest: []api.ManifestEntry{},
+		Diagram: diagramOf(version.Model, task.Instance, history), Values: data.Map{}, Draft: in.draftOf(task.Task),
 	}
-	if payload != nil {
-		detail.Preview = new(in.preview(payload))
-		detail.Edits = in.editsSince(payload, cmp.Or(task.Instance.Voided, task.Task.Opened.Revision))
+	if task.Manifest != nil && in.opensPayload(task.Task) {
+		in.showManifest(&detail, task)
+		detail.Edits = in.editsSince(task, cmp.Or(task.Instance.Voided, task.Task.Task.Opened.Revision))
+	}
+	if in.payloadRoot(task.Task) != nil {
+		payload, err := repository.LoadPayload(in.r, task.Instance.Payload)
+		if err != nil {
+			return detail, err
+		}
+		detail.Preview = new(in.preview(payload, assetsOf(task.Manifest)))
 	}
 	for _, field := range version.Step(task.Step).Task.Form {
 		value := task.Instance.Variables[field.Name]
-		if field.ToPayload && payload != nil {
+		if field.ToPayload && detail.Preview != nil {
 			value = detail.Preview.Properties[field.Name]
 		}
 		if !value.IsNull() {
@@ -110,12 +128,4 @@ func (in *view) showTask(request api.TaskRequest) (api.TaskDetail, error) {
 		}
 	}
 	return detail, nil
-}
-
-// editsSince compares a payload with one of its kept revisions.
-func (in *view) editsSince(payload *repository.Payload, revision string) []api.Difference {
-	if earlier := repository.Kept(in.r, payload, revision); earlier != nil && revision != payload.Revision {
-		return append(differences(earlier, payload.Root), in.assetEditsSince(payload, revision)...)
-	}
-	return nil
 }

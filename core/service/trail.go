@@ -43,8 +43,8 @@ func (in *view) writeTrail(into io.Writer, request api.TrailRequest) (rows int, 
 		return 0, err
 	}
 	err = write(into, func(yield func(api.TrailEntry) bool) {
-		for _, part := range []iter.Seq[api.TrailEntry]{in.workflowTrail(filter.Payload, p), in.adminTrail(filter.Payload, p)} {
-			for entry := range part {
+		for _, part := range []func(string, report.Period) iter.Seq[api.TrailEntry]{in.workflowTrail, in.publishingTrail, in.contentTrail, in.adminTrail} {
+			for entry := range part(filter.Payload, p) {
 				if rows++; !yield(entry) {
 					return
 				}

@@ -46,11 +46,24 @@ func (in *view) reads(path string) bool {
 	return in.reviewsPayload(path) || in.reviewsAsset(path)
 }
 
+// opensPayload reports whether a task of the caller's shows them its payload. One that came to its
+// assignee through a grant of theirs, as the initiator's own does, shows it only while a grant lasts.
+func (in *view) opensPayload(task engine.Task) bool {
+	instance, assignee := task.Instance, task.Task.Assignee
+	if !instance.HasPath() || in.user.Can(access.Read, instance.Payload) || !task.Task.ByGrant && assignee != instance.Initiator.User {
+		return true
+	}
+	holder := access.Identify(in.r, assignee)
+	return holder != nil && holder.Can(access.Read, instance.Payload)
+}
+
 func (in *view) reviewsPayload(path string) bool {
 	for path, _ = content.Split(path); ; path = content.Parent(path) {
 		for _, instance := range engine.OnDocument(in.r, path) {
-			if in.holdsTaskIn(instance) {
-				return true
+			for token := range engine.OpenTasks(instance) {
+				if in.standsFor(token.Task.Assignee) && in.opensPayload(engine.Task{Instance: instance, Token: token}) {
+					return true
+				}
 			}
 		}
 		if node := repository.Node(in.r, path); path == "/" || node == nil || node.Type == content.PageType {

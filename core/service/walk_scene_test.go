@@ -64,10 +64,12 @@ func (s *scene) addHidden() {
 	s.Page(hiddenChild, "Classified notes")
 	_, err := api.AddNode.Upload(s.T.Context(), s.Admin, api.AddRequest{Path: hiddenFile, File: true}, strings.NewReader("classified"))
 	s.Must(err)
-	s.Sync("id: classified\nstarters: [classified-board]\nsteps:\n  - participant: classified-board\n  - process: activate")
+	s.Sync("id: classified\nstarters: [classified-board]\nsteps:\n  - {participant: classified-board, four_eyes: false}\n  - process: activate")
 	s.Start(member, hiddenModel, hiddenPage)
-	second := s.Start(member, hiddenModel, hiddenPage)
+	reopened := api.StartRequest{Model: hiddenModel, Payload: hiddenPage, Override: "A second request"}
+	second := servicetest.Call(s.Workspace, s.Admin, api.Start, reopened)
 	s.Decide(member, second.Waiting[0].Task, "")
 	s.Start(s.Admin, hiddenModel, hiddenChild)
-	s.Start(s.Admin, hiddenModel, reviewedPage)
+	// A task names the other requests that could publish its page, so this one cannot.
+	s.Start(s.Admin, s.Sync("id: classified-note\nsteps: [{participant: classified-board}]"), reviewedPage)
 }

@@ -62,7 +62,7 @@ func payloadInterest(instance *flow.Instance) interest {
 }
 
 // announceEach tells watchers of a table's changes.
-func announceEach[T any](s *Service, table *storage.Table[T], tell func(announcement, storage.Change[T])) {
+func announceEach[T any](s *Service, table live.ReadOnly[T], tell func(announcement, storage.Change[T])) {
 	table.Observe(s.DB, func(changes []storage.Change[T]) {
 		s.hub.announce(func(a announcement) {
 			for _, change := range changes {

@@ -20,7 +20,7 @@ func Declared() []*sdk.Part {
 		sdk.Step("set", "Set properties of the payload", set),
 		sdk.Step("set-variables", "Set variables of the instance", setVariables),
 		sdk.Step("require", "Fail unless an expression holds", require),
-		sdk.Step("activate", "Publish the payload", onPayload[activateArgs]((*sdk.Job).Activate)),
+		sdk.Step("activate", "Publish the payload", activate),
 		sdk.Step("deactivate", "Withdraw the payload from publication", deactivate),
 		sdk.Step("version", "Keep the payload's present revision", version),
 		sdk.Step("delete", "Delete the payload", onPayload[sdk.NoArgs]((*sdk.Job).Remove)),

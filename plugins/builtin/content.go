@@ -12,9 +12,20 @@ func set(_ context.Context, job *sdk.Job, props sdk.Map) error {
 	return nil
 }
 
-// activateArgs are acted on by the engine, which alone knows what the reviewers were shown.
 type activateArgs struct {
 	Assets bool `arg:"assets" help:"Also publish the assets that the payload refers to, as they were reviewed"`
+}
+
+func activate(_ context.Context, job *sdk.Job, args activateArgs) error {
+	path, err := job.Path()
+	switch {
+	case err != nil:
+	case args.Assets:
+		job.ActivateWithAssets(path)
+	default:
+		job.Activate(path)
+	}
+	return err
 }
 
 // onPayload makes a step that does one thing to a payload that exists.

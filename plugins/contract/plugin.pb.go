@@ -1970,7 +1970,7 @@ func (x *Binary) GetSize() int64 {
 
 type Edit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Op            string                 `protobuf:"bytes,1,opt,name=op,proto3" json:"op,omitempty"` // "set", "add", "merge", "remove", "move", "activate", "deactivate" or "version"
+	Op            string                 `protobuf:"bytes,1,opt,name=op,proto3" json:"op,omitempty"` // "set", "add", "merge", "remove", "move", "activate", "activate-with-assets", "deactivate" or "version"
 	Path          string                 `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
 	Properties    []*Property            `protobuf:"bytes,3,rep,name=properties,proto3" json:"properties,omitempty"` // to set
 	Unset         []string               `protobuf:"bytes,4,rep,name=unset,proto3" json:"unset,omitempty"`

@@ -77,13 +77,14 @@ type Op string
 
 // The kinds of edit.
 const (
-	OpSet        Op = "set"
-	OpAdd        Op = "add"
-	OpRemove     Op = "remove"
-	OpMove       Op = "move"
-	OpActivate   Op = "activate"
-	OpDeactivate Op = "deactivate"
-	OpVersion    Op = "version"
+	OpSet                Op = "set"
+	OpAdd                Op = "add"
+	OpRemove             Op = "remove"
+	OpMove               Op = "move"
+	OpActivate           Op = "activate"
+	OpActivateWithAssets Op = "activate-with-assets"
+	OpDeactivate         Op = "deactivate"
+	OpVersion            Op = "version"
 )
 
 // Edit is one change to content.

@@ -108,6 +108,10 @@ func (j *Job) Move(path, to string) { j.edit(Edit{Op: OpMove, Path: path, To: to
 // Activate publishes a page or an asset.
 func (j *Job) Activate(path string) { j.edit(Edit{Op: OpActivate, Path: path}) }
 
+// ActivateWithAssets also publishes the assets and fragments that it uses. After a review, they go
+// along only if the model has `activate` with `assets: true`, since only then do its tasks show them.
+func (j *Job) ActivateWithAssets(path string) { j.edit(Edit{Op: OpActivateWithAssets, Path: path}) }
+
 // Deactivate withdraws a page or an asset from publication.
 func (j *Job) Deactivate(path string) { j.edit(Edit{Op: OpDeactivate, Path: path}) }
 

@@ -78,7 +78,7 @@ func documentsOf(items []Item) iter.Seq[string] {
 }
 
 func (r *Run) origin(item Item) flow.Instance {
-	return flow.Instance{Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers}
+	return flow.Instance{Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers, Override: r.Override, Run: r.ID}
 }
 
 // begin takes an instance that failed up where it was, and otherwise starts one.
@@ -95,7 +95,7 @@ func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
 			}
 		}
 		origin := run.origin(item)
-		origin.Run, origin.Item = run.ID, item.Number
+		origin.Item = item.Number
 		_, err = l.Start(version, origin, flow.Start{Variables: run.Variables})
 		return err
 	})

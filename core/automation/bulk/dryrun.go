@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
@@ -20,8 +21,9 @@ type Forecast struct {
 	Changes     []content.Difference // with absolute paths
 	Published   []string
 	Unpublished []string
-	Skipped     []string // steps that act outside the store, and were not called
-	WaitsAt     string   // the step beyond which nothing can be foreseen
+	Manifest    []gate.Change // what goes live or comes down, or else what a task would show
+	Skipped     []string      // steps that act outside the store, and were not called
+	WaitsAt     string        // the step beyond which nothing can be foreseen
 	Failure     *Failure
 }
 
@@ -42,6 +44,12 @@ func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run
 		forecast.WaitsAt = last.Tokens[len(last.Tokens)-1].Step
 	}
 	forecast.Published, forecast.Unpublished = publishing(p.Draft())
+	forecast.Manifest = gate.Rehearsed(p.Draft())
+	if request := e.RequestOf(p.Draft(), lineage[0]); forecast.WaitsAt != "" && len(forecast.Manifest) == 0 && request.ChangesPublic() {
+		if ahead, _ := request.Manifest(); ahead != nil {
+			forecast.Manifest = slices.Collect(gate.Describe(p.Draft(), ahead))
+		}
+	}
 	return forecast, ctx.Err()
 }
 

@@ -65,7 +65,8 @@ type Plan struct {
 	FailureShare float64       // past which the run stops; 0 for never
 	Trial        int           // stop after beginning this many; 0 for all
 	NoLaunchers  bool
-	Purge        bool // its completed instances, once the run completes
+	Purge        bool   // its completed instances, once the run completes
+	Override     string // see flow.Instance
 }
 
 // Run is a plan and how far it has come.

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Plan) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 14
-	o = append(o, 0x9e)
+	// array header, size 15
+	o = append(o, 0x9f)
 	o = msgp.AppendString(o, z.Title)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -33,6 +33,7 @@ func (z *Plan) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendInt(o, z.Trial)
 	o = msgp.AppendBool(o, z.NoLaunchers)
 	o = msgp.AppendBool(o, z.Purge)
+	o = msgp.AppendString(o, z.Override)
 	return
 }
 
@@ -161,6 +162,14 @@ func (z *Plan) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Override, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Override")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -175,7 +184,7 @@ func (z *Plan) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Plan) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Title) + msgp.StringPrefixSize + len(z.Model) + msgp.IntSize + msgp.StringPrefixSize + len(string(z.Runner)) + z.Selection.Msgsize() + z.Variables.Msgsize() + msgp.IntSize + msgp.Float64Size + msgp.DurationSize + msgp.IntSize + msgp.Float64Size + msgp.IntSize + msgp.BoolSize + msgp.BoolSize
+	s = 1 + msgp.StringPrefixSize + len(z.Title) + msgp.StringPrefixSize + len(z.Model) + msgp.IntSize + msgp.StringPrefixSize + len(string(z.Runner)) + z.Selection.Msgsize() + z.Variables.Msgsize() + msgp.IntSize + msgp.Float64Size + msgp.DurationSize + msgp.IntSize + msgp.Float64Size + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Override)
 	return
 }
 

@@ -103,8 +103,9 @@ func TestOneReviewAtATime(t *testing.T) {
 	w.expect("review", 1)
 
 	w.launch("other", launcher.Modified, `{process: noop}`)
+	task := w.Inbox(w.Admin)[0]
 	outcome := servicetest.Call(w.Workspace, w.Admin, api.CompleteTasks, api.CompleteRequest{
-		Tasks: []api.Shown{{ID: w.Inbox(w.Admin)[0].ID}}, Fields: data.Map{"note": data.Text("Fine")},
+		Tasks: []api.Shown{{ID: task.ID, Revision: task.Revision}}, Fields: data.Map{"note": data.Text("Fine")},
 	})[0]
 	if outcome.Error != "" {
 		t.Fatal(outcome.Error)

@@ -7,7 +7,6 @@ import (
 	"iter"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -46,11 +45,6 @@ func trees(r storage.Reader) iter.Seq2[string, *content.Node] {
 	return func(yield func(string, *content.Node) bool) {
 		for revision, root := range history.WithBinaries(r) {
 			if !yield(revision.Path, root) {
-				return
-			}
-		}
-		for path, publication := range live.Publications.Scan(r, storage.Range{}) {
-			if !yield("the published "+path, publication.Root) {
 				return
 			}
 		}

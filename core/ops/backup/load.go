@@ -54,6 +54,9 @@ func (w Workspace) redeliver(ctx context.Context, now time.Time) error {
 	const atOnce = 2048
 	var last string
 	return w.repeat(ctx, func(tx *storage.Tx) bool {
+		if last == "" {
+			live.NoteRestore(tx, now)
+		}
 		var paths []string
 		for path := range live.Publications.Scan(tx, storage.Range{}.After(last)) {
 			if paths = append(paths, path); len(paths) == atOnce {

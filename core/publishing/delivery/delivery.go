@@ -69,10 +69,9 @@ func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
 	insideFile := isInsideFile(r, path)
 	var siteFile string
 	if publication := live.Publications.Get(r, path); publication != nil {
-		var inSite bool
-		siteFile, inSite = publication.Root.SiteFile(path)
+		siteFile = publication.SiteFile
 		if !insideFile {
-			change.Files, change.IsDocument = p.form.Files(path, publication.Root), !inSite
+			change.Files, change.IsDocument = p.form.Files(path, publication.Root(r)), !publication.InSite
 		}
 	}
 	if name := public.FileName(path); delivery.Former.JSON && !change.IsDocument && !insideFile {
@@ -103,10 +102,7 @@ func (p publisher) warn(deliveries []*live.Delivery, failures []error) {
 func isInsideFile(r storage.Reader, path string) bool {
 	for ; path != "/"; path = content.Parent(path) {
 		above := live.Publications.Get(r, content.Parent(path))
-		if above == nil {
-			continue
-		}
-		if _, _, isFile := above.Root.File(); isFile {
+		if above != nil && above.IsFile {
 			return true
 		}
 	}

@@ -2,13 +2,15 @@ package gate
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 
-//go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Protection
+//go:generate go tool msgp -io=false -tests=false -unexported
+//msgp:vartuple Protection protectionList
 
 // Protection limits the models that may publish and withdraw at and below a path. The nearest counts.
 type Protection struct {
@@ -16,25 +18,47 @@ type Protection struct {
 	Models []string
 }
 
-// Protections is keyed by path.
-var Protections = storage.NewTable("protection", func(p *Protection) string { return p.Path })
+// protectionList is one record, since it is short and every publication reads all of it.
+type protectionList struct{ Protections []Protection }
 
-// protections is the whole table, which is short, read once for a manifest.
-type protections []*Protection
+const protectionsKey = "all"
 
-func loadProtections(r storage.Reader) (all protections) {
-	for _, protection := range Protections.Scan(r, storage.Range{}) {
-		all = append(all, protection)
-	}
-	return all
-}
+var protectionLists = storage.NewTable("protections", func(*protectionList) string { return protectionsKey })
 
-// over returns the nearest protection at or above a path, or nil.
-func (all protections) over(path string) *Protection {
-	for _, protection := range slices.Backward(all) { // a path sorts after those above it
-		if content.Within(path, protection.Path) {
-			return protection
-		}
+// Protections returns them all, in order of path.
+func Protections(r storage.Reader) []Protection {
+	if list := protectionLists.Get(r, protectionsKey); list != nil {
+		return list.Protections
 	}
 	return nil
+}
+
+// Protect adds a protection, in place of any that its path has.
+func Protect(tx *storage.Tx, protection Protection) {
+	all := append(protectionsBut(tx, protection.Path), protection)
+	slices.SortFunc(all, func(a, b Protection) int { return strings.Compare(a.Path, b.Path) })
+	protectionLists.Put(tx, &protectionList{Protections: all})
+}
+
+// Unprotect removes a path's own protection.
+func Unprotect(tx *storage.Tx, path string) error {
+	rest := protectionsBut(tx, path)
+	if len(rest) == len(Protections(tx)) {
+		return fault.NotFound.New("%s has no protection of its own; `wftui protect` lists them", path)
+	}
+	protectionLists.Put(tx, &protectionList{Protections: rest})
+	return nil
+}
+
+func protectionsBut(r storage.Reader, path string) []Protection {
+	return slices.DeleteFunc(slices.Clone(Protections(r)), func(p Protection) bool { return p.Path == path })
+}
+
+func nearest(all []Protection, path string) (Protection, bool) {
+	for _, protection := range slices.Backward(all) { // a path sorts after those above it
+		if content.Within(path, protection.Path) {
+			return protection, true
+		}
+	}
+	return Protection{}, false
 }

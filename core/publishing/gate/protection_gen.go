@@ -77,3 +77,114 @@ func (z *Protection) Msgsize() (s int) {
 	}
 	return
 }
+
+// MarshalMsg implements msgp.Marshaler
+func (z *protectionList) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 1
+	o = append(o, 0x91)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Protections)))
+	for za0001 := range z.Protections {
+		// array header, size 2
+		o = append(o, 0x92)
+		o = msgp.AppendString(o, z.Protections[za0001].Path)
+		o = msgp.AppendArrayHeader(o, uint32(len(z.Protections[za0001].Models)))
+		for za0002 := range z.Protections[za0001].Models {
+			o = msgp.AppendString(o, z.Protections[za0001].Models[za0002])
+		}
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *protectionList) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Protections")
+			return
+		}
+		if cap(z.Protections) >= int(zb0002) {
+			z.Protections = (z.Protections)[:zb0002]
+		} else {
+			z.Protections = make([]Protection, zb0002)
+		}
+		for za0001 := range z.Protections {
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Protections", za0001)
+				return
+			}
+			for zb0003 > 0 {
+				z.Protections[za0001].Path, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Protections", za0001, "Path")
+					return
+				}
+				if zb0003--; zb0003 == 0 {
+					break
+				}
+				var zb0004 uint32
+				zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Protections", za0001, "Models")
+					return
+				}
+				if cap(z.Protections[za0001].Models) >= int(zb0004) {
+					z.Protections[za0001].Models = (z.Protections[za0001].Models)[:zb0004]
+				} else {
+					z.Protections[za0001].Models = make([]string, zb0004)
+				}
+				for za0002 := range z.Protections[za0001].Models {
+					z.Protections[za0001].Models[za0002], bts, err = msgp.ReadStringBytes(bts)
+					if err != nil {
+						err = msgp.WrapError(err, "Protections", za0001, "Models", za0002)
+						return
+					}
+				}
+				if zb0003--; zb0003 == 0 {
+					break
+				}
+				for ; zb0003 > 0; zb0003-- {
+					bts, err = msgp.Skip(bts)
+					if err != nil {
+						err = msgp.WrapError(err)
+						return
+					}
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *protectionList) Msgsize() (s int) {
+	s = 1 + msgp.ArrayHeaderSize
+	for za0001 := range z.Protections {
+		s += 1 + msgp.StringPrefixSize + len(z.Protections[za0001].Path) + msgp.ArrayHeaderSize
+		for za0002 := range z.Protections[za0001].Models {
+			s += msgp.StringPrefixSize + len(z.Protections[za0001].Models[za0002])
+		}
+	}
+	return
+}

@@ -12,17 +12,17 @@ import (
 
 // files returns the names that a publication takes on a target.
 func (p *Publication) files() []string {
-	switch file, inSite := p.Root.SiteFile(p.Path); {
-	case !inSite:
+	switch {
+	case !p.InSite:
 		return []string{public.FileName(p.Path), public.FileName(p.Path) + ".json"}
-	case file == "":
+	case p.SiteFile == "":
 		return nil
 	default:
-		return []string{file}
+		return []string{p.SiteFile}
 	}
 }
 
-var publicationsByFile = Publications.Index("file", func(p *Publication, keys *storage.Keys) {
+var publicationsByFile = publications.Index("file", func(p *Publication, keys *storage.Keys) {
 	if files := p.files(); len(files) > 0 {
 		keys.Add(fileKey(files[0]))
 	}

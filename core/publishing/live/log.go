@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -22,9 +24,11 @@ type Row struct {
 	Time     time.Time
 	Path     string
 	Action   manifest.Action
-	Revision string // that went live, or came down
-	Document uint64
-	Version  uint64 // that revision's number in the document's history
+	Revision string      // that went live, or came down
+	Ref      history.Ref // that revision
+	Replaced history.Ref // what was live at Path until then
+	Reason   manifest.Reason
+	With     string // see manifest.Entry
 	Children []string
 	Authors  []review.Person
 	Grounds  review.Grounds
@@ -50,7 +54,7 @@ var (
 	rows = storage.NewTable("publishing log", func(r *Row) string { return storage.Descending(r.Number) })
 
 	rowsByPath     = rows.Index("path", func(r *Row, keys *storage.Keys) { keys.Add(content.Below(r.Path)) })
-	rowsByDocument = rows.Index("document", func(r *Row, keys *storage.Keys) { keys.Add(storage.Ascending(r.Document)) })
+	rowsByDocument = rows.Index("document", func(r *Row, keys *storage.Keys) { keys.Add(storage.Ascending(r.Ref.Document)) })
 )
 
 // RowsAt visits the rows of exactly one path, newest first.
@@ -61,6 +65,17 @@ func RowsAt(r storage.Reader, path string) iter.Seq2[string, *Row] {
 // RowsOf visits the rows of a document at all its addresses, newest first.
 func RowsOf(r storage.Reader, document uint64) iter.Seq2[string, *Row] {
 	return rowsByDocument.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(document))})
+}
+
+// RowsAdded returns the rows that a draft has added, oldest first.
+func RowsAdded(draft *storage.Tx) (added []*Row) {
+	for key, original := range rows.Originals(draft) {
+		if row := rows.Get(draft, key); original == nil && row != nil {
+			added = append(added, row)
+		}
+	}
+	slices.SortFunc(added, func(a, b *Row) int { return cmp.Compare(a.Number, b.Number) })
+	return added
 }
 
 // Log visits the rows at and below a path, newest first, from after a position. They include what
@@ -84,8 +99,8 @@ func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
 	for _, row := range rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)}) {
 		key := storage.Descending(row.Number)
 		keys = append(keys, key)
-		if known, found := newest[row.Document]; !found || key < known {
-			newest[row.Document] = key
+		if known, found := newest[row.Ref.Document]; !found || key < known {
+			newest[row.Ref.Document] = key
 		}
 	}
 	delete(newest, 0)

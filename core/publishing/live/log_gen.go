@@ -10,8 +10,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Row) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 14
-	o = append(o, 0x9e)
+	// array header, size 16
+	o = append(o, 0xdc, 0x0, 0x10)
 	o = msgp.AppendUint64(o, z.Number)
 	o = msgp.AppendTimeExt(o, z.Time)
 	o = msgp.AppendString(o, z.Path)
@@ -21,8 +21,22 @@ func (z *Row) MarshalMsg(b []byte) (o []byte, err error) {
 		return
 	}
 	o = msgp.AppendString(o, z.Revision)
-	o = msgp.AppendUint64(o, z.Document)
-	o = msgp.AppendUint64(o, z.Version)
+	o, err = z.Ref.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Ref")
+		return
+	}
+	o, err = z.Replaced.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Replaced")
+		return
+	}
+	o, err = z.Reason.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Reason")
+		return
+	}
+	o = msgp.AppendString(o, z.With)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Children)))
 	for za0001 := range z.Children {
 		o = msgp.AppendString(o, z.Children[za0001])
@@ -99,17 +113,33 @@ func (z *Row) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.Document, bts, err = msgp.ReadUint64Bytes(bts)
+		bts, err = z.Ref.UnmarshalMsg(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "Document")
+			err = msgp.WrapError(err, "Ref")
 			return
 		}
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.Version, bts, err = msgp.ReadUint64Bytes(bts)
+		bts, err = z.Replaced.UnmarshalMsg(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "Version")
+			err = msgp.WrapError(err, "Replaced")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		bts, err = z.Reason.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Reason")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.With, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "With")
 			return
 		}
 		if zb0001--; zb0001 == 0 {
@@ -224,7 +254,7 @@ func (z *Row) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Row) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.TimeSize + msgp.StringPrefixSize + len(z.Path) + z.Action.Msgsize() + msgp.StringPrefixSize + len(z.Revision) + msgp.Uint64Size + msgp.Uint64Size + msgp.ArrayHeaderSize
+	s = 3 + msgp.Uint64Size + msgp.TimeSize + msgp.StringPrefixSize + len(z.Path) + z.Action.Msgsize() + msgp.StringPrefixSize + len(z.Revision) + z.Ref.Msgsize() + z.Replaced.Msgsize() + z.Reason.Msgsize() + msgp.StringPrefixSize + len(z.With) + msgp.ArrayHeaderSize
 	for za0001 := range z.Children {
 		s += msgp.StringPrefixSize + len(z.Children[za0001])
 	}

@@ -1,187 +1,152 @@
-// Package live stores what is public, and the outbox of paths whose targets have yet to hear of it.
+// Package live holds the public side: what is published at each path, the log of how it came to be,
+// and the outbox of paths whose targets have yet to hear of it. Anyone may read it. Only Apply
+// changes it, and Apply takes a review.Clearance.
 package live
 
 import (
 	"slices"
 	"time"
 
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
-//go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Publication Delivery Former
+//go:generate go tool msgp -io=false -tests=false -unexported
+//msgp:vartuple Publication address
 //msgp:newtime
 //msgp:timezone utc
 
-// Publication is a document as it was published. It stays at its path, whatever happens to the
-// content there, until it is deactivated.
+// Publication is the revision of a document that is public. It stays at its path, whatever happens
+// to the content there, until it is withdrawn or replaced.
 type Publication struct {
 	Path     string
-	Root     *content.Node
-	Children []string // jcr:content and the parts published with it, in order
+	Ref      history.Ref
 	Revision string
+	Children []string // the names of its jcr:content and its parts, in order
 	Time     time.Time
 	By       string
+	OffTime  time.Time
+
+	// What follows from its nodes, so that few callers need to read them.
+	InSite   bool     // it belongs to a Markdown site
+	SiteFile string   // its one file there, or "" for a bare folder
+	IsFile   bool     // it has bytes of its own, as an asset does
+	Uses     []string // the documents that it shows or links to
 }
 
-// Delivery is the outbox entry that says a path's publication has changed. There is one for each
-// path, and delivering it sends the latest state, so an older state never overtakes a newer.
-type Delivery struct {
+// Root returns the document as it was published.
+func (p *Publication) Root(r storage.Reader) *content.Node {
+	root := history.Read(r, p.Ref)
+	if root == nil {
+		return nil
+	}
+	named := *root
+	named.Name = content.Name(p.Path)
+	return &named
+}
+
+// address says where a document is published. It is a table and not an index because the commit loop
+// looks it up for each first publication, and a scan there waits for the disk.
+type address struct {
+	Document uint64
 	Path     string
-	Number   uint64 // tells this entry from the one that it replaced
-	Due      time.Time
-	Attempts int
-	Problem  string
-	Target   string // "" for the publish folder
-	Former   Former
 }
 
-// Former is how a path was published since its last delivery, and so what a target may have to remove.
-type Former struct {
-	JSON      bool
-	SiteFiles []string
-}
-
-// And returns what either holds.
-func (f Former) And(other Former) Former {
-	files := slices.Concat(f.SiteFiles, other.SiteFiles)
-	slices.Sort(files)
-	return Former{JSON: f.JSON || other.JSON, SiteFiles: slices.Compact(files)}
-}
-
-func (p *Publication) former() Former {
-	if p == nil {
-		return Former{}
-	}
-	if _, inSite := p.Root.SiteFile(p.Path); inSite {
-		return Former{SiteFiles: p.files()}
-	}
-	return Former{JSON: true}
-}
-
-// The tables of publishing.
 var (
-	Publications     = storage.NewTable("publication", func(p *Publication) string { return p.Path })
-	publicationCount = Publications.Counter("nothing", func(_ *Publication, keys *storage.Keys) { keys.Add("") })
+	publications      = storage.NewTable("live document", func(p *Publication) string { return p.Path })
+	publicationCount  = publications.Counter("nothing", func(_ *Publication, keys *storage.Keys) { keys.Add("") })
+	publicationsByUse = publications.Index("use", func(p *Publication, keys *storage.Keys) {
+		for _, used := range p.Uses {
+			keys.Add(content.Below(used))
+		}
+	})
+	addresses = storage.NewTable("live address", func(a *address) string { return storage.Ascending(a.Document) })
 
-	Deliveries    = storage.NewTable("delivery", func(d *Delivery) string { return d.Path })
-	DueDeliveries = scheduler.Declare(Deliveries, "deliveries", func(d *Delivery) time.Time { return d.Due }).
-			Retrying(func(d *Delivery) string { return d.Problem })
+	// Publications is keyed by path.
+	Publications = Guard(publications)
+	// Expiring has the publications in the order of their offTimes.
+	Expiring = scheduler.Declare(publications, "off times", func(p *Publication) time.Time { return p.OffTime })
 )
-
-const deliveryNumbers storage.Sequence = "delivery"
 
 // PublishedCount returns the number of published documents.
 func PublishedCount(r storage.Reader) int { return publicationCount.Sum(r) }
 
+// AddressOf returns the path at which a document is published, or "". That differs from its path in
+// the repository after a move.
+func AddressOf(r storage.Reader, document uint64) string {
+	if found := addresses.Get(r, storage.Ascending(document)); found != nil {
+		return found.Path
+	}
+	return ""
+}
+
 // PublishedTree returns the node at path as it was published, with its parts, or nil.
 func PublishedTree(r storage.Reader, path string) *content.Node {
 	documentPath, inner := content.Split(path)
-	publication := Publications.Get(r, documentPath)
+	publication := publications.Get(r, documentPath)
 	if publication == nil {
 		return nil
-	} else if inner != "" {
-		return publication.Root.Find(inner)
 	}
-	root := *publication.Root
+	root := publication.Root(r)
+	if root == nil || inner != "" {
+		return root.Find(inner)
+	}
+	body := root.Child(content.ContentName)
 	root.Children = nil
 	for _, name := range publication.Children {
-		if child := PublishedTree(r, content.Join(path, name)); child != nil {
+		child := body
+		if name != content.ContentName {
+			child = PublishedTree(r, content.Join(path, name))
+		}
+		if child != nil {
 			root.Children = append(root.Children, child)
 		}
 	}
-	return &root
+	return root
 }
 
-// Writer changes content and what is public.
-type Writer struct {
-	repository.Writer
-	// Queued, if set, is told each path that now waits for delivery.
-	Queued func(path string)
+// PublishedRevision returns the revision of what PublishedTree gives for a document, or "".
+func PublishedRevision(r storage.Reader, path string) string {
+	publication := publications.Get(r, path)
+	switch {
+	case publication == nil:
+		return ""
+	case slices.ContainsFunc(publication.Children, func(name string) bool { return name != content.ContentName }):
+		return history.NameOf(PublishedTree(r, path))
+	default:
+		return publication.Revision
+	}
 }
 
-// Apply carries out an edit of any kind.
-func (w Writer) Apply(edit content.Edit) error {
-	if edit.Op != content.OpActivate && edit.Op != content.OpDeactivate {
-		return w.Writer.Apply(edit)
+// PublishedWithin returns the paths that are published at or below root, whether or not they have content.
+func PublishedWithin(r storage.Reader, root string) (paths []string) {
+	if publications.Get(r, root) != nil {
+		paths = append(paths, root)
 	}
-	path, err := content.CleanPath(edit.Path)
-	if err != nil {
-		return err
+	for path := range publications.Scan(r, storage.Range{Prefix: content.Below(root)}.After(root)) {
+		paths = append(paths, path)
 	}
-	if edit.Op == content.OpActivate {
-		return w.activate(path, edit.Revision)
-	}
-	documentPath, _ := content.Split(path)
-	w.withdraw(documentPath)
-	return nil
+	return paths
 }
 
-func (w Writer) activate(path, revision string) error {
-	payload, err := repository.LoadPayload(w.Tx, path)
-	if err != nil {
-		return err
-	}
-	tree := payload.Root
-	if revision == "" {
-		revision = payload.Revision
-		w.Keep(payload, "published")
-	} else if tree = repository.Kept(w.Tx, payload, revision); tree == nil {
-		return fault.NotFound.New("%s has been replaced, and its revision %s is gone", path, revision)
-	}
-	return w.publish(payload.Path, tree, revision)
+// UsersOf returns the live pages that show or link to exactly one path, sorted.
+func UsersOf(r storage.Reader, path string) []string {
+	return users(r, storage.Fields(content.Below(path)), func(user string) bool { return user == path })
 }
 
-func (w Writer) publish(path string, tree *content.Node, revision string) error {
-	own := *tree
-	own.Name, own.Children = content.Name(path), nil
-	publication := &Publication{Path: path, Root: &own, Revision: revision, Time: w.Time, By: w.By}
-	for _, child := range tree.Children {
-		publication.Children = append(publication.Children, child.Name)
-		if child.Name == content.ContentName {
-			own.Children = []*content.Node{child}
+// UsersWithin returns the live pages outside a subtree that show or link to anything in it, sorted.
+func UsersWithin(r storage.Reader, root string) []string {
+	return users(r, content.Below(root), func(user string) bool { return content.Within(user, root) })
+}
+
+func users(r storage.Reader, prefix string, skip func(user string) bool) (paths []string) {
+	for _, user := range publicationsByUse.Entries(r, storage.Range{Prefix: prefix}) {
+		if !skip(user) {
+			paths = append(paths, user)
 		}
 	}
-	earlier := Publications.Get(w.Tx, path)
-	if earlier != nil { // first, so that a part may take the file of one that has gone
-		kept := slices.Sorted(slices.Values(publication.Children))
-		for _, name := range earlier.Children {
-			if _, found := slices.BinarySearch(kept, name); !found {
-				w.withdraw(content.Join(path, name))
-			}
-		}
-	}
-	for _, child := range tree.Children {
-		if child.Name == content.ContentName {
-			continue
-		}
-		if err := w.publish(content.Join(path, child.Name), child, repository.RevisionOf(child)); err != nil {
-			return err
-		}
-	}
-	if err := checkFiles(w.Tx, publication, earlier); err != nil {
-		return err
-	}
-	Publications.Put(w.Tx, publication)
-	w.queueDelivery(path, earlier.former())
-	return nil
-}
-
-// Redeliver queues the delivery of what is published at a path.
-func Redeliver(tx *storage.Tx, path string, now time.Time) {
-	Writer{Writer: repository.Writer{Tx: tx, Time: now}}.queueDelivery(path, Former{})
-}
-
-func (w Writer) queueDelivery(path string, former Former) {
-	if waiting := Deliveries.Get(w.Tx, path); waiting != nil {
-		former = former.And(waiting.Former)
-	}
-	Deliveries.Put(w.Tx, &Delivery{Path: path, Number: deliveryNumbers.Next(w.Tx), Due: w.Time, Former: former})
-	if w.Queued != nil {
-		w.Queued(path)
-	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

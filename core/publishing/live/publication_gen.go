@@ -4,249 +4,34 @@ package live
 
 import (
 	"github.com/tinylib/msgp/msgp"
-	"github.com/wftui/wftui/core/site/content"
 )
-
-// MarshalMsg implements msgp.Marshaler
-func (z *Delivery) MarshalMsg(b []byte) (o []byte, err error) {
-	o = msgp.Require(b, z.Msgsize())
-	// array header, size 7
-	o = append(o, 0x97)
-	o = msgp.AppendString(o, z.Path)
-	o = msgp.AppendUint64(o, z.Number)
-	o = msgp.AppendTimeExt(o, z.Due)
-	o = msgp.AppendInt(o, z.Attempts)
-	o = msgp.AppendString(o, z.Problem)
-	o = msgp.AppendString(o, z.Target)
-	// array header, size 2
-	o = append(o, 0x92)
-	o = msgp.AppendBool(o, z.Former.JSON)
-	o = msgp.AppendArrayHeader(o, uint32(len(z.Former.SiteFiles)))
-	for za0001 := range z.Former.SiteFiles {
-		o = msgp.AppendString(o, z.Former.SiteFiles[za0001])
-	}
-	return
-}
-
-// UnmarshalMsg implements msgp.Unmarshaler
-func (z *Delivery) UnmarshalMsg(bts []byte) (o []byte, err error) {
-	var zb0001 uint32
-	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
-	if err != nil {
-		err = msgp.WrapError(err)
-		return
-	}
-	for zb0001 > 0 {
-		z.Path, bts, err = msgp.ReadStringBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Path")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		z.Number, bts, err = msgp.ReadUint64Bytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Number")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		z.Due, bts, err = msgp.ReadTimeUTCBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Due")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		z.Attempts, bts, err = msgp.ReadIntBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Attempts")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		z.Problem, bts, err = msgp.ReadStringBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Problem")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		z.Target, bts, err = msgp.ReadStringBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Target")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		var zb0002 uint32
-		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Former")
-			return
-		}
-		for zb0002 > 0 {
-			z.Former.JSON, bts, err = msgp.ReadBoolBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Former", "JSON")
-				return
-			}
-			if zb0002--; zb0002 == 0 {
-				break
-			}
-			var zb0003 uint32
-			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Former", "SiteFiles")
-				return
-			}
-			if cap(z.Former.SiteFiles) >= int(zb0003) {
-				z.Former.SiteFiles = (z.Former.SiteFiles)[:zb0003]
-			} else {
-				z.Former.SiteFiles = make([]string, zb0003)
-			}
-			for za0001 := range z.Former.SiteFiles {
-				z.Former.SiteFiles[za0001], bts, err = msgp.ReadStringBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Former", "SiteFiles", za0001)
-					return
-				}
-			}
-			if zb0002--; zb0002 == 0 {
-				break
-			}
-			for ; zb0002 > 0; zb0002-- {
-				bts, err = msgp.Skip(bts)
-				if err != nil {
-					err = msgp.WrapError(err)
-					return
-				}
-			}
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		for ; zb0001 > 0; zb0001-- {
-			bts, err = msgp.Skip(bts)
-			if err != nil {
-				err = msgp.WrapError(err)
-				return
-			}
-		}
-	}
-	o = bts
-	return
-}
-
-// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *Delivery) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Path) + msgp.Uint64Size + msgp.TimeSize + msgp.IntSize + msgp.StringPrefixSize + len(z.Problem) + msgp.StringPrefixSize + len(z.Target) + 1 + msgp.BoolSize + msgp.ArrayHeaderSize
-	for za0001 := range z.Former.SiteFiles {
-		s += msgp.StringPrefixSize + len(z.Former.SiteFiles[za0001])
-	}
-	return
-}
-
-// MarshalMsg implements msgp.Marshaler
-func (z *Former) MarshalMsg(b []byte) (o []byte, err error) {
-	o = msgp.Require(b, z.Msgsize())
-	// array header, size 2
-	o = append(o, 0x92)
-	o = msgp.AppendBool(o, z.JSON)
-	o = msgp.AppendArrayHeader(o, uint32(len(z.SiteFiles)))
-	for za0001 := range z.SiteFiles {
-		o = msgp.AppendString(o, z.SiteFiles[za0001])
-	}
-	return
-}
-
-// UnmarshalMsg implements msgp.Unmarshaler
-func (z *Former) UnmarshalMsg(bts []byte) (o []byte, err error) {
-	var zb0001 uint32
-	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
-	if err != nil {
-		err = msgp.WrapError(err)
-		return
-	}
-	for zb0001 > 0 {
-		z.JSON, bts, err = msgp.ReadBoolBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "JSON")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		var zb0002 uint32
-		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "SiteFiles")
-			return
-		}
-		if cap(z.SiteFiles) >= int(zb0002) {
-			z.SiteFiles = (z.SiteFiles)[:zb0002]
-		} else {
-			z.SiteFiles = make([]string, zb0002)
-		}
-		for za0001 := range z.SiteFiles {
-			z.SiteFiles[za0001], bts, err = msgp.ReadStringBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "SiteFiles", za0001)
-				return
-			}
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		for ; zb0001 > 0; zb0001-- {
-			bts, err = msgp.Skip(bts)
-			if err != nil {
-				err = msgp.WrapError(err)
-				return
-			}
-		}
-	}
-	o = bts
-	return
-}
-
-// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *Former) Msgsize() (s int) {
-	s = 1 + msgp.BoolSize + msgp.ArrayHeaderSize
-	for za0001 := range z.SiteFiles {
-		s += msgp.StringPrefixSize + len(z.SiteFiles[za0001])
-	}
-	return
-}
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Publication) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 11
+	o = append(o, 0x9b)
 	o = msgp.AppendString(o, z.Path)
-	if z.Root == nil {
-		o = msgp.AppendNil(o)
-	} else {
-		o, err = z.Root.MarshalMsg(o)
-		if err != nil {
-			err = msgp.WrapError(err, "Root")
-			return
-		}
+	o, err = z.Ref.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Ref")
+		return
 	}
+	o = msgp.AppendString(o, z.Revision)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Children)))
 	for za0001 := range z.Children {
 		o = msgp.AppendString(o, z.Children[za0001])
 	}
-	o = msgp.AppendString(o, z.Revision)
 	o = msgp.AppendTimeExt(o, z.Time)
 	o = msgp.AppendString(o, z.By)
+	o = msgp.AppendTimeExt(o, z.OffTime)
+	o = msgp.AppendBool(o, z.InSite)
+	o = msgp.AppendString(o, z.SiteFile)
+	o = msgp.AppendBool(o, z.IsFile)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Uses)))
+	for za0002 := range z.Uses {
+		o = msgp.AppendString(o, z.Uses[za0002])
+	}
 	return
 }
 
@@ -267,21 +52,18 @@ func (z *Publication) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		if msgp.IsNil(bts) {
-			bts, err = msgp.ReadNilBytes(bts)
-			if err != nil {
-				return
-			}
-			z.Root = nil
-		} else {
-			if z.Root == nil {
-				z.Root = new(content.Node)
-			}
-			bts, err = z.Root.UnmarshalMsg(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Root")
-				return
-			}
+		bts, err = z.Ref.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Ref")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Revision, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Revision")
+			return
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -307,14 +89,6 @@ func (z *Publication) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.Revision, bts, err = msgp.ReadStringBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Revision")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
 		z.Time, bts, err = msgp.ReadTimeUTCBytes(bts)
 		if err != nil {
 			err = msgp.WrapError(err, "Time")
@@ -327,6 +101,59 @@ func (z *Publication) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if err != nil {
 			err = msgp.WrapError(err, "By")
 			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.OffTime, bts, err = msgp.ReadTimeUTCBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "OffTime")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.InSite, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "InSite")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.SiteFile, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "SiteFile")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.IsFile, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "IsFile")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0003 uint32
+		zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Uses")
+			return
+		}
+		if cap(z.Uses) >= int(zb0003) {
+			z.Uses = (z.Uses)[:zb0003]
+		} else {
+			z.Uses = make([]string, zb0003)
+		}
+		for za0002 := range z.Uses {
+			z.Uses[za0002], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Uses", za0002)
+				return
+			}
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -345,16 +172,66 @@ func (z *Publication) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Publication) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Path)
-	if z.Root == nil {
-		s += msgp.NilSize
-	} else {
-		s += z.Root.Msgsize()
-	}
-	s += msgp.ArrayHeaderSize
+	s = 1 + msgp.StringPrefixSize + len(z.Path) + z.Ref.Msgsize() + msgp.StringPrefixSize + len(z.Revision) + msgp.ArrayHeaderSize
 	for za0001 := range z.Children {
 		s += msgp.StringPrefixSize + len(z.Children[za0001])
 	}
-	s += msgp.StringPrefixSize + len(z.Revision) + msgp.TimeSize + msgp.StringPrefixSize + len(z.By)
+	s += msgp.TimeSize + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.SiteFile) + msgp.BoolSize + msgp.ArrayHeaderSize
+	for za0002 := range z.Uses {
+		s += msgp.StringPrefixSize + len(z.Uses[za0002])
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z address) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendUint64(o, z.Document)
+	o = msgp.AppendString(o, z.Path)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *address) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Document, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Document")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Path, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Path")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z address) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Path)
 	return
 }

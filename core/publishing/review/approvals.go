@@ -12,6 +12,7 @@ import (
 // Outdated says that an approval does not cover the manifest, so its reviewers must decide again.
 type Outdated struct {
 	Revision string // that they approved
+	Present  string // that of the manifest now
 	Path     string // the first that they have not seen
 }
 
@@ -49,7 +50,7 @@ func (c Case) checkApprovals() (Grounds, error) {
 		case len(unshown) > 0 && c.Aside:
 			return Grounds{Origin: c.Origin, Cause: ByRight}, c.checkAside(unshown)
 		case len(unshown) > 0:
-			return Grounds{}, &Outdated{Revision: decision.Revision, Path: unshown[0].Path}
+			return Grounds{}, &Outdated{Revision: decision.Revision, Present: c.Manifest.Revision(), Path: unshown[0].Path}
 		case decision.By.User == "" && grounds.Cause == ByRight:
 			grounds.Cause = ByTimeout
 		case decision.By.User != "" && !slices.Contains(grounds.Approvers, decision.By):

@@ -65,7 +65,9 @@ func Clear(c Case) (Clearance, error) {
 // ClearDeferred decides on entries that were cleared on some grounds, and have waited for their
 // onTime. Only what has happened since can stop them.
 func ClearDeferred(c Case, grounds Grounds) (Clearance, error) {
-	c.NeedPublish, c.Origin = func(string) error { return nil }, grounds.Origin
+	c.NeedPublish = func(string) error { return nil }
+	c.Holds = c.holdsBut(func(h Hold) bool { return h.Kind != Refused || !h.Time.After(c.Schedule.Made) })
+	c.Origin.Override = ""
 	clearance, err := Clear(c)
 	clearance.grounds = grounds
 	return clearance, err

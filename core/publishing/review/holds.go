@@ -31,13 +31,17 @@ func (c Case) checkHolds(reviewed bool) error {
 // A request with a review may be about a refused page, since that is how a refusal is answered.
 func Admit(c Case, reviews bool) error {
 	if reviews {
-		unanswerable := make(map[string][]Hold, len(c.Holds))
-		for path, holds := range c.Holds {
-			unanswerable[path] = slices.DeleteFunc(slices.Clone(holds), func(h Hold) bool { return h.Kind == Refused })
-		}
-		c.Holds = unanswerable
+		c.Holds = c.holdsBut(func(h Hold) bool { return h.Kind == Refused })
 	}
 	return c.checkHolds(reviews)
+}
+
+func (c Case) holdsBut(ignored func(Hold) bool) map[string][]Hold {
+	rest := make(map[string][]Hold, len(c.Holds))
+	for path, holds := range c.Holds {
+		rest[path] = slices.DeleteFunc(slices.Clone(holds), ignored)
+	}
+	return rest
 }
 
 // binds reports whether a hold applies to an entry of this request.

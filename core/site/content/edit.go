@@ -17,8 +17,10 @@ const (
 	OpRemove Op = "remove"
 	// OpMove gives a node the path To, placing it before the sibling Before, or else last.
 	OpMove Op = "move"
-	// OpActivate publishes a payload as it is now, or its kept Revision.
+	// OpActivate publishes a payload through the gate.
 	OpActivate Op = "activate"
+	// OpActivateWithAssets also publishes the assets and fragments that the payload uses.
+	OpActivateWithAssets Op = "activate-with-assets"
 	// OpDeactivate withdraws a payload's published revision.
 	OpDeactivate Op = "deactivate"
 	// OpVersion keeps a payload's present revision under Label.
@@ -35,6 +37,10 @@ type Edit struct {
 	To     string
 	Before string
 	Label  string
-
-	Revision string // set by the engine only
 }
+
+// Activates reports whether the edit publishes.
+func (e Edit) Activates() bool { return e.Op == OpActivate || e.Op == OpActivateWithAssets }
+
+// IsPublic reports whether the edit changes what is public, and not the content.
+func (e Edit) IsPublic() bool { return e.Activates() || e.Op == OpDeactivate }

@@ -1,8 +1,6 @@
 package repository
 
 import (
-	"slices"
-
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
@@ -17,10 +15,7 @@ type Payload struct {
 	Path      string
 	Root      *content.Node
 	Revision  string
-	Assets    []*Payload  // see Bind
-	Withheld  []string    // referenced, but missing or not to be shown
-	documents []*Document // its own, and then those of its Assets
-	own       int         // how many are its own
+	documents []*Document
 }
 
 // LoadPayload returns the payload that path is, or is inside.
@@ -40,14 +35,14 @@ func LoadPayload(r storage.Reader, path string) (*Payload, error) {
 				continue
 			}
 			if len(documents) == MaxPayloadDocuments {
-				return nil, fault.Invalid.New("%s holds more than %d nodes and assets, too many to review or publish as one payload; choose something below it", documentPath, MaxPayloadDocuments)
+				return nil, TooLarge(documentPath)
 			}
 			if part := Get(r, content.Join(documents[i].Path, child.Name)); part != nil {
 				documents = append(documents, part)
 			}
 		}
 	}
-	payload := &Payload{Path: documentPath, Root: assemble(documents), documents: documents, own: len(documents)}
+	payload := &Payload{Path: documentPath, Root: assemble(documents), documents: documents}
 	if latest := history.Get(r, root.Revision); len(documents) == 1 && latest != nil {
 		payload.Revision = latest.NameIn(r) // which has been worked out already
 	} else {
@@ -56,19 +51,9 @@ func LoadPayload(r storage.Reader, path string) (*Payload, error) {
 	return payload, nil
 }
 
-// LastEdit returns the number of the payload's latest edit.
-func (p *Payload) LastEdit() (number uint64) {
-	for _, document := range p.documents {
-		number = max(number, document.Edit)
-	}
-	return number
-}
-
-// EditedByOthers reports whether anyone but editor has edited the payload after an edit number.
-func (p *Payload) EditedByOthers(editor string, after uint64) bool {
-	return slices.ContainsFunc(p.documents, func(d *Document) bool {
-		return d.OtherEdit > after || d.Edit > after && d.Editor != editor
-	})
+// TooLarge is the error for a payload of more than MaxPayloadDocuments.
+func TooLarge(path string) error {
+	return fault.Invalid.New("%s holds more than %d nodes and assets, too many to review or publish as one payload; choose something below it", path, MaxPayloadDocuments)
 }
 
 // RevisionOf names a tree by its content; see history.NameOf.

@@ -10,7 +10,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple keptPayload keptPart Binding
+//msgp:vartuple keptPayload keptPart
 //msgp:ignore Revision
 //msgp:newtime
 //msgp:timezone utc
@@ -58,38 +58,6 @@ func (k *keptPayload) tree(r storage.Reader) *content.Node {
 	return assemble(documents)
 }
 
-// Binding is the assets that a revision covers: each one's revision by its path.
-type Binding struct {
-	Key    string // the payload's node id and the revision
-	Assets map[string]string
-}
-
-var bindings = storage.NewTable("binding", func(b *Binding) string { return b.Key })
-
-// KeptAssets returns the revisions, by path, of the assets that were bound to a kept revision.
-func KeptAssets(r storage.Reader, payload *Payload, revision string) map[string]string {
-	if binding := bindings.Get(r, string(payload.Root.ID[:])+revision); binding != nil {
-		return binding.Assets
-	}
-	return nil
-}
-
-// Keep stores the present revision of a payload and its bound assets, unless it is kept already.
-func (w Writer) Keep(payload *Payload, label string) {
-	if keptPayloads.Get(w.Tx, string(payload.Root.ID[:])+OwnRevision(payload.Revision)) == nil {
-		w.keepAs(payload, label)
-	}
-	if len(payload.Assets) == 0 {
-		return
-	}
-	binding := &Binding{Key: string(payload.Root.ID[:]) + payload.Revision, Assets: map[string]string{}}
-	for _, asset := range payload.Assets {
-		w.Keep(asset, label)
-		binding.Assets[asset.Path] = asset.Revision
-	}
-	bindings.Put(w.Tx, binding)
-}
-
 func (w Writer) version(path, label string) error {
 	payload, err := LoadPayload(w.Tx, path)
 	if err == nil {
@@ -99,8 +67,8 @@ func (w Writer) version(path, label string) error {
 }
 
 func (w Writer) keepAs(payload *Payload, label string) {
-	kept := &keptPayload{Node: payload.Root.ID, Name: OwnRevision(payload.Revision), Label: label, Time: w.Time, By: w.By}
-	for _, d := range payload.documents[:payload.own] {
+	kept := &keptPayload{Node: payload.Root.ID, Name: payload.Revision, Label: label, Time: w.Time, By: w.By}
+	for _, d := range payload.documents {
 		relative := d.Path[min(len(d.Path), len(content.Below(payload.Path))):]
 		kept.Parts = append(kept.Parts, keptPart{relative, d.Revision, d.Order, d.ContentOrder})
 	}
@@ -121,7 +89,6 @@ func (k *keptPayload) store(tx *storage.Tx) {
 // Kept returns a payload as it was in the revision with that name, or nil. If that was not kept under a
 // label, it is one of the payload's own document, without parts.
 func Kept(r storage.Reader, payload *Payload, name string) *content.Node {
-	name = OwnRevision(name)
 	if name == "" {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -28,8 +27,7 @@ type Change struct {
 	priority storage.Priority
 
 	version *catalog.Version // the last one used
-	payload *repository.Payload
-	subject *flow.Instance // whose expressions are being evaluated
+	subject *flow.Instance   // whose expressions are being evaluated
 	journal *journal
 	origin  uint64 // of the launches that no stored instance causes
 
@@ -136,6 +134,9 @@ func (c *Change) store(version *catalog.Version, stored, after *flow.Instance, e
 	if !effects.None() {
 		c.followUps++
 	}
+	if err := c.track(version, stored, after, effects); err != nil {
+		return nil, err
+	}
 	if err := c.follow(stored, after, effects); err != nil {
 		return nil, err
 	}
@@ -147,7 +148,6 @@ func (c *Change) store(version *catalog.Version, stored, after *flow.Instance, e
 
 // follow does what must commit together with a change of an instance.
 func (c *Change) follow(before, after *flow.Instance, effects flow.Effects) error {
-	c.keepShown(after, effects)
 	if after.Remains == after.ID && !after.Live() {
 		removedPayloads.Delete(c.Tx, Key(after.ID))
 	}

@@ -1,97 +1,100 @@
 package engine
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/workflow/flow"
-	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // Decision is what a person who may act on a task says about it.
 type Decision struct {
-	By      flow.Person
-	Route   string
-	Comment string
-	Fields  data.Map
-	Payload *repository.Payload // as it is now, which the caller has checked is what they saw; nil for a URL
+	By       flow.Person
+	Admin    bool   // By.User is an administrator
+	Revision string // that they name; "" stands for their Reading
+	Route    string
+	Comment  string
+	Fields   data.Map
 }
 
-// Decide saves a task's form and completes the task, or counts one of its approvals.
-func (c *Change) Decide(task Task, decision Decision) (*flow.Instance, error) {
-	version, err := c.versionOf(task.Instance)
+// Unseen refuses a decision on a manifest that holds more than its decider has read.
+type Unseen struct {
+	Payload  string
+	Revision string // that they have read
+}
+
+func (u *Unseen) Error() string { return u.Payload + " is no longer at the revision that you saw" }
+
+// Decide saves a task's form and completes the task, or counts one of its approvals. The review was
+// drawn up in this change.
+func (c *Change) Decide(task *Review, decision Decision) (*flow.Instance, error) {
+	route, err := flow.PickRoute(task.rules, decision.Route)
 	if err != nil {
 		return nil, err
 	}
-	rules := version.Step(task.Step).Task
-	route, err := flow.PickRoute(rules, decision.Route)
-	if err != nil {
+	refusing := route != nil && route.Refuses
+	if err := task.MayDecide(decision.By, decision.Admin, refusing); err != nil {
 		return nil, err
 	}
-	values, err := rules.ParseForm(decision.Fields, route == nil || !route.Refuses)
+	if err := task.checkRead(decision, refusing); err != nil {
+		return nil, err
+	}
+	values, err := task.rules.ParseForm(decision.Fields, !refusing)
 	if err != nil {
 		return nil, err
 	}
 	event := flow.Decide{
 		OnTask: flow.OnTask{Token: task.ID, By: decision.By, Comment: decision.Comment},
-		Route:  decision.Route, Variables: data.Map{}, Shown: MarkOf(decision.Payload),
+		Route:  decision.Route, Shown: c.keep(task.Request, task.Manifest),
 	}
-	props := content.Properties{}
-	var edits []content.Edit
-	for _, field := range rules.Form {
-		switch value, given := values[field.Name]; {
-		case given && field.Type == model.XLIFFField:
-			if edits, err = TranslationEdits(c.Tx, decision.Payload, value); err != nil {
-				return nil, err
-			}
-		case given && field.ToPayload:
-			if props[field.Name], err = fieldProperty(field, value); err != nil {
-				return nil, err
-			}
-		case given:
-			event.Variables[field.Name] = value
-		}
+	if err := c.saveForm(task, values, &event); err != nil {
+		return nil, err
 	}
-	if c.payload, event.Saved = decision.Payload, event.Shown; len(props)+len(edits) > 0 {
-		if event.Saved, err = c.saveFields(task, decision, props, edits); err != nil {
-			return nil, err
-		}
+	after, err := c.Apply(task.Instance.ID, event)
+	if err == nil && task.rules.Approval && task.Manifest != nil {
+		c.bindPage(task, decision, refusing, after)
 	}
-	if decision.Payload != nil {
-		c.writer(decision.By.User).Keep(c.payload, "reviewed") // to show the difference if an edit voids this
-	}
-	return c.Apply(task.Instance.ID, event)
+	return after, err
 }
 
-func fieldProperty(field model.Field, value data.Value) (content.Value, error) {
-	if field.Type == model.DateField || field.Type == model.TimeField {
-		return content.Parse(content.TypeDate, value.String())
+// checkRead refuses a decision on anything but what its decider has been shown.
+func (v *Review) checkRead(decision Decision, refusing bool) error {
+	if v.Manifest == nil || !v.rules.Approval && decision.Revision == "" {
+		return nil
 	}
-	return content.FromJSON(value)
+	reading := v.Reading(decision.By.User)
+	if named := cmp.Or(decision.Revision, reading.Revision); !v.Covers(named) {
+		if v.Request.Kept(named) == nil {
+			named = reading.Revision // to compare with
+		}
+		return &Unseen{Payload: v.Instance.Payload, Revision: named}
+	}
+	if refusal := v.UnreadRefusal(reading); refusal != nil && v.rules.Approval && !refusing {
+		return fault.Conflict.New("%s has refused %s meanwhile, in instance %d; read that with `wftui task show %s` first",
+			refusal.By, v.Instance.Payload, refusal.Request, reading.Task)
+	}
+	return nil
 }
 
-// saveFields needs no grant: the model's form is what allows these properties to be written.
-func (c *Change) saveFields(task Task, decision Decision, props content.Properties, edits []content.Edit) (flow.Mark, error) {
-	path := task.Instance.Payload
-	if decision.Payload == nil {
-		return flow.Mark{}, fault.Invalid.New("the form saves to the payload, but %s is not content", path)
+// bindPage has a refusal stand against the page, and an approval that completes its task answer those
+// that stand. A request that cannot publish answers only the refusals of its own model, since anyone may
+// approve their own change there.
+func (c *Change) bindPage(task *Review, decision Decision, refusing bool, after *flow.Instance) {
+	request := task.Request
+	if refusing {
+		gate.Refuse(c.Tx, task.Manifest, gate.Refusal{
+			Request: request.ID(), Model: request.root.Model, By: decision.By.User, Comment: decision.Comment, Time: c.Now,
+		})
+		return
 	}
-	if repository.Node(c.Tx, path).Child(content.ContentName) != nil {
-		path = content.Join(path, content.ContentName)
+	refused := func(i *flow.Instance) bool {
+		return slices.ContainsFunc(i.Approvals, func(a flow.Approval) bool { return a.Refuses })
 	}
-	writer := c.writer(decision.By.User)
-	writer.Stamp, writer.Limited = true, true
-	if len(props) > 0 {
-		edits = append(edits, content.Edit{Op: content.OpSet, Path: path, Props: props})
+	if after.Token(task.ID) != nil || slices.ContainsFunc(Kin(c.Tx, after), refused) {
+		return
 	}
-	for _, edit := range edits {
-		if err := c.write(writer, decision.By, edit); err != nil {
-			return flow.Mark{}, err
-		}
-	}
-	if err := c.launch(nil); err != nil { // while the task is open, so that a review does not launch itself again
-		return flow.Mark{}, err
-	}
-	return (*world)(c).Mark(task.Instance)
+	gate.Lift(c.Tx, task.Manifest, func(refusal gate.Refusal) bool { return request.ChangesPublic() || refusal.Model == request.root.Model })
 }

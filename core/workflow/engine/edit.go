@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/access"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
@@ -41,16 +40,12 @@ func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 }
 
 // Edit changes content, and takes the instances that run on it along: a move moves their payload,
-// and a removal aborts them. It returns how many it aborted.
+// and a removal aborts all but those that are to take it down. It returns how many it aborted.
 func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error) {
 	if edit, err = permitted(editor.User, edit); err != nil {
 		return 0, err
 	}
-	writer := c.writer(editor.User.Name)
-	writer.Writer = editor.Writer(c.Tx, c.Now)
-	if err := withdrawLeftovers(writer, editor, edit); err != nil {
-		return 0, err
-	}
+	writer := editor.Writer(c.Tx, c.Now)
 	by := flow.Person{User: editor.User.Name, Actor: editor.Actor}
 	if editor.NoLaunchers {
 		err = writer.Apply(edit)
@@ -64,10 +59,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	case edit.Op == content.OpMove && edit.To != edit.Path:
 		for _, instance := range c.liveWithin(edit.Path) {
 			to := edit.To + instance.Payload[len(edit.Path):]
-			if err := c.checkMove(editor, instance, to); err != nil {
-				return 0, err
-			}
-			if _, err := c.Apply(instance.ID, flow.Move{By: by, To: to}); err != nil {
+			if _, err := c.Apply(instance.ID, c.moveOf(instance, editor, to)); err != nil {
 				return 0, err
 			}
 		}
@@ -75,6 +67,12 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		// Oldest first: a parent then ends its children, where a child would fail its parent.
 		for _, instance := range slices.Backward(c.liveWithin(edit.Path)) {
 			if slices.ContainsFunc(editor.spared, func(m member) bool { return m.ID == instance.ID }) {
+				continue
+			}
+			if c.engine.RequestOf(c.Tx, instance).TakesDown() {
+				if _, err := c.Apply(instance.ID, flow.Move{By: by, TakesDown: true}); err != nil {
+					return 0, err
+				}
 				continue
 			}
 			if err := c.control(instance.ID, flow.Terminate{By: by, Reason: "its payload was deleted by " + by.User}); err != nil {
@@ -89,7 +87,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 // permitted cleans an edit's paths, and checks a user's rights on them.
 func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err error) {
 	switch edit.Op {
-	case content.OpActivate, content.OpDeactivate:
+	case content.OpActivate, content.OpActivateWithAssets, content.OpDeactivate:
 		if edit.Path, err = content.CleanPath(edit.Path); err == nil {
 			document, _ := content.Split(edit.Path)
 			_, err = need(user, access.Publish, document)
@@ -114,10 +112,6 @@ func (c *Change) liveWithin(path string) (running []*flow.Instance) {
 		}
 	}
 	return running
-}
-
-func (c *Change) writer(by string) live.Writer {
-	return live.Writer{Writer: repository.Writer{Tx: c.Tx, By: by, Time: c.Now}, Queued: c.deliver}
 }
 
 func (c *Change) deliver(path string) {

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -39,7 +38,7 @@ type journal struct {
 }
 
 // write applies an edit that launchers may react to.
-func (c *Change) write(writer live.Writer, by flow.Person, edit content.Edit) error {
+func (c *Change) write(writer repository.Writer, by flow.Person, edit content.Edit) error {
 	reaches := c.LaunchersReach()
 	from, _ := content.Split(edit.Path)
 	to, _ := content.Split(cmp.Or(edit.To, from))

@@ -14,6 +14,8 @@ import (
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/ops/cluster"
 	"github.com/wftui/wftui/core/publishing/delivery"
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -58,6 +60,8 @@ type Engine struct {
 	identify   func(name string) (*access.Identity, error) // from identities
 	draftHooks func() *Hooks
 	timers     *scheduler.Processor[flow.Instance]
+	onTimes    *scheduler.Processor[gate.Deferral]
+	offTimes   *scheduler.Processor[live.Publication]
 	deliveries *delivery.Dispatcher
 	repeats    documentLocks
 	balance    balance
@@ -89,6 +93,7 @@ func New(config Config) *Engine {
 	e.identify = e.identities.Identify
 	e.draftHooks = sync.OnceValue(func() *Hooks { return &Hooks{Mail: e.Hooks.Mail} })
 	e.timers = timers.Run(config.Env, e.tick)
+	e.onTimes, e.offTimes = gate.DueDeferrals.Run(config.Env, e.releaseDeferrals), live.Expiring.Run(config.Env, e.expirePublications)
 	e.deliveries = delivery.Run(config.Env, config.Targets)
 	if err := e.followPauses(); err != nil {
 		e.Logger.Error("paused steps could not be read", "error", err)
@@ -101,7 +106,7 @@ func New(config Config) *Engine {
 
 // Workers returns the engine's background workers. The caller closes them, after the engine.
 func (e *Engine) Workers() []scheduler.Worker {
-	return append([]scheduler.Worker{e.timers}, e.deliveries.Workers()...)
+	return append([]scheduler.Worker{e.timers, e.onTimes, e.offTimes}, e.deliveries.Workers()...)
 }
 
 // Close lets the running calls finish and commit. Those not yet begun stay in the store.

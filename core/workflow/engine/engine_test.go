@@ -137,6 +137,8 @@ func TestTaskEscalatesAfterThreeDaysButNotWhileSuspended(t *testing.T) {
 	w.Advance(time.Hour)
 	want(t, "history", events(control(w, api.ActionResume, id)), "started opened suspended resumed")
 	w.Advance(0)
+	want(t, "the lead's tasks on resuming", len(w.Inbox(lead)), 0)
+	w.Advance(time.Second)
 	want(t, "state", w.Complete(lead, "").State, api.Completed)
 }
 

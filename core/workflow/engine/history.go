@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
@@ -40,6 +41,9 @@ func (c *Change) Forget(instance *flow.Instance) {
 		for key := range chapters.Scan(c.Tx, storage.Range{Prefix: Key(instance.ID)}) {
 			chapters.Delete(c.Tx, key)
 		}
+	}
+	if instance.Parent == 0 && instance.Waited {
+		gate.Forget(c.Tx, instance.ID)
 	}
 	Instances.Delete(c.Tx, Key(instance.ID))
 }

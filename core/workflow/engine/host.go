@@ -7,7 +7,6 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query"
 	"github.com/wftui/wftui/core/site/repository"
@@ -106,10 +105,10 @@ func (h *host) Stage(edits []content.Edit) error {
 		h.unstaged = h.proposal.view.tx().Savepoint()
 	}
 	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
-		writer := live.Writer{Writer: repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}}
+		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
 		for _, edit := range edits {
 			edit, err := permitted(user, edit)
-			if err == nil {
+			if err == nil && !edit.IsPublic() { // that is for the gate, as the result commits
 				err = writer.Apply(edit)
 			}
 			if err != nil {

@@ -48,6 +48,7 @@ func (c *Change) Launch(edited *Edited, launch Launch) (*flow.Instance, error) {
 		return c.run(nil, nil, &origin, flow.Misfire{Model: launch.Model, Comment: comment, Reason: reason})
 	}
 	origin.Version = version.Source.Number
+	c.aim(version, &origin)
 	return c.run(version, nil, &origin, flow.Start{Comment: comment})
 }
 

@@ -1,217 +1,190 @@
 package engine
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
-	"github.com/wftui/wftui/storage"
 )
 
-// The rest of the engine reaches publishing and approvals only through passGate, withdrawLeftovers,
-// checkMove, keepShown and Mark.
-
-// passGate carries out a step result's edits, starts and mails, if the approvals of the step's
-// family allow it. Family[0] is the step's own instance. It returns the result as it was carried out,
-// or nil if it has sent the flow back to a review instead.
+// passGate carries out a step's result. Its activations and deactivations go through the gate, each
+// after the edits before it. Family[0] is the step's own instance. It returns the result as it was
+// carried out, or nil if the request has been sent back or ended instead.
 func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (*step.Result, error) {
-	instance := family[0].Instance
-	reviewed := slices.ContainsFunc(Kin(c.Tx, instance), (*flow.Instance).UnderReview)
-	activates := slices.ContainsFunc(result.Edits, isActivation)
-	var before *repository.Payload
-	if (reviewed || s.Assets) && len(result.Edits) > 0 {
-		var err error
-		before, err = c.engine.PayloadOf(c.Tx, instance)
-		// A payload that is gone fails the edit that needs it.
-		if err != nil && activates && fault.CodeOf(err) != fault.NotFound {
-			return nil, err
+	if !slices.ContainsFunc(result.Edits, content.Edit.IsPublic) {
+		return result, c.commitOwnEdits(family, s, result)
+	}
+	if sentBack, err := c.reconsider(family, result); sentBack || err != nil {
+		return nil, err
+	}
+	var notes []string
+	err := c.try(func() error {
+		rest := *result
+		for {
+			next := slices.IndexFunc(rest.Edits, content.Edit.IsPublic)
+			if next < 0 {
+				return c.commitOwnEdits(family, s, &rest)
+			}
+			if err := c.commitOwnEdits(family, s, &step.Result{Edits: rest.Edits[:next]}); err != nil {
+				return err
+			}
+			clearance, err := c.publish(c.family(Get(c.Tx, family[0].ID), family[0].token), s, rest.Edits[next])
+			if err != nil {
+				return err
+			}
+			notes, rest.Edits = append(notes, notesOn(clearance)...), rest.Edits[next+1:]
 		}
+	})
+	if err != nil {
+		return c.answerGate(family, err)
 	}
-	if before != nil && activates {
-		revision := cmp.Or(pinned(family), before.Revision)
-		if voided, err := c.voidOutdated(family, revision); voided || err != nil {
-			return nil, err
-		}
-		result = new(c.release(*result, before, revision, s.Assets))
+	const listed = 10
+	if len(notes) > listed {
+		notes = append(notes[:listed], fmt.Sprintf("and %d more", len(notes)-listed))
 	}
-	if err := c.commitEffects(family, s, result); err != nil || before == nil || !reviewed {
-		return result, err
-	}
-	return result, c.carryApprovals(instance, before)
+	carried := *result
+	carried.Comment = strings.Trim(result.Comment+"; "+strings.Join(notes, "; "), "; ")
+	return &carried, nil
 }
 
-// checkMove refuses to move the payload of a review onto a path where another page is published.
-func (c *Change) checkMove(editor Editor, instance *flow.Instance, to string) error {
-	document, _ := content.Split(to)
-	if instance.UnderReview() && live.OtherPublished(c.Tx, document) && !editor.User.Can(access.Publish, to) {
-		return fault.Denied.New("%s is in review in instance %d, and would replace what is published at %s; move it before the review", instance.Payload, instance.ID, to)
+// publish puts one activation or deactivation to the gate.
+func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (review.Clearance, error) {
+	version, err := c.versionOf(family[0].Instance)
+	if err != nil {
+		return review.Clearance{}, err
+	}
+	user, err := c.serviceUser(version.Model, s)
+	if err != nil {
+		return review.Clearance{}, err
+	}
+	if edit, err = permitted(user, edit); err != nil {
+		return review.Clearance{}, err
+	}
+	request := c.engine.RequestOf(c.Tx, family[0].Instance)
+	application := gate.Application{Origin: request.origin, User: user, Decisions: request.decisions(family)}
+	document, _ := content.Split(edit.Path)
+	onPayload, withAssets := document == request.document(), edit.Op == content.OpActivateWithAssets
+
+	stage, pin := gate.Publishing, pinOf(family)
+	switch {
+	case edit.Op == content.OpDeactivate:
+		stage, application.Aside = gate.Withdrawing, !onPayload || !request.Effects.Has(model.Withdraws)
+		application.Manifest, err = gate.Draw(c.Tx, gate.Spec{Withdraw: []gate.TakeDown{request.takeDown(document)}})
+	case onPayload && pin != nil:
+		application.Manifest, err = request.pinned(pin.Pinned, withAssets)
+	default:
+		application.Aside = !onPayload || request.onlyWithdraws()
+		// References that no task could show stay behind.
+		references := withAssets && (request.Effects.Has(model.TakesReferences) || len(application.Decisions) == 0)
+		application.Manifest, err = gate.Draw(c.Tx, gate.Spec{Publish: []string{edit.Path}, References: references, Requester: request.root.Initiator.User})
+	}
+	if err != nil {
+		return review.Clearance{}, err
+	}
+	if tracked := request.tracked(); onPayload && tracked.Stage == stage {
+		application.Schedule = &tracked.Schedule
+	}
+	return c.Gate().Pass(application)
+}
+
+// Gate returns the gate of this change. Whoever waits for the change also waits for its deliveries.
+func (c *Change) Gate() gate.Gate { return gate.Gate{Tx: c.Tx, Now: c.Now, Queued: c.deliver} }
+
+// pinOf returns the member whose wait has fixed what is published, or nil. A child's approval of another
+// revision overtakes its parent's pin, as it would its own.
+func pinOf(family []member) *member {
+	for i, m := range family {
+		overtakes := func(child member) bool {
+			return slices.ContainsFunc(child.Approvals, func(a flow.Approval) bool { return a.Approves() && a.Revision != m.Pinned })
+		}
+		if m.Pinned != "" && !slices.ContainsFunc(family[:i], overtakes) {
+			return &family[i]
+		}
 	}
 	return nil
 }
 
-// keepShown keeps the revision that a task has opened with, or that a wait has pinned.
-func (c *Change) keepShown(after *flow.Instance, effects flow.Effects) {
-	if len(effects.Opened) > 0 && after.HasContent() {
-		c.writer(after.Initiator.User).Keep(c.payload, "reviewed") // loaded for the task's mark
+// reconsider has the branches that content has chosen be chosen again, if other content is about to
+// go live. It reports whether that has sent the request back.
+func (c *Change) reconsider(family []member, result *step.Result) (sentBack bool, err error) {
+	activates := slices.ContainsFunc(result.Edits, content.Edit.Activates)
+	if !activates || !slices.ContainsFunc(family, func(m member) bool { return len(m.Choices) > 0 }) {
+		return false, nil
 	}
-	if effects.Pinned {
-		c.writer(after.Initiator.User).Keep(c.payload, "scheduled")
-	}
-}
-
-// PayloadOf returns an instance's payload as its reviewers see it. If the workflow can publish
-// referenced assets, that includes those which both the initiator and the reference's author may read.
-func (e *Engine) PayloadOf(r storage.Reader, instance *flow.Instance) (*repository.Payload, error) {
-	payload, err := repository.LoadPayload(r, instance.Payload)
-	if err != nil || !e.TakesAssets(r, instance) {
-		return payload, err
-	}
-	users := map[string]*access.Identity{}
-	reads := func(name, path string) bool {
-		if _, known := users[name]; !known {
-			users[name] = access.Identify(r, name)
-		}
-		return users[name] != nil && users[name].Can(access.Read, path)
-	}
-	return payload, payload.Bind(r, func(author, asset string) bool {
-		return reads(instance.Initiator.User, asset) && (author == "" || reads(author, asset))
-	})
-}
-
-// TakesAssets reports whether any step of an instance's family can publish referenced assets.
-func (e *Engine) TakesAssets(r storage.Reader, instance *flow.Instance) bool {
-	var seen []string
-	var takes func(id string, number int) bool
-	takes = func(id string, number int) bool {
-		version, err := e.Models.Version(r, id, number)
-		return err == nil && slices.ContainsFunc(version.All(), func(s *model.Step) bool {
-			if s.Kind != model.Container || slices.Contains(seen, s.Child) {
-				return s.Assets
-			}
-			seen = append(seen, s.Child)
-			return takes(s.Child, 0)
-		})
-	}
-	for !takes(instance.Model, instance.Version) {
-		if instance.Parent == 0 {
-			return false
-		}
-		if instance = Get(r, instance.Parent); instance == nil {
-			return false
+	present := gate.Subject(c.Tx, family[0].Payload)
+	subject, pin := present, pinOf(family)
+	if pin != nil {
+		if pinned := c.engine.RequestOf(c.Tx, pin.Instance).Kept(pin.Pinned); pinned != nil {
+			subject = pinned.Subject
 		}
 	}
-	return true
-}
-
-// pinned returns the revision that a wait of the family has fixed, or "". A child's approval of another
-// revision overtakes its parent's pin, as it would its own.
-func pinned(family []member) string {
-	for i, m := range family {
-		overtakes := func(child member) bool { return child.Outdated(m.Pinned) != nil }
-		if m.Pinned != "" && !slices.ContainsFunc(family[:i], overtakes) {
-			return m.Pinned
-		}
-	}
-	return ""
-}
-
-// release returns a result whose activation of the payload publishes a revision, and with assets
-// first those that were bound to it.
-func (c *Change) release(result step.Result, payload *repository.Payload, revision string, assets bool) step.Result {
-	var edits []content.Edit
-	if assets {
-		c.writer(access.WorkflowService).Keep(payload, "published")
-		bound := repository.KeptAssets(c.Tx, payload, revision)
-		for _, path := range slices.Sorted(maps.Keys(bound)) {
-			if public := live.Publications.Get(c.Tx, path); public == nil || public.Revision != bound[path] {
-				edits = append(edits, content.Edit{Op: content.OpActivate, Path: path, Revision: bound[path]})
-			}
-		}
-		if revision == payload.Revision && len(payload.Withheld) > 0 {
-			const listed = 10
-			result.Comment = "Without these, which are missing or closed to the author: " + strings.Join(payload.Withheld[:min(len(payload.Withheld), listed)], ", ")
-		}
-	}
-	for _, edit := range result.Edits {
-		if document, _ := content.Split(edit.Path); isActivation(edit) && document == payload.Path && revision != payload.Revision {
-			edit.Revision = repository.OwnRevision(revision)
-		}
-		edits = append(edits, edit)
-	}
-	result.Edits = edits
-	return result
-}
-
-func isActivation(edit content.Edit) bool { return edit.Op == content.OpActivate }
-
-// voidOutdated sends the flow back if anyone approved another revision than the one about to be published.
-func (c *Change) voidOutdated(family []member, revision string) (voided bool, err error) {
 	for _, m := range slices.Backward(family) {
-		if m.Outdated(revision) != nil {
-			_, err := c.Apply(m.ID, flow.Void{Token: m.token, Revision: revision})
+		if pin != nil && m.ID == pin.ID {
+			break // it reconsidered its own as it pinned
+		}
+		after, err := c.Apply(m.ID, flow.Reconsider{Token: m.token, Subject: subject, Present: subject == present})
+		if err != nil || after.Token(m.token) == nil {
 			return true, err
 		}
 	}
 	return false, nil
 }
 
-// carryApprovals has approvals survive the edits of the instance and its kin, unless those bring in an asset that nobody saw.
-func (c *Change) carryApprovals(instance *flow.Instance, earlier *repository.Payload) error {
-	before := MarkOf(earlier)
-	instance = Get(c.Tx, instance.ID)
-	after, gone := (*world)(c).Mark(instance)
-	unseen := func(asset *repository.Payload) bool { return earlier.Asset(asset.Path) == nil }
-	if gone != nil || after == before || slices.ContainsFunc(c.payload.Assets, unseen) {
-		return nil
+// answerGate does what the gate's no calls for, and returns as passGate does. Any no that the
+// workflow has no answer to fails the step.
+func (c *Change) answerGate(family []member, no error) (*step.Result, error) {
+	request := c.engine.RequestOf(c.Tx, family[0].Instance)
+	var (
+		outdated *review.Outdated
+		refusal  *review.Refusal
+		lapsed   *review.Lapsed
+	)
+	switch {
+	case errors.As(no, &outdated):
+		return nil, c.void(family, outdated)
+	case errors.As(no, &refusal):
+		return nil, c.control(request.root.ID, flow.Terminate{Reason: no.Error()})
+	case errors.As(no, &lapsed):
+		c.tellOwner(request.root, request.root.Payload, no)
+		if request.reaches(model.Withdraws, nil) { // its take-down stands, or it was the take-down
+			return &step.Result{Comment: no.Error()}, nil
+		}
+		return nil, c.control(request.root.ID, flow.Terminate{Reason: no.Error()})
+	default:
+		return nil, no
 	}
-	c.writer(instance.Initiator.User).Keep(c.payload, "reviewed")
-	for _, relative := range Kin(c.Tx, instance) {
-		if _, err := c.Apply(relative.ID, flow.Edited{From: before, To: after}); err != nil {
+}
+
+// void sends the request back to the reviewers whose approval does not cover what would go live.
+func (c *Change) void(family []member, outdated *review.Outdated) error {
+	for _, m := range slices.Backward(family) {
+		if slices.ContainsFunc(m.Approvals, func(a flow.Approval) bool { return a.Approves() && a.Revision == outdated.Revision }) {
+			_, err := c.Apply(m.ID, flow.Void{Token: m.token, Approved: outdated.Revision, Present: outdated.Present})
 			return err
 		}
 	}
-	return nil
+	return fault.Conflict.New("%v, through an edit that this step makes", outdated)
 }
 
-// withdrawLeftovers takes down what moves and deletions have left published, and the edit supersedes.
-func withdrawLeftovers(writer live.Writer, editor Editor, edit content.Edit) error {
-	if edit.Op != content.OpActivate && edit.Op != content.OpDeactivate {
-		return nil
-	}
-	document, _ := content.Split(edit.Path)
-	launched := len(editor.spared) > 0 && editor.spared[0].Remains != 0 // as is an instance for each page below
-	if edit.Op == content.OpDeactivate && !launched {
-		writer.WithdrawOrphans(document)
-	}
-	for _, former := range writer.WithdrawFormer(document) {
-		if _, err := need(editor.User, access.Publish, former); err != nil {
-			return fmt.Errorf("%s is still published where it was before a move: %w", edit.Path, err)
+// notesOn says what did not go live at once, for the history.
+func notesOn(clearance review.Clearance) (notes []string) {
+	for _, entry := range clearance.Deferred() {
+		if entry.Reason == manifest.Requested {
+			notes = append(notes, entry.Path+" goes live at its onTime, "+entry.OnTime.Format(time.RFC3339))
 		}
 	}
-	return nil
-}
-
-func (w *world) Mark(instance *flow.Instance) (_ flow.Mark, err error) {
-	if w.payload, err = w.engine.PayloadOf(w.Tx, instance); err != nil {
-		return flow.Mark{}, err
+	for _, omission := range clearance.LeftOut() {
+		notes = append(notes, "without "+omission.Path+", which "+omission.Why)
 	}
-	return MarkOf(w.payload), nil
-}
-
-// MarkOf returns a payload's present state; that of a URL, for nil.
-func MarkOf(payload *repository.Payload) flow.Mark {
-	if payload == nil {
-		return flow.Mark{}
-	}
-	return flow.Mark{Revision: payload.Revision, Edit: payload.LastEdit()}
+	return notes
 }

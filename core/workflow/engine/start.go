@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -22,9 +23,12 @@ func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flo
 	}
 	if origin.Remains == 0 {
 		var err error
-		if origin.Payload, err = checkPayload(c.Tx, origin.Payload); err != nil {
+		if origin.Payload, err = checkPayload(c.Tx, version, origin.Payload); err != nil {
 			return nil, err
 		}
+	}
+	if err := c.admit(version, &origin); err != nil {
+		return nil, err
 	}
 	origin.Version = version.Source.Number
 	switch {
@@ -48,13 +52,17 @@ func IsURL(payload string) bool {
 }
 
 // checkPayload also accepts what is deleted or moved but still published, so that it can be withdrawn.
-func checkPayload(r storage.Reader, payload string) (string, error) {
+// After a restore, targets may hold any path.
+func checkPayload(r storage.Reader, version *catalog.Version, payload string) (string, error) {
 	if IsURL(payload) {
 		return payload, nil
 	}
 	path, err := content.CleanPath(payload)
-	if err == nil && repository.Node(r, path) == nil && len(live.PublishedWithin(r, path)) == 0 {
-		err = repository.NotFound(path)
+	if err != nil || repository.Node(r, path) != nil || len(live.PublishedWithin(r, path)) > 0 {
+		return path, err
 	}
-	return path, err
+	if effects := version.Effects(nil); effects.Has(model.Withdraws) && !effects.Has(model.Publishes) && live.WasRestored(r) {
+		return path, nil
+	}
+	return path, repository.NotFound(path)
 }

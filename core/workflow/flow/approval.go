@@ -1,59 +1,78 @@
 package flow
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
-func (a *Approval) follow(from, to Mark) {
-	if a.Revision != "" && a.Revision == from.Revision {
-		a.Revision = to.Revision
+// approve counts a decision. An approval answers the refusals that it is the appeal of. If it is of
+// another revision than the pinned one, it clears the pin, so that the newer approval is published.
+func (m *machine) approve(approval Approval) {
+	if approval.Approves() {
+		m.Approvals = slices.DeleteFunc(m.Approvals, func(earlier Approval) bool {
+			return earlier.Refuses && approval.By.User != "" && slices.Contains(m.model.Step(earlier.Step).Task.Appeals, m.model.Step(approval.Step))
+		})
+		if approval.Revision != m.Pinned {
+			m.Pinned = ""
+		}
+	}
+	m.Approvals, m.Jumps = append(m.Approvals, approval), 0
+}
+
+// follow moves a revision along with an edit that does not outdate it.
+func (m *machine) follow(revision *string, from, to Mark) {
+	if *revision != "" && m.world.Covers(m.Instance, *revision, from.Revision) {
+		*revision = to.Revision
 	}
 }
 
-// Edited says that one of the instance's own steps has changed the payload. What stood for the
+// Edited says that one of the request's own steps has changed the payload. What stood for the
 // revision before stands for the one after.
 type Edited struct{ From, To Mark }
 
 func (e Edited) apply(m *machine) error {
-	for a := range m.Approvals {
-		m.Approvals[a].follow(e.From, e.To)
+	for _, approvals := range [][]Approval{m.Approvals, m.Carried} {
+		for a := range approvals {
+			m.follow(&approvals[a].Revision, e.From, e.To)
+		}
 	}
-	if m.Pinned == e.From.Revision {
-		m.Pinned = e.To.Revision
-	}
+	m.follow(&m.Pinned, e.From, e.To)
+	m.followChoices(e.From, e.To)
 	for _, token := range m.Tokens {
 		if token.Task == nil {
 			continue
 		}
-		if token.Task.Opened.Revision == e.From.Revision {
-			token.Task.Opened = e.To
-		}
+		m.follow(&token.Task.Opened.Revision, e.From, e.To)
 		for v := range token.Task.Votes {
-			token.Task.Votes[v].follow(e.From, e.To)
+			m.follow(&token.Task.Votes[v].Revision, e.From, e.To)
 		}
 	}
 	return nil
 }
 
-// Void says that a token's step would publish a revision that was not approved. The flow returns
-// to the earliest approval of another.
+// Void says that a token's step would publish what an approval does not cover. The flow returns to
+// the earliest task that gave such an approval.
 type Void struct {
 	Token    int
-	Revision string // the payload's, now
+	Approved string // the revision that no longer covers the manifest
+	Present  string
 }
 
 func (e Void) apply(m *machine) error {
-	token, outdated := m.Token(e.Token), m.Outdated(e.Revision)
-	if token == nil || outdated == nil {
+	token := m.Token(e.Token)
+	outdated := slices.IndexFunc(m.Approvals, func(a Approval) bool { return a.Approves() && a.Revision == e.Approved })
+	if token == nil || outdated < 0 {
 		return errNotAwaited
 	}
-	m.void(token, outdated, e.Revision)
+	m.void(token, m.Approvals[outdated], e.Present)
 	return nil
 }
 
-func (m *machine) void(token *Token, outdated *Approval, revision string) {
+func (m *machine) void(token *Token, outdated Approval, present string) {
 	target := m.model.Step(outdated.Step)
 	m.Voided, m.Pinned = outdated.Revision, ""
 	m.record(token, Entry{
-		Kind: ApprovalVoided, Revision: revision,
+		Kind: ApprovalVoided, Revision: present,
 		Detail: fmt.Sprintf("the payload changed after %q approved it, so nothing was published", target.Title),
 	})
 	m.jumpBack(token, target)

@@ -29,7 +29,7 @@ func (e ChildStarted) apply(m *machine) error {
 // WaitsFor reports whether one of the instance's container steps waits for child.
 func (i *Instance) WaitsFor(child *Instance) bool { return TokenIndex(nil).WaitingFor(i, child) != nil }
 
-// ChildEnded hands a child's variables, approvals and pin up to its container step.
+// ChildEnded hands a child's variables, approvals, choices and pin up to its container step.
 type ChildEnded struct{ Child *Instance }
 
 func (e ChildEnded) apply(m *machine) error {
@@ -52,6 +52,11 @@ func (e ChildEnded) apply(m *machine) error {
 	}
 	if e.Child.Pinned != "" {
 		m.Pinned, m.PinnedAt = e.Child.Pinned, token.Step
+	}
+	for _, choice := range e.Child.Choices {
+		if m.Pinned == "" {
+			m.Choices = append(m.Choices, Choice{Step: token.Step, Subject: choice.Subject})
+		}
 	}
 	m.complete(token, Entry{Detail: fmt.Sprint("instance ", e.Child.ID)})
 	return nil

@@ -92,6 +92,7 @@ func (e Suspend) apply(m *machine) error {
 	err := e.Check(m.Instance)
 	if err == nil {
 		m.State, m.Reason, m.Waited = Suspended, e.Comment, true
+		m.SuspendedAt = m.now
 		m.record(nil, Entry{Kind: WasSuspended, By: e.By, Comment: e.Comment})
 	}
 	return err
@@ -110,6 +111,7 @@ func (e Resume) apply(m *machine) error {
 	err := e.Check(m.Instance)
 	if err == nil {
 		m.State, m.Reason = Running, ""
+		m.skipSuspension()
 		m.record(nil, Entry{Kind: WasResumed, By: e.By, Comment: e.Comment})
 	}
 	return err
@@ -191,6 +193,7 @@ func (e Restart) apply(m *machine) error {
 	misfired := m.Version == 0
 	m.cancelBelow(0)
 	m.Version, m.Variables, m.Approvals, m.Voided, m.Jumps = e.Version, m.model.Variables.With(m.unanswered()), nil, "", 0
+	m.Choices, m.Carried = nil, nil
 	m.record(nil, Entry{Kind: WasRestarted, By: e.By, Comment: e.Comment})
 	m.begin()
 	if misfired { // so this is its real start
@@ -224,13 +227,27 @@ func (e Strand) apply(m *machine) error {
 	return err
 }
 
-// Move follows the payload to a new path.
+// Move follows the payload to a new path, or with none, says that it was deleted.
 type Move struct {
-	By Person
-	To string
+	By       Person
+	To       string
+	Document uint64 // the payload's, for an instance that did not note it at its start
+	// TakesDown says that a withdrawal is scheduled, which stays with the present path.
+	TakesDown bool
+	// Pinned is the revision of the pinned manifest at the new path, if it may follow.
+	Pinned string
 }
 
 func (e Move) apply(m *machine) error {
+	if e.TakesDown && !m.Displaced {
+		m.Address = m.Payload
+	}
+	m.Document = cmp.Or(m.Document, e.Document)
+	m.Displaced, m.Pinned = true, cmp.Or(e.Pinned, m.Pinned)
+	if e.To == "" {
+		m.record(nil, Entry{Kind: WasMoved, By: e.By, Detail: "deleted; its take-down stands"})
+		return nil
+	}
 	m.record(nil, Entry{Kind: WasMoved, By: e.By, Detail: "from " + m.Payload})
 	m.Payload = e.To
 	return nil

@@ -7,16 +7,17 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// Decide is a person's decision on a task.
+// Decide is a person's decision on a task. The caller has checked that they may decide it.
 type Decide struct {
 	OnTask
 	Route     string
 	Variables data.Map
-	Shown     Mark // the payload that they decided on
+	Shown     Mark // the manifest that they decided on
 	Saved     Mark // the same with their form's fields saved
 }
 
@@ -38,50 +39,22 @@ func PickRoute(task model.Task, name string) (*model.Branch, error) {
 	return task.Route(name), nil
 }
 
-// Approver is someone who approved a step.
-type Approver struct {
-	Person
-	Title string // the step's
-}
-
-// Approvers returns those whose approvals stand, its children's included once they have ended.
-func (i *Instance) Approvers(m *model.Model) (approvers []Approver) {
-	for _, approval := range i.Approvals {
-		if step := m.Step(approval.Step); step != nil && (step.Task.Approval || !step.IsTask()) {
-			approvers = append(approvers, Approver{approval.By, step.Title})
+// Voters returns those whose approvals, refusals and votes stand, its children's included once they have
+// ended. It leaves out the votes on one token's task.
+func (i *Instance) Voters(m *model.Model, except *Token) (voters []review.Voter) {
+	standing := slices.Concat(i.Approvals, i.Carried)
+	for t := range i.Tokens {
+		if token := &i.Tokens[t]; token.Task != nil && (except == nil || token.ID != except.ID) {
+			standing = append(standing, token.Task.Votes...)
 		}
 	}
-	return approvers
-}
-
-// CheckDecider says why a person's decision on that revision would not count. Related are the approvers
-// in the other instances that containers join to this one.
-func CheckDecider(m *model.Model, instance *Instance, token *Token, by Person, revision string, related ...Approver) error {
-	for _, vote := range token.Task.Votes {
-		if vote.By.SameAs(by) && (vote.Revision == revision || vote.Revision == "") {
-			return fault.Conflict.New("you have approved this already%s; someone else must too", under(vote.By, by))
+	for _, approval := range standing {
+		step := m.Step(approval.Step)
+		if step != nil && (step.Task.Approval || !step.IsTask() && (approval.Revision != "" || !i.HasPath())) {
+			voters = append(voters, review.Voter{Person: review.Person(approval.By), Task: step.Title, FourEyes: approval.FourEyes || step.Task.FourEyes})
 		}
 	}
-	if !m.Step(token.Step).Task.FourEyes {
-		return nil
-	}
-	if instance.Initiator.SameAs(by) {
-		return fault.Denied.New("four eyes: you started this request%s, so someone else must decide", under(instance.Initiator, by))
-	}
-	for _, approver := range append(instance.Approvers(m), related...) {
-		if approver.SameAs(by) {
-			return fault.Denied.New("four eyes: you decided %q%s, so someone else must decide this", approver.Title, under(approver.Person, by))
-		}
-	}
-	return nil
-}
-
-// under explains how one person did something earlier under another name.
-func under(earlier, now Person) string {
-	if earlier.User == now.User {
-		return ""
-	}
-	return " as " + earlier.User + " (acting as another user does not make you another person)"
+	return voters
 }
 
 func (e Decide) apply(m *machine) error {
@@ -94,22 +67,15 @@ func (e Decide) apply(m *machine) error {
 	if err != nil {
 		return err
 	}
-	if err := CheckDecider(m.model, m.Instance, token, e.By, e.Shown.Revision); err != nil {
-		return err
+	for v := range task.Votes {
+		m.follow(&task.Votes[v].Revision, e.Shown, e.Shown)
 	}
 	if err := m.setVariables(e.Variables); err != nil {
 		return err
 	}
-	for a := range m.Approvals {
-		if approval := &m.Approvals[a]; approval.By.User == e.By.User {
-			approval.follow(e.Shown, e.Saved)
-		}
-	}
+	e.followForm(m, token)
 
-	vote := Approval{Step: step.ID, By: e.By, Revision: approved(step, e.Saved)}
-	if route != nil {
-		vote.Route = route.Route
-	}
+	vote := newVote(step, route, e.By, e.Saved)
 	var outdated []string
 	for _, v := range task.Votes {
 		if v.Revision != vote.Revision && v.By.User != e.By.User {
@@ -129,15 +95,33 @@ func (e Decide) apply(m *machine) error {
 	entry := e.entry(TaskApproved, tally)
 	entry.Route, entry.Revision = vote.Route, vote.Revision
 	m.record(token, entry)
-	task.Assignee, task.ClaimedBy, task.Opened = task.Pool, "", e.Saved
+	task.Assignee, task.ClaimedBy, task.ByGrant = task.Pool, "", false
 	return nil
 }
 
-func approved(step *model.Step, payload Mark) (revision string) {
-	if step.Task.Approval {
-		return payload.Revision
+// followForm keeps what a person's form has saved from outdating their own approvals.
+func (e Decide) followForm(m *machine, token *Token) {
+	if e.Saved == e.Shown {
+		return
 	}
-	return ""
+	for a := range m.Approvals {
+		if approval := &m.Approvals[a]; approval.By.User == e.By.User {
+			m.follow(&approval.Revision, e.Shown, e.Saved)
+		}
+	}
+	m.follow(&token.Task.Opened.Revision, e.Shown, e.Saved)
+}
+
+// newVote takes a nil route for a task without routes.
+func newVote(step *model.Step, route *model.Branch, by Person, on Mark) Approval {
+	vote := Approval{Step: step.ID, By: by, FourEyes: step.Task.FourEyes}
+	if route != nil {
+		vote.Route = route.Route
+	}
+	if step.Task.Approval {
+		vote.Revision, vote.Refuses = on.Revision, route != nil && route.Refuses
+	}
+	return vote
 }
 
 // finishTask completes a task on the last of the votes.

@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/publishing/review"
 )
 
 //go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Instance Person Approval
+//msgp:vartuple Instance Person Approval Choice
 //msgp:shim time.Time as:int64 using:toMillis/fromMillis
 
 // State is where an instance is in its life.
@@ -63,18 +64,25 @@ type Instance struct {
 
 	Children []uint64 // every instance that its container steps have started
 
-	Pinned   string // the revision that an activation publishes in place of the present one
+	Pinned   string // the revision of the manifest that an activation publishes in place of the present one
 	PinnedAt string // the wait that pinned it, or its container; "" if that was before a restart
+
+	Choices     []Choice   // the branches that the payload's content has chosen on the way here
+	Carried     []Approval // those that were jumped over to choose again; they count when their task is reached
+	Override    string     // an administrator's reason for passing refusals, open reviews and protections
+	SuspendedAt time.Time  // while it is suspended
+
+	// A take-down belongs to the page that was meant, and to its public address.
+	Document  uint64 // the payload's number at the start, if the model may withdraw
+	Displaced bool   // the payload has been moved or deleted, so its path is not that address
+	Address   string // the path that it had then, if a take-down was scheduled
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.
 type Person struct{ User, Actor string }
 
 // SameAs reports whether one human may be behind both.
-func (p Person) SameAs(other Person) bool {
-	return p.User != "" && (p.User == other.User || p.User == other.Actor) ||
-		p.Actor != "" && (p.Actor == other.User || p.Actor == other.Actor)
-}
+func (p Person) SameAs(other Person) bool { return review.Person(p).SameAs(review.Person(other)) }
 
 // Approval is one person's completion of a task.
 type Approval struct {
@@ -82,13 +90,25 @@ type Approval struct {
 	By       Person
 	Route    string
 	Revision string // what was approved; "" if the step is not an approval
+	Refuses  bool   // the route turns the request down, so this is no approval
+	FourEyes bool   // as its task had it
+}
+
+// Approves reports whether a manifest was approved.
+func (a Approval) Approves() bool { return a.Revision != "" && !a.Refuses }
+
+// Choice is a branch or a jump that the payload's content has decided.
+type Choice struct {
+	Step    string
+	Taken   int    // the branch's index, or jumpTaken or jumpSkipped
+	Subject string // see Mark
 }
 
 // Live reports whether the instance has not ended.
 func (i *Instance) Live() bool { return i.State != Completed && i.State != Aborted }
 
 // HasContent reports whether the payload is a content path, and not one whose removal launched the instance.
-func (i *Instance) HasContent() bool { return i.Payload != "" && i.Payload[0] == '/' && i.Remains == 0 }
+func (i *Instance) HasContent() bool { return i.HasPath() && i.Remains == 0 }
 
 // Token returns the token with that id, or nil.
 func (i *Instance) Token(id int) *Token {
@@ -120,19 +140,12 @@ func (i *Instance) Due() (due time.Time) {
 	return due
 }
 
+// HasPath reports whether the payload is a content path, whether or not anything is there.
+func (i *Instance) HasPath() bool { return i.Payload != "" && i.Payload[0] == '/' }
+
 // UnderReview reports whether the payload's revision matters to an approval, a pin or an open task.
 func (i *Instance) UnderReview() bool {
-	return i.HasContent() && (len(i.Approvals) > 0 || i.Pinned != "" || i.First(ForTask) != nil)
-}
-
-// Outdated returns the earliest approval of another revision than this one, or nil.
-func (i *Instance) Outdated(revision string) *Approval {
-	for a := range i.Approvals {
-		if approved := i.Approvals[a].Revision; approved != "" && approved != revision {
-			return &i.Approvals[a]
-		}
-	}
-	return nil
+	return i.HasContent() && (len(i.Approvals)+len(i.Carried) > 0 || i.Pinned != "" || i.First(ForTask) != nil)
 }
 
 // clone copies all that the machine changes in place. History is only appended to, and so is shared:
@@ -140,7 +153,7 @@ func (i *Instance) Outdated(revision string) *Approval {
 func (i *Instance) clone() *Instance {
 	copied := *i
 	copied.Tokens = slices.Clone(i.Tokens)
-	copied.Approvals = slices.Clone(i.Approvals)
+	copied.Approvals, copied.Carried, copied.Choices = slices.Clone(i.Approvals), slices.Clone(i.Carried), slices.Clone(i.Choices)
 	for t, token := range copied.Tokens {
 		if token.Task != nil {
 			task := *token.Task

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 4
-	o = append(o, 0x94)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendString(o, z.Step)
 	// array header, size 2
 	o = append(o, 0x92)
@@ -18,6 +18,8 @@ func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.By.Actor)
 	o = msgp.AppendString(o, z.Route)
 	o = msgp.AppendString(o, z.Revision)
+	o = msgp.AppendBool(o, z.Refuses)
+	o = msgp.AppendBool(o, z.FourEyes)
 	return
 }
 
@@ -88,6 +90,22 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Refuses, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Refuses")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.FourEyes, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "FourEyes")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -102,15 +120,77 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Approval) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision)
+	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z Choice) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 3
+	o = append(o, 0x93)
+	o = msgp.AppendString(o, z.Step)
+	o = msgp.AppendInt(o, z.Taken)
+	o = msgp.AppendString(o, z.Subject)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Choice) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Step, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Step")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Taken, bts, err = msgp.ReadIntBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Taken")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Subject, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Subject")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z Choice) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + msgp.StringPrefixSize + len(z.Subject)
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 32
-	o = append(o, 0xdc, 0x0, 0x20)
+	// array header, size 39
+	o = append(o, 0xdc, 0x0, 0x27)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -177,6 +257,27 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	}
 	o = msgp.AppendString(o, z.Pinned)
 	o = msgp.AppendString(o, z.PinnedAt)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Choices)))
+	for za0006 := range z.Choices {
+		// array header, size 3
+		o = append(o, 0x93)
+		o = msgp.AppendString(o, z.Choices[za0006].Step)
+		o = msgp.AppendInt(o, z.Choices[za0006].Taken)
+		o = msgp.AppendString(o, z.Choices[za0006].Subject)
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Carried)))
+	for za0007 := range z.Carried {
+		o, err = z.Carried[za0007].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Carried", za0007)
+			return
+		}
+	}
+	o = msgp.AppendString(o, z.Override)
+	o = msgp.AppendInt64(o, toMillis(z.SuspendedAt))
+	o = msgp.AppendUint64(o, z.Document)
+	o = msgp.AppendBool(o, z.Displaced)
+	o = msgp.AppendString(o, z.Address)
 	return
 }
 
@@ -548,6 +649,126 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0011 uint32
+		zb0011, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Choices")
+			return
+		}
+		if cap(z.Choices) >= int(zb0011) {
+			z.Choices = (z.Choices)[:zb0011]
+		} else {
+			z.Choices = make([]Choice, zb0011)
+		}
+		for za0006 := range z.Choices {
+			var zb0012 uint32
+			zb0012, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Choices", za0006)
+				return
+			}
+			for zb0012 > 0 {
+				z.Choices[za0006].Step, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Choices", za0006, "Step")
+					return
+				}
+				if zb0012--; zb0012 == 0 {
+					break
+				}
+				z.Choices[za0006].Taken, bts, err = msgp.ReadIntBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Choices", za0006, "Taken")
+					return
+				}
+				if zb0012--; zb0012 == 0 {
+					break
+				}
+				z.Choices[za0006].Subject, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Choices", za0006, "Subject")
+					return
+				}
+				if zb0012--; zb0012 == 0 {
+					break
+				}
+				for ; zb0012 > 0; zb0012-- {
+					bts, err = msgp.Skip(bts)
+					if err != nil {
+						err = msgp.WrapError(err)
+						return
+					}
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0013 uint32
+		zb0013, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Carried")
+			return
+		}
+		if cap(z.Carried) >= int(zb0013) {
+			z.Carried = (z.Carried)[:zb0013]
+		} else {
+			z.Carried = make([]Approval, zb0013)
+		}
+		for za0007 := range z.Carried {
+			bts, err = z.Carried[za0007].UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Carried", za0007)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Override, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Override")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		{
+			var zb0014 int64
+			zb0014, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "SuspendedAt")
+				return
+			}
+			z.SuspendedAt = fromMillis(zb0014)
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Document, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Document")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Displaced, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Displaced")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Address, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Address")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -578,7 +799,15 @@ func (z *Instance) Msgsize() (s int) {
 	for za0004 := range z.History {
 		s += z.History[za0004].Msgsize()
 	}
-	s += msgp.IntSize + msgp.Uint64Size + msgp.IntSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Launcher) + msgp.Uint64Size + msgp.Uint64Size + msgp.ArrayHeaderSize + (len(z.Children) * (msgp.Uint64Size)) + msgp.StringPrefixSize + len(z.Pinned) + msgp.StringPrefixSize + len(z.PinnedAt)
+	s += msgp.IntSize + msgp.Uint64Size + msgp.IntSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Launcher) + msgp.Uint64Size + msgp.Uint64Size + msgp.ArrayHeaderSize + (len(z.Children) * (msgp.Uint64Size)) + msgp.StringPrefixSize + len(z.Pinned) + msgp.StringPrefixSize + len(z.PinnedAt) + msgp.ArrayHeaderSize
+	for za0006 := range z.Choices {
+		s += 1 + msgp.StringPrefixSize + len(z.Choices[za0006].Step) + msgp.IntSize + msgp.StringPrefixSize + len(z.Choices[za0006].Subject)
+	}
+	s += msgp.ArrayHeaderSize
+	for za0007 := range z.Carried {
+		s += z.Carried[za0007].Msgsize()
+	}
+	s += msgp.StringPrefixSize + len(z.Override) + msgp.Int64Size + msgp.Uint64Size + msgp.BoolSize + msgp.StringPrefixSize + len(z.Address)
 	return
 }
 

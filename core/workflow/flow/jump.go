@@ -26,8 +26,10 @@ func (m *machine) followGoto(token *Token, holds bool) {
 	step := m.step(token)
 	switch {
 	case !holds:
+		m.noteChoice(step, jumpSkipped)
 		m.complete(token, Entry{Detail: "no jump"})
 	case step.Target.Order > step.Order:
+		m.noteChoice(step, jumpTaken)
 		m.record(token, Entry{Kind: Jumped, Detail: "to " + step.Target.ID})
 		m.jump(token, step.Target)
 	case m.Jumps == MaxJumps:
@@ -52,7 +54,7 @@ func (m *machine) jump(token *Token, target *model.Step) {
 	m.moveTo(token, target)
 }
 
-// jumpBack also forgets the approvals that it jumps over. A step in an `and` branch other than the
+// jumpBack also forgets the approvals, the choices and the pin that it jumps over. A step in an `and` branch other than the
 // token's own cannot be redone alone, so the jump then goes to that split.
 func (m *machine) jumpBack(token *Token, target *model.Step) {
 	from := m.step(token)
@@ -61,11 +63,14 @@ func (m *machine) jumpBack(token *Token, target *model.Step) {
 			target = branch.Split
 		}
 	}
-	m.Approvals = slices.DeleteFunc(m.Approvals, func(a Approval) bool {
-		step := m.model.Step(a.Step)
-		return step.Order >= target.Order && !beside(step, target)
-	})
-	if wait := m.model.Step(m.PinnedAt); wait != nil && wait.Order >= target.Order && !beside(wait, target) {
+	jumpedOver := func(id string) bool {
+		step := m.model.Step(id)
+		return step != nil && step.Order >= target.Order && !beside(step, target)
+	}
+	m.Approvals = slices.DeleteFunc(m.Approvals, func(a Approval) bool { return jumpedOver(a.Step) })
+	m.Choices = slices.DeleteFunc(m.Choices, func(c Choice) bool { return jumpedOver(c.Step) })
+	m.Carried = nil
+	if jumpedOver(m.PinnedAt) {
 		m.Pinned = ""
 	}
 	m.jump(token, target)

@@ -17,8 +17,12 @@ import (
 type World interface {
 	// Node reads content for an expression, and gives nil for what is absent.
 	Node(m *model.Model, path string) *content.Node
-	// Mark returns the present state of an instance's payload.
+	// Mark draws up an instance's manifest as it is now, and keeps it under the revision that it returns.
 	Mark(instance *Instance) (Mark, error)
+	// Subject is Mark.Subject alone, which costs less.
+	Subject(instance *Instance) string
+	// Covers reports whether whoever has read one of an instance's manifests has seen all of a later one.
+	Covers(instance *Instance, revision, later string) bool
 	// Secret returns a text that nobody can guess.
 	Secret() string
 }
@@ -34,7 +38,7 @@ type Effects struct {
 	Children []int    // tokens whose container needs its child started
 	Orphans  []uint64 // children that are no longer waited for
 	Notices  []Notice
-	Pinned   bool // the payload's present revision must be kept
+	Pinned   bool // a wait has fixed what is to be published
 }
 
 // None reports whether nothing is to be done.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -81,6 +82,7 @@ func (e Migrate) carry(m *machine) Plan {
 	places := g.place()
 	if len(g.plan.Obstacles) == 0 {
 		g.carryApprovals(places)
+		g.carryChoices()
 		g.checkBranches(places)
 		for t := range g.Tokens {
 			g.carryToken(&g.Tokens[t], places[g.Tokens[t].ID])
@@ -142,6 +144,18 @@ func (g *migration) carryApprovals(places places) {
 			g.note("%q lies behind, so nobody is asked for its approval", step.ID)
 		}
 	}
+}
+
+// carryChoices has each choice made again if the content changes, since its branches may be others now.
+func (g *migration) carryChoices() {
+	const noBranch = math.MaxInt32
+	var kept []Choice
+	for _, choice := range g.Choices {
+		if step := g.counterpart(choice.Step); step != nil {
+			kept = append(kept, Choice{Step: step.ID, Taken: noBranch, Subject: choice.Subject})
+		}
+	}
+	g.Choices, g.Carried = kept, nil
 }
 
 // binds reports whether a completed task counts as an approval. That of a URL has no revision to tell by.

@@ -97,7 +97,7 @@ func (v *voyage) answer(token flow.Token, stray bool) {
 		flow.Callee(v.model, &token)
 		if stray && v.IntN(2) == 0 {
 			v.apply(v.model, flow.Errored{Call: call, Permanent: v.IntN(2) == 0})
-		} else if !stray || !v.apply(v.model, flow.Void{Token: token.ID, Revision: v.mark().Revision}) {
+		} else if !stray || !v.apply(v.model, flow.Void{Token: token.ID, Approved: v.outdated(), Present: v.mark().Revision}) {
 			v.apply(v.model, flow.Returned{Call: call, Result: &step.Result{Assignee: "a", Holds: stray}})
 		}
 	case flow.ForCallback:
@@ -198,4 +198,18 @@ func (v *voyage) sail(seed uint64) (migrations int) {
 		}
 	}
 	return migrations
+}
+
+func (*voyage) Subject(*flow.Instance) string { return "" }
+
+func (*voyage) Covers(_ *flow.Instance, revision, later string) bool { return revision == later }
+
+// outdated returns the revision of the earliest approval that is not of the present one.
+func (v *voyage) outdated() string {
+	for _, approval := range v.instance.Approvals {
+		if approval.Approves() && approval.Revision != v.mark().Revision {
+			return approval.Revision
+		}
+	}
+	return ""
 }

@@ -1,7 +1,7 @@
 package flow
 
-// pin fixes the revision that a later activation publishes, and reports whether the token may wait.
-// If that revision is not the approved one, its reviewers hear now and not at the end of the wait.
+// pin fixes the manifest that a later activation publishes, and reports whether the token may wait.
+// If that is not what was approved, its reviewers hear now and not at the end of the wait.
 func (m *machine) pin(token *Token) bool {
 	if !m.HasContent() {
 		return true
@@ -15,18 +15,15 @@ func (m *machine) pin(token *Token) bool {
 		m.fail(token, err.Error())
 		return false
 	}
-	if outdated := m.Outdated(mark.Revision); outdated != nil {
-		m.void(token, outdated, mark.Revision)
+	if m.chooseAgain(token, mark.Subject, true) {
 		return false
+	}
+	for _, approval := range m.Approvals {
+		if approval.Approves() && !m.world.Covers(m.Instance, approval.Revision, mark.Revision) {
+			m.void(token, approval, mark.Revision)
+			return false
+		}
 	}
 	m.Pinned, m.PinnedAt, m.effects.Pinned = mark.Revision, token.Step, true
 	return true
-}
-
-// approve counts an approval. One of another revision overtakes the pin.
-func (m *machine) approve(approval Approval) {
-	m.Approvals, m.Jumps = append(m.Approvals, approval), 0
-	if approval.Revision != "" && approval.Revision != m.Pinned {
-		m.Pinned = ""
-	}
 }

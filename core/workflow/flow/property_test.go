@@ -225,3 +225,7 @@ func TestRandomModelsLoseNoStepAndDoubleNone(t *testing.T) {
 		p.checkHistory()
 	}
 }
+
+func (*play) Subject(*flow.Instance) string { return "" }
+
+func (*play) Covers(_ *flow.Instance, revision, later string) bool { return revision == later }

@@ -58,6 +58,9 @@ func BranchName(split *model.Step, i int) string {
 
 func (m *machine) take(token *Token, i int) {
 	split := m.step(token)
+	if token.Route == "" {
+		m.noteChoice(split, i)
+	}
 	m.record(token, Entry{Kind: Routed, Route: BranchName(split, i)})
 	if steps := split.Branches[i].Steps; len(steps) > 0 {
 		m.moveTo(token, steps[0])

@@ -9,12 +9,15 @@ import (
 
 func (m *machine) openTask(token *Token, assignee string) {
 	var mark Mark
-	if m.HasContent() {
+	if m.HasPath() {
 		var err error
 		if mark, err = m.world.Mark(m.Instance); err != nil {
 			m.fail(token, err.Error())
 			return
 		}
+	}
+	if m.reuseApprovals(token, mark) {
+		return
 	}
 	rules, assignee := m.step(token).Task, m.principal(assignee)
 	token.Wait = ForTask
@@ -25,7 +28,7 @@ func (m *machine) openTask(token *Token, assignee string) {
 }
 
 func (m *machine) assign(token *Token, assignee string) {
-	token.Task.Assignee, token.Task.ClaimedBy = assignee, ""
+	token.Task.Assignee, token.Task.ClaimedBy, token.Task.ByGrant = assignee, "", false
 	if m.step(token).Task.Notify {
 		m.effects.Notices = append(m.effects.Notices, Notice{To: assignee, Token: token.ID, Step: token.Step})
 	}
@@ -96,6 +99,7 @@ type Delegate struct {
 	OnTask
 	To      string
 	ForGood bool // the task does not return to its first assignee for further approvals
+	ByGrant bool // see Task
 }
 
 func (e Delegate) apply(m *machine) error {
@@ -103,7 +107,9 @@ func (e Delegate) apply(m *machine) error {
 	if err != nil {
 		return err
 	}
-	if m.assign(token, e.To); e.ForGood {
+	m.assign(token, e.To)
+	token.Task.ByGrant = e.ByGrant
+	if e.ForGood {
 		token.Task.Pool = e.To
 	}
 	m.record(token, Entry{Kind: TaskDelegated, By: e.By, To: e.To, Comment: e.Comment})

@@ -12,8 +12,28 @@ import (
 func (t *Token) arm(step *model.Step) {
 	t.Deadline = time.Time{}
 	if t.Timeouts < len(step.Timeouts) {
-		t.Deadline = t.Since.Add(step.Timeouts[t.Timeouts].After)
+		t.Deadline = t.Since.Add(t.Paused + step.Timeouts[t.Timeouts].After)
 	}
+}
+
+// skipSuspension moves each deadline and delay on by the time for which the instance was suspended.
+// A wait for a set time keeps it.
+func (m *machine) skipSuspension() {
+	for t := range m.Tokens {
+		token := &m.Tokens[t]
+		if m.SuspendedAt.IsZero() || token.Moving() {
+			continue
+		}
+		paused := m.now.Sub(m.SuspendedAt)
+		token.Paused += paused
+		if !token.Deadline.IsZero() {
+			token.Deadline = token.Deadline.Add(paused)
+		}
+		if token.Wait == ForTimer && m.step(token).Until == nil {
+			token.Due = token.Due.Add(paused)
+		}
+	}
+	m.SuspendedAt = time.Time{}
 }
 
 // Tick fires every timer and timeout that is due, in the order in which they fell due.
@@ -86,7 +106,7 @@ func (m *machine) timeOut(token *Token) {
 		token.Task.Pool = token.Task.Assignee
 	case timeout.Route != "" && token.Task != nil:
 		// It stands for the revision that the task opened with, so a later edit still voids it.
-		m.finishTask(token, []Approval{{Step: step.ID, Route: timeout.Route, Revision: approved(step, token.Task.Opened)}}, "")
+		m.finishTask(token, []Approval{newVote(step, step.Task.Route(timeout.Route), Person{}, token.Task.Opened)}, "")
 	case timeout.Route != "" && !step.IsTask():
 		m.abandon(token)
 		m.complete(token, Entry{Route: timeout.Route})

@@ -49,6 +49,8 @@ type Token struct {
 	Task       *Task
 
 	Holder uint64 // the process that makes its call, where several share the store; the engine sets it
+
+	Paused time.Duration // for which its instance has been suspended since the visit began
 }
 
 // Task is what a token that waits for a person adds.
@@ -56,15 +58,17 @@ type Task struct {
 	Assignee  string
 	Pool      string // the assignee before any delegation
 	ClaimedBy string
-	Opened    Mark       // the payload then, moved along by the instance's own edits
+	Opened    Mark       // the manifest then, moved along by the instance's own edits
 	Votes     []Approval // where several must agree, those who have so far
 	Strict    bool       // not everyone assigned may be able to complete it
+	ByGrant   bool       // Assignee was handed it because of a read grant, so it shows them nothing without one
 }
 
-// Mark is a payload's state at some moment. It is zero for a URL.
+// Mark names a request's manifest at some moment. It is zero for a URL.
 type Mark struct {
 	Revision string
-	Edit     uint64 // the number of its latest edit
+	Edit     uint64 // not used since format 2
+	Subject  string // see manifest.Manifest
 }
 
 // Alarm returns when the token next needs a Tick, or the zero time.

@@ -9,10 +9,11 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z Mark) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 2
-	o = append(o, 0x92)
+	// array header, size 3
+	o = append(o, 0x93)
 	o = msgp.AppendString(o, z.Revision)
 	o = msgp.AppendUint64(o, z.Edit)
+	o = msgp.AppendString(o, z.Subject)
 	return
 }
 
@@ -41,6 +42,14 @@ func (z *Mark) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Subject, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Subject")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -55,22 +64,23 @@ func (z *Mark) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z Mark) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Revision) + msgp.Uint64Size
+	s = 1 + msgp.StringPrefixSize + len(z.Revision) + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Subject)
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Task) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	o = msgp.AppendString(o, z.Assignee)
 	o = msgp.AppendString(o, z.Pool)
 	o = msgp.AppendString(o, z.ClaimedBy)
-	// array header, size 2
-	o = append(o, 0x92)
+	// array header, size 3
+	o = append(o, 0x93)
 	o = msgp.AppendString(o, z.Opened.Revision)
 	o = msgp.AppendUint64(o, z.Opened.Edit)
+	o = msgp.AppendString(o, z.Opened.Subject)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Votes)))
 	for za0001 := range z.Votes {
 		o, err = z.Votes[za0001].MarshalMsg(o)
@@ -80,6 +90,7 @@ func (z *Task) MarshalMsg(b []byte) (o []byte, err error) {
 		}
 	}
 	o = msgp.AppendBool(o, z.Strict)
+	o = msgp.AppendBool(o, z.ByGrant)
 	return
 }
 
@@ -139,6 +150,14 @@ func (z *Task) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			if zb0002--; zb0002 == 0 {
 				break
 			}
+			z.Opened.Subject, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Opened", "Subject")
+				return
+			}
+			if zb0002--; zb0002 == 0 {
+				break
+			}
 			for ; zb0002 > 0; zb0002-- {
 				bts, err = msgp.Skip(bts)
 				if err != nil {
@@ -179,6 +198,14 @@ func (z *Task) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.ByGrant, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "ByGrant")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -193,19 +220,19 @@ func (z *Task) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Task) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Assignee) + msgp.StringPrefixSize + len(z.Pool) + msgp.StringPrefixSize + len(z.ClaimedBy) + 1 + msgp.StringPrefixSize + len(z.Opened.Revision) + msgp.Uint64Size + msgp.ArrayHeaderSize
+	s = 1 + msgp.StringPrefixSize + len(z.Assignee) + msgp.StringPrefixSize + len(z.Pool) + msgp.StringPrefixSize + len(z.ClaimedBy) + 1 + msgp.StringPrefixSize + len(z.Opened.Revision) + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Opened.Subject) + msgp.ArrayHeaderSize
 	for za0001 := range z.Votes {
 		s += z.Votes[za0001].Msgsize()
 	}
-	s += msgp.BoolSize
+	s += msgp.BoolSize + msgp.BoolSize
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Token) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 18
-	o = append(o, 0xdc, 0x0, 0x12)
+	// array header, size 19
+	o = append(o, 0xdc, 0x0, 0x13)
 	o = msgp.AppendInt(o, z.ID)
 	o = msgp.AppendInt(o, z.Parent)
 	o = msgp.AppendString(o, z.Step)
@@ -232,6 +259,7 @@ func (z *Token) MarshalMsg(b []byte) (o []byte, err error) {
 		}
 	}
 	o = msgp.AppendUint64(o, z.Holder)
+	o = msgp.AppendDuration(o, z.Paused)
 	return
 }
 
@@ -415,6 +443,14 @@ func (z *Token) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Paused, bts, err = msgp.ReadDurationBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Paused")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -435,7 +471,7 @@ func (z *Token) Msgsize() (s int) {
 	} else {
 		s += z.Task.Msgsize()
 	}
-	s += msgp.Uint64Size
+	s += msgp.Uint64Size + msgp.DurationSize
 	return
 }
 

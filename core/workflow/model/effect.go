@@ -3,6 +3,7 @@ package model
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Effects is a set of the things that steps do, as far as publishing is concerned.
@@ -150,3 +151,19 @@ func (b *Branch) first() *Step {
 }
 
 func (s *Step) holds(inner *Step) bool { return s.Order < inner.Order && inner.Order <= s.Last }
+
+// MayPublish reports whether the model publishes, or has a plugin's step or a container, which might.
+func (m *Model) MayPublish() bool { return m.contains || m.effects.Has(Publishes|MayPublish) }
+
+// MayConcernOthers reports whether an instance can hold a page in review, or have a schedule for it.
+func (m *Model) MayConcernOthers() bool {
+	return m.contains || m.effects.Has(Publishes|Withdraws) && m.effects.Has(Reviews|Waits)
+}
+
+// ReadsContent reports whether one of the step's conditions can depend on the payload's content or path.
+func (s *Step) ReadsContent() bool {
+	reads := func(c *Condition) bool {
+		return c != nil && (c.When == nil || c.When.props.mentions > 0 || strings.Contains(c.When.Source, "payload"))
+	}
+	return reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
+}

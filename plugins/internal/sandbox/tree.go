@@ -69,7 +69,7 @@ func (t *Tree) Apply(edit content.Edit) error {
 		return fmt.Errorf("there is no node at %s", edit.Path)
 	case edit.Op == content.OpSet:
 		return set(node, edit)
-	case edit.Op == content.OpActivate:
+	case edit.Activates():
 		t.published[document] = copyOf(t.Find(document), func(child *content.Node) bool { return child.Type != content.PageType })
 	case edit.Op == content.OpVersion: // nothing can read a version here
 	case edit.Path == "/":

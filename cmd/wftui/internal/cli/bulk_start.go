@@ -66,6 +66,7 @@ func planFlags(command *cobra.Command, plan *api.RunPlan) {
 		}
 		return nil
 	})
+	overrideFlag(command, &plan.Override)
 	flags.BoolVar(&plan.NoLaunchers, "no-launchers", false, "fire no launchers for this run's edits")
 	flags.BoolVar(&plan.Purge, "purge", false, "archive and remove the completed instances when the run ends")
 }

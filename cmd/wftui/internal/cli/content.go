@@ -116,8 +116,10 @@ func contentVersions(s *session) *cobra.Command {
 		wftui content versions /content/site/en`,
 		listing[api.Version]{
 			empty:   "No revision was kept yet.",
-			columns: []string{"REVISION", "TIME", "BY", "LABEL"},
-			row:     func(v api.Version) []string { return []string{v.Revision, moment(v.Time), v.By, v.Label} },
+			columns: []string{"REVISION", "TIME", "BY", "LIVE", "LABEL"},
+			row: func(v api.Version) []string {
+				return []string{v.Revision, moment(v.Time), v.By, when(v.Live, "yes"), v.Label}
+			},
 			all: func(args []string) ([]api.Version, error) {
 				return api.ListVersions.Call(s.ctx, s, api.NodeRequest{Path: args[0]})
 			},

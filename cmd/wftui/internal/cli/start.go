@@ -26,6 +26,7 @@ func startCommand(s *session) *cobra.Command {
 			return s.reportWork(instance, done)
 		})
 	assignmentsFlag(command, &request.Variables, "var", "set a variable")
+	overrideFlag(command, &request.Override)
 	command.Flags().StringVar(&request.Key, "key", "", "start once for this `KEY`: a repeat gives the first instance, until that is purged")
 	command.Flags().StringVar(&request.Comment, "comment", "", "a `TEXT` for the reviewers")
 	return command

@@ -45,7 +45,7 @@ func taskComplete(s *session) *cobra.Command {
 	readXLIFF = s.xliffFlag(command, &request.Fields)
 	commentFlag(command, &request.Comment)
 	assignmentsFlag(command, &request.Fields, "field", "fill in a field of the task's form")
-	command.Flags().StringVar(&revision, "revision", "", "the payload's `REVISION` that you saw; refused if it has changed since")
+	command.Flags().StringVar(&revision, "revision", "", "the `REVISION` that you saw (default: what task show last gave you, or what the task opened with)")
 	return command
 }
 

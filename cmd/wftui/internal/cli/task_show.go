@@ -43,6 +43,7 @@ func (s *session) describeTask(task api.TaskDetail) {
 	if task.Preview != nil {
 		s.describePreview(*task.Preview)
 	}
+	s.describeManifest(task)
 	s.differences("Edited meanwhile", task.Edits)
 	s.describeHistory(task.History)
 	s.suggestDecision(task.Task)
@@ -54,13 +55,7 @@ func (s *session) describePreview(preview api.Preview) {
 		lines = append(lines, blockText(block))
 	}
 	s.prose("Content", lines)
-	part(s, "Assets that go along", preview.Assets, func(a api.BoundAsset) []string { return []string{a.Path, string(a.State)} })
 	s.prose("Text, against what is published", changedLines(preview.Words))
-	if preview.PublishedRevision == "" {
-		s.differences("Files that would be published", preview.Differences)
-	} else {
-		s.differences("Changed since it was published", preview.Differences)
-	}
 }
 
 const deepestList = 8

@@ -1,0 +1,67 @@
+package gate
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/reference"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// addReferences adds the assets and fragments that the entries use, and those that they use in turn.
+func (d *drawing) addReferences(requester string, limit int) error {
+	reads := readersIn(d.r)
+	exists := func(path string) bool { return repository.IsPageOrAsset(d.r, path) }
+	withheld := map[string]bool{}
+	for i := 0; i < len(d.Entries); i++ {
+		user := d.Entries[i]
+		document := repository.Get(d.r, user.Path)
+		for _, link := range reference.Links(document.Root) {
+			if !reference.IsEmbedded(link.Text) {
+				continue
+			}
+			path, found := link.Resolve(exists)
+			if d.listed[path] || !reference.IsEmbedded(path) {
+				continue
+			}
+			writer := repository.ReferrerOf(document.Referrers, link)
+			if !found || !reads(requester, path) || writer != "" && !reads(writer, path) {
+				withheld[path] = true
+				continue
+			}
+			if limit == 0 {
+				return fault.Invalid.New("%s refers to more than %d assets, too many to take along", d.Entries[0].Path, MaxReferences)
+			}
+			limit--
+			if err := d.addPayload(manifest.Entry{Path: path, Reason: manifest.Referenced, With: user.Path, OnTime: user.OnTime}); err != nil {
+				return err
+			}
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(withheld)) {
+		if !d.listed[path] {
+			d.LeftOut = append(d.LeftOut, manifest.Omission{Path: path, Why: Withheld})
+		}
+	}
+	return nil
+}
+
+// Withheld is why a reference is left out that leads nowhere, or to something that its author may not
+// read. The two are not told apart, since that would say what exists.
+const Withheld = "is missing, or closed to the author"
+
+func readersIn(r storage.Reader) func(user, path string) bool {
+	known := map[string]*access.Identity{}
+	return func(user, path string) bool {
+		identity, found := known[user]
+		if !found {
+			identity = access.Identify(r, user)
+			known[user] = identity
+		}
+		return identity != nil && identity.Can(access.Read, path)
+	}
+}

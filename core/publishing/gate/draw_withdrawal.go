@@ -1,0 +1,104 @@
+package gate
+
+import (
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// TakeDown names a page that is to be withdrawn with its parts. It belongs to the public address, so
+// moving or deleting content cannot aim it elsewhere.
+type TakeDown struct {
+	Path string
+	// Document is the page that was meant. It comes down wherever it is live.
+	Document uint64
+	// Displaced says that the page has left Path, or come there, since the take-down was asked for. What
+	// else is live at Path then stays, unless Address names it.
+	Displaced bool
+	Address   string
+	// Below also takes down all that is live below Path, as when that is deleted.
+	Below bool
+}
+
+func (d *drawing) addTakeDown(t TakeDown) {
+	t.Path, _ = content.Split(t.Path)
+	first := manifest.Entry{Path: t.Path, Reason: manifest.Requested, Action: manifest.Withdraw, Document: t.Document}
+	address := live.AddressOf(d.r, t.Document)
+	if live.Publications.Get(d.r, t.Path) == nil && !d.listed[t.Path] {
+		d.addUnpublished(first)
+	} else if !t.Displaced || address == t.Path {
+		d.addWithdrawal(first, nil)
+	}
+	d.addWithdrawal(manifest.Entry{Path: t.Address, Reason: manifest.Requested}, nil)
+	d.addWithdrawal(manifest.Entry{Path: address, Reason: manifest.Moved, With: t.Path}, isSuccessor)
+	if t.Below {
+		for _, path := range live.PublishedWithin(d.r, t.Path) {
+			d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Below, With: t.Path}, everyPart)
+		}
+	}
+}
+
+// addUnpublished lists a payload that is not live, with its parts, since a target may hold them all the same.
+func (d *drawing) addUnpublished(first manifest.Entry) {
+	first.Unchanged = true
+	d.add(first)
+	present := newDrawing(d.r)
+	if err := present.addPayload(manifest.Entry{Path: first.Path}); err != nil {
+		return // it is gone, or too large to have been published whole
+	}
+	for _, part := range present.Entries[1:] {
+		if live.Publications.Get(d.r, part.Path) == nil && !d.listed[part.Path] {
+			d.add(manifest.Entry{Path: part.Path, Action: manifest.Withdraw, Reason: manifest.Part, With: part.With, Unchanged: true})
+		}
+	}
+}
+
+// spares picks the parts that stay when the page above them is withdrawn.
+type spares func(r storage.Reader, part *live.Publication) bool
+
+// isSuccessor spares what has been published at an old address since its page moved away.
+func isSuccessor(r storage.Reader, part *live.Publication) bool {
+	present := repository.Stat(r, part.Path)
+	return present != nil && present.Revision.Document == part.Ref.Document
+}
+
+// everyPart spares them all, for a caller that lists them itself.
+func everyPart(storage.Reader, *live.Publication) bool { return true }
+
+// addWithdrawal adds an entry for a path and for the parts that were published with it, if it is live
+// and has no entry yet. Child pages stay.
+func (d *drawing) addWithdrawal(entry manifest.Entry, spared spares) {
+	if entry.Path == "" || d.listed[entry.Path] || content.Name(entry.Path) == content.ContentName {
+		return
+	}
+	publication := live.Publications.Get(d.r, entry.Path)
+	if publication == nil {
+		return
+	}
+	entry.Action, entry.Live, entry.Document = manifest.Withdraw, publication.Revision, publication.Ref.Document
+	d.add(entry)
+	if spared == nil && hasLostIndex(d.r, publication) {
+		spared = func(r storage.Reader, part *live.Publication) bool { return repository.Stat(r, part.Path) != nil }
+	}
+	for _, name := range publication.Children {
+		if name == content.ContentName {
+			continue
+		}
+		part := live.Publications.Get(d.r, content.Join(entry.Path, name))
+		if part != nil && (spared == nil || !spared(d.r, part)) {
+			d.addWithdrawal(manifest.Entry{Path: part.Path, Reason: manifest.Part, With: entry.Path, OnTime: entry.OnTime}, spared)
+		}
+	}
+}
+
+// hasLostIndex reports whether a Markdown site's folder has only lost its index file. It still has its
+// other files then, which other pages may need.
+func hasLostIndex(r storage.Reader, publication *live.Publication) bool {
+	if publication.SiteFile == "" || publication.IsFile {
+		return false
+	}
+	node := repository.Node(r, publication.Path)
+	return node != nil && !node.IsMarkdown()
+}

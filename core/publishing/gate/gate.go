@@ -1,0 +1,170 @@
+// Package gate is the one way to change what is public. It draws manifests up from the store, keeps
+// what is known about each page outside any one request (refusals, open reviews, schedules and
+// protections), puts a case to package review, and hands the clearance to live.Apply.
+package gate
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// Gate passes manifests in one transaction.
+type Gate struct {
+	Tx  *storage.Tx
+	Now time.Time
+	// Queued, if set, is told each path that now waits for delivery.
+	Queued func(path string)
+}
+
+// Application asks for a manifest to take effect. See review.Case for its fields.
+type Application struct {
+	// Manifest comes from Draw or Redraw, in the same transaction.
+	Manifest  *manifest.Manifest
+	Origin    review.Origin
+	User      *access.Identity // who carries it out, and needs the right to publish
+	Decisions []review.Decision
+	Aside     bool
+	Schedule  *review.Schedule
+}
+
+// Pass clears an application and carries it out, or returns what review.Clear has against it. After
+// any other error the transaction holds part of the change, and must be given up.
+func (g Gate) Pass(a Application) (review.Clearance, error) {
+	if err := checkTimes(g.Tx, a.Manifest); err != nil {
+		return review.Clearance{}, err
+	}
+	facts := g.gather(a.Manifest, a.Origin, a.Schedule)
+	facts.Decisions, facts.Aside = a.Decisions, a.Aside
+	facts.NeedPublish = func(path string) error { return a.User.Need(access.Publish, path) }
+	facts.RequesterMayPublish = func(path string) bool {
+		requester := access.Identify(g.Tx, a.Origin.Requester.User)
+		return requester != nil && requester.Can(access.Publish, path)
+	}
+	clearance, err := review.Clear(facts)
+	if err != nil {
+		return clearance, err
+	}
+	return clearance, g.carryOut(clearance)
+}
+
+func (g Gate) carryOut(clearance review.Clearance) error {
+	queued, err := live.Apply(g.Tx, clearance, g.Now)
+	if err != nil {
+		return err
+	}
+	g.deferEntries(clearance)
+	for i := 0; g.Queued != nil && i < len(queued); i++ {
+		g.Queued(queued[i])
+	}
+	return nil
+}
+
+// gather reads what the store knows of a manifest's paths.
+func (g Gate) gather(m *manifest.Manifest, origin review.Origin, schedule *review.Schedule) review.Case {
+	facts := review.Case{
+		Manifest: m, Origin: origin, Now: g.Now, Schedule: schedule,
+		Authors: map[string][]review.Person{}, Holds: holdsOn(g.Tx, m.Entries), Since: map[string][]review.Event{},
+	}
+	for _, entry := range m.Entries {
+		facts.Authors[entry.Path] = Authors(g.Tx, entry)
+		if schedule != nil && (!entry.Unchanged || entry.Reason == manifest.Requested) {
+			facts.Since[entry.Path] = eventsSince(g.Tx, entry, origin.Request, schedule.Number)
+		}
+	}
+	return facts
+}
+
+// eventsSince returns what others have done to an entry's path since a decision, and where they have
+// published its document.
+func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint64) (events []review.Event) {
+	collect := func(rows iter.Seq2[string, *live.Row], wanted func(*live.Row) bool) {
+		for _, row := range rows {
+			if row.Number < decision {
+				return
+			}
+			if wanted(row) && (request == 0 || row.Grounds.Origin.Request != request) {
+				events = append(events, review.Event{Action: row.Action, Time: row.Time, Decided: row.Decided, Due: row.Due})
+			}
+		}
+	}
+	collect(live.RowsAt(r, entry.Path), func(*live.Row) bool { return true })
+	if entry.Action == manifest.Publish {
+		collect(live.RowsOf(r, entry.Document), func(row *live.Row) bool { return row.Path != entry.Path && row.Action == manifest.Publish })
+	}
+	return events
+}
+
+// Screen returns a manifest as a task shows it: without what may not go along.
+func Screen(r storage.Reader, m *manifest.Manifest, origin review.Origin) *manifest.Manifest {
+	var riders []manifest.Entry
+	for _, entry := range m.Entries {
+		if entry.GoesAlong() {
+			riders = append(riders, entry)
+		}
+	}
+	if len(riders) == 0 {
+		return m
+	}
+	return review.Screen(review.Case{Manifest: m, Origin: origin, Holds: holdsOn(r, riders)})
+}
+
+// Admit says what would keep a new request from publishing or withdrawing a path. See review.Admit.
+func Admit(r storage.Reader, path string, action manifest.Action, origin review.Origin, reviews bool) error {
+	entry := manifest.Entry{Action: action, Reason: manifest.Requested}
+	entry.Path, _ = content.Split(path)
+	entry.Document = DocumentAt(r, entry.Path)
+	m := &manifest.Manifest{Entries: []manifest.Entry{entry}}
+	return review.Admit(review.Case{Manifest: m, Origin: origin, Holds: holdsOn(r, m.Entries)}, reviews)
+}
+
+// DocumentAt returns the number of the document that a path is, or is inside, or 0.
+func DocumentAt(r storage.Reader, path string) uint64 {
+	document, _ := content.Split(path)
+	if info := repository.Stat(r, document); info != nil {
+		return info.Revision.Document
+	}
+	return 0
+}
+
+// Authors returns who has had a hand in what an entry changes, oldest first. What a workflow's steps
+// and its reviewers' forms have written is nobody's.
+func Authors(r storage.Reader, entry manifest.Entry) (authors []review.Person) {
+	if entry.Action != manifest.Publish || entry.Unchanged {
+		return nil
+	}
+	var since history.Ref
+	publication := live.Publications.Get(r, entry.Path)
+	if publication == nil || publication.Ref.Document != entry.Document {
+		publication = live.Publications.Get(r, live.AddressOf(r, entry.Document))
+	}
+	if publication != nil {
+		since = publication.Ref
+	}
+	add := func(person review.Person) {
+		if person.User != "" && !slices.Contains(authors, person) {
+			authors = append(authors, person)
+		}
+	}
+	for _, revision := range slices.Backward(history.Since(r, RefOf(entry), since)) {
+		if revision.Cause.Kind != history.Step {
+			add(review.Person{User: revision.By, Actor: revision.Actor})
+		}
+		add(review.Person{User: revision.Credited})
+	}
+	return authors
+}
+
+// RefOf points at the revision that an entry publishes.
+func RefOf(entry manifest.Entry) history.Ref {
+	return history.Ref{Document: entry.Document, Number: entry.Version}
+}

@@ -1,0 +1,83 @@
+package gate
+
+import (
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// holdsOn returns what stands in the way of each entry that would change anything, by its path.
+func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
+	holds, protections := map[string][]review.Hold{}, Protections(r)
+	around := holdsAround{r: r, known: map[string][]review.Hold{}}
+	for _, entry := range entries {
+		if entry.Unchanged && entry.Reason != manifest.Requested {
+			continue
+		}
+		var found []review.Hold
+		if protection, protected := nearest(protections, entry.Path); protected {
+			found = append(found, review.Hold{Kind: review.Protected, Path: protection.Path, Models: protection.Models})
+		}
+		if entry.Action == manifest.Publish {
+			found = append(found, ownHolds(r, entry.Path, entry.Document)...)
+			if entry.Reason != manifest.Part && !entry.Unchanged { // a part comes with what is around it
+				found = append(found, around.of(entry.Path)...)
+			}
+		}
+		if len(found) > 0 {
+			holds[entry.Path] = found
+		}
+	}
+	return holds
+}
+
+// ownHolds returns the refusals and the open reviews of one document.
+func ownHolds(r storage.Reader, path string, document uint64) (holds []review.Hold) {
+	for _, refusal := range refusalsAt(r, path, document) {
+		holds = append(holds, review.Hold{
+			Kind: review.Refused, Path: path, Request: refusal.Request, Model: refusal.Model, By: refusal.By,
+			Comment: refusal.Comment, Time: refusal.Time, Revision: refusal.Revision,
+		})
+	}
+	for _, request := range RequestsAt(r, path) {
+		if request.Stage == Reviewing {
+			holds = append(holds, review.Hold{
+				Kind: review.InReview, Path: path, Request: request.ID, Model: request.Model, By: request.By,
+				Time: request.Started, Revision: presentRevision(r, path),
+			})
+		}
+	}
+	return holds
+}
+
+func presentRevision(r storage.Reader, path string) string {
+	if info := repository.Stat(r, path); info != nil {
+		if revision := history.Get(r, info.Revision); revision != nil {
+			return revision.NameIn(r)
+		}
+	}
+	return ""
+}
+
+// holdsAround finds the holds on the payloads that a document is a part of: the folders above it, up
+// to the first page.
+type holdsAround struct {
+	r     storage.Reader
+	known map[string][]review.Hold // by the path of a folder or a page, with those around that
+}
+
+func (a holdsAround) of(path string) []review.Hold {
+	if info := repository.Stat(a.r, path); path == "/" || info == nil || info.Type == content.PageType {
+		return nil
+	}
+	parent := content.Parent(path)
+	holds, found := a.known[parent]
+	if !found {
+		holds = append(ownHolds(a.r, parent, DocumentAt(a.r, parent)), a.of(parent)...)
+		a.known[parent] = holds
+	}
+	return holds
+}

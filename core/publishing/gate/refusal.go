@@ -1,0 +1,95 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+//go:generate go tool msgp -io=false -tests=false -unexported
+//msgp:vartuple Refusal refusedDocument
+//msgp:newtime
+//msgp:timezone utc
+
+// Refusal is a reviewer's no. It binds the page, wherever that moves and whatever becomes of the request.
+type Refusal struct {
+	Request  uint64
+	Model    string
+	By       string
+	Comment  string
+	Time     time.Time
+	Revision string // of the document
+}
+
+type refusedDocument struct {
+	Document uint64
+	Refusals []Refusal // the latest of each reviewer, oldest first
+}
+
+var refusedDocuments = storage.NewTable("refusal", func(d *refusedDocument) string { return storage.Ascending(d.Document) })
+
+// Refuse records a refusal of the pages that a manifest was asked to publish.
+func Refuse(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
+	for _, entry := range requested(m) {
+		refusal.Revision = entry.Revision
+		standing := slices.DeleteFunc(refusalsAt(tx, entry.Path, entry.Document), func(earlier Refusal) bool { return earlier.By == refusal.By })
+		setRefusals(tx, entry, append(standing, refusal))
+	}
+}
+
+// Lift ends the refusals of those pages which an approval has answered.
+func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
+	for _, entry := range requested(m) {
+		if standing := refusalsAt(tx, entry.Path, entry.Document); slices.ContainsFunc(standing, answered) {
+			setRefusals(tx, entry, slices.DeleteFunc(standing, answered))
+		}
+	}
+}
+
+// Refusals returns those that stand against the pages that a manifest was asked to publish.
+func Refusals(r storage.Reader, m *manifest.Manifest) (standing []Refusal) {
+	for _, entry := range requested(m) {
+		standing = append(standing, refusalsAt(r, entry.Path, entry.Document)...)
+	}
+	return standing
+}
+
+func requested(m *manifest.Manifest) (entries []manifest.Entry) {
+	for _, entry := range m.Entries {
+		if entry.Action == manifest.Publish && entry.Reason == manifest.Requested {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// refusalsAt returns a new list of a document's refusals. It has taken over those of a page that was
+// deleted from its path, so that deleting a page and adding it again gets round nothing.
+func refusalsAt(r storage.Reader, path string, document uint64) (standing []Refusal) {
+	if earlier := stateAt(r, path).Refused; earlier != 0 && earlier != document && repository.PathOf(r, earlier) == "" {
+		standing = refusalsOf(r, earlier)
+	}
+	return slices.Concat(standing, refusalsOf(r, document))
+}
+
+func refusalsOf(r storage.Reader, document uint64) []Refusal {
+	if refused := refusedDocuments.Get(r, storage.Ascending(document)); refused != nil {
+		return refused.Refusals
+	}
+	return nil
+}
+
+func setRefusals(tx *storage.Tx, entry manifest.Entry, standing []Refusal) {
+	state := stateAt(tx, entry.Path)
+	if len(standing) == 0 {
+		state.Refused = 0
+		refusedDocuments.Delete(tx, storage.Ascending(entry.Document))
+	} else {
+		state.Refused = entry.Document
+		refusedDocuments.Put(tx, &refusedDocument{Document: entry.Document, Refusals: standing})
+	}
+	state.save(tx)
+}

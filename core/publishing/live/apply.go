@@ -1,0 +1,142 @@
+package live
+
+import (
+	"time"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/reference"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// Apply is the one function that changes what is public. It carries out what a clearance allows, and
+// in the same commit writes the log and queues the deliveries. It returns the paths that it has
+// queued. After an error the transaction holds part of the change, and must be given up.
+func Apply(tx *storage.Tx, clearance review.Clearance, now time.Time) (queued []string, err error) {
+	a := applier{tx: tx, clearance: clearance, now: now}
+	entries := clearance.Entries()
+	// Withdrawals come first, so that a new file may take the name of one that goes.
+	for _, entry := range entries {
+		if entry.Action == manifest.Withdraw {
+			a.withdraw(entry)
+			queued = append(queued, entry.Path)
+		}
+	}
+	for _, entry := range entries {
+		if entry.Action != manifest.Publish || entry.Unchanged && entry.Reason == manifest.Referenced {
+			continue
+		}
+		if err := a.publish(entry); err != nil {
+			return nil, err
+		}
+		queued = append(queued, entry.Path)
+	}
+	return queued, nil
+}
+
+type applier struct {
+	tx        *storage.Tx
+	clearance review.Clearance
+	now       time.Time
+}
+
+func (a applier) publish(entry manifest.Entry) error {
+	earlier := publications.Get(a.tx, entry.Path)
+	queueDelivery(a.tx, entry.Path, earlier.former(), a.now)
+	if entry.Unchanged && entry.Reason != manifest.Requested {
+		return nil // it is only sent again, which mends a target that has lost it
+	}
+	ref := history.Ref{Document: entry.Document, Number: entry.Version}
+	root := history.Read(a.tx, ref)
+	if root == nil {
+		return fault.NotFound.New("the revision %s of %s has been erased", entry.Revision, entry.Path)
+	}
+	publication := &Publication{
+		Path: entry.Path, Ref: ref, Revision: entry.Revision, Children: entry.Children,
+		Time: a.now, By: a.clearance.Grounds().Origin.Requester.User, OffTime: entry.OffTime,
+	}
+	publication.describe(a.tx, root)
+	if err := checkFiles(a.tx, publication, earlier); err != nil {
+		return err
+	}
+	put(a.tx, publication, earlier)
+	row := a.newRow(entry, publication)
+	row.Authors = a.clearance.Authors(entry.Path)
+	if earlier != nil {
+		row.Replaced = earlier.Ref
+	}
+	rows.Insert(a.tx, row)
+	return nil
+}
+
+// describe fills in what follows from the published nodes.
+func (p *Publication) describe(r storage.Reader, root *content.Node) {
+	p.SiteFile, p.InSite = root.SiteFile(p.Path)
+	_, _, p.IsFile = root.File()
+	// Only an asset's name can hold dots, so only there does the end of a link take looking up.
+	found, guessed := reference.Targets(root, func(path string) bool { return reference.IsEmbedded(path) && repository.IsPageOrAsset(r, path) })
+	p.Uses = append(found, guessed...)
+}
+
+func put(tx *storage.Tx, publication, earlier *Publication) {
+	history.Hold(tx, publication.Ref)
+	publications.Put(tx, publication)
+	if earlier == nil || earlier.Ref.Document != publication.Ref.Document {
+		forgetAddress(tx, earlier)
+		addresses.Put(tx, &address{Document: publication.Ref.Document, Path: publication.Path})
+	}
+}
+
+// forgetAddress spares a document that the same change has published elsewhere.
+func forgetAddress(tx *storage.Tx, gone *Publication) {
+	if gone != nil && AddressOf(tx, gone.Ref.Document) == gone.Path {
+		addresses.Delete(tx, storage.Ascending(gone.Ref.Document))
+	}
+}
+
+func (a applier) withdraw(entry manifest.Entry) {
+	earlier := publications.Get(a.tx, entry.Path)
+	if earlier == nil {
+		a.withdrawUnknown(entry)
+		return
+	}
+	publications.Delete(a.tx, entry.Path)
+	forgetAddress(a.tx, earlier)
+	queueDelivery(a.tx, entry.Path, earlier.former(), a.now)
+	row := a.newRow(entry, earlier)
+	row.Replaced = earlier.Ref
+	rows.Insert(a.tx, row)
+}
+
+// withdrawUnknown tells the targets even of a path that is not published. They may have it from after
+// the backup that this workspace was restored from.
+func (a applier) withdrawUnknown(entry manifest.Entry) {
+	former := Former{JSON: true}
+	if node := repository.Node(a.tx, entry.Path); node == nil {
+		former.SiteFiles = []string{entry.Path + ".md"}
+	} else if file, _ := node.SiteFile(entry.Path); file != "" {
+		former.SiteFiles = []string{file}
+	}
+	queueDelivery(a.tx, entry.Path, former, a.now)
+	if entry.Reason == manifest.Requested {
+		row := a.newRow(entry, &Publication{Ref: history.Ref{Document: entry.Document}})
+		row.Idle = true
+		rows.Insert(a.tx, row)
+	}
+}
+
+func (a applier) newRow(entry manifest.Entry, about *Publication) *Row {
+	row := &Row{
+		Number: Decisions.Next(a.tx), Time: a.now, Path: entry.Path, Action: entry.Action, Reason: entry.Reason, With: entry.With,
+		Revision: about.Revision, Ref: about.Ref, Children: about.Children, Grounds: a.clearance.Grounds(),
+	}
+	row.Decided = row.Number
+	if schedule := a.clearance.Schedule(); schedule != nil {
+		row.Decided, row.Due = schedule.Number, schedule.Due
+	}
+	return row
+}

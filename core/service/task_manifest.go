@@ -1,0 +1,93 @@
+package service
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
+)
+
+// showManifest adds all that a request would change in public to its task.
+func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
+	m := task.Manifest
+	for _, concern := range gate.Concerns(in.r, m, task.Request.ID()) {
+		detail.Concerns = append(detail.Concerns, presentConcern(concern))
+	}
+	if !task.Request.ChangesPublic() {
+		return
+	}
+	detail.Manifest, detail.ThenWithdraws = in.presentChanges(gate.Describe(in.r, m)), m.ThenWithdraws
+	for _, omission := range m.LeftOut {
+		detail.LeftOut = append(detail.LeftOut, api.Omission{Path: omission.Path, Reason: omission.Why})
+	}
+}
+
+func (c *call) presentChanges(changes iter.Seq[gate.Change]) []api.ManifestEntry {
+	entries, room := []api.ManifestEntry{}, int64(maxShownBytes)
+	for change := range changes {
+		entry := api.ManifestEntry{
+			Path: change.Path, Action: api.PublicAction(change.Action), Reason: string(change.Reason), With: change.With,
+			Revision: change.Revision, Live: change.Live, Unchanged: change.Unchanged,
+			Authors: review.Names(change.Authors), UsedBy: change.UsedBy, OnTime: optionalTime(change.OnTime), OffTime: optionalTime(change.OffTime),
+		}
+		if change.After != nil {
+			entry.Changes = append(c.fileChanges(change.Path, change.Before, change.After, &room), presentDifferences(change.Differences())...)
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+func presentConcern(c gate.Concern) api.Concern {
+	shown := api.Concern{Path: c.Path}
+	switch {
+	case c.Hold != nil:
+		shown.Kind, shown.Instance, shown.Model, shown.By = api.ConcernReview, formatID(c.Hold.Request), c.Hold.Model, c.Hold.By
+		shown.Time, shown.Comment, shown.Text = c.Hold.Time, c.Hold.Comment, c.Hold.String()
+		if c.Hold.Kind == review.Refused {
+			shown.Kind = api.ConcernRefusal
+		}
+	case c.Request != nil:
+		shown.Instance, shown.Model, shown.By, shown.Time = formatID(c.Request.ID), c.Request.Model, c.Request.By, c.Request.Schedule.Due
+		shown.Kind, shown.Text = api.ConcernPublication, "is to be published by instance "+shown.Instance+" of "+shown.Model
+		if c.Request.Stage == gate.Withdrawing {
+			shown.Kind, shown.Text = api.ConcernWithdrawal, "is to be withdrawn by instance "+shown.Instance+" of "+shown.Model
+		}
+	case c.Deferral != nil:
+		shown.Kind, shown.By, shown.Time = api.ConcernPublication, c.Deferral.Grounds.Origin.Requester.User, c.Deferral.Schedule.Due
+		shown.Text = "has a revision that goes live at its onTime"
+	default:
+		shown.Kind, shown.Time, shown.Text = api.ConcernWithdrawal, c.Expiring.OffTime, "comes down at the offTime of what is live"
+	}
+	return shown
+}
+
+// editsSince compares a task's manifest with one that its request has kept.
+func (in *view) editsSince(task *engine.Review, revision string) []api.Difference {
+	earlier := task.Request.Kept(revision)
+	if earlier == nil || task.Manifest == nil || revision == task.Revision {
+		return nil
+	}
+	document, _ := content.Split(task.Instance.Payload)
+	return presentDifferences(gate.Differences(in.r, earlier, task.Manifest, document))
+}
+
+// warnOfUsers names the live pages that use something which has been moved or deleted.
+func (in *view) warnOfUsers(path string) []string {
+	const listed = 10
+	users := live.UsersWithin(in.r, path)
+	if len(users) == 0 {
+		return nil
+	}
+	names := strings.Join(users[:min(len(users), listed)], ", ")
+	if len(users) > listed {
+		names += fmt.Sprintf(" and %d more", len(users)-listed)
+	}
+	return []string{fmt.Sprintf("withdrawing %s will break the live pages that use it: %s", path, names)}
+}

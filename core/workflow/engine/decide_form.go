@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// saveForm puts a form's values where its fields say: into the event's variables, or into the payload.
+func (c *Change) saveForm(task *Review, values data.Map, event *flow.Decide) (err error) {
+	event.Variables, event.Saved = data.Map{}, event.Shown
+	props := content.Properties{}
+	var edits []content.Edit
+	for _, field := range task.rules.Form {
+		switch value, given := values[field.Name]; {
+		case !given:
+		case field.Type == model.XLIFFField:
+			edits, err = c.translationEdits(task.Instance, value)
+		case field.ToPayload:
+			props[field.Name], err = fieldProperty(field, value)
+		default:
+			event.Variables[field.Name] = value
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(props)+len(edits) == 0 {
+		return nil
+	}
+	if err := c.saveFields(task, event.By, props, edits); err != nil {
+		return err
+	}
+	saved, mark, err := c.keepManifest(task.Instance)
+	if err == nil && !saved.Widens(task.Manifest) { // a path typed into a field does not approve what is there
+		event.Saved = mark
+	}
+	return err
+}
+
+func (c *Change) translationEdits(instance *flow.Instance, translation data.Value) ([]content.Edit, error) {
+	var payload *repository.Payload
+	if instance.HasContent() {
+		payload, _ = repository.LoadPayload(c.Tx, instance.Payload) // the task's manifest has just been drawn from it
+	}
+	return TranslationEdits(c.Tx, payload, translation)
+}
+
+func fieldProperty(field model.Field, value data.Value) (content.Value, error) {
+	if field.Type == model.DateField || field.Type == model.TimeField {
+		return content.Parse(content.TypeDate, value.String())
+	}
+	return content.FromJSON(value)
+}
+
+// saveFields needs no grant: the model's form is what allows these properties to be written. What a
+// reviewer fills in is a part of their decision, and does not make them an author.
+func (c *Change) saveFields(task *Review, by flow.Person, props content.Properties, edits []content.Edit) error {
+	path := task.Instance.Payload
+	node := repository.Node(c.Tx, path)
+	if !task.Instance.HasContent() || node == nil {
+		return fault.Invalid.New("the form saves to the payload, but %s is not content", path)
+	}
+	if node.Child(content.ContentName) != nil {
+		path = content.Join(path, content.ContentName)
+	}
+	writer := repository.Writer{
+		Tx: c.Tx, By: by.User, Actor: by.Actor, Time: c.Now, Stamp: true, Limited: true,
+		Cause: history.Cause{Kind: history.Edit, Instance: task.Instance.ID},
+	}
+	if task.rules.Approval && len(edits) == 0 {
+		writer.Cause.Kind = history.Step
+	}
+	if len(props) > 0 {
+		edits = append(edits, content.Edit{Op: content.OpSet, Path: path, Props: props})
+	}
+	for _, edit := range edits {
+		if err := c.write(writer, by, edit); err != nil {
+			return err
+		}
+	}
+	return c.launch(nil) // while the task is open, so that a review does not launch itself again
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/step"
+)
+
+// Mark implements flow.World.
+func (w *world) Mark(instance *flow.Instance) (flow.Mark, error) {
+	_, mark, err := (*Change)(w).keepManifest(instance)
+	return mark, err
+}
+
+// Subject implements flow.World.
+func (w *world) Subject(instance *flow.Instance) string { return gate.Subject(w.Tx, instance.Payload) }
+
+// Covers implements flow.World.
+func (w *world) Covers(instance *flow.Instance, revision, later string) bool {
+	if revision == later {
+		return true
+	}
+	request := w.engine.RequestOf(w.Tx, instance)
+	shown, present := request.Kept(revision), request.Kept(later)
+	return shown != nil && present != nil && shown.Covers(present)
+}
+
+// keepManifest draws up an instance's manifest, and keeps it.
+func (c *Change) keepManifest(instance *flow.Instance) (*manifest.Manifest, flow.Mark, error) {
+	request := c.engine.RequestOf(c.Tx, instance)
+	drawn, err := request.Manifest()
+	return drawn, c.keep(request, drawn), err
+}
+
+func (c *Change) keep(request *Request, m *manifest.Manifest) flow.Mark {
+	if m == nil {
+		return flow.Mark{}
+	}
+	return flow.Mark{Revision: gate.Keep(c.Tx, request.ID(), m), Subject: m.Subject}
+}
+
+// commitOwnEdits carries out a result that changes nothing in public. The request's approvals, pins and
+// choices survive its edits, unless those bring in a reference or a withdrawal that nobody has seen.
+func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Result) error {
+	if len(result.Edits)+len(result.Starts)+len(result.Mails) == 0 {
+		return nil
+	}
+	id := family[0].ID
+	kin := Kin(c.Tx, Get(c.Tx, id))
+	reviewed := slices.ContainsFunc(kin, (*flow.Instance).UnderReview)
+	chosen := slices.ContainsFunc(kin, func(i *flow.Instance) bool { return len(i.Choices) > 0 })
+	if len(result.Edits) == 0 || !reviewed && !chosen {
+		return c.commitEffects(family, s, result)
+	}
+	state := func() (*manifest.Manifest, flow.Mark) {
+		if !reviewed {
+			return nil, flow.Mark{Subject: gate.Subject(c.Tx, Get(c.Tx, id).Payload)}
+		}
+		drawn, mark, _ := c.keepManifest(Get(c.Tx, id)) // nothing is carried to or from a payload that is gone
+		return drawn, mark
+	}
+	before, from := state()
+	if err := c.commitEffects(family, s, result); err != nil {
+		return err
+	}
+	after, to := state()
+	if from == to || reviewed && (before == nil || after == nil || after.Widens(before)) {
+		return nil
+	}
+	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {
+		if _, err := c.Apply(relative.ID, flow.Edited{From: from, To: to}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// noteChoice remembers that the payload's content has decided a branch or a jump.
+func (m *machine) noteChoice(step *model.Step, taken int) {
+	mayPublish := m.Parent != 0 || m.model.MayPublish()
+	if step.ReadsContent() && mayPublish && m.HasContent() && m.Pinned == "" {
+		m.Choices = append(m.Choices, Choice{Step: step.ID, Taken: taken, Subject: m.world.Subject(m.Instance)})
+	}
+}
+
+// followChoices keeps the request's own edits from reopening its choices.
+func (m *machine) followChoices(from, to Mark) {
+	for c := range m.Choices {
+		if m.Choices[c].Subject == from.Subject {
+			m.Choices[c].Subject = to.Subject
+		}
+	}
+}
+
+// Reconsider says that a token's step is about to publish some content. If a branch was chosen by
+// other content and might now be another, the flow returns there, and the token is gone.
+type Reconsider struct {
+	Token   int
+	Subject string
+	Present bool // it is the content that conditions see now
+}
+
+func (e Reconsider) apply(m *machine) error {
+	token := m.Token(e.Token)
+	if token == nil {
+		return errNotAwaited
+	}
+	m.chooseAgain(token, e.Subject, e.Present)
+	return nil
+}
+
+// chooseAgain reports whether it has sent the token back.
+func (m *machine) chooseAgain(token *Token, subject string, present bool) bool {
+	for _, choice := range m.Choices {
+		step := m.model.Step(choice.Step)
+		if step == nil || choice.Subject == subject || present && m.stillTakes(step, choice.Taken) {
+			continue
+		}
+		standing := slices.DeleteFunc(slices.Clone(m.Approvals), func(a Approval) bool { return !a.Approves() || !m.model.Step(a.Step).IsTask() })
+		m.record(token, Entry{Kind: Jumped, Detail: "back to " + step.ID + ", since the payload changed after it was decided there"})
+		m.Pinned = ""
+		m.jumpBack(token, step)
+		m.Carried = slices.DeleteFunc(standing, func(a Approval) bool { return slices.Contains(m.Approvals, a) })
+		return true
+	}
+	return false
+}
+
+// stillTakes reports whether a step is certain to choose as it did. That is not known of a container,
+// nor of a condition that needs a call.
+func (m *machine) stillTakes(step *model.Step, taken int) bool {
+	if step.Kind == model.Goto && step.Condition != nil {
+		holds, err := step.Condition.Holds(m.scope())
+		return err == nil && (holds && taken == jumpTaken || !holds && taken == jumpSkipped)
+	}
+	for i, branch := range step.Branches {
+		if branch.Condition == nil {
+			continue
+		}
+		if holds, err := branch.Condition.Holds(m.scope()); err != nil || holds {
+			return err == nil && i == taken
+		}
+	}
+	return taken < len(step.Branches) && step.Branches[taken].Default
+}
+
+// What Choice.Taken says of a goto.
+const (
+	jumpSkipped = iota
+	jumpTaken
+)
+
+// reuseApprovals completes a task that choosing again has led back to, if its approvals still cover
+// the manifest. Nobody is asked twice for the same thing.
+func (m *machine) reuseApprovals(token *Token, mark Mark) bool {
+	var votes []Approval
+	for _, approval := range m.Carried {
+		if approval.Step == token.Step && m.world.Covers(m.Instance, approval.Revision, mark.Revision) {
+			votes = append(votes, approval)
+		}
+	}
+	m.Carried = slices.DeleteFunc(m.Carried, func(a Approval) bool { return a.Step == token.Step })
+	if len(votes) < m.step(token).Task.Approvals {
+		return false
+	}
+	for _, vote := range votes {
+		m.approve(vote)
+	}
+	m.complete(token, Entry{Route: votes[0].Route, Revision: votes[0].Revision, Detail: "as it was approved before"})
+	return true
+}

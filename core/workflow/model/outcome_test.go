@@ -1,0 +1,68 @@
+package model_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// routesOf writes a review that offers some routes, followed by more steps.
+func routesOf(routes, then string) string {
+	return "id: m\nsteps: [{id: review, participant: reviewers}, {or: [" + routes + "]}" + then + "]"
+}
+
+const activates = "steps: [{process: activate}]"
+
+func TestARoutesOutcomeIsDeclaredOrFollowsFromTheShape(t *testing.T) {
+	for routes, want := range map[string]string{
+		"{route: Nein}, {route: Revised version OK, " + activates + "}":                      "Nein",
+		"{route: Stop}, {route: No changes needed, " + activates + "}":                       "Stop",
+		"{route: Encore, steps: [{goto: review}]}, {route: Bon, " + activates + "}":          "Encore",
+		"{route: Take down, steps: [{process: deactivate}]}, {route: Go, " + activates + "}": "",
+		"{route: Approve}, {route: Approve and publish, " + activates + "}":                  "",
+		"{route: Hand on, steps: [{container: legal}]}, {route: Go, " + activates + "}":      "",
+		"{route: Park, outcome: approve}, {route: Go, " + activates + "}":                    "",
+		"{route: Ja}, {route: Nein, outcome: refuse}":                                        "Nein",
+		"{route: Reject, outcome: approve, " + activates + "}, {route: Other}":               "Other",
+		"{route: Fine}, {route: Reject it}, {route: Return to author}, {route: Returning}":   "Reject it, Return to author",
+	} {
+		var refusing []string
+		for _, route := range parse(t, routesOf(routes, "")).Step("review").Task.Routes {
+			if route.Refuses {
+				refusing = append(refusing, route.Route)
+			}
+		}
+		expect(t, routes, strings.Join(refusing, ", "), want)
+	}
+}
+
+func TestAModelWhoseRefusalCanPublishIsRefused(t *testing.T) {
+	children := map[string]*model.Model{
+		"ends":  parse(t, routesOf("{route: Approve}, {route: Reject}", "")),
+		"loops": parse(t, routesOf("{route: Approve}, {route: Reject, steps: [{goto: review}]}", "")),
+		"sends": parse(t, "id: sends\nsteps: [{process: activate}]"),
+	}
+	const then = ", {process: activate}"
+	for source, want := range map[string]string{
+		routesOf("{route: Approve}, {route: Reject}", then):                                       `the route "Reject" refuses`,
+		routesOf("{route: Ja}, {route: Nein, outcome: refuse}", then):                             `the route "Nein" refuses`,
+		routesOf("{route: Approve}, {route: Reject}", ", {participant: chiefs}"+then):             `the route "Reject" refuses`,
+		routesOf("{route: Approve}, {route: Reject}", ", {container: sends}"):                     `the route "Reject" refuses`,
+		routesOf("{route: Approve}, {route: Reject, steps: [{participant: $initiator}]}", then):   `the route "Reject" refuses`,
+		"id: m\nsteps: [{container: ends}" + then + "]":                                           `of the model "ends" refuses`,
+		routesOf("{route: Ja}, {route: Nein}", then):                                              "both approve",
+		routesOf("{route: Ja, outcome: maybe}", ""):                                               "not an outcome",
+		routesOf("{route: Ja}, {when: vars.x, outcome: refuse}", ""):                              "only a route",
+		routesOf("{route: Approve}, {route: Reject, steps: [{goto: review}]}", then):              "",
+		routesOf("{route: Approve}, {route: Reject, steps: [{participant: chiefs}]}", then):       "",
+		routesOf("{route: Approve}, {route: Reject}", ", {or: [{when: vars.ok, "+activates+"}]}"): "",
+		"id: m\nsteps: [{container: loops}" + then + "]":                                          "",
+	} {
+		_, problems := model.Examine(t.Context(), []byte(source), model.Catalog{Models: func(id string) *model.Model { return children[id] }})
+		if got := fmt.Sprint(problems); (len(problems) == 0) != (want == "") || !strings.Contains(got, want) {
+			t.Errorf("%s\ngives %s, want %q", source, got, want)
+		}
+	}
+}
