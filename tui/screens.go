@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/tui/models"
 	"github.com/wftui/wftui/tui/overview"
 	"github.com/wftui/wftui/tui/plugins"
+	"github.com/wftui/wftui/tui/publishing"
 	"github.com/wftui/wftui/tui/reminders"
 	"github.com/wftui/wftui/tui/requests"
 	"github.com/wftui/wftui/tui/ui"
@@ -28,6 +29,7 @@ func Screens() []ui.Entry {
 		launchers.Entry(),
 		plugins.Entry(),
 		overview.Entry(),
+		publishing.Entry(),
 		admin.Entry(),
 		admin.AccountEntry(),
 	}

@@ -19,6 +19,7 @@ func (s *screen) navigation() []ui.Action {
 		{Keys: "h left backspace", Name: "up", Help: "Go up to the parent", Footer: true, Run: s.up},
 		{Keys: "f", Name: "query", Help: "Select nodes with a query, counted as you type", Footer: true, Run: s.askQuery},
 		{Keys: "o", Name: "go to", Help: "Go to a path or a node id", Run: s.askPath},
+		s.Link(ui.Action{Keys: "p", Name: "publications", Help: "Show what went live here, and who approved it"}, ui.Publishing, pathOf),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/tui/draw"
+	"github.com/wftui/wftui/tui/preview"
 	"github.com/wftui/wftui/tui/ui"
 	"github.com/wftui/wftui/tui/widget"
 )
@@ -90,10 +91,14 @@ func (s *screen) intro(tasks []api.Task, width int) draw.Block {
 	}
 	task := tasks[0]
 	warning := s.warning(task, false)
-	if detail, ok := s.Detail(); ok && detail.ID == task.ID && detail.Revision != task.Revision {
+	detail, loaded := s.Detail()
+	if !loaded || detail.ID != task.ID {
+		return draw.Stack(listed(tasks, width), warning.Wrap(width))
+	}
+	if detail.Revision != task.Revision {
 		warning = draw.Bad("Δ It was edited after you opened this form, so this decision will be refused. Press esc and read it again; your text is kept.")
 	}
-	return draw.Stack(listed(tasks, width), warning.Wrap(width))
+	return draw.Stack(listed(tasks, width), preview.Outline(detail.Manifest).Wrap(width), preview.GravestConcern(detail.Concerns).Wrap(width), warning.Wrap(width))
 }
 
 type decision struct {

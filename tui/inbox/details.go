@@ -22,7 +22,7 @@ func (s *screen) details() widget.Details[api.Task, api.TaskDetail] {
 		Tabs: []widget.Tab[api.TaskDetail]{
 			{Title: "Content", Draw: s.content},
 			{Title: "Changes", Draw: s.changes, Flag: func(detail api.TaskDetail) bool {
-				return len(detail.Edits) > 0 || detail.Preview != nil && len(detail.Preview.Differences) > 0
+				return len(detail.Edits) > 0 || slices.ContainsFunc(detail.Manifest, func(entry api.ManifestEntry) bool { return !entry.Unchanged })
 			}},
 			{Title: "Properties", Draw: s.properties},
 			{Title: "History", Draw: func(detail api.TaskDetail, width int) draw.Block {
@@ -53,7 +53,9 @@ func (s *screen) header(detail api.TaskDetail, width int) draw.Block {
 	}
 	right := draw.Dotted(notes...)
 	header := draw.Block{draw.Spread(whereabouts(detail.Task, width-right.Width()-1), right, width)}
-	for _, line := range []draw.Line{s.warning(detail.Task, len(detail.Edits) > 0), lastComment(detail.History)} {
+	for _, line := range []draw.Line{
+		preview.Outline(detail.Manifest), preview.GravestConcern(detail.Concerns), s.warning(detail.Task, len(detail.Edits) > 0), lastComment(detail.History),
+	} {
 		if len(line) > 0 {
 			header = append(header, line)
 		}
@@ -92,20 +94,37 @@ func lastComment(history []api.Event) draw.Line {
 }
 
 func (s *screen) content(detail api.TaskDetail, width int) draw.Block {
-	if detail.Preview == nil {
+	if detail.Preview == nil && len(detail.Manifest) > 0 { // it has been deleted or moved
+		return preview.Manifest(s.session.Theme(), detail.Manifest, width)
+	} else if detail.Preview == nil {
 		return draw.Paragraphs(draw.Plain(detail.Payload).Wrap(width), draw.Faint("This payload is outside the workspace; y copies its address").Wrap(width))
 	}
 	return s.reader.Draw(*detail.Preview, width)
 }
 
 func (s *screen) changes(detail api.TaskDetail, width int) draw.Block {
-	if detail.Preview == nil {
+	if detail.Preview == nil && len(detail.Manifest) == 0 {
 		return draw.Faint("A payload outside the workspace has no revisions").Wrap(width)
 	}
 	theme := s.session.Theme()
-	return draw.Paragraphs(
-		draw.Section("Edits during the review", preview.Differences(theme, detail.Edits, width), width),
-		preview.Changes(theme, *detail.Preview, width))
+	review := draw.Paragraphs(
+		draw.Section("Also on these paths", preview.Concerns(detail.Concerns, width), width),
+		draw.Section("Edits during the review", preview.Differences(theme, detail.Edits, width), width))
+	if len(detail.Manifest) == 0 { // the workflow publishes nothing
+		return draw.Paragraphs(review, preview.Changes(theme, *detail.Preview, width))
+	}
+	var words draw.Block
+	if detail.Preview != nil {
+		words = preview.Words(theme, detail.Preview.Words, width)
+	}
+	heading := "What goes live or comes down"
+	if detail.ThenWithdraws {
+		heading = "What goes live, and may later come down again"
+	}
+	return draw.Paragraphs(review,
+		draw.Section("Text, against what is published", words, width),
+		draw.Section(heading, preview.Manifest(theme, detail.Manifest, width), width),
+		draw.Section("Left out", preview.Omissions(detail.LeftOut, width), width))
 }
 
 func (s *screen) properties(detail api.TaskDetail, width int) draw.Block {

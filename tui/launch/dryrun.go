@@ -39,5 +39,5 @@ func forecast(t *theme.Theme, sample api.Forecast, width int) (lines draw.Block)
 		}
 		lines = append(lines, draw.Hang(verb, draw.Plain(prospect.Object), width)...)
 	}
-	return lines
+	return draw.Paragraphs(lines, preview.Manifest(t, sample.Manifest, width))
 }

@@ -23,6 +23,7 @@ func planFields() []widget.Field {
 		{Name: "share", Label: "Stop above %", Type: api.NumberField, Hint: "of finished payloads that failed"},
 		{Name: "launchers", Label: "Fire launchers", Type: api.BooleanField, Value: "true"},
 		{Name: "purge", Label: "Purge instances", Type: api.BooleanField, Value: "false"},
+		{Name: "override", Hint: overrideHint},
 	}
 }
 
@@ -40,7 +41,7 @@ func planned(model api.Model, paths []string, values widget.Values) runRequest {
 		Query: strings.TrimSpace(values["query"]), Relative: strings.TrimSpace(values["relative"]),
 		InFlight: int(number(values["in-flight"])), Rate: number(values["rate"]), Timeout: strings.TrimSpace(values["timeout"]),
 		Retries: int(number(values["retries"])), FailureShare: number(values["share"]) / 100, Trial: int(number(values["trial"])),
-		NoLaunchers: values["launchers"] == "false", Purge: values["purge"] == "true",
+		NoLaunchers: values["launchers"] == "false", Purge: values["purge"] == "true", Override: strings.TrimSpace(values["override"]),
 	}}
 	if len(paths) > 0 {
 		request.List = "nodes chosen in the console"

@@ -34,16 +34,20 @@ func PickModel(s *ui.Session, title string, picked func(api.Model)) {
 // Workflow starts a model on each of some payloads, or without any on one that it asks for.
 // Started gets the last instance.
 func Workflow(s *ui.Session, model api.Model, payloads []string, started func(api.Instance)) {
+	var override string
 	form := widget.Form{Title: "Start " + cmp.Or(model.Title, model.ID), Verb: "start", Intro: func(width int) draw.Block {
-		return draw.Paragraphs(listed(payloads, width), draw.Faint(model.Description).Wrap(width))
+		return draw.Paragraphs(listed(payloads, width), draw.Faint(model.Description).Wrap(width), overrideNote(override).Wrap(width))
 	}}
 	if len(payloads) == 0 {
 		form.Fields = []widget.Field{{Name: "payload", Required: true, Hint: "a path such as /content/site/page, or a URL"}}
 	}
 	form.Fields = append(append(form.Fields, inputFields(model)...), widget.Field{Name: "comment", Type: widget.CommentField, Hint: "optional; reviewers see it"})
+	if s.Who.Admin {
+		form.Others = []widget.FormAction{{Keys: "ctrl+o", Name: "override", Run: func(widget.Values) { askOverride(s, &override) }}}
+	}
 	done := map[string]bool{} // so that submitting again after a refusal starts none twice
 	widget.Ask(s, form, func(values widget.Values) ui.Job[api.Instance] {
-		request := api.StartRequest{Model: model.ID, Comment: values["comment"], Variables: variables(model, values), NoWait: true}
+		request := api.StartRequest{Model: model.ID, Comment: values["comment"], Variables: variables(model, values), Override: override, NoWait: true}
 		if len(payloads) > 0 {
 			return startEach(request, payloads, done)
 		}
@@ -57,6 +61,21 @@ func Workflow(s *ui.Session, model api.Model, payloads []string, started func(ap
 		}
 		started(instance)
 	})
+}
+
+const overrideHint = "why a refusal, an open review or a protection is passed"
+
+// askOverride is a form of its own, so that nobody overrides in passing.
+func askOverride(s *ui.Session, reason *string) {
+	widget.Collect(s, widget.Form{Title: "Override", Verb: "set", Fields: []widget.Field{{Name: "reason", Value: *reason, Hint: overrideHint}}},
+		func(values widget.Values) { *reason = strings.TrimSpace(values["reason"]) })
+}
+
+func overrideNote(reason string) draw.Line {
+	if reason == "" {
+		return nil
+	}
+	return draw.Warn("! It overrides refusals, reviews and protections. The log will say: " + reason)
 }
 
 func startEach(request api.StartRequest, payloads []string, done map[string]bool) ui.Job[api.Instance] {

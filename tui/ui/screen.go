@@ -40,11 +40,12 @@ type Title string
 
 // The screens that others open items in.
 const (
-	Inbox     Title = "Inbox"     // opens a task's id
-	Instances Title = "Instances" // opens an instance's id
-	Content   Title = "Content"   // opens a path
-	Bulk      Title = "Bulk"      // opens a run's id
-	Models    Title = "Models"    // opens a model's id
+	Inbox      Title = "Inbox"      // opens a task's id
+	Instances  Title = "Instances"  // opens an instance's id
+	Content    Title = "Content"    // opens a path
+	Bulk       Title = "Bulk"       // opens a run's id
+	Models     Title = "Models"     // opens a model's id
+	Publishing Title = "Publishing" // opens the log of a path
 )
 
 // Entry registers a screen.
