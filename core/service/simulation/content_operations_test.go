@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
@@ -54,7 +55,7 @@ func (s *sim) uploadAsset(c *choices) error {
 
 func (s *sim) editPage(c *choices) error {
 	user, page := c.oneOf(writers...), c.oneOf(s.content.below(siteRoot)...)
-	field := c.oneOf(textField, textField, partField, childField, imageField, imageField, legalField)
+	field := c.oneOf(textField, textField, partField, childField, imageField, imageField, legalField, textField, partField, childField, legalField, onField, offField)
 	old := s.content[page]
 	node, property := path.Join(page, path.Dir(field)), path.Base(field)
 	isOwnNode := path.Dir(field) != "jcr:content"
@@ -65,9 +66,14 @@ func (s *sim) editPage(c *choices) error {
 		return s.wrote(user, page, old.with(field, ""), nil)
 	}
 	var value string
-	if field == imageField {
+	switch field {
+	case imageField:
 		value = c.oneOf(assetAddresses...)
-	} else {
+	case onField:
+		value = s.w.Clock.Now().Add(duration("110m")).Format(time.RFC3339)
+	case offField:
+		value = s.w.Clock.Now().Add(duration(c.oneOf("150m", "390m"))).Format(time.RFC3339)
+	default:
 		value = c.unique("text")
 	}
 	properties := data.Map{property: data.Text(value)}
@@ -98,9 +104,7 @@ func (s *sim) remove(c *choices) error {
 	if err := send(s, user, api.RemoveNode, api.RemoveRequest{Path: root}); err != nil {
 		return err
 	}
-	for _, gone := range s.content.below(root) {
-		delete(s.content, gone)
-	}
+	s.content.remove(root)
 	return nil
 }
 

@@ -88,7 +88,7 @@ func (s *sim) stepsCountOnce() {
 var private = regexp.MustCompile(`"(` + strings.Join(people, "|") + `|admin|workflow-service)"`)
 
 func (s *sim) nothingPrivateIsLive() {
-	if !*gated || s.now.public == s.before.public {
+	if s.now.public == s.before.public {
 		return
 	}
 	if name := private.FindString(s.now.public); name != "" {

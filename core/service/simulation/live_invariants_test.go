@@ -28,21 +28,41 @@ func (s *sim) liveChanges() (changes []liveChange) {
 // liveChangesAreCleared looks, for each change in public, for a request that was entitled to make it.
 func (s *sim) liveChangesAreCleared() {
 	changes := s.liveChanges()
-	causes := make([]*request, len(changes))
-	for i, change := range changes {
-		causes[i] = s.causeOf(change)
+	s.causes = map[string]*request{}
+	for _, change := range changes {
+		if change.after != nil || !s.expires(change) {
+			s.causes[change.path] = s.causeOf(change)
+		}
 	}
-	for i, change := range changes {
-		s.result.succeeded[causes[i].model]++
-		if r := causes[i]; !r.scheduled {
+	for _, r := range s.justCompleted() {
+		// A withdrawal is a decision even if the page was not live.
+		if r.withdraws && !r.scheduled && !r.rejected && s.content[r.address].name() == r.document {
+			s.decided[r.address] = s.tick
+		}
+	}
+	for _, change := range changes {
+		r := s.causes[change.path]
+		if r == nil {
+			continue
+		}
+		s.result.succeeded[r.model]++
+		if !r.scheduled {
 			s.decided[change.path] = s.tick
 		} else if !r.withdraws {
 			s.decided[change.path] = r.pinnedAt
 		}
 		for _, value := range change.after {
-			s.wasLive[value] = true
+			s.firstLive[value] = cmp.Or(s.firstLive[value], s.tick)
 		}
 	}
+}
+
+// expires reports whether an offTime explains a withdrawal: that of what was live, or of what was to replace it.
+func (s *sim) expires(change liveChange) bool {
+	now := s.w.Clock.Now()
+	return change.before.expired(now) || slices.ContainsFunc(s.justCompleted(), func(r *request) bool {
+		return !r.withdraws && s.toPublish(r)[change.path].expired(now)
+	})
 }
 
 func (s *sim) causeOf(change liveChange) *request {
@@ -76,24 +96,46 @@ func (s *sim) completedRequestsTookEffect() {
 			}
 			continue
 		}
-		if r.scheduled && (s.decided[path] > r.pinnedAt || r.pinned[path] == nil) {
-			continue // it may have lapsed
+		if r.scheduled && (r.pinned[path] == nil || s.mayLapse(r, path)) {
+			continue
 		}
-		if want := s.toPublish(r)[path]; !maps.Equal(s.now.live[path], want) {
+		if want := s.toPublish(r)[path]; !maps.Equal(s.now.live[path], want) && !want.expired(s.w.Clock.Now()) {
 			s.failf("%s has completed, and %s is live as %v, want %v", r.name, path, s.now.live[path], want)
 		}
 	}
 }
 
-// takeDownsHappen checks that nothing an author does keeps a page at its address past a scheduled withdrawal.
+// mayLapse reports whether anything has happened that could have ended a scheduled publication.
+func (s *sim) mayLapse(r *request, path string) bool {
+	for _, other := range s.requests {
+		if other != r && (other.document == r.document || within(path, other.address)) && max(other.completed, other.pinnedAt) >= r.pinnedAt {
+			return true
+		}
+	}
+	for _, task := range s.now.tasks {
+		if task.Payload == path {
+			return true
+		}
+	}
+	_, refused := s.refused[r.document]
+	return refused || s.decided[path] > r.pinnedAt
+}
+
+// takeDownsHappen checks that nothing an author does keeps a page at its address past its offTime or a scheduled withdrawal.
 func (s *sim) takeDownsHappen() {
+	for path, v := range s.now.live {
+		if v.expired(s.caughtUp) {
+			s.failf("%s is live past its offTime: %v", path, v)
+		}
+	}
 	for _, r := range s.requests {
-		if !*gated || !r.withdraws || !r.scheduled || r.calledOff || r.due.After(s.caughtUp) {
+		if !r.withdraws || !r.scheduled || r.calledOff || r.due.After(s.caughtUp) {
 			continue
 		}
 		r.calledOff = true // it is checked once, since the page may be published again
 		republished := slices.ContainsFunc(s.justCompleted(), func(other *request) bool { return !other.withdraws })
-		if r.pinned != nil && r.liveAtStart && s.now.live[r.address].name() == r.document && !republished {
+		barred := s.passesProtection(r, liveChange{path: r.address}) != ""
+		if r.pinned != nil && r.liveAtStart && s.now.live[r.address].name() == r.document && !republished && !barred {
 			s.failf("%s was to take %s down at %s, and it is still live", r.name, r.address, r.due)
 		}
 	}

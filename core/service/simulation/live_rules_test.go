@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,29 +10,19 @@ import (
 // outsideRequest objects to a change that the request is not about.
 func (s *sim) outsideRequest(r *request, change liveChange) string {
 	if change.after != nil {
-		if r.withdraws || !holds(s.toPublish(r), change) {
+		if r.withdraws || !maps.Equal(s.toPublish(r)[change.path], change.after) {
 			return fmt.Sprintf("it is about %v", s.toPublish(r))
 		}
 		return ""
 	}
-	payload := s.content.pathOf(r.document)
 	switch was := change.before.name(); {
 	case r.withdraws && (change.path == r.address || was == r.document):
 	case r.withdraws && within(change.path, r.address) && s.content[change.path].name() != was: // below a deletion or a move
-	case r.withdraws && !*gated && within(change.path, payload):
 	case !r.withdraws && s.toPublish(r).pathOf(was) != "" && s.content.pathOf(was) != change.path: // its old address
 	default:
 		return "it is not about that address"
 	}
 	return ""
-}
-
-// holds reports whether a change publishes one of some versions, at its path.
-func holds(versions site, change liveChange) bool {
-	if !*gated {
-		return maps.Equal(versions[versions.pathOf(change.after.name())], change.after)
-	}
-	return maps.Equal(versions[change.path], change.after)
 }
 
 func (s *sim) tooEarly(r *request, _ liveChange) string {
@@ -44,14 +35,16 @@ func (s *sim) tooEarly(r *request, _ liveChange) string {
 // lacksApprovals objects unless enough of the right people approved just what went live.
 func (s *sim) lacksApprovals(r *request, change liveChange) string {
 	published := s.toPublish(r)
+	// An approved take-down also reaches its page at an address where it has gone live since.
+	followsPage := r.withdraws && change.before.name() == r.document
 	for _, review := range r.reviews {
-		if review.onlyLegal && (!*gated || published[published.pathOf(r.document)][legalField] == "") {
+		if review.onlyLegal && published[published.pathOf(r.document)][legalField] == "" {
 			continue
 		}
 		approvers := map[string]bool{}
 		for _, a := range r.approvals {
-			if a.review == review.id && (change.after == nil || holds(a.saw, change)) && s.mayApprove(r, review, a) {
-				approvers[a.by] = true
+			if a.review == review.id && (a.saw.covers(change) || followsPage) && s.mayApprove(r, review, a) {
+				approvers[cmp.Or(a.actor, a.by)] = true
 			}
 		}
 		if len(approvers) < review.approvals {
@@ -65,12 +58,12 @@ func (s *sim) mayApprove(r *request, review review, a approval) bool {
 	if a.by != admin && !slices.Contains(groups[a.by], review.id) && !r.delegates[review.id+" "+a.by] {
 		return false
 	}
-	if !*gated || a.by == admin && !review.fourEyes {
+	if a.by == admin && !review.fourEyes {
 		return true
 	}
-	for _, v := range a.saw {
+	for _, v := range a.saw.publishes {
 		for _, value := range v {
-			if s.writer[value] == a.by && !s.wasLive[value] && !r.withdraws {
+			if s.writer[value] == a.by && s.firstLive[value] == 0 && !r.withdraws {
 				return false
 			}
 		}
@@ -91,8 +84,8 @@ func (s *sim) othersApprovedTheRest(r *request, a approval) bool {
 	return true
 }
 
-func (s *sim) passesRefusal(_ *request, change liveChange) string {
-	if *gated && s.refused[change.after.name()] {
+func (s *sim) passesRefusal(r *request, change liveChange) string {
+	if refusal, stands := s.refused[change.after.name()]; stands && s.binds(refusal, r, change) {
 		return "a reviewer has turned it down"
 	}
 	return ""
@@ -102,15 +95,40 @@ func (s *sim) passesOpenReview(r *request, change liveChange) string {
 	for name, task := range s.now.tasks {
 		other := s.byInstance[task.Instance]
 		wasOpen := s.before.tasks[name].ID == task.ID
-		if *gated && wasOpen && other != r && !other.withdraws && task.Step != "revise" && other.document == change.after.name() {
+		if !wasOpen || r.hadOnTime || other == r || other.withdraws || task.Step == "revise" || other.document != change.after.name() {
+			continue
+		}
+		if s.binds(hold{since: s.tasks[task.ID].since, of: s.content[change.path]}, r, change) {
 			return name + " is open"
 		}
 	}
 	return ""
 }
 
+// binds reports whether a hold stops a change. One on a later draft does not stop what was pinned before.
+func (s *sim) binds(h hold, r *request, change liveChange) bool {
+	if r.pinned == nil || h.since < r.pinnedAt {
+		return !r.override
+	}
+	for _, other := range s.requests {
+		if other.counts && other.document == change.after.name() {
+			return false // countStep makes drafts that the oracle cannot tell apart
+		}
+	}
+	return !r.override && maps.Equal(h.of, change.after)
+}
+
+func (s *sim) passesProtection(r *request, change liveChange) string {
+	for root, models := range s.protected {
+		if !r.override && !r.hadOnTime && within(change.path, root) && !slices.Contains(models, r.model) {
+			return fmt.Sprintf("%s is kept for %v", root, models)
+		}
+	}
+	return ""
+}
+
 func (s *sim) undoesNewerDecision(r *request, change liveChange) string {
-	if *gated && r.pinned != nil && !r.withdraws && s.decided[change.path] > r.pinnedAt {
+	if r.pinned != nil && !r.withdraws && s.decided[change.path] > r.pinnedAt {
 		return fmt.Sprintf("it was scheduled by action %d, and action %d decided otherwise", r.pinnedAt, s.decided[change.path])
 	}
 	return ""

@@ -31,7 +31,7 @@ func (o observation) String() string {
 	return fmt.Sprintf("live: %v\nopen: %q\ntasks: %v", o.live, open, sortedKeys(o.tasks))
 }
 
-func (s *sim) observe() observation {
+func (s *sim) observe() {
 	o := observation{live: site{}, instances: map[string]api.Instance{}, tasks: map[string]api.Task{}}
 	s.readPublishFolder(&o)
 	for _, instance := range slices.Backward(ask(s, api.ListInstances, api.ListInstancesRequest{}).Items) {
@@ -46,53 +46,28 @@ func (s *sim) observe() observation {
 			name += "/" + instance.Model
 		}
 		// A child that an administrator resumes publishes while its parent is still suspended.
-		if instance.State == api.Completed && r.completed == 0 && instance.Model != "child-review" {
+		if instance.State == api.Completed && r.completed == 0 && !r.deferred && instance.Model != "child-review" {
 			r.completed = s.tick
 		}
 		if instance.Ended == nil {
 			o.instances[name] = instance
 		}
 	}
+	var opened []api.Task
 	for _, task := range ask(s, api.Inbox, api.InboxRequest{All: true}).Items {
 		r := s.byInstance[task.Instance]
 		o.tasks[r.name+"/"+task.Step] = task
 		if s.tasks[task.ID] == nil {
-			s.tasks[task.ID] = &taskMemory{opened: s.scope(r), looks: map[string]look{}}
+			s.tasks[task.ID] = &taskMemory{since: s.tick, looks: map[string]look{}}
+			opened = append(opened, task)
 		}
 	}
-	return o
-}
-
-// requestOf finds out who asked for an instance. It must be given parents before their children.
-func (s *sim) requestOf(instance api.Instance) *request {
-	name := instance.Variables["request"].String()
-	for _, r := range []*request{
-		s.byInstance[instance.ID], s.byInstance[instance.Parent], s.requests[name], s.requests[bulkName(name, s.content[instance.Payload])],
-	} {
-		if r != nil {
-			s.byInstance[instance.ID] = r
-			return r
-		}
+	s.before, s.now = s.now, o
+	s.followOnTimes()
+	for _, task := range opened {
+		s.w.Must(s.show(task, admin))
+		s.tasks[task.ID].opened = s.tasks[task.ID].looks[admin]
 	}
-	s.failf("nobody asked for the instance %+v", instance)
-	return nil
-}
-
-// follow notes when a request's embargo begins, and when it ends.
-func (s *sim) follow(r *request, instance api.Instance) {
-	if r.instance != "" && r.instance != instance.ID {
-		s.failf("%s has two instances, %s and %s", r.name, r.instance, instance.ID)
-	}
-	r.instance = instance.ID
-	for _, waiting := range instance.Waiting {
-		switch {
-		case waiting.Kind == api.WaitTask:
-			r.pinned = nil
-		case r.scheduled && r.pinned == nil:
-			r.pinned, r.pinnedAt = s.scope(r), s.tick
-		}
-	}
-	r.ended = instance.Ended != nil
 }
 
 func (s *sim) readPublishFolder(o *observation) {
@@ -145,7 +120,7 @@ func (s site) addNode(at string, node map[string]any) {
 			s.addNode(place, child)
 			continue
 		}
-		for _, field := range []string{nameField, textField, partField, childField, imageField, legalField} {
+		for _, field := range []string{nameField, textField, partField, childField, imageField, legalField, onField, offField} {
 			if page, found := strings.CutSuffix(place, "/"+field); found {
 				if s[page] == nil {
 					s[page] = version{}

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -22,10 +23,24 @@ const (
 	childField = "child/text" // in a node beside jcr:content, which is no page
 	imageField = "jcr:content/image/fileReference"
 	legalField = "jcr:content/legal"
+	onField    = "jcr:content/onTime"
+	offField   = "jcr:content/offTime"
 	bytesField = "bytes" // of an asset
 )
 
 func (v version) name() string { return v[nameField] }
+
+// early reports whether its onTime lies ahead.
+func (v version) early(now time.Time) bool {
+	on, err := time.Parse(time.RFC3339, v[onField])
+	return err == nil && on.After(now)
+}
+
+// expired reports whether its offTime has come.
+func (v version) expired(now time.Time) bool {
+	off, err := time.Parse(time.RFC3339, v[offField])
+	return err == nil && !off.After(now)
+}
 
 // with returns a copy that has another value in one place, or none.
 func (v version) with(field, value string) version {
@@ -60,17 +75,22 @@ func (s site) below(root string) (paths []string) {
 	return paths
 }
 
+func (s site) remove(root string) {
+	maps.DeleteFunc(s, func(path string, _ version) bool { return within(path, root) })
+}
+
 func within(path, root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
 
 // oracle is what the test knows without asking the product: what people wrote, saw and decided.
 type oracle struct {
-	tick     int // counts the actions
-	content  site
-	writer   map[string]string // of each unique value
-	wasLive  map[string]bool   // the values that have been public
-	requests map[string]*request
-	refused  map[string]bool // the documents whose last review turned them down
-	decided  map[string]int  // by path, the tick of the decision behind its latest change in public
+	tick      int // counts the actions
+	content   site
+	writer    map[string]string // of each unique value
+	firstLive map[string]int    // the tick at which each value first went public
+	requests  map[string]*request
+	refused   map[string]hold     // by name, the documents whose last review turned them down
+	decided   map[string]int      // by path, the tick of the decision behind its latest change in public
+	protected map[string][]string // the models of each protected subtree
 
 	byInstance map[string]*request
 	tasks      map[string]*taskMemory // by id
@@ -78,8 +98,8 @@ type oracle struct {
 
 func newOracle() *oracle {
 	return &oracle{
-		tick: 1, content: site{}, writer: map[string]string{}, wasLive: map[string]bool{}, requests: map[string]*request{},
-		refused: map[string]bool{}, decided: map[string]int{}, byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
+		tick: 1, content: site{}, writer: map[string]string{}, firstLive: map[string]int{}, requests: map[string]*request{},
+		refused: map[string]hold{}, protected: map[string][]string{}, decided: map[string]int{}, byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
 	}
 }
 
@@ -89,6 +109,7 @@ type request struct {
 	name, model, requester string
 	document, address      string // the payload's name, and its path at the start
 	due                    time.Time
+	override               bool
 	inBulk                 bool
 	liveAtStart            bool
 
@@ -97,29 +118,60 @@ type request struct {
 	rejected  bool            // its last decision was a refusal
 	pinned    site            // what it would have published when its embargo began
 	pinnedAt  int
+	deletions int
 	restarts  int
 	calledOff bool // an administrator has stopped it, or has scheduled anew
+	hadOnTime bool
+	deferred  bool     // it has completed, and waits for its payload's onTime
+	takeDown  *request // the second half of a campaign
 
 	instance  string // its id, once it has been seen
 	ended     bool
 	completed int // the tick
 }
 
+// hold is a refusal or an open review of one version.
+type hold struct {
+	since int // the tick
+	of    version
+}
+
 // approval is one person's yes to what they had been shown.
 type approval struct {
 	review, by string
-	saw        site
+	actor      string // the administrator who acted as them
+	saw        look
 }
 
 // taskMemory is what a task has shown.
 type taskMemory struct {
-	opened site
+	since  int // the tick
+	opened look
 	looks  map[string]look // each person's last
 }
 
+// look is what a task showed at one time.
 type look struct {
-	saw      site
-	revision string
+	publishes site
+	withdraws []string
+	revision  string
+}
+
+func (l look) covers(change liveChange) bool {
+	if change.after == nil {
+		return slices.Contains(l.withdraws, change.path)
+	}
+	return maps.Equal(l.publishes[change.path], change.after)
+}
+
+// add notes a request. A scheduled take-down replaces the page's earlier one.
+func (o *oracle) add(r *request) {
+	for _, older := range o.requests {
+		if r.scheduled && r.withdraws && older.withdraws && (r.document == older.document || r.address == older.address) {
+			older.calledOff = true
+		}
+	}
+	o.requests[r.name] = r
 }
 
 // scope returns a request's payload as it is now, with what would go along.

@@ -37,12 +37,14 @@ var (
 type sim struct {
 	*trial
 	*oracle
-	w          *servicetest.Workspace
-	result     *result
-	checkpoint *checkpoint
-	caughtUp   time.Time   // when timers last fired
-	now        observation // of the product, after the latest action
-	before     observation // and after the one before
+	w            *servicetest.Workspace
+	result       *result
+	checkpoint   *checkpoint
+	caughtUp     time.Time           // when timers last fired
+	causes       map[string]*request // of the latest action's changes in public, by path
+	publications publicationLog
+	now          observation // of the product, after the latest action
+	before       observation // and after the one before
 }
 
 func newSim(t *trial, r *result) *sim {
@@ -121,7 +123,7 @@ func (s *sim) finish() {
 
 func (s *sim) checkInvariants(alsoCostly bool) {
 	s.doing = "observing"
-	s.before, s.now = s.now, s.observe()
+	s.observe()
 	for _, inv := range invariants {
 		if alsoCostly || !inv.costly {
 			s.doing = inv.name

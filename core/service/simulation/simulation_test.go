@@ -70,7 +70,7 @@ func TestTranscripts(t *testing.T) {
 			first := replay(t, setups[0], written)
 			t.Logf("\n%s", first.transcript)
 			if failed := compare(t, first, setups[1:]); failed != nil {
-				t.Fatalf("%s: %s", failed.kind, failed.message)
+				t.Fatal(report(t, first.transcript, failed, setups))
 			}
 			if skipped := len(written) - len(first.transcript); skipped > 0 {
 				t.Errorf("%d of its actions had nothing to act on", skipped)

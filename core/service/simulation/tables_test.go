@@ -1,9 +1,5 @@
 package simulation
 
-import "flag"
-
-var gated = flag.Bool("gate", false, "also check the rules of the publishing gate")
-
 // operation is something that a person does, or that happens to the workspace.
 type operation struct {
 	name   string
@@ -28,6 +24,11 @@ var operations = []operation{
 	{"delegate", 2, (*sim).delegate},
 	{"control", 5, (*sim).control},
 	{"migrate", 2, (*sim).migrate},
+	{"purge", 1, (*sim).purge},
+
+	{"protect", 1, (*sim).protect},
+	{"unprotect", 2, (*sim).unprotect},
+	{"audit", 1, (*sim).audit},
 
 	{"release", 6, (*sim).releaseStep},
 	{"wait", 6, (*sim).wait},
@@ -50,6 +51,8 @@ var invariants = []invariant{
 	{name: "what goes live was cleared", check: (*sim).liveChangesAreCleared},
 	{name: "success means done", check: (*sim).completedRequestsTookEffect},
 	{name: "take-downs happen", check: (*sim).takeDownsHappen},
+	{name: "the log replays to the publish folder", check: (*sim).logReplays},
+	{name: "the log names authors and approvers", check: (*sim).logNamesPeople},
 	{name: "only the public form goes out", check: (*sim).nothingPrivateIsLive},
 	{name: "check is clean", check: (*sim).checkIsClean, costly: true},
 }
@@ -61,5 +64,6 @@ var liveRules = []func(*sim, *request, liveChange) string{
 	(*sim).lacksApprovals,
 	(*sim).passesRefusal,
 	(*sim).passesOpenReview,
+	(*sim).passesProtection,
 	(*sim).undoesNewerDecision,
 }

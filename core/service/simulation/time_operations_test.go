@@ -38,9 +38,6 @@ func (s *sim) wait(*choices) error {
 
 // downtime leaves the workspace closed while several timers fall due.
 func (s *sim) downtime(c *choices) error {
-	if !*gated {
-		return s.wait(c)
-	}
 	length := duration(c.oneOf("2h", "5h"))
 	if s.checkpoint.holding() {
 		panic(&impossible{}) // the held step would race with the timers

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"runtime/pprof"
 	"slices"
@@ -43,6 +44,9 @@ func try(t testing.TB, sequence func(*trial)) *failure {
 		cancel()
 	})
 	defer tr.watchdog.Stop()
+	// The commit loop reports the panics that it contains to the default logger.
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&tr.log, nil)))
 	failed := catch[*failure](func() { sequence(tr) })
 	tr.doing = "closing"
 	for _, cleanup := range slices.Backward(tr.cleanups) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/fault"
 )
 
 // newRequest chooses a model, and all else that does not depend on the payload.
@@ -19,8 +18,18 @@ func (s *sim) newRequest(c *choices) (request, data.Map) {
 	if r.scheduled {
 		r.due = s.w.Clock.Now().Add(duration(c.oneOf("30m", "90m", "210m")))
 		variables["at"] = data.Text(r.due.Format(time.RFC3339))
+		variables["end"] = data.Text(r.due.Add(campaignLength).Format(time.RFC3339))
 	}
 	return r, variables
+}
+
+// chooseOverride returns an administrator's reason for passing the gate, or mostly "".
+func (r *request) chooseOverride(c *choices) (reason string) {
+	r.override = r.requester == admin && c.oneOf("plain", "plain", "plain", "plain", "override") == "override"
+	if r.override {
+		return "it is urgent"
+	}
+	return ""
 }
 
 // remember tells the oracle of a request for a payload.
@@ -30,12 +39,7 @@ func (s *sim) remember(r request, payload string) *request {
 		r.document = s.now.live[payload].name()
 	}
 	r.liveAtStart = s.now.live[payload].name() == r.document
-	for _, older := range s.requests {
-		if r.scheduled && r.withdraws == older.withdraws && (r.document == older.document || r.address == older.address) {
-			older.calledOff = true
-		}
-	}
-	s.requests[r.name] = &r
+	s.add(&r)
 	return &r
 }
 
@@ -44,13 +48,14 @@ func (s *sim) start(c *choices) error {
 	if !r.adminOnly {
 		r.requester = c.oneOf(append([]string{admin}, writers...)...)
 	}
+	override := r.chooseOverride(c)
 	payloads := sortedKeys(s.content)
 	if r.withdraws {
 		payloads = append(payloads, sortedKeys(s.now.live)...)
 	}
 	payload, run := c.oneOf(payloads...), s.checkpoint.choose(c)
 	err := run(func() error {
-		return send(s, r.requester, api.Start, api.StartRequest{Model: r.model, Payload: payload, Variables: variables})
+		return send(s, r.requester, api.Start, api.StartRequest{Model: r.model, Payload: payload, Variables: variables, Override: override})
 	})
 	if err == nil {
 		s.remember(r, payload)
@@ -68,6 +73,7 @@ func (s *sim) bulk(c *choices) error {
 	}
 	root := c.oneOf(append(s.content.below(siteRoot), siteRoot)...)
 	plan := api.RunPlan{Model: r.model, Runner: s.result.setup.runner, Query: "type=cq:Page&path.self=true&path=" + root, Variables: variables}
+	plan.Override = r.chooseOverride(c)
 	if r.waits() {
 		plan.Runner = "engine"
 	}
@@ -88,88 +94,6 @@ func (s *sim) bulk(c *choices) error {
 		s.failf("the run has the payloads %v, want %v", payloads, s.content.below(root))
 	}
 	return nil
-}
-
-// chooseTask picks an open task and someone to act on it, who mostly is one of its assignees.
-func (s *sim) chooseTask(c *choices) (api.Task, string) {
-	task := s.now.tasks[c.oneOf(sortedKeys(s.now.tasks)...)]
-	candidates := append([]string{admin}, people...)
-	for _, user := range append([]string{admin}, people...) {
-		if user == task.Assignee || user == task.ClaimedBy || slices.Contains(groups[user], task.Assignee) {
-			candidates = append(candidates, slices.Repeat([]string{user}, 10)...)
-		}
-	}
-	return task, c.oneOf(candidates...)
-}
-
-func (s *sim) look(c *choices) error { return s.show(s.chooseTask(c)) }
-
-func (s *sim) show(task api.Task, user string) error {
-	detail, err := api.ShowTask.Call(s.ctx, s.client(user), api.TaskRequest{ID: task.ID})
-	if err != nil {
-		return err
-	}
-	s.tasks[task.ID].looks[user] = look{saw: s.scope(s.byInstance[task.Instance]), revision: detail.Revision}
-	return nil
-}
-
-func (s *sim) decide(c *choices) error {
-	task, user := s.chooseTask(c)
-	route := ""
-	if len(task.Routes) > 1 {
-		route = c.oneOf("Approve", "Approve", "Approve", "Reject")
-	}
-	how, run := c.oneOf("after-looking", "after-looking", "naming-last-look", "naming-nothing"), s.checkpoint.choose(c)
-	if how == "after-looking" {
-		if err := s.show(task, user); err != nil {
-			return err
-		}
-	}
-	r, shown := s.byInstance[task.Instance], api.Shown{ID: task.ID}
-	last, looked := s.tasks[task.ID].looks[user]
-	if !looked {
-		last.saw = s.tasks[task.ID].opened
-	}
-	if how != "naming-nothing" {
-		shown.Revision = last.revision
-	}
-	if !*gated && shown.Revision == "" {
-		last.saw = s.scope(r)
-	}
-	err := run(func() error {
-		outcomes, err := api.CompleteTasks.Call(s.ctx, s.client(user), api.CompleteRequest{Tasks: []api.Shown{shown}, Route: route})
-		if err == nil && outcomes[0].Instance == nil {
-			return fault.Conflict.New("%s", outcomes[0].Error)
-		}
-		return err
-	})
-	if err == nil && task.Step != "revise" {
-		s.recordDecision(r, approval{review: task.Step, by: user, saw: last.saw}, route == "Reject")
-	}
-	return err
-}
-
-func (s *sim) recordDecision(r *request, a approval, rejected bool) {
-	r.rejected = rejected
-	if rejected {
-		r.approvals = slices.DeleteFunc(r.approvals, func(earlier approval) bool { return earlier.review == a.review })
-		s.refused[r.document] = s.refused[r.document] || !r.withdraws
-		return
-	}
-	r.approvals = append(r.approvals, a)
-	for _, v := range a.saw {
-		s.refused[v.name()] = s.refused[v.name()] && r.withdraws
-	}
-}
-
-func (s *sim) delegate(c *choices) error {
-	task, user := s.chooseTask(c)
-	to := c.oneOf(people...)
-	err := send(s, user, api.ActOnTask, api.TaskActionRequest{ID: task.ID, Action: api.ActionDelegate, To: to})
-	if err == nil {
-		s.byInstance[task.Instance].delegates[task.Step+" "+to] = true
-	}
-	return err
 }
 
 // control suspends, resumes, retries, restarts or terminates an instance. It favours those that stand still.
@@ -195,6 +119,9 @@ func (s *sim) control(c *choices) error {
 		return err
 	}
 	r.calledOff = r.calledOff || user == admin
+	if r.takeDown != nil && user == admin {
+		r.takeDown.calledOff = true
+	}
 	if action == api.ActionRestart && instance.Parent == "" {
 		r.restarts++
 	}
@@ -213,4 +140,8 @@ func (s *sim) migrate(c *choices) error {
 		}
 	}
 	return send(s, admin, api.MigrateInstances, api.MigrateRequest{IDs: ids})
+}
+
+func (s *sim) purge(*choices) error {
+	return send(s, admin, api.PurgeInstances, api.PurgeRequest{OlderThan: "1s"})
 }

@@ -1,8 +1,12 @@
 package simulation
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
-// workflow is a model, with what the oracle expects of it. Every model changes what is live in its last step.
+// workflow is a model, with what the oracle expects of it.
+// It changes what is live in its last step, but for the campaign, which then waits to take its page down.
 type workflow struct {
 	steps     string
 	transient bool
@@ -10,6 +14,7 @@ type workflow struct {
 	withdraws bool // it takes its payload down
 	assets    bool // the payload's image goes along
 	scheduled bool // it waits until the variable at
+	deletes   bool // its step delete removes the payload
 	counts    bool // it begins with countStep
 	reviews   []review
 }
@@ -30,7 +35,7 @@ func (w workflow) source(id string) string {
 	if w.adminOnly {
 		starters = "administrators"
 	}
-	const format = "id: %s\nstarters: [%s]\ninputs: [request, at]\ntransient: %t\nsteps: [%s]"
+	const format = "id: %s\nstarters: [%s]\ninputs: [request, at, end]\ntransient: %t\nsteps: [%s]"
 	return fmt.Sprintf(format, id, starters, w.transient, w.steps)
 }
 
@@ -43,6 +48,8 @@ const (
 	activateWithAssets = `{process: checkpoint}, {process: activate, args: {assets: true}}`
 	deactivate         = `{process: checkpoint}, {process: deactivate}`
 )
+
+const campaignLength = 3 * time.Hour
 
 var oneReview = review{id: "reviewers", approvals: 1}
 
@@ -70,7 +77,15 @@ var workflows = map[string]workflow{
 	"embargo": {
 		steps: reviewOrRevise + ", " + embargo + ", " + activateWithAssets, assets: true, scheduled: true, reviews: []review{oneReview},
 	},
+	"campaign": {
+		steps:     reviewOrRevise + ", " + embargo + ", " + activate + `, {id: running, wait: {until: vars.end}}, {process: deactivate}`,
+		scheduled: true, reviews: []review{oneReview},
+	},
 	"retire": {steps: reviewOrRevise + ", " + deactivate, withdraws: true, reviews: []review{oneReview}},
+	"decommission": {
+		steps:     reviewOrRevise + `, {process: checkpoint}, {id: delete, process: delete}, {process: deactivate}`,
+		withdraws: true, deletes: true, reviews: []review{oneReview},
+	},
 
 	"self-service":   {steps: `{container: child-publish}`},
 	"publish":        {steps: `{process: count}, ` + activateWithAssets, adminOnly: true, assets: true, counts: true},
