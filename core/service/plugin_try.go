@@ -131,6 +131,8 @@ func effectsOf(result step.Result) (effects []string) {
 			add("withdraw %s", edit.Path)
 		case content.OpVersion:
 			add("keep a version of %s", edit.Path)
+		case content.OpTranslate:
+			add("hand %s out for translation", edit.Path)
 		case content.OpSet, content.OpAdd, content.OpMerge: // these show as changed properties
 		}
 	}

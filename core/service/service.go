@@ -31,6 +31,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/translation"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/task"
@@ -100,6 +101,7 @@ func New(config Config) (*Service, error) {
 			Folder: delivery.Folder(config.PublishDir), Remote: config.RemoteTargets, Server: config.Server.Name,
 		},
 	})
+	translation.Attach(&s.engine.Hooks)
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
 	s.workers = append(s.engine.Workers(), config.Purge.Run(env, s.purgeOnSchedule))
 	s.chores = append(s.chores, idempotency.ExpireReceipts(env))

@@ -2,8 +2,8 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/site/translation"
 	"github.com/wftui/wftui/core/site/translation/xliff"
-	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 func (in *view) exportXLIFF(request api.NodeRequest) (api.XLIFF, error) {
@@ -11,7 +11,7 @@ func (in *view) exportXLIFF(request api.NodeRequest) (api.XLIFF, error) {
 	if err != nil {
 		return api.XLIFF{}, err
 	}
-	source, err := engine.Untranslated(in.r, payload)
+	source, err := translation.Source(in.r, payload.Path)
 	if err != nil {
 		return api.XLIFF{}, err
 	}

@@ -80,8 +80,10 @@ func languageCopy(_ context.Context, sdkJob *sdk.Job, args languageCopyArgs) err
 	body.Props[xliff.SourceLanguageProp] = content.String(languageOf(original))
 	job.Remove(content.Join(path, content.ContentName))
 	job.AddTree(content.Join(path, content.ContentName), &body)
-	job.Version(path, xliff.SourceLabel)
-	if job.Comment("The copy is " + path); args.Start != "" {
+	job.Version(path, "to translate")
+	job.Translate(path, args.Start)
+	job.Comment("The copy is " + path)
+	if args.Start != "" {
 		job.Start(args.Start, path, job.Vars().Native())
 	}
 	return nil

@@ -85,6 +85,7 @@ const (
 	OpActivateWithAssets Op = "activate-with-assets"
 	OpDeactivate         Op = "deactivate"
 	OpVersion            Op = "version"
+	OpTranslate          Op = "translate"
 )
 
 // Edit is one change to content.
@@ -96,5 +97,5 @@ type Edit struct {
 	Node   *Node  // to add
 	To     string // of a move
 	Before string // the sibling that a moved node comes before
-	Label  string // of a version
+	Label  string // of a version, or the model that translates
 }

@@ -120,6 +120,12 @@ func (j *Job) Version(path, label string) {
 	j.edit(Edit{Op: OpVersion, Path: path, Label: label})
 }
 
+// Translate makes a language copy's present text the one that is handed out as XLIFF. If a model is
+// named, the step fails while an instance of it is still at work on that page.
+func (j *Job) Translate(path, model string) {
+	j.edit(Edit{Op: OpTranslate, Path: path, Label: model})
+}
+
 // edit leaves the checking of paths and values to wftui, which refuses the whole attempt.
 func (j *Job) edit(edit Edit) {
 	if j.mayWrite() {

@@ -14,6 +14,7 @@ import (
 	"context"
 
 	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/translation"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
@@ -25,6 +26,7 @@ const OldestFormat = 1
 var migrations = []storage.Migration{
 	// Format 2: content, then publishing, then workflows.
 	{Format: 2, Name: "pages", Run: repository.Migrate},
+	{Format: 2, Name: "translations", Run: translation.Migrate},
 	{Format: 2, Name: "publications", Run: engine.MigratePublishing},
 }
 

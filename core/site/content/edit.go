@@ -25,6 +25,9 @@ const (
 	OpDeactivate Op = "deactivate"
 	// OpVersion keeps a payload's present revision under Label.
 	OpVersion Op = "version"
+	// OpTranslate makes a page's present text the one that is handed out for translation. Label names
+	// the model that is to translate it, if any.
+	OpTranslate Op = "translate"
 )
 
 // Edit is one change to the tree, as data: steps return edits, and the engine commits them.

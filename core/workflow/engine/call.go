@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -103,23 +101,4 @@ func (h *host) scope() *model.Scope {
 // VisitID names an instance's visit to a step. It is also the id of that visit's task.
 func VisitID(instance uint64, token int) string {
 	return strconv.FormatUint(instance, 10) + "." + strconv.Itoa(token)
-}
-
-// CallbackToken returns what an outside job presents to finish an external step.
-func CallbackToken(instance *flow.Instance, token *flow.Token) string {
-	return fmt.Sprintf("%d-%s", instance.ID, token.Secret)
-}
-
-// Callback finishes the external step whose token is presented.
-func (c *Change) Callback(presented string, event flow.Callback) (*flow.Instance, error) {
-	number, secret, _ := strings.Cut(presented, "-")
-	id, err := strconv.ParseUint(number, 10, 64)
-	event.Secret = secret
-	if err != nil || Get(c.Tx, id) == nil {
-		return nil, flow.ErrUnknownCallback
-	}
-	if event.Variables, err = c.takeTranslation(Get(c.Tx, id), event); err != nil {
-		return nil, err
-	}
-	return c.Apply(id, event)
 }

@@ -38,8 +38,8 @@ type Change struct {
 	refusals   map[*outcome]error // the results that it could not carry out
 }
 
-// newDraftChange returns a change on a draft. No launcher fires there and nobody is told; only a step's
-// mail is checked. Rights come from a cache, since a commit checks them again.
+// newDraftChange returns a change on a draft. No launcher fires there and nobody is told.
+// Rights come from a cache, since a commit checks them again.
 func (e *Engine) newDraftChange(draft *storage.Tx) *Change {
 	return &Change{Tx: draft, Now: e.now(), engine: e, hooks: e.draftHooks(), identify: e.identify}
 }

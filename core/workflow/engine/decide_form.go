@@ -18,8 +18,8 @@ func (c *Change) saveForm(task *Review, values data.Map, event *flow.Decide) (er
 	for _, field := range task.rules.Form {
 		switch value, given := values[field.Name]; {
 		case !given:
-		case field.Type == model.XLIFFField:
-			edits, err = c.translationEdits(task.Instance, value)
+		case c.hooks.Fields[field.Type] != nil:
+			edits, err = c.hooks.Fields[field.Type](c.Tx, task.Instance.Payload, value)
 		case field.ToPayload:
 			props[field.Name], err = fieldProperty(field, value)
 		default:
@@ -40,14 +40,6 @@ func (c *Change) saveForm(task *Review, values data.Map, event *flow.Decide) (er
 		event.Saved = mark
 	}
 	return err
-}
-
-func (c *Change) translationEdits(instance *flow.Instance, translation data.Value) ([]content.Edit, error) {
-	var payload *repository.Payload
-	if instance.HasContent() {
-		payload, _ = repository.LoadPayload(c.Tx, instance.Payload) // the task's manifest has just been drawn from it
-	}
-	return TranslationEdits(c.Tx, payload, translation)
 }
 
 func fieldProperty(field model.Field, value data.Value) (content.Value, error) {

@@ -45,6 +45,9 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	if edit, err = permitted(editor.User, edit); err != nil {
 		return 0, err
 	}
+	if hook := c.hooks.Edits[edit.Op]; hook != nil {
+		return 0, hook(c.Tx, c.Now, edit)
+	}
 	writer := editor.Writer(c.Tx, c.Now)
 	by := flow.Person{User: editor.User.Name, Actor: editor.Actor}
 	if editor.NoLaunchers {

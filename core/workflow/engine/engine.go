@@ -33,21 +33,6 @@ type Config struct {
 	CallbackBase string // what a callback token is appended to; "" without an HTTP listener
 }
 
-// Hooks let other parts of the product take part in a commit. They are set before the engine is
-// used, run in the commit loop, and fail the change by returning an error.
-type Hooks struct {
-	// Changed hears of every change of an instance. Before is nil for a new one.
-	Changed []func(c *Change, before, after *flow.Instance) error
-	// Notice tells someone of a task or a timeout.
-	Notice func(c *Change, instance *flow.Instance, notice flow.Notice) error
-	// Mail queues what a step has written. Without it, such a step fails.
-	Mail func(c *Change, instance *flow.Instance, mail step.Mail) error
-	// Launcher hears of edits.
-	Launcher Launcher
-	// Progress hears, outside the commit loop, that a running step has reported some.
-	Progress func(instance *flow.Instance)
-}
-
 // Engine is safe for concurrent use.
 type Engine struct {
 	Config
@@ -91,7 +76,7 @@ func New(config Config) *Engine {
 		pausesChanged: make(chan struct{}), closing: make(chan struct{}), submissions: map[uint64]*submission{},
 	}
 	e.identify = e.identities.Identify
-	e.draftHooks = sync.OnceValue(func() *Hooks { return &Hooks{Mail: e.Hooks.Mail} })
+	e.draftHooks = sync.OnceValue(e.Hooks.forDrafts)
 	e.timers = timers.Run(config.Env, e.tick)
 	e.onTimes, e.offTimes = gate.DueDeferrals.Run(config.Env, e.releaseDeferrals), live.Expiring.Run(config.Env, e.expirePublications)
 	e.deliveries = delivery.Run(config.Env, config.Targets)

@@ -108,7 +108,8 @@ func (h *host) Stage(edits []content.Edit) error {
 		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
 		for _, edit := range edits {
 			edit, err := permitted(user, edit)
-			if err == nil && !edit.IsPublic() { // that is for the gate, as the result commits
+			// Edits that change no node wait until the result commits.
+			if err == nil && !edit.IsPublic() && h.engine.Hooks.Edits[edit.Op] == nil {
 				err = writer.Apply(edit)
 			}
 			if err != nil {

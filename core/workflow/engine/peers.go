@@ -33,7 +33,7 @@ func (e *Engine) followPeers() {
 // dispatchForeign begins the calls that another process has given to this one, and cancels those that
 // it has ended or taken. A read that fails ends the session, and the next session reviews all work.
 func (e *Engine) dispatchForeign(changes []storage.Change[flow.Instance]) {
-	c := e.newDraftChange(e.DB.Draft())
+	c := &Change{Tx: e.DB.Draft(), engine: e} // only to look versions up
 	var unheld []uint64
 	for _, change := range changes {
 		instance := change.New

@@ -106,9 +106,6 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 	if err != nil {
 		return err
 	}
-	if err := checkOpenTranslation(c.Tx, result); err != nil {
-		return err
-	}
 	user, err := c.serviceUser(version.Model, s)
 	if err != nil {
 		return err

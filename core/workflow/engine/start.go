@@ -58,7 +58,7 @@ func checkPayload(r storage.Reader, version *catalog.Version, payload string) (s
 		return payload, nil
 	}
 	path, err := content.CleanPath(payload)
-	if err != nil || repository.Node(r, path) != nil || len(live.PublishedWithin(r, path)) > 0 {
+	if err != nil || repository.Exists(r, path) || len(live.PublishedWithin(r, path)) > 0 {
 		return path, err
 	}
 	if effects := version.Effects(nil); effects.Has(model.Withdraws) && !effects.Has(model.Publishes) && live.WasRestored(r) {

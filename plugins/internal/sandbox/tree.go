@@ -71,7 +71,7 @@ func (t *Tree) Apply(edit content.Edit) error {
 		return set(node, edit)
 	case edit.Activates():
 		t.published[document] = copyOf(t.Find(document), func(child *content.Node) bool { return child.Type != content.PageType })
-	case edit.Op == content.OpVersion: // nothing can read a version here
+	case edit.Op == content.OpVersion, edit.Op == content.OpTranslate: // nothing can read what they keep here
 	case edit.Path == "/":
 		return fmt.Errorf("the root cannot be the subject of %s", edit.Op)
 	case edit.Op == content.OpRemove:

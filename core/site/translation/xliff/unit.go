@@ -13,11 +13,10 @@ import (
 	"github.com/wftui/wftui/core/site/prose"
 )
 
-// What marks a language copy: two properties, and the label of the revision that holds the text to translate.
+// The properties that mark a language copy.
 const (
 	LanguageProp       = "jcr:language"
 	SourceLanguageProp = "cq:translationSourceLanguage"
-	SourceLabel        = "to translate"
 )
 
 // unit is a text to translate.

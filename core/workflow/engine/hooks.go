@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/storage"
+)
+
+// Hooks let other parts of the product take part in a commit. They are set before the engine is
+// used, run in the commit loop, and fail the change by returning an error.
+type Hooks struct {
+	// Changed hears of every change of an instance. Before is nil for a new one.
+	Changed []func(c *Change, before, after *flow.Instance) error
+	// Notice tells someone of a task or a timeout.
+	Notice func(c *Change, instance *flow.Instance, notice flow.Notice) error
+	// Mail queues what a step has written. Without it, such a step fails.
+	Mail func(c *Change, instance *flow.Instance, mail step.Mail) error
+	// Launcher hears of edits.
+	Launcher Launcher
+	// Edits carries out the kinds of edit that the repository does not know.
+	Edits map[content.Op]EditHook
+	// Fields turns the values of some types of form field into edits of the payload.
+	Fields map[model.FieldType]FieldHook
+	// Callback takes from a callback's variables what is meant for the payload, as edits, and returns the rest.
+	Callback func(r storage.Reader, s *model.Step, payload string, variables data.Map) ([]content.Edit, data.Map, error)
+	// Progress hears, outside the commit loop, that a running step has reported some.
+	Progress func(instance *flow.Instance)
+}
+
+// EditHook carries out an edit whose path is clean, and may be written by the editor.
+type EditHook func(tx *storage.Tx, now time.Time, edit content.Edit) error
+
+// FieldHook returns what a form field's value does to a payload, or why it does not fit.
+type FieldHook func(r storage.Reader, payload string, value data.Value) ([]content.Edit, error)
+
+// forDrafts returns the hooks that decide whether a change can be made, without those that follow it up.
+func (h *Hooks) forDrafts() *Hooks {
+	return &Hooks{Mail: h.Mail, Edits: h.Edits, Fields: h.Fields, Callback: h.Callback}
+}
