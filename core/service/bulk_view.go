@@ -80,7 +80,7 @@ func (in *view) isWaiting(run *bulk.Run) bool {
 // movesSoon counts a short timer or a retry as work, since a run of those keeps a steady pace.
 func (in *view) movesSoon(id uint64) bool {
 	soon, lineage := in.now.Add(time.Minute), engine.Lineage(in.r, id)
-	return len(lineage) == 0 || in.engine.InHand(in.r, id) || slices.ContainsFunc(lineage, func(i *flow.Instance) bool {
+	return len(lineage) == 0 || in.engine.HasCallsUnderWay(in.r, id) || slices.ContainsFunc(lineage, func(i *flow.Instance) bool {
 		return !i.Ended.IsZero() || !i.Due().IsZero() && i.Due().Before(soon)
 	})
 }

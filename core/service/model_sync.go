@@ -112,7 +112,7 @@ func (c *call) deleteModel(request api.DeleteModelRequest) (api.ModelDeletion, e
 				continue
 			}
 			reason := fmt.Sprintf("version %d of its model was deleted by %s", instance.Version, c.by.User)
-			if _, err := change.Apply(instance.ID, flow.Strand{Reason: reason}); err != nil {
+			if _, err := change.Apply(instance.ID, flow.MarkStale{Reason: reason}); err != nil {
 				return deletion, err
 			}
 			deletion.Stranded++

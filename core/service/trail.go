@@ -79,7 +79,7 @@ func (in *view) workflowTrail(payload string, p report.Period) iter.Seq[api.Trai
 
 func (in *view) instancesFor(payload string, p report.Period) iter.Seq[*flow.Instance] {
 	if payload == "" {
-		return engine.Down(in.r, engine.LastBefore(in.r, p.Until, math.MaxUint64))
+		return engine.NewestFirst(in.r, engine.LastBefore(in.r, p.Until, math.MaxUint64))
 	}
 	return func(yield func(*flow.Instance) bool) {
 		for _, instance := range engine.OnPayload(in.r, payload, "") {

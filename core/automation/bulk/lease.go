@@ -126,7 +126,7 @@ func (d *driver) rests(r storage.Reader) bool {
 		return false
 	}
 	for item := range ActiveItems(r, d.id) {
-		if run.Runner != Engine || d.engine.InHand(r, item.Instance) {
+		if run.Runner != Engine || d.engine.HasCallsUnderWay(r, item.Instance) {
 			return false
 		}
 	}

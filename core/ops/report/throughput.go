@@ -65,7 +65,7 @@ func (s source) countStarts(interval *api.Interval, model string, before, newest
 		}
 	}
 	oldest := newest
-	for instance := range engine.Down(s.r, newest) {
+	for instance := range engine.NewestFirst(s.r, newest) {
 		if instance.ID <= before || seen > intervalSample {
 			break
 		}

@@ -9,9 +9,9 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// A runner decides how far an instance advances before its proposal is committed. That is all in which
-// stored, transient and ephemeral instances differ: see work.next and ephemeralRunner.next.
-type runner interface {
+// A policy decides how far an instance advances before its proposal is committed. That is all in which
+// stored, transient and ephemeral instances differ: see work.next and ephemeralPolicy.next.
+type policy interface {
 	// next waits until the proposal's next call may be made. It returns no token to end the proposal.
 	next(p *Proposal) (invocation, error)
 }
@@ -24,9 +24,9 @@ type invocation struct {
 	token    *flow.Token
 }
 
-// advance is the one way in which a model runs. It makes the calls that a runner allows, over the
+// advance is the one way in which a model runs. It makes the calls that a policy allows, over the
 // proposal's view, and adds their outcomes to the proposal. It stores nothing; Change.Commit does.
-func (e *Engine) advance(p *Proposal, r runner) (err error) {
+func (e *Engine) advance(p *Proposal, r policy) (err error) {
 	defer p.view.close()
 	defer fault.Recover(e.Logger, "a workflow", &err)
 	for {

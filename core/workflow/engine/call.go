@@ -95,7 +95,7 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 func (h *host) scope() *model.Scope {
 	c := h.engine.newDraftChange(h.proposal.view.tx())
 	c.subject = h.instance
-	return flow.Scope(h.model, h.instance, c.Now, (*world)(c))
+	return flow.Scope(h.model, h.instance, c.Now, (*flowEnv)(c))
 }
 
 // VisitID names an instance's visit to a step. It is also the id of that visit's task.

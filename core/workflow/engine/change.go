@@ -110,7 +110,7 @@ func (c *Change) run(version *catalog.Version, stored, from *flow.Instance, even
 		m = version.Model
 	}
 	c.subject = from
-	after, effects, err := flow.Apply(m, from, event, c.Now, (*world)(c))
+	after, effects, err := flow.Apply(m, from, event, c.Now, (*flowEnv)(c))
 	if err != nil {
 		return nil, err
 	}

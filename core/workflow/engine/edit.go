@@ -91,12 +91,14 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err error) {
 	switch edit.Op {
 	case content.OpActivate, content.OpActivateWithAssets, content.OpDeactivate:
-		if edit.Path, err = content.CleanPath(edit.Path); err == nil {
+		edit.Path, err = content.CleanPath(edit.Path)
+		if err == nil {
 			document, _ := content.Split(edit.Path)
 			_, err = need(user, access.Publish, document)
 		}
 	case content.OpMove:
-		if edit.To, err = need(user, access.Write, edit.To); err == nil {
+		edit.To, err = need(user, access.Write, edit.To)
+		if err == nil {
 			edit.Path, err = need(user, access.Write, edit.Path)
 		}
 		if err == nil && (edit.Before != "" || edit.To == edit.Path) { // the order of children is their parent's

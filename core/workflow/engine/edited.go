@@ -81,7 +81,8 @@ func (c *Change) FollowStage(piece *repository.Aftermath) error {
 // launch tells the launchers of the edits so far: those of an instance's step, or with nil a person's.
 func (c *Change) launch(of *flow.Instance) error {
 	journal := c.journal
-	if c.journal = nil; journal == nil {
+	c.journal = nil
+	if journal == nil {
 		return nil
 	}
 	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0]}

@@ -66,7 +66,7 @@ func (e *Engine) DryRun(ctx context.Context, run EphemeralRun) (p *Proposal, ski
 func (e *Engine) propose(ctx context.Context, run EphemeralRun, calls callSettings, sleep func(context.Context, time.Time)) (*Proposal, error) {
 	for {
 		p := new(e.newProposal(run.Version, calls))
-		r := &ephemeralRunner{engine: e, ctx: ctx, run: run, sleep: sleep}
+		r := &ephemeralPolicy{engine: e, ctx: ctx, run: run, sleep: sleep}
 		err := e.advance(p, r)
 		r.endCall()
 		if !p.view.outdated() {
@@ -75,9 +75,9 @@ func (e *Engine) propose(ctx context.Context, run EphemeralRun, calls callSettin
 	}
 }
 
-// ephemeralRunner takes an instance and its children as far as they go. With no stored instance to
+// ephemeralPolicy takes an instance and its children as far as they go. With no stored instance to
 // fire timers for, it keeps their backoffs and deadlines itself.
-type ephemeralRunner struct {
+type ephemeralPolicy struct {
 	engine *Engine
 	ctx    context.Context
 	run    EphemeralRun
@@ -87,8 +87,8 @@ type ephemeralRunner struct {
 	stopDeadline func()
 }
 
-// next implements runner.
-func (r *ephemeralRunner) next(p *Proposal) (call invocation, err error) {
+// next implements policy.
+func (r *ephemeralPolicy) next(p *Proposal) (call invocation, err error) {
 	if p.preview == nil {
 		err = r.begin(p)
 	}
@@ -123,7 +123,7 @@ func (r *ephemeralRunner) next(p *Proposal) (call invocation, err error) {
 }
 
 // begin starts the instance on the draft, or retries the one that failed. The proposal begins from there.
-func (r *ephemeralRunner) begin(p *Proposal) (err error) {
+func (r *ephemeralPolicy) begin(p *Proposal) (err error) {
 	p.preview = r.engine.newPreview(p)
 	c, origin := p.preview.change, r.run.Origin
 	origin.ID, c.ephemerals = firstEphemeral+1, 1
@@ -151,7 +151,7 @@ func (r *ephemeralRunner) begin(p *Proposal) (err error) {
 }
 
 // until returns the context for a call that a deadline, unless it is zero, cuts short.
-func (r *ephemeralRunner) until(deadline time.Time) context.Context {
+func (r *ephemeralPolicy) until(deadline time.Time) context.Context {
 	if deadline.IsZero() {
 		return r.ctx
 	}
@@ -169,7 +169,7 @@ func (r *ephemeralRunner) until(deadline time.Time) context.Context {
 }
 
 // await waits out a call's backoff and for a seat in its pool, and reports whether it may then be made.
-func (r *ephemeralRunner) await(call invocation) bool {
+func (r *ephemeralPolicy) await(call invocation) bool {
 	e := r.engine
 	if !call.token.Due.IsZero() {
 		r.sleep(call.ctx, call.token.Due)
@@ -190,7 +190,7 @@ func (r *ephemeralRunner) await(call invocation) bool {
 }
 
 // endCall gives back what the last call held.
-func (r *ephemeralRunner) endCall() {
+func (r *ephemeralPolicy) endCall() {
 	r.leaveSeat()
 	if r.stopDeadline != nil {
 		r.stopDeadline()
@@ -198,7 +198,7 @@ func (r *ephemeralRunner) endCall() {
 	}
 }
 
-func (r *ephemeralRunner) leaveSeat() {
+func (r *ephemeralPolicy) leaveSeat() {
 	if r.seat != nil {
 		r.engine.leaveSeat(r.seat)
 		r.seat = nil

@@ -207,7 +207,7 @@ func (c *Change) carryRefusal(instance *flow.Instance) {
 }
 
 // lastEntry returns when something last happened to an instance, or else when it started.
-func lastEntry(r storage.Reader, instance *flow.Instance, kind flow.Happening) time.Time {
+func lastEntry(r storage.Reader, instance *flow.Instance, kind flow.EntryKind) time.Time {
 	for _, entry := range slices.Backward(History(r, instance)) {
 		if entry.Kind == kind {
 			return entry.Time.UTC()

@@ -7,29 +7,29 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple chapter
+//msgp:vartuple historyChunk
 
-// chapterLength is how many entries an instance carries before they move out, so that the cost of a
+// historyChunkLength is how many entries an instance carries before they move out, so that the cost of a
 // step does not grow with the history.
-const chapterLength = 32
+const historyChunkLength = 32
 
-// chapter is a run of an instance's earlier history.
-type chapter struct {
+// historyChunk is a run of an instance's earlier history.
+type historyChunk struct {
 	Instance uint64
 	First    int
 	Entries  []flow.Entry
 }
 
-var chapters = storage.NewTable("history", func(c *chapter) string {
+var historyChunks = storage.NewTable("history", func(c *historyChunk) string {
 	return Key(c.Instance) + storage.Ascending(uint64(c.First))
 })
 
 // archive returns an instance that is about to be stored, without its history if that has grown long.
 func archive(tx *storage.Tx, instance *flow.Instance) *flow.Instance {
-	if len(instance.History) < chapterLength {
+	if len(instance.History) < historyChunkLength {
 		return instance
 	}
-	chapters.Insert(tx, &chapter{Instance: instance.ID, First: instance.Archived, Entries: instance.History})
+	historyChunks.Insert(tx, &historyChunk{Instance: instance.ID, First: instance.Archived, Entries: instance.History})
 	shorter := *instance
 	shorter.Archived, shorter.History = instance.Archived+len(instance.History), nil
 	return &shorter
@@ -38,8 +38,8 @@ func archive(tx *storage.Tx, instance *flow.Instance) *flow.Instance {
 // Forget deletes an instance that has ended, with its history.
 func (c *Change) Forget(instance *flow.Instance) {
 	if instance.Archived > 0 {
-		for key := range chapters.Scan(c.Tx, storage.Range{Prefix: Key(instance.ID)}) {
-			chapters.Delete(c.Tx, key)
+		for key := range historyChunks.Scan(c.Tx, storage.Range{Prefix: Key(instance.ID)}) {
+			historyChunks.Delete(c.Tx, key)
 		}
 	}
 	if instance.Parent == 0 && instance.Waited {
@@ -54,7 +54,7 @@ func History(r storage.Reader, instance *flow.Instance) []flow.Entry {
 		return instance.History
 	}
 	entries := make([]flow.Entry, 0, instance.Archived+len(instance.History))
-	for _, c := range chapters.Scan(r, storage.Range{Prefix: Key(instance.ID)}) {
+	for _, c := range historyChunks.Scan(r, storage.Range{Prefix: Key(instance.ID)}) {
 		entries = append(entries, c.Entries...)
 	}
 	return append(entries, instance.History...)

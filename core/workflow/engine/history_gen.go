@@ -8,7 +8,7 @@ import (
 )
 
 // MarshalMsg implements msgp.Marshaler
-func (z *chapter) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *historyChunk) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 3
 	o = append(o, 0x93)
@@ -26,7 +26,7 @@ func (z *chapter) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *chapter) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *historyChunk) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -84,7 +84,7 @@ func (z *chapter) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *chapter) Msgsize() (s int) {
+func (z *historyChunk) Msgsize() (s int) {
 	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.ArrayHeaderSize
 	for za0001 := range z.Entries {
 		s += z.Entries[za0001].Msgsize()

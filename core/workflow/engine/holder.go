@@ -112,8 +112,8 @@ func (b *balance) lightest(r storage.Reader, among []storage.Process) storage.Pr
 	return chosen
 }
 
-// InHand reports whether some process is to make a call of an instance, or of a child that it waits for.
-func (e *Engine) InHand(r storage.Reader, id uint64) bool {
+// HasCallsUnderWay reports whether some process is to make a call of an instance, or of a child that it waits for.
+func (e *Engine) HasCallsUnderWay(r storage.Reader, id uint64) bool {
 	for _, instance := range Lineage(r, id) {
 		for t := range instance.Tokens {
 			token := &instance.Tokens[t]

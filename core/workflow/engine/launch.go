@@ -13,7 +13,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple remains
+//msgp:vartuple removedPayload
 //msgp:ignore Launch
 
 // Launch is a launcher's wish to start a model on an edited document.
@@ -39,7 +39,7 @@ func (c *Change) Launch(edited *Edited, launch Launch) (*flow.Instance, error) {
 	c.Launched = append(c.Launched, origin.ID)
 	if launch.Document.After == nil {
 		origin.Remains = origin.ID
-		removedPayloads.Insert(c.Tx, &remains{Instance: origin.ID, Root: launch.Document.Before})
+		removedPayloads.Insert(c.Tx, &removedPayload{Instance: origin.ID, Root: launch.Document.Before})
 	}
 	comment := "by the launcher " + launch.Launcher
 	version, err := c.engine.Launchable(c.Tx, launch.Model)
@@ -64,13 +64,13 @@ func (e *Engine) Launchable(r storage.Reader, model string) (*catalog.Version, e
 	return version, nil
 }
 
-// remains is a removed payload's last state, kept until the instance that its removal launched has ended.
-type remains struct {
+// removedPayload is a removed payload's last state, kept until the instance that its removal launched has ended.
+type removedPayload struct {
 	Instance uint64
 	Root     *content.Node
 }
 
-var removedPayloads = storage.NewTable("removed payload", func(r *remains) string { return Key(r.Instance) })
+var removedPayloads = storage.NewTable("removed payload", func(r *removedPayload) string { return Key(r.Instance) })
 
 // RemovedPayloads visits the last states that are kept of removed payloads, each with its instance.
 func RemovedPayloads(r storage.Reader) iter.Seq2[uint64, *content.Node] {

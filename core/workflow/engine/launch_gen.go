@@ -8,7 +8,7 @@ import (
 )
 
 // MarshalMsg implements msgp.Marshaler
-func (z *remains) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *removedPayload) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 2
 	o = append(o, 0x92)
@@ -26,7 +26,7 @@ func (z *remains) MarshalMsg(b []byte) (o []byte, err error) {
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *remains) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *removedPayload) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	var zb0001 uint32
 	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
@@ -74,7 +74,7 @@ func (z *remains) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *remains) Msgsize() (s int) {
+func (z *removedPayload) Msgsize() (s int) {
 	s = 1 + msgp.Uint64Size
 	if z.Root == nil {
 		s += msgp.NilSize

@@ -8,8 +8,8 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// Down visits the instances with ids up to newest, newest first.
-func Down(r storage.Reader, newest uint64) iter.Seq[*flow.Instance] {
+// NewestFirst visits the instances with ids up to newest, newest first.
+func NewestFirst(r storage.Reader, newest uint64) iter.Seq[*flow.Instance] {
 	return func(yield func(*flow.Instance) bool) {
 		for _, instance := range Instances.Scan(r, storage.Range{From: Key(newest)}) {
 			if !yield(instance) {
@@ -24,7 +24,7 @@ func Down(r storage.Reader, newest uint64) iter.Seq[*flow.Instance] {
 func LastBefore(r storage.Reader, t time.Time, newest uint64) (found uint64) {
 	for low, high, probe := uint64(1), newest, newest; low <= high; probe = low + (high-low)/2 {
 		var nearest *flow.Instance
-		for nearest = range Down(r, probe) {
+		for nearest = range NewestFirst(r, probe) {
 			break
 		}
 		switch {

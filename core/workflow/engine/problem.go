@@ -92,7 +92,7 @@ func (c *Change) markEachStale(ids []uint64) error {
 		if reason == "" {
 			continue
 		}
-		if _, err := c.Apply(id, flow.Strand{Reason: reason}); err != nil {
+		if _, err := c.Apply(id, flow.MarkStale{Reason: reason}); err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,7 @@ type Proposal struct {
 	view    view
 	session uint64 // of the store, when the proposal began
 	calls   callSettings
-	preview *preview // nil until a runner asks what the moves lead to
+	preview *preview // nil until a policy asks what the moves lead to
 
 	outdated bool
 	lineage  []*flow.Instance

@@ -10,17 +10,19 @@ import (
 	"github.com/wftui/wftui/core/workflow/step"
 )
 
-// Mark implements flow.World.
-func (w *world) Mark(instance *flow.Instance) (flow.Mark, error) {
+// Mark implements flow.Env.
+func (w *flowEnv) Mark(instance *flow.Instance) (flow.Mark, error) {
 	_, mark, err := (*Change)(w).keepManifest(instance)
 	return mark, err
 }
 
-// Subject implements flow.World.
-func (w *world) Subject(instance *flow.Instance) string { return gate.Subject(w.Tx, instance.Payload) }
+// Subject implements flow.Env.
+func (w *flowEnv) Subject(instance *flow.Instance) string {
+	return gate.Subject(w.Tx, instance.Payload)
+}
 
-// Covers implements flow.World.
-func (w *world) Covers(instance *flow.Instance, revision, later string) bool {
+// Covers implements flow.Env.
+func (w *flowEnv) Covers(instance *flow.Instance, revision, later string) bool {
 	if revision == later {
 		return true
 	}

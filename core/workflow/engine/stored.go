@@ -21,7 +21,7 @@ func (e *Engine) runStored(w *work, seat *pool) *pool {
 	return seat
 }
 
-// next implements runner. A stored instance commits after each call. A transient one goes on until
+// next implements policy. A stored instance commits after each call. A transient one goes on until
 // it ends or has to wait.
 func (w *work) next(p *Proposal) (invocation, error) {
 	e := w.owner.engine

@@ -21,7 +21,7 @@ func (m *machine) approve(approval Approval) {
 
 // follow moves a revision along with an edit that does not outdate it.
 func (m *machine) follow(revision *string, from, to Mark) {
-	if *revision != "" && m.world.Covers(m.Instance, *revision, from.Revision) {
+	if *revision != "" && m.env.Covers(m.Instance, *revision, from.Revision) {
 		*revision = to.Revision
 	}
 }

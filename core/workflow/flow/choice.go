@@ -10,7 +10,7 @@ import (
 func (m *machine) noteChoice(step *model.Step, taken int) {
 	mayPublish := m.Parent != 0 || m.model.MayPublish()
 	if step.ReadsContent() && mayPublish && m.HasContent() && m.Pinned == "" {
-		m.Choices = append(m.Choices, Choice{Step: step.ID, Taken: taken, Subject: m.world.Subject(m.Instance)})
+		m.Choices = append(m.Choices, Choice{Step: step.ID, Taken: taken, Subject: m.env.Subject(m.Instance)})
 	}
 }
 
@@ -86,7 +86,7 @@ const (
 func (m *machine) reuseApprovals(token *Token, mark Mark) bool {
 	var votes []Approval
 	for _, approval := range m.Carried {
-		if approval.Step == token.Step && m.world.Covers(m.Instance, approval.Revision, mark.Revision) {
+		if approval.Step == token.Step && m.env.Covers(m.Instance, approval.Revision, mark.Revision) {
 			votes = append(votes, approval)
 		}
 	}

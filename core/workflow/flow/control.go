@@ -17,7 +17,8 @@ func (m *machine) setVariables(changes data.Map) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	if m.Variables = m.Variables.With(changes); m.Variables.Size() > MaxVariableBytes {
+	m.Variables = m.Variables.With(changes)
+	if m.Variables.Size() > MaxVariableBytes {
 		return fault.Invalid.New("the variables would exceed the limit of %d KiB; keep large data in content", MaxVariableBytes>>10)
 	}
 	return nil
@@ -67,7 +68,7 @@ type Misfire struct{ Model, Comment, Reason string }
 func (e Misfire) apply(m *machine) error {
 	m.Model, m.Started, m.State = e.Model, m.now, Running
 	m.record(nil, Entry{Kind: WasStarted, By: m.Initiator, Comment: e.Comment})
-	return Strand{Reason: e.Reason}.apply(m)
+	return MarkStale{Reason: e.Reason}.apply(m)
 }
 
 func (m *machine) begin() {
@@ -215,10 +216,10 @@ func (m *machine) unanswered() data.Map {
 	return variables
 }
 
-// Strand makes an instance stale.
-type Strand struct{ Reason string }
+// MarkStale makes an instance stale.
+type MarkStale struct{ Reason string }
 
-func (e Strand) apply(m *machine) error {
+func (e MarkStale) apply(m *machine) error {
 	err := m.require(Running, Suspended)
 	if err == nil {
 		m.State, m.Reason, m.Waited = Stale, e.Reason, true

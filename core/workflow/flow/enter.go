@@ -23,7 +23,7 @@ func (m *machine) enter(token *Token) {
 	case model.Process, model.Chooser:
 		token.call()
 	case model.External:
-		token.Secret = m.world.Secret()
+		token.Secret = m.env.Secret()
 		token.call()
 	case model.Or:
 		m.chooseBranch(token)

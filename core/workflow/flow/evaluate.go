@@ -38,7 +38,7 @@ func (m *machine) scope() *model.Scope {
 	if m.budget == nil {
 		m.budget = m.model.NewBudget(m.Jumps)
 	}
-	scope := Scope(m.model, m.Instance, m.now, m.world)
+	scope := Scope(m.model, m.Instance, m.now, m.env)
 	scope.Budget = m.budget
 	return scope
 }

@@ -12,7 +12,7 @@ const usualHistory = 8
 // Entry is one line of an instance's history.
 type Entry struct {
 	Time     time.Time
-	Kind     Happening
+	Kind     EntryKind
 	Step     string
 	Token    int
 	By       Person
@@ -23,12 +23,12 @@ type Entry struct {
 	Detail   string // in the engine's
 }
 
-// Happening is what an Entry records. Its numbers are stored.
-type Happening uint8
+// EntryKind is what an Entry records. Its numbers are stored.
+type EntryKind uint8
 
 // What can happen.
 const (
-	WasStarted Happening = iota
+	WasStarted EntryKind = iota
 	TaskOpened
 	StepCompleted
 	TaskApproved
@@ -58,7 +58,7 @@ const (
 	WasMigrated
 )
 
-var happeningNames = [...]string{
+var entryKindNames = [...]string{
 	WasStarted: "started", TaskOpened: "opened", StepCompleted: "completed", TaskApproved: "approved",
 	TaskClaimed: "claimed", TaskReleased: "released", TaskDelegated: "delegated", TaskCommented: "commented",
 	SteppedBack: "stepped_back", Routed: "routed", Jumped: "jumped", Split: "split", Joined: "joined",
@@ -68,4 +68,4 @@ var happeningNames = [...]string{
 	WasTerminated: "terminated", Finished: "finished", WasMigrated: "migrated",
 }
 
-func (h Happening) String() string { return happeningNames[h] }
+func (k EntryKind) String() string { return entryKindNames[k] }

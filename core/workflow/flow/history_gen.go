@@ -56,7 +56,7 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Kind")
 				return
 			}
-			z.Kind = Happening(zb0003)
+			z.Kind = EntryKind(zb0003)
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -144,14 +144,14 @@ func (z *Entry) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z Happening) MarshalMsg(b []byte) (o []byte, err error) {
+func (z EntryKind) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	o = msgp.AppendUint8(o, uint8(z))
 	return
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
-func (z *Happening) UnmarshalMsg(bts []byte) (o []byte, err error) {
+func (z *EntryKind) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	{
 		var zb0001 uint8
 		zb0001, bts, err = msgp.ReadUint8Bytes(bts)
@@ -159,14 +159,14 @@ func (z *Happening) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			err = msgp.WrapError(err)
 			return
 		}
-		(*z) = Happening(zb0001)
+		(*z) = EntryKind(zb0001)
 	}
 	o = bts
 	return
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z Happening) Msgsize() (s int) {
+func (z EntryKind) Msgsize() (s int) {
 	s = msgp.Uint8Size
 	return
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// World is what the machine may ask about things outside the instance.
-type World interface {
+// Env is what the machine may ask about things outside the instance.
+type Env interface {
 	// Node reads content for an expression, and gives nil for what is absent.
 	Node(m *model.Model, path string) *content.Node
 	// Mark draws up an instance's manifest as it is now, and keeps it under the revision that it returns.
@@ -58,7 +58,7 @@ type machine struct {
 	*Instance
 	model   *model.Model
 	now     time.Time
-	world   World
+	env     Env
 	effects Effects
 	budget  *model.Budget // see scope
 	index   TokenIndex    // set for a Batch, whose events each look a token up
@@ -66,8 +66,8 @@ type machine struct {
 
 // Apply leaves instance as it is. After an error, nothing has happened. The model may be nil for a
 // stale instance, which can only be terminated or moved.
-func Apply(m *model.Model, instance *Instance, event Event, now time.Time, world World) (*Instance, Effects, error) {
-	run := &machine{Instance: instance.clone(), model: m, now: now, world: world}
+func Apply(m *model.Model, instance *Instance, event Event, now time.Time, env Env) (*Instance, Effects, error) {
+	run := &machine{Instance: instance.clone(), model: m, now: now, env: env}
 	if err := event.apply(run); err != nil {
 		return nil, Effects{}, err
 	}
@@ -117,10 +117,10 @@ func (m *machine) record(token *Token, entry Entry) {
 }
 
 // Scope returns what an instance's expressions see.
-func Scope(m *model.Model, instance *Instance, now time.Time, world World) *model.Scope {
+func Scope(m *model.Model, instance *Instance, now time.Time, env Env) *model.Scope {
 	return &model.Scope{
 		Variables: instance.Variables, Payload: instance.Payload, Initiator: instance.Initiator.User, Now: now,
-		Node: func(path string) *content.Node { return world.Node(m, path) },
+		Node: func(path string) *content.Node { return env.Node(m, path) },
 	}
 }
 

@@ -62,7 +62,8 @@ func (e Migrate) apply(m *machine) error {
 	}
 	m.record(nil, Entry{Kind: WasMigrated, By: e.By, Comment: e.Comment, Detail: strings.Join(details, "; ")})
 	if m.State == Stale {
-		if m.State, m.Reason = Running, ""; e.Suspended {
+		m.State, m.Reason = Running, ""
+		if e.Suspended {
 			m.State = Suspended
 		}
 	}

@@ -10,7 +10,7 @@ func (m *machine) pin(token *Token) bool {
 		m.PinnedAt = token.Step
 		return true
 	}
-	mark, err := m.world.Mark(m.Instance)
+	mark, err := m.env.Mark(m.Instance)
 	if err != nil {
 		m.fail(token, err.Error())
 		return false
@@ -19,7 +19,7 @@ func (m *machine) pin(token *Token) bool {
 		return false
 	}
 	for _, approval := range m.Approvals {
-		if approval.Approves() && !m.world.Covers(m.Instance, approval.Revision, mark.Revision) {
+		if approval.Approves() && !m.env.Covers(m.Instance, approval.Revision, mark.Revision) {
 			m.void(token, approval, mark.Revision)
 			return false
 		}

@@ -11,7 +11,7 @@ func (m *machine) openTask(token *Token, assignee string) {
 	var mark Mark
 	if m.HasPath() {
 		var err error
-		if mark, err = m.world.Mark(m.Instance); err != nil {
+		if mark, err = m.env.Mark(m.Instance); err != nil {
 			m.fail(token, err.Error())
 			return
 		}
@@ -55,7 +55,7 @@ func (e OnTask) task(m *machine) (*Token, error) {
 	return token, nil
 }
 
-func (e OnTask) entry(kind Happening, detail string) Entry {
+func (e OnTask) entry(kind EntryKind, detail string) Entry {
 	return Entry{Kind: kind, By: e.By, Comment: e.Comment, Detail: detail}
 }
 

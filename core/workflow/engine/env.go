@@ -13,10 +13,10 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// world is a Change as the state machine sees it.
-type world Change
+// flowEnv is a Change as the state machine sees it; it implements flow.Env.
+type flowEnv Change
 
-func (w *world) Node(m *model.Model, path string) *content.Node {
+func (w *flowEnv) Node(m *model.Model, path string) *content.Node {
 	user, err := (*Change)(w).serviceUser(m, nil)
 	if err != nil {
 		return nil
@@ -25,7 +25,7 @@ func (w *world) Node(m *model.Model, path string) *content.Node {
 	return node
 }
 
-func (*world) Secret() string { return rand.Text() }
+func (*flowEnv) Secret() string { return rand.Text() }
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.
 func (c *Change) serviceUser(m *model.Model, step *model.Step) (*access.Identity, error) {
