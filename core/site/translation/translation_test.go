@@ -14,7 +14,7 @@ func newSite(t *testing.T) *servicetest.Workspace {
 	w := servicetest.New(t)
 	w.Page("/content/site/en", "Home")
 	w.Page(original, "Hello")
-	w.Sync("id: translate\nsteps: [{participant: admin, form: [{name: text, type: xliff, required: true}]}]")
+	w.Sync("id: translate\nsteps: [{participant: admin, form: [{name: xliff, type: xliff, required: true}]}]")
 	w.Sync("id: copy\nsteps: [{process: language-copy, args: {language: fr, start: translate}}]")
 	if failure := w.Start(w.Admin, "copy", original).Failure; failure != nil {
 		t.Fatal(failure)
