@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -60,6 +61,11 @@ func (d *driver) drivePayloads(announceRecovery func()) (retired bool) {
 			run, delay, err = d.admitNext()
 		}
 		switch {
+		case errors.Is(err, errDeleted):
+			if d.rest(true) {
+				return true
+			}
+			d.sleep(time.Time{}) // only takes the wake-up that kept it from resting
 		case err != nil:
 			d.engine.Logger.Error("a bulk run cannot go on for now", "run", d.id, "error", err)
 			d.work.Interrupt(err)

@@ -1,7 +1,9 @@
 package bulk
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -58,11 +60,17 @@ func (d *driver) driveUnderLease(announceRecovery func()) (retired bool, err err
 	return retired, nil
 }
 
+// errDeleted tells a driver that a purge has removed its run, as one may as soon as the run is over.
+var errDeleted = errors.New("the run has been deleted")
+
 // do commits a change only under the lease, since the next holder takes every active payload up again.
 func (d *driver) do(change func(*engine.Change) error) error {
 	return d.engine.DoBehind(&d.work, func(c *engine.Change) error {
 		if err := d.lease.Check(); err != nil {
 			return err
+		}
+		if Get(c.Tx, d.id) == nil {
+			return cmp.Or(c.Tx.Err(), errDeleted)
 		}
 		return change(c)
 	})
