@@ -36,17 +36,27 @@ func makeRenditions(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 		return err
 	}
 	specs := slices.Concat(standardRenditions, profile.renditions)
-	var source *picture.Picture
 	switch {
 	case mediaType.IsPicture():
-		err = a.withFile(mediaType, func(file media.File) (err error) {
-			source, err = picture.Decode(file, specs)
-			return badFile(err)
+		return a.withFile(mediaType, func(file media.File) error {
+			release, err := picture.Reserve(ctx, file)
+			if err != nil {
+				return err
+			}
+			defer release()
+			source, err := picture.Decode(file, specs)
+			if err != nil {
+				return badFile(err)
+			}
+			return a.putRenditions(source, specs)
 		})
 	case mediaType == media.PDF:
-		err = a.withPDF(ctx, func(document *pdf.Document) (err error) {
-			source, err = drawPage(document, 0, specs)
-			return err
+		return a.withPDF(ctx, func(document *pdf.Document) error {
+			source, err := drawPage(document, 0, specs)
+			if err != nil {
+				return err
+			}
+			return a.putRenditions(source, specs)
 		})
 	default:
 		for _, spec := range specs {
@@ -57,9 +67,9 @@ func makeRenditions(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 		a.job.Comment("No renditions are made of " + mediaType.String())
 		return nil
 	}
-	if err != nil {
-		return err
-	}
+}
+
+func (a *asset) putRenditions(source *picture.Picture, specs []picture.Spec) error {
 	files, err := a.storeRenditions(source, specs)
 	for _, file := range files {
 		a.putRendition(file)

@@ -78,7 +78,17 @@ func Decode(file media.File, specs []Spec) (*Picture, error) {
 	if p.pixels, err = decodePixels(file, size); err != nil {
 		return nil, file.Damaged(err)
 	}
+	if straight, ok := p.pixels.(*image.NRGBA); ok && needed != size {
+		p.pixels = premultiplied(straight)
+	}
 	return p, nil
+}
+
+// premultiplied converts pixels in place, since shrinking would otherwise copy them all.
+func premultiplied(straight *image.NRGBA) *image.RGBA {
+	converted := &image.RGBA{Pix: straight.Pix, Stride: straight.Stride, Rect: straight.Rect}
+	draw.Draw(converted, converted.Rect, straight, straight.Rect.Min, draw.Src)
+	return converted
 }
 
 func decodeHalf(file media.File) (image.Image, error) {
