@@ -45,7 +45,7 @@ func inOrder[Result any](ctx context.Context, produce func(*queue[Result]) error
 		defer close(q.waiting)
 		return produce(q)
 	}))
-	for range runtime.GOMAXPROCS(0) {
+	for range min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) { // a server keeps one processor spare, for people's requests
 		group.Go(guarded(q.work))
 	}
 	group.Go(guarded(func() error { return q.deliver(consume) }))
