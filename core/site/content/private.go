@@ -13,7 +13,7 @@ func IsPrivateNode(name string) bool {
 // cq:lastReplicatedBy_preview, so they are known by their form.
 func IsPrivateProperty(name string) bool {
 	switch name {
-	case ImportedProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
+	case ImportedProp, UnreadableProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
 		return true
 	}
 	prefix, local, _ := strings.Cut(name, ":")

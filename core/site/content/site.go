@@ -1,6 +1,7 @@
 package content
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -12,7 +13,8 @@ const (
 	SiteFileProp    = "site:file"        // the file's name, or SiteFolder
 	FrontMatterProp = "site:frontMatter" // all that comes before the body, as it was written
 	MarkdownProp    = "site:body"
-	ImportedProp    = "site:imported" // the hash of the file that was last imported
+	ImportedProp    = "site:imported"   // the hash of the file that was last imported
+	UnreadableProp  = "site:unreadable" // why the front matter has given no properties
 
 	SiteFolder = "."
 )
@@ -52,6 +54,15 @@ func (n *Node) SiteFile(at string) (file string, inSite bool) {
 	default:
 		return "", name == SiteFolder
 	}
+}
+
+// CheckSettable refuses a property of a page's jcr:content that its file could not take.
+func (n *Node) CheckSettable(property string) error {
+	cause := n.Props[UnreadableProp].Text()
+	if cause == "" || strings.Contains(property, ":") && property != TitleProp {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be written into the page's file, since %s; edit the file", property, cause)
 }
 
 var openingHeading = regexp.MustCompile(`^\s*# +([^\r\n]+)`)

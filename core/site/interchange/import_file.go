@@ -133,7 +133,7 @@ func (e *examination) decidePage() error {
 		return err
 	}
 	hasText, incoming := present != nil && present.Child(content.ContentName) != nil, e.document.root
-	if e.document.unreadable != nil && hasText && isReadable(present) {
+	if e.document.unreadable != nil && hasText && present.Body().Props[content.UnreadableProp].Text() == "" {
 		return e.document.unreadable // a mistake must not take a page's properties away, such as draft
 	}
 	if e.document.unreadable != nil {

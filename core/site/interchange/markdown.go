@@ -33,7 +33,7 @@ func readMarkdown(f *file, at string) (*document, error) {
 		if read.unreadable = f.invalidAt(mistake.Line, mistake); block.IsTemplate() {
 			return read, nil
 		}
-		node = &content.Node{Name: content.ContentName, Props: content.Properties{}}
+		node = &content.Node{Name: content.ContentName, Props: content.Properties{content.UnreadableProp: content.String(mistake.Error())}}
 	}
 	node.Type = content.PageContentType
 	if block.String() != "" {
@@ -59,13 +59,6 @@ func checkUTF8(f *file, written string) error {
 		return nil
 	}
 	return f.invalidAt(1+strings.Count(text.UnixLines(written[:at]), "\n"), fmt.Errorf("the byte 0x%02x is not UTF-8 text, which a page must be", written[at]))
-}
-
-// isReadable reports whether a page's properties came from its front matter, or it has none.
-func isReadable(page *content.Node) bool {
-	block, _ := frontmatter.Split(page.Body().Props[content.FrontMatterProp].Text())
-	_, mistake := block.Node()
-	return mistake == nil
 }
 
 // Markdown returns the file of a page that came from one. Only the lines of edited properties are

@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/wftui/wftui/core/fault"
@@ -19,7 +20,7 @@ func (w Writer) set(path string, edit content.Edit) error {
 		delete(changed.Props, name)
 	}
 	for name, value := range edit.Props {
-		if err := checkProperty(name, value); err != nil {
+		if err := cmp.Or(checkProperty(name, value), node.CheckSettable(name)); err != nil {
 			return fault.Invalid.New("%s: %v", path, err)
 		}
 		if name == content.PrimaryTypeProp {
