@@ -1,10 +1,10 @@
 package service
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -100,8 +100,8 @@ func (j *importJob) permittedRoots() (roots []string, err error) {
 	if j.asked.Prune && !j.upload.IsWhole {
 		return nil, fault.Invalid.New("--prune needs a folder of Markdown or a package, and %s is neither", j.asked.Name)
 	}
-	if j.upload.Format == interchange.MarkdownSite { // the answer tells what is there
-		if err := cmp.Or(j.user.Need(access.Write, j.upload.Path), j.user.Need(access.Read, j.upload.Path)); err != nil {
+	if j.upload.Format == interchange.MarkdownSite { // before anything is read that tells what is there
+		if err := j.user.Need(access.Write, j.upload.Path); err != nil {
 			return nil, err
 		}
 	}
@@ -126,14 +126,17 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 		MayWrite: func(path string) error { return j.user.Need(access.Write, path) },
 		Progress: func(done int) { _ = j.reached("importing", done, 0) }, // Import watches the context itself
 	}
-	tree, err := read(j.call, func(in *view) (*transfer.Tree, error) { return transfer.List(j.DB, in.r, roots...), nil })
+	target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return hasLiveInstance(stage.Reader(), path) }}
+	tree, err := read(j.call, func(in *view) (*transfer.Tree, error) {
+		target.UserByEmail = usersByEmail(in.r)
+		return transfer.List(j.DB, in.r, roots...), nil
+	})
 	if err != nil {
 		return err
 	}
 	if stage == nil {
 		j.report, err = j.upload.Import(j.ctx, tree, transfer.Rehearsal{}, settings)
 	} else {
-		target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return hasLiveInstance(stage.Reader(), path) }}
 		j.report, err = j.upload.Import(j.ctx, tree, target, settings)
 		j.removed = target.Busy
 	}
@@ -147,6 +150,16 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 	}
 	j.models, err = j.workflowsOf(j.report.Workflows)
 	return err
+}
+
+func usersByEmail(r storage.Reader) map[string]string {
+	users := map[string]string{}
+	for _, principal := range access.All(r, "") {
+		if principal.Kind == access.User && principal.Email != "" {
+			users[strings.ToLower(principal.Email)] = principal.Name
+		}
+	}
+	return users
 }
 
 func hasLiveInstance(r storage.Reader, path string) bool {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/interchange"
@@ -29,7 +28,6 @@ func (j *importJob) present() api.ImportResult {
 			Added: orEmpty(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged, LeftOut: orEmpty(r.LeftOut),
 		}
 	} else {
-		gone = slices.DeleteFunc(slices.Clone(gone), func(path string) bool { return !j.user.Can(access.Read, path) })
 		result.Changes = &api.ImportedChanges{Added: len(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged}
 	}
 	for _, path := range r.Overwritten[:min(len(r.Overwritten), namedOverwrites)] {

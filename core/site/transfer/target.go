@@ -1,7 +1,9 @@
 package transfer
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
@@ -11,6 +13,8 @@ import (
 // Target is an interchange.Target that writes to a stage.
 type Target struct {
 	Stage *repository.Stage
+	// UserByEmail has addresses in lower case. AEM often names an author by one.
+	UserByEmail map[string]string
 	// IsBusy reports whether instances run at or below a path.
 	IsBusy func(path string) bool
 	// Busy lists what must be removed, and has instances running on it. That is left to the caller, who
@@ -28,7 +32,8 @@ func (t *Target) Put(write interchange.Write) error {
 	if write.Root == nil {
 		write.Root = &content.Node{} // which only holds a place
 	}
-	return t.Stage.Put(repository.Incoming{Path: write.Path, Root: write.Root, Source: write.Source, Credited: write.Author, Renewed: write.Renewed})
+	author := cmp.Or(t.UserByEmail[strings.ToLower(write.Author)], write.Author)
+	return t.Stage.Put(repository.Incoming{Path: write.Path, Root: write.Root, Source: write.Source, Credited: author, Renewed: write.Renewed})
 }
 
 // Remove implements interchange.Target.
