@@ -121,6 +121,7 @@ func (s *xmlScanner) next(tag *xmlTag) error {
 			if stray := strings.TrimSpace(written); stray != "" {
 				s.stray(stray)
 			}
+		default: // comments, declarations and processing instructions
 		}
 	}
 }

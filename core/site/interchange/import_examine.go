@@ -78,7 +78,7 @@ func (e *examination) decide() (err error) {
 	if e.document, err = e.part.read(); err != nil {
 		return err
 	}
-	e.outcome.warnings = e.document.warnings
+	e.warnings = e.document.warnings
 	switch e.part.kind {
 	case pagePart:
 		return e.decidePage()

@@ -137,7 +137,7 @@ func (e *examination) decidePage() error {
 		return e.document.unreadable // a mistake must not take a page's properties away, such as draft
 	}
 	if e.document.unreadable != nil {
-		e.outcome.warnings.add("%v; it is imported as it is, without properties", e.document.unreadable)
+		e.warnings.add("%v; it is imported as it is, without properties", e.document.unreadable)
 	}
 	if incoming == nil {
 		e.isNoPart = true

@@ -48,6 +48,8 @@ var (
 	// secretNames are left out wherever they are, and secretWords in what is hidden.
 	secretNames = regexp.MustCompile(`(?i)\.env$|^\.env\b|^id_(rsa|dsa|ecdsa|ed25519)$`)
 	secretWords = regexp.MustCompile(`(?i)secret|credential|passw|token|ftp|(^|[^a-z])(env|keys?|auth|local|private|vault|yarnrc)([^a-z]|$)`)
+	// themeFiles hold no secret even if they are called tokens.css or key.svg.
+	themeFiles = regexp.MustCompile(`(?i)\.(vue|svelte|[jt]sx|s?css|sass|less|styl|svg|png|jpe?g|gif|webp|avif|ico)$`)
 	// hiddenSources are the hidden files that are known to be no key store: sources, settings, pictures and fonts.
 	hiddenSources = regexp.MustCompile(`(?i).\.([cm]?[jt]sx?|vue|svelte|s?css|sass|less|styl|html?|njk|liquid|md|mdx|markdown|txt|xml|ya?ml|toml|json[c5]?|` +
 		`svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|webmanifest|pdf)$|` +
@@ -93,7 +95,7 @@ func isSiteFile(name string, inHidden bool) bool {
 	case isBackup || secretNames.MatchString(name):
 		return false
 	case inHidden || isHidden(name):
-		return hiddenSources.MatchString(name) && !secretWords.MatchString(name)
+		return hiddenSources.MatchString(name) && (themeFiles.MatchString(name) || !secretWords.MatchString(name))
 	}
 	return true
 }

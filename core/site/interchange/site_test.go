@@ -12,7 +12,7 @@ import (
 
 func TestASiteBringsWhatItsGeneratorNeedsAndNamesTheRest(t *testing.T) {
 	imported := strings.Fields(`.eleventy.js .htaccess .ruby-version .well-known/security.txt a.md docs/.pages docs/.vitepress/config.ts
-		docs/.vitepress/theme/Layout.vue docs/blog/.authors.yml guide/config.yaml guide/resources/a.md h/content/a.md h/hugo.toml j/_config.yml`)
+		docs/.vitepress/theme/Layout.vue docs/.vitepress/theme/tokens.css docs/blog/.authors.yml guide/config.yaml guide/resources/a.md h/content/a.md h/hugo.toml j/_config.yml`)
 	leftOut := strings.Fields(`.aws/ .env .env.production .github/ .htpasswd .npmrc .secrets.yml .unknownrc .vscode/ a.md~ deploy/id_rsa
 		docs/.vitepress/dist/ h/public/ j/_site/ node_modules/ prod.env`)
 	site := files{}

@@ -35,10 +35,7 @@ func WritePackage(w io.Writer, path string, root *content.Node, blobs Blobs) err
 func ExportPackage(ctx context.Context, w io.Writer, from Content, path string, blobs Blobs) error {
 	buffered := bufio.NewWriterSize(w, exportBufferBytes)
 	archive := zip.NewWriter(buffered)
-	name := rootFolder
-	for node := range namesIn(path) {
-		name += "/" + fileNameOfNode(node)
-	}
+	name := joinFileNames(slices.AppendSeq([]string{rootFolder}, namesIn(path)))
 	err := inOrder(ctx, func(q *queue[[]zipEntry]) error {
 		if err := q.add(0, func() ([]zipEntry, error) { return packageMetadata(path) }); err != nil {
 			return err
@@ -169,12 +166,13 @@ func (p *packer) remainder(folder []string, node *content.Node, inline bool) {
 	}
 }
 
+// joinFileNames takes a folder in the zip, and then the names of nodes.
 func joinFileNames(pieces []string) string {
-	joined := pieces[0]
+	names := []string{pieces[0]}
 	for _, node := range pieces[1:] {
-		joined += "/" + fileNameOfNode(node)
+		names = append(names, fileNameOfNode(node))
 	}
-	return joined
+	return strings.Join(names, "/")
 }
 
 func (p *packer) binary(name string, value content.Value) {

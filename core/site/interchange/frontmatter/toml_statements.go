@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,7 @@ func tomlStatements(inner string) (statements []tomlStatement, err error) {
 			section = headerPath(keys, expression.Kind == unstable.ArrayTable, lengths)
 			s.path = section
 		} else {
-			s.path = append(section[:len(section):len(section)], keys...)
+			s.path = slices.Concat(section, keys)
 			s.valueStart = len(inner) - len(strings.TrimLeft(inner[keysEnd:], " \t="))
 			s.valueEnd = int(expression.Raw.Offset + expression.Raw.Length)
 		}
