@@ -3,11 +3,11 @@ package service
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/inbox"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
@@ -15,88 +15,104 @@ func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 	if request.All && !in.user.Admin {
 		return api.Page[api.Task]{}, fault.Denied.New("only administrators may list everyone's tasks")
 	}
-	list, count := in.tasks(request.All)
-	list = watched(in, list)
-	if request.Search != "" || request.Model != "" || request.Step != "" {
-		words, id := strings.Fields(strings.ToLower(request.Search)), model.CanonicalID(request.Model)
-		list, count = where(list, func(task engine.Task) bool {
-			return (id == "" || task.Instance.Model == id) && in.atStep(task, request.Step) && in.mentions(task, words)
-		}), nil
+	owned := in.tasksOf(request.All)
+	query := inbox.Query{
+		Search: request.Search, Model: model.CanonicalID(request.Model), Step: request.Step,
+		Sort: request.Sort, GroupBy: request.GroupBy, Reverse: request.Reverse,
 	}
-	size := request.Size()
-	if request.Reverse || request.GroupBy != "" || request.Sort != "" && request.Sort != byAge {
-		list, count = in.ordered(list, request)
-		size = sortedPageSize(request.Paging, count())
+	if query == (inbox.Query{}) || query == (inbox.Query{Sort: inbox.ByAge}) {
+		return pageOf(request.Paging, watched(in, owned.oldestFirst), owned.count, in.presentRow)
 	}
-	return pageOfSize(size, request.Paging, list, count, func(task engine.Task) api.Task {
-		shown := in.presentTask(in.reviewOf(task))
-		if request.GroupBy != "" {
-			shown.Group = in.attribute(task, request.GroupBy)
-		}
-		return shown
-	})
+	return in.queryInbox(owned, query, request.Paging)
 }
 
-// tasks lists the caller's tasks, oldest first. An administrator's include those that nobody can act on.
-func (in *view) tasks(everyones bool) (list listing[engine.Task], count func() int) {
-	var assignees []string
-	assigned := 0
+func (in *view) presentRow(task engine.Task) api.Task { return in.presentTask(in.reviewOf(task)) }
+
+// ownedTasks is the tasks in one inbox.
+type ownedTasks struct {
+	in        *view
+	assignees []string
+	assigned  int                    // how many tasks those have
+	adopts    func(engine.Task) bool // picks tasks of other assignees; nil for none
+}
+
+// tasksOf returns the caller's tasks, or everyone's. An administrator's include those that nobody can act on.
+func (in *view) tasksOf(everyone bool) ownedTasks {
+	owned := ownedTasks{in: in}
 	for assignee, open := range engine.Assignees(in.r) {
-		if everyones || in.standsFor(assignee) || in.user.Admin && len(in.members(assignee)) == 0 {
-			assignees, assigned = append(assignees, assignee), assigned+open
+		if everyone || in.standsFor(assignee) || in.user.Admin && len(in.members(assignee)) == 0 {
+			owned.assignees = append(owned.assignees, assignee)
+			owned.assigned += open
 		}
 	}
-	if everyones || !in.user.Admin {
-		list = func(after string) iter.Seq2[string, engine.Task] { return engine.Tasks(in.r, assignees, false, after) }
-		return list, func() int { return assigned }
+	if in.user.Admin && !everyone {
+		owned.adopts = func(task engine.Task) bool { return in.unattended(in.reviewOf(task)) != "" }
 	}
-	stuck := func(task engine.Task) bool {
-		return !slices.Contains(assignees, task.Task.Assignee) && in.unattended(in.reviewOf(task)) != ""
-	}
-	list = func(after string) iter.Seq2[string, engine.Task] { return engine.Tasks(in.r, assignees, true, after) }
-	list = where(list, func(task engine.Task) bool { return slices.Contains(assignees, task.Task.Assignee) || stuck(task) })
-	return list, func() int {
-		total := assigned
-		for _, task := range engine.Tasks(in.r, nil, true, "") {
-			if stuck(task) {
-				total++
-			}
-		}
-		return total
-	}
+	return owned
 }
 
-func (in *view) atStep(task engine.Task, step string) bool {
-	return step == "" || task.Step == step || strings.EqualFold(in.versionOf(task.Instance).Step(task.Step).Title, step)
+func (o ownedTasks) isAssigned(task engine.Task) bool {
+	return slices.Contains(o.assignees, task.Task.Assignee)
 }
 
-// mentions reports whether each word, in lower case, is part of something that a task shows.
-// It reads the payload only for words that nothing else has.
-func (in *view) mentions(task engine.Task, words []string) bool {
-	if len(words) == 0 {
-		return true
+func (o ownedTasks) oldestFirst(after string) iter.Seq2[string, engine.Task] {
+	all := func(after string) iter.Seq2[string, engine.Task] {
+		return engine.Tasks(o.in.r, o.assignees, o.adopts != nil, after)
 	}
-	words = slices.Clone(words)
-	strike := func(texts ...string) bool {
-		for _, text := range texts {
-			text = strings.ToLower(text)
-			words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(text, word) })
-		}
-		return len(words) == 0
+	return where(all, func(task engine.Task) bool { return o.adopts == nil || o.isAssigned(task) || o.adopts(task) })(after)
+}
+
+func (o ownedTasks) count() int {
+	if o.adopts == nil {
+		return o.assigned
 	}
-	instance, version := task.Instance, in.versionOf(task.Instance)
-	for _, value := range in.variablesOf(instance) {
-		strike(value.String())
-	}
-	if strike(engine.VisitID(instance.ID, task.ID), instance.Payload, instance.Model, version.Title, version.Step(task.Step).Title,
-		instance.Initiator.User, task.Task.Assignee, task.Task.ClaimedBy) {
-		return true
-	}
-	if node := in.payloadNode(task); node != nil {
-		strike(node.Title())
-		for _, value := range node.Body().Props {
-			strike(value.Items...)
+	total := o.assigned
+	for _, task := range engine.Tasks(o.in.r, nil, true, "") {
+		if !o.isAssigned(task) && o.adopts(task) {
+			total++
 		}
 	}
-	return len(words) == 0
+	return total
+}
+
+func (in *view) queryInbox(owned ownedTasks, query inbox.Query, paging api.Paging) (page api.Page[api.Task], err error) {
+	query.Limit = queryPageSize(paging, owned.assigned)
+	query.After, err = decodeCursor(paging.After)
+	if err != nil {
+		return page, err
+	}
+	finder := inbox.Finder{Reader: in.r, Models: &in.engine.Models, Now: in.now, Viewer: inbox.Viewer{
+		Assignees: owned.assignees, Adopts: owned.adopts, SeesAll: in.user.Admin, Variables: in.variablesOf, SeesPage: in.opensPayload,
+	}}
+	result, err := finder.Find(in.ctx, query)
+	if err != nil {
+		return page, err
+	}
+	page.Items = make([]api.Task, len(result.Tasks))
+	for i, found := range result.Tasks {
+		page.Items[i] = in.presentRow(found.Task)
+		page.Items[i].Group = found.Group
+	}
+	if result.Next != "" {
+		page.Next = encodeCursor(result.Next)
+	}
+	if paging.Count {
+		page.Total = result.Total
+	}
+	return page, nil
+}
+
+// queryPageSize lets the pages after the first grow with the inbox. Each one goes through the whole
+// index, so at a fixed size reading them all would take quadratic time.
+func queryPageSize(paging api.Paging, tasks int) int {
+	const mostPages = 32
+	largest := max(api.MaxPageSize, tasks/mostPages+1)
+	switch {
+	case paging.After == "":
+		return paging.Size()
+	case paging.Limit <= 0:
+		return largest
+	default:
+		return min(paging.Limit, largest)
+	}
 }

@@ -14,19 +14,16 @@ type listing[T any] func(after string) iter.Seq2[string, T]
 // pageOf makes one page of a listing. It calls count, or without one goes through the whole
 // listing, only if the total is asked for.
 func pageOf[T, Item any](paging api.Paging, list listing[T], count func() int, present func(T) Item) (api.Page[Item], error) {
-	return pageOfSize(paging.Size(), paging, list, count, present)
-}
-
-func pageOfSize[T, Item any](size int, paging api.Paging, list listing[T], count func() int, present func(T) Item) (api.Page[Item], error) {
-	after, err := base64.RawURLEncoding.DecodeString(paging.After)
+	size := paging.Size()
+	after, err := decodeCursor(paging.After)
 	if err != nil {
-		return api.Page[Item]{}, fault.Invalid.New("%.80q is not the cursor of a page", paging.After)
+		return api.Page[Item]{}, err
 	}
 	const screenful = 64
 	page, last := api.Page[Item]{Items: make([]Item, 0, min(size, screenful))}, ""
-	for position, item := range list(string(after)) {
+	for position, item := range list(after) {
 		if len(page.Items) == size {
-			page.Next = base64.RawURLEncoding.EncodeToString([]byte(last))
+			page.Next = encodeCursor(last)
 			break
 		}
 		page.Items, last = append(page.Items, present(item)), position
@@ -43,6 +40,18 @@ func pageOfSize[T, Item any](size int, paging api.Paging, list listing[T], count
 		}
 	}
 	return page, nil
+}
+
+func encodeCursor(position string) string {
+	return base64.RawURLEncoding.EncodeToString([]byte(position))
+}
+
+func decodeCursor(cursor string) (position string, err error) {
+	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil {
+		return "", fault.Invalid.New("%.80q is not the cursor of a page", cursor)
+	}
+	return string(decoded), nil
 }
 
 // where keeps the wanted items of a listing.

@@ -33,6 +33,7 @@ import (
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/site/translation"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/inbox"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/task"
 	"github.com/wftui/wftui/storage"
@@ -106,6 +107,7 @@ func New(config Config) (*Service, error) {
 	s.workers = append(s.engine.Workers(), config.Purge.Run(env, s.purgeOnSchedule))
 	s.chores = append(s.chores, idempotency.ExpireReceipts(env))
 	s.engine.Hooks.Changed = append(s.engine.Hooks.Changed, task.DropClosedDrafts)
+	s.engine.Hooks.Stored = func(tx *storage.Tx, ids []uint64) { inbox.Update(tx, &s.engine.Models, ids) }
 	s.chores = append(s.chores, launcher.Attach(s.engine, config.Site)...)
 	s.chores = append(s.chores, cluster.Forgotten.Run(env, s.forgetServers))
 	s.startMail(env)

@@ -50,7 +50,7 @@ func (in *view) reads(path string) bool {
 // assignee through a grant of theirs, as the initiator's own does, shows it only while a grant lasts.
 func (in *view) opensPayload(task engine.Task) bool {
 	instance, assignee := task.Instance, task.Task.Assignee
-	if !instance.HasPath() || in.user.Can(access.Read, instance.Payload) || !task.Task.ByGrant && assignee != instance.Initiator.User {
+	if !instance.HasPath() || in.user.Can(access.Read, instance.Payload) || !task.CameThroughGrant() {
 		return true
 	}
 	holder := access.Identify(in.r, assignee)

@@ -16,6 +16,7 @@ import (
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/site/translation"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/inbox"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -28,6 +29,7 @@ var migrations = []storage.Migration{
 	{Format: 2, Name: "pages", Run: repository.Migrate},
 	{Format: 2, Name: "translations", Run: translation.Migrate},
 	{Format: 2, Name: "publications", Run: engine.MigratePublishing},
+	{Format: 2, Name: "inbox", Run: inbox.Migrate}, // last, since it copies from pages and instances
 }
 
 // Run upgrades a store that has just been opened, if it needs that.

@@ -55,7 +55,11 @@ func (e *Engine) execute(tx *storage.Tx, priority storage.Priority, group *WorkG
 		return err
 	}
 	slices.Sort(c.touched)
-	for _, id := range slices.Compact(c.touched) {
+	touched := slices.Compact(c.touched)
+	if e.Hooks.Stored != nil {
+		e.Hooks.Stored(tx, touched)
+	}
+	for _, id := range touched {
 		if instance := Get(tx, id); instance != nil {
 			version, _ := c.versionOf(instance) // nil if it was deleted
 			tx.After(func() { e.dispatch(version, instance, group) })

@@ -16,6 +16,8 @@ import (
 type Hooks struct {
 	// Changed hears of every change of an instance. Before is nil for a new one.
 	Changed []func(c *Change, before, after *flow.Instance) error
+	// Stored hears once, at the end of a change, which instances it has stored. The ids are sorted.
+	Stored func(tx *storage.Tx, ids []uint64)
 	// Notice tells someone of a task or a timeout.
 	Notice func(c *Change, instance *flow.Instance, notice flow.Notice) error
 	// Mail queues what a step has written. Without it, such a step fails.

@@ -19,6 +19,12 @@ type Task struct {
 	*flow.Token
 }
 
+// CameThroughGrant reports whether the assignee got the task by a grant of their own, as an initiator does,
+// and not because the model names them.
+func (t Task) CameThroughGrant() bool {
+	return t.Task.ByGrant || t.Task.Assignee == t.Instance.Initiator.User
+}
+
 // OpenTasks visits an instance's tokens that a person can act on now.
 func OpenTasks(i *flow.Instance) iter.Seq[*flow.Token] {
 	return func(yield func(*flow.Token) bool) {
