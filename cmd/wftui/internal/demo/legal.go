@@ -9,6 +9,7 @@ func legalReviews(s *script) {
 	s.start(25*day, editor, model, "/news/harbour-works", "Work starts next week.").
 		decide(24*day, counsel, "Approve", "No concerns.")
 
+	s.at(20*day, admin, call(api.Protect, api.Protection{Path: sitePath + "/legal/conditions", Models: []string{model}}))
 	s.edit(19*day+hour, editor, "/legal/conditions",
 		rewording{"within 30 days", "within seven days"},
 		rewording{"two hours late, you may claim a quarter", "one hour late, you may claim half"})
