@@ -72,7 +72,7 @@ func (s *sim) nothingIsStuck() {
 func (s *sim) stepsCountOnce() {
 	least, most := map[string]int{}, map[string]int{}
 	for _, r := range s.requests {
-		if start, _, _ := strings.Cut(r.name, "."); r.counts {
+		if start := r.startName(); r.counts {
 			most[start] += 1 + r.restarts
 			least[start] += min(1, r.completed)
 		}

@@ -83,10 +83,8 @@ func (s *sim) causeOf(change liveChange) *request {
 
 // completedRequestsTookEffect checks the other direction: that what was cleared is in the folder.
 func (s *sim) completedRequestsTookEffect() {
-	completed := s.justCompleted()
-	for _, r := range completed {
-		overlaps := slices.ContainsFunc(completed, func(other *request) bool { return other != r && !other.inBulk })
-		if r.rejected || overlaps {
+	for _, r := range s.justCompleted() {
+		if r.rejected || s.sharedAction(r) {
 			continue
 		}
 		path := s.content.pathOf(r.document)

@@ -70,7 +70,7 @@ func (s *sim) logReplays() {
 func (s *sim) logNamesPeople() {
 	for page, r := range s.causes {
 		rows := slices.DeleteFunc(slices.Clone(s.publications.fresh), func(row api.Publication) bool { return row.Path != page })
-		if len(rows) != 1 || len(s.justCompleted()) > 1 && !r.inBulk {
+		if len(rows) != 1 || s.sharedAction(r) {
 			continue
 		}
 		row := rows[0]

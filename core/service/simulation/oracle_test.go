@@ -130,6 +130,12 @@ type request struct {
 	completed int // the tick
 }
 
+// startName is what the requests of one bulk run have in common.
+func (r *request) startName() string {
+	name, _, _ := strings.Cut(r.name, ".")
+	return name
+}
+
 // hold is a refusal or an open review of one version.
 type hold struct {
 	since int // the tick
@@ -203,4 +209,10 @@ func (o *oracle) justCompleted() (completed []*request) {
 		}
 	}
 	return completed
+}
+
+// sharedAction reports whether the latest action also completed a request of another start or run,
+// whose effect may hide that of this one.
+func (o *oracle) sharedAction(r *request) bool {
+	return slices.ContainsFunc(o.justCompleted(), func(other *request) bool { return other.startName() != r.startName() })
 }
