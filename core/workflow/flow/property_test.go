@@ -18,19 +18,22 @@ import (
 // play is an instance of a random model, and all the world around it.
 type play struct {
 	*rand.Rand
-	t        *testing.T
-	source   string
-	model    *model.Model
-	instance *flow.Instance
-	now      time.Time
-	secrets  int
-	born     uint64
-	children map[uint64]bool // those that are running
-	past     []flow.Event    // answers that were accepted, and must never be again
+	t         *testing.T
+	source    string
+	model     *model.Model
+	instance  *flow.Instance
+	now       time.Time
+	secrets   int
+	edits     int    // of the payload
+	published string // the revision that last passed the gate
+	voids     int
+	born      uint64
+	children  map[uint64]bool // those that are running
+	past      []flow.Event    // answers that were accepted, and must never be again
 }
 
-func (*play) Node(*model.Model, string) *content.Node { return nil }
-func (*play) Mark(*flow.Instance) (flow.Mark, error)  { return flow.Mark{Revision: "r"}, nil }
+func (*play) Node(*model.Model, string) *content.Node  { return nil }
+func (p *play) Mark(*flow.Instance) (flow.Mark, error) { return p.mark(), nil }
 
 func (p *play) Secret() string {
 	p.secrets++
@@ -96,6 +99,9 @@ func (p *play) act(token flow.Token, trouble bool) {
 	s, call := p.model.Step(token.Step), flow.Call{Token: token.ID, Turn: token.Turn}
 	switch token.Wait {
 	case flow.ForCall:
+		if s.ID == publishStep && p.voidIfOutdated(token) {
+			return
+		}
 		if mishap {
 			p.answer(flow.Errored{Call: call, Message: "broken", Permanent: p.IntN(3) == 0})
 		} else {
@@ -125,11 +131,14 @@ func (p *play) decide(token flow.Token, s *model.Step, back bool) {
 	if p.instance.State != flow.Running || back && p.try(flow.StepBack{OnTask: on}) == nil {
 		return
 	}
-	decision := flow.Decide{OnTask: on, Shown: token.Task.Opened, Saved: token.Task.Opened}
+	decision := flow.Decide{OnTask: on, Shown: p.mark(), Saved: p.mark()}
 	if routes := s.Task.RouteNames(); len(routes) > 0 {
 		decision.Route = routes[p.IntN(len(routes))]
 	}
-	p.answer(decision)
+	p.must(decision)
+	if p.instance.Token(token.ID) == nil { // while the task is open, refusing a second vote is up to the caller
+		p.past = append(p.past, decision)
+	}
 }
 
 // checkTokens holds the tokens to the model's shape: nothing waits for what can never come.
@@ -164,6 +173,7 @@ func (p *play) checkTokens() {
 // checkHistory shows that no visit completed twice and, where nothing jumped, that each step on the
 // branches taken was passed exactly once.
 func (p *play) checkHistory() {
+	voided := p.voids > 0
 	passes, taken, completed, jumped := map[string]int{}, map[string]string{}, map[int]bool{}, false
 	for _, entry := range p.instance.History {
 		switch entry.Kind {
@@ -183,6 +193,9 @@ func (p *play) checkHistory() {
 	expect = func(steps []*model.Step) {
 		for _, s := range steps {
 			want[s.ID] = 1
+			if s.IsTask() && !jumped && taken[s.ID] != "Reject" {
+				p.checkApprovals(s)
+			}
 			for i, branch := range s.Branches {
 				if s.Kind == model.And || flow.BranchName(s, i) == taken[s.ID] {
 					expect(branch.Steps)
@@ -190,13 +203,14 @@ func (p *play) checkHistory() {
 			}
 		}
 	}
-	if expect(p.model.Steps); !jumped && !maps.Equal(passes, want) {
+	if expect(p.model.Steps); !jumped && !voided && !maps.Equal(passes, want) {
 		p.fatal("the steps were passed %v, want %v", passes, want)
 	}
 }
 
 func TestRandomModelsLoseNoStepAndDoubleNone(t *testing.T) {
 	const seeds, troubledMoves, moves = 600, 60, 3000
+	voids := 0
 	for seed := range uint64(seeds) {
 		p := &play{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, now: time.Unix(1e9, 0), children: map[uint64]bool{}}
 		p.model, p.source = randomModel(t, p.Rand)
@@ -210,6 +224,8 @@ func TestRandomModelsLoseNoStepAndDoubleNone(t *testing.T) {
 				p.must(flow.Resume{})
 			case trouble && p.instance.State == flow.Running && p.IntN(15) == 0:
 				p.must(flow.Suspend{})
+			case trouble && p.IntN(10) == 0:
+				p.edit()
 			case len(p.past) > 0 && p.IntN(5) == 0:
 				if repeat := p.past[p.IntN(len(p.past))]; p.try(repeat) == nil {
 					p.fatal("%#v was accepted twice", repeat)
@@ -223,6 +239,10 @@ func TestRandomModelsLoseNoStepAndDoubleNone(t *testing.T) {
 			p.fatal("seed %d ended %s", seed, p.instance.State)
 		}
 		p.checkHistory()
+		voids += p.voids
+	}
+	if voids < seeds/10 {
+		t.Errorf("only %d approvals were voided", voids)
 	}
 }
 

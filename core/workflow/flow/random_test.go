@@ -17,7 +17,7 @@ type author struct {
 
 func randomModel(t *testing.T, random *rand.Rand) (*model.Model, string) {
 	a := &author{Rand: random}
-	source := "id: random\nsteps: " + a.steps(0, nil)
+	source := "id: random\nsteps: " + strings.TrimSuffix(a.steps(0, nil), "]") + ", {id: " + publishStep + ", process: work}]"
 	m, problems := model.Parse([]byte(source))
 	if m == nil {
 		t.Fatalf("%s\n%v", source, problems.Err())
