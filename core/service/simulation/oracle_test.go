@@ -99,7 +99,8 @@ type oracle struct {
 func newOracle() *oracle {
 	return &oracle{
 		tick: 1, content: site{}, writer: map[string]string{}, firstLive: map[string]int{}, requests: map[string]*request{},
-		refused: map[string]hold{}, protected: map[string][]string{}, decided: map[string]int{}, byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
+		refused: map[string]hold{}, protected: map[string][]string{}, decided: map[string]int{},
+		byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
 	}
 }
 
@@ -111,7 +112,7 @@ type request struct {
 	due                    time.Time
 	override               bool
 	inBulk                 bool
-	liveAtStart            bool
+	liveAtStart            bool // its document was live at its address
 
 	approvals []approval
 	delegates map[string]bool // review id and user, with a space between
@@ -120,8 +121,8 @@ type request struct {
 	pinnedAt  int
 	deletions int
 	restarts  int
-	calledOff bool // an administrator has stopped it, or has scheduled anew
-	hadOnTime bool
+	calledOff bool     // an administrator has stopped it, or has scheduled anew
+	hadOnTime bool     // it was cleared before its onTime, so only a later refusal or decision stops it
 	deferred  bool     // it has completed, and waits for its payload's onTime
 	takeDown  *request // the second half of a campaign
 
