@@ -95,15 +95,12 @@ func (h *handler) run(ctx context.Context, call *step.Call, host *watchedHost) (
 	return result, errors.Join(err, unstarted)
 }
 
-var errTimeout = errors.New("timed out")
-
 // attempt makes one call within the part's deadline, and explains a timeout or a crash.
 func (h *handler) attempt(ctx context.Context, p *process, call *step.Call, host step.Host) (step.Result, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer h.supervisor.host.config.Clock.AfterFunc(h.info.Timeout, func() { cancel(errTimeout) }).Stop()
-	result, err := p.client.Run(ctx, h.info, call, host)
-	if errors.Is(err, errTimeout) {
+	deadline := h.supervisor.host.config.Clock.NewTimer(h.info.Timeout) // far cheaper than a context of its own
+	defer deadline.Stop()
+	result, err := p.client.Run(ctx, h.info, call, host, deadline.Chan())
+	if errors.Is(err, wire.ErrTimeout) {
 		return result, fmt.Errorf("the call, limited to %s, %w%s", text.FormatDuration(h.info.Timeout), err, p.output.lastWords())
 	}
 	if broken, crashed := errors.AsType[*wire.BrokenError](err); crashed {

@@ -11,10 +11,13 @@ import (
 
 // These measure processes, not workflows, and so run on real time.
 const (
-	growthInterval = 20 * time.Millisecond
+	growthInterval = 30 * time.Millisecond
 	slowCall       = 5 * time.Millisecond
 	spareLife      = time.Minute
 )
+
+// quickPerSlow tells slow calls from a busy machine, on which a few of any calls seem slow.
+const quickPerSlow = 10
 
 // pool gives each call a process to itself. Quick calls share one process for each core. While calls
 // are slow, as when they wait for a network, it grows until none has to wait.
@@ -22,11 +25,12 @@ type pool struct {
 	start   func() (*process, error)
 	backlog chan struct{} // wakes resize
 
-	mu       sync.Mutex
-	idle     []*process      // the latest last, since that one is warm
-	waiting  []chan *process // the oldest first
-	size     int
-	finished int // calls
+	mu      sync.Mutex
+	idle    []*process      // the latest last, since that one is warm
+	waiting []chan *process // the oldest first
+	size    int
+	// The calls that have ended while grow watched.
+	quick, slow int
 }
 
 func newPool(first *process, start func() (*process, error)) *pool {
@@ -46,13 +50,22 @@ func (p *pool) use(ctx context.Context, talk func(*process) error) error {
 		return ctx.Err()
 	}
 	spare := context.AfterFunc(ctx, script.kill)
+	began := time.Now()
 	err := talk(script)
+	took := time.Since(began)
 	if !spare() {
 		script.unfit, err = true, ctx.Err()
 	}
 	if errors.As(err, new(endedError)) {
 		exit(err)
 	}
+	p.mu.Lock()
+	if took < slowCall {
+		p.quick++
+	} else {
+		p.slow++
+	}
+	p.mu.Unlock()
 	p.give(script)
 	return err
 }
@@ -77,7 +90,6 @@ func (p *pool) take() <-chan *process {
 func (p *pool) give(script *process) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.finished++
 	switch {
 	case script.unfit:
 		p.size--
@@ -105,14 +117,14 @@ func (p *pool) resize() {
 // grow watches the calls for a moment, adds the processes that would help, and reports whether any still wait.
 func (p *pool) grow() (backlog bool) {
 	p.mu.Lock()
-	p.finished = 0
+	p.quick, p.slow = 0, 0
 	p.mu.Unlock()
 	time.Sleep(growthInterval)
 
 	p.mu.Lock()
 	waiting, wanted := len(p.waiting), runtime.NumCPU()-p.size
-	if p.finished < p.size*int(growthInterval/slowCall) {
-		wanted = p.size // doubles
+	if p.quick <= quickPerSlow*p.slow {
+		wanted = max(p.size, 1) // doubles
 	}
 	p.mu.Unlock()
 	var starting sync.WaitGroup

@@ -165,6 +165,9 @@ func (s *schema) byName(given JSON) (values Map, err error) {
 
 // strangers reports the names that no field has.
 func (s *schema) strangers(values Map) (problems []error) {
+	if len(values) == 0 {
+		return nil
+	}
 	names := make([]string, len(s.fields))
 	for i, f := range s.fields {
 		names[i] = f.Name

@@ -13,8 +13,9 @@ import (
 // field is one field of an argument struct.
 type field struct {
 	Arg
-	index []int
-	whole bool
+	index        []int
+	whole        bool
+	defaultValue JSON
 }
 
 func fieldsOf(structure reflect.Type) (fields []field, err error) {
@@ -40,6 +41,7 @@ func fieldsOf(structure reflect.Type) (fields []field, err error) {
 			}
 		}
 		if f.Default != "" {
+			f.defaultValue = jsonText(f.Default)
 			if err := f.fill(reflect.New(structure).Elem(), nil); err != nil {
 				return nil, fmt.Errorf("the default of %w", err)
 			}
@@ -79,7 +81,7 @@ func (f field) fill(structure reflect.Value, value JSON) error {
 	if value.IsNull() || string(value) == `""` && f.Required {
 		switch {
 		case f.Default != "":
-			value = jsonText(f.Default)
+			value = f.defaultValue
 		case f.Required:
 			return fmt.Errorf("the argument %s is required", f.Name)
 		default:

@@ -154,6 +154,17 @@ func TestAFailedAttemptWritesNothing(t *testing.T) {
 	}
 }
 
+func TestACallThatCannotBeSentFailsForGood(t *testing.T) {
+	for want, call := range map[string]sdktest.Call{
+		"over the limit": {Vars: sdktest.Values{"big": strings.Repeat("x", 17<<20)}},
+		"invalid UTF-8":  {Payload: "\xff"},
+	} {
+		if _, err := newSite(t).Run(stepOf(func(*sdk.Job) error { return nil }), call); !sdktest.IsPermanent(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
 func TestChoosersAndRulesOnlyRead(t *testing.T) {
 	chooser := sdk.Chooser("c", "", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) (string, error) {
 		job.SetProp("a", 1)

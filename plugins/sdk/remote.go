@@ -15,15 +15,15 @@ type remoteHost struct {
 	cancel   context.CancelFunc
 	callID   uint64
 	out      *batch.Outbox
-	outline  *contract.Node
+	call     *contract.Call
 	settings map[string]string
 
 	asking  sync.Mutex // the host serves one request at a time
 	answers chan *contract.Answer
 }
 
-func newRemoteHost(callID uint64, out *batch.Outbox, outline *contract.Node, settings map[string]string) *remoteHost {
-	h := &remoteHost{callID: callID, out: out, outline: outline, settings: settings, answers: make(chan *contract.Answer, 1)}
+func newRemoteHost(callID uint64, out *batch.Outbox, call *contract.Call, settings map[string]string) *remoteHost {
+	h := &remoteHost{callID: callID, out: out, call: call, settings: settings, answers: make(chan *contract.Answer, 1)}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	return h
 }
@@ -69,7 +69,7 @@ func (h *remoteHost) ask(request *contract.Request) (*contract.Answer, error) {
 	}
 }
 
-func (h *remoteHost) Outline(withProps bool) *Node { return decodeNode(h.outline, withProps) }
+func (h *remoteHost) Outline(withProps bool) *Node { return decodeNode(h.call.Outline, withProps) }
 
 func (h *remoteHost) Setting(name string) string { return h.settings[name] }
 

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/wftui/wftui/plugins/contract"
 )
@@ -24,6 +25,8 @@ func Serve(name, version string, parts ...*Part) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+	// A plugin's heap is so small that Go would collect it every few thousand calls. This is never touched.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	defer ServeOn(listener, name, version, parts...)()
 	// This line is all that go-plugin asks of a plugin. Its own server would link eight more modules.
 	fmt.Printf("1|%d|unix|%s|grpc\n", contract.Version, listener.Addr())

@@ -56,8 +56,8 @@ func (s *server) find(kind, name string) (*Part, error) {
 }
 
 func (s *server) Run(stream contract.Plugin_RunServer) error {
-	calls := &session{server: s, out: batch.NewOutbox(), running: map[uint64]*remoteHost{}}
-	defer calls.cancelAll()
+	calls := &session{server: s, out: batch.NewOutbox(), idle: make(chan *remoteHost), running: map[uint64]*remoteHost{}}
+	defer calls.end()
 	go calls.out.Pump(stream.Context(), stream.SendMsg)
 	for {
 		received, err := stream.Recv()
@@ -71,7 +71,8 @@ func (s *server) Run(stream contract.Plugin_RunServer) error {
 // session is the calls of one stream.
 type session struct {
 	*server
-	out *batch.Outbox
+	out  *batch.Outbox
+	idle chan *remoteHost // reaches a goroutine that has finished its call
 
 	mu      sync.Mutex
 	running map[uint64]*remoteHost
@@ -82,16 +83,30 @@ func (s *session) deliver(messages []*contract.HostMessage) {
 	defer s.mu.Unlock()
 	for _, message := range messages {
 		if call := message.GetCall(); call != nil {
-			host := newRemoteHost(message.CallId, s.out, call.Outline, s.settings)
+			host := newRemoteHost(message.CallId, s.out, call, s.settings)
 			s.running[message.CallId] = host
-			go s.run(call, host)
+			s.begin(host)
 		} else if host := s.running[message.CallId]; host != nil {
 			host.deliver(message)
 		}
 	}
 }
 
-func (s *session) cancelAll() {
+// begin reuses goroutines, since growing a new one's stack costs more than a simple step does.
+func (s *session) begin(host *remoteHost) {
+	select {
+	case s.idle <- host:
+	default:
+		go func() {
+			for next := host; next != nil; next = <-s.idle {
+				s.run(next)
+			}
+		}()
+	}
+}
+
+func (s *session) end() {
+	close(s.idle)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, host := range s.running {
@@ -102,7 +117,7 @@ func (s *session) cancelAll() {
 var errNoReturn = errors.New("the part ended its goroutine without returning")
 
 // run leaves the part's deadline to wftui, where an administrator can change it.
-func (s *session) run(call *contract.Call, host *remoteHost) {
+func (s *session) run(host *remoteHost) {
 	var result Result
 	err := errNoReturn
 	defer func() {
@@ -111,10 +126,10 @@ func (s *session) run(call *contract.Call, host *remoteHost) {
 		s.mu.Unlock()
 		host.finish(result, err)
 	}()
-	part, missing := s.find(call.Kind, call.Name)
+	part, missing := s.find(host.call.Kind, host.call.Name)
 	if missing != nil {
 		err = missing
 		return
 	}
-	result, err = part.attempt(host.ctx, decodeCall(call), host)
+	result, err = part.attempt(host.ctx, decodeCall(host.call), host)
 }

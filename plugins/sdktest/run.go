@@ -63,7 +63,7 @@ func (s *Site) Run(part *sdk.Part, call Call) (Outcome, error) {
 		variables[name] = s.encode(value)
 	}
 	run := func(ctx context.Context, call *step.Call, host step.Host) (step.Result, error) {
-		return client.Run(ctx, convert.InfoFromSDK(part.Info()), call, host)
+		return client.Run(ctx, convert.InfoFromSDK(part.Info()), call, host, nil)
 	}
 	outcome, err := s.sandbox.Run(s.t.Context(), run, &step.Call{
 		Instance: 1, Model: "test", Step: part.Info().Name, Key: "test-key", Payload: call.Payload,

@@ -60,6 +60,9 @@ func (i *Info) latest(r storage.Reader) *history.Revision {
 // Node returns the node at path with the rest of its document below it, or nil.
 func Node(r storage.Reader, path string) *content.Node {
 	documentPath, inner := content.Split(path)
+	if reads := storage.Notes[draftReads](r); reads != nil && reads.cache != nil && reads.found == nil {
+		return reads.firstDocument(r, documentPath).Find(inner)
+	}
 	return Stat(r, documentPath).Read(r).Find(inner)
 }
 

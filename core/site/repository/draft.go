@@ -9,7 +9,11 @@ import (
 )
 
 // draftReads has what the store held at each path that a draft has read or written; nil for a free one.
-type draftReads struct{ found map[string]*Info }
+type draftReads struct {
+	found map[string]*Info
+	cache *Cache // nil unless one serves the draft
+	began uint64 // the commits that the cache had heard of by then
+}
 
 func noteRead(r storage.Reader, path string) {
 	reads := storage.Notes[draftReads](r)
@@ -27,9 +31,11 @@ func noteRead(r storage.Reader, path string) {
 
 // Outdated reports whether a document that the draft read has changed since.
 func Outdated(draft *storage.Tx, now storage.Reader) bool {
-	for path, then := range storage.Notes[draftReads](draft).found {
+	reads := storage.Notes[draftReads](draft)
+	for path, then := range reads.found {
 		current := lookUp(now, path).info
 		if (then == nil) != (current == nil) || then != nil && then.Revision != current.Revision {
+			reads.cache.forget(path)
 			return true
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -50,6 +51,7 @@ type Engine struct {
 	deliveries *delivery.Dispatcher
 	repeats    documentLocks
 	balance    balance
+	documents  *repository.Cache
 	recovering atomic.Bool // it takes up all work, and not only what its own changes cause
 
 	loadingPauses sync.Mutex // so that an older list of pauses cannot replace a newer
@@ -77,6 +79,7 @@ func New(config Config) *Engine {
 	}
 	e.identify = e.identities.Identify
 	e.draftHooks = sync.OnceValue(e.Hooks.forDrafts)
+	e.documents = repository.NewCache(config.DB)
 	e.timers = timers.Run(config.Env, e.tick)
 	e.onTimes, e.offTimes = gate.DueDeferrals.Run(config.Env, e.releaseDeferrals), live.Expiring.Run(config.Env, e.expirePublications)
 	e.deliveries = delivery.Run(config.Env, config.Targets)

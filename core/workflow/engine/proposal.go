@@ -42,7 +42,7 @@ type move struct {
 func (m *move) hasEffects() bool { return slices.ContainsFunc(m.outcomes, (*outcome).hasEffects) }
 
 func (e *Engine) newProposal(version *catalog.Version, calls callSettings) Proposal {
-	return Proposal{version: version, view: view{db: e.DB}, session: e.DB.Session(), calls: calls}
+	return Proposal{version: version, view: view{db: e.DB, cache: e.documents}, session: e.DB.Session(), calls: calls}
 }
 
 // Outdated reports whether Commit has left the proposal out, because what it rests on has changed.

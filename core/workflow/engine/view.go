@@ -11,6 +11,7 @@ import (
 // own edits on top. It remembers what they read, so that the commit can check it.
 type view struct {
 	db       *storage.DB
+	cache    *repository.Cache
 	draft    *storage.ConsistentDraft // nil until something is read, as many steps read nothing
 	listings map[string][]string      // the stored children of each node whose children were listed
 }
@@ -19,6 +20,7 @@ type view struct {
 func (v *view) tx() *storage.Tx {
 	if v.draft == nil {
 		v.draft = v.db.ConsistentDraft(v.changed)
+		v.cache.Serve(&v.draft.Tx)
 	}
 	return &v.draft.Tx
 }

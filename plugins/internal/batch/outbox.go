@@ -15,42 +15,80 @@ import (
 // fullBatch is the size at which a batch takes no further message.
 const fullBatch = 1 << 20
 
-// Outbox sends whatever is queued as one batch.
+// Outbox sends whatever is queued as one batch. Queuing never blocks: each call has at most two
+// messages under way.
 //
-// Each message is encoded by its own caller, as a batch of one, so that one which is too large or
-// will not encode fails alone. In protobuf, batches that are laid end to end are one batch.
+// Each message is encoded as a batch of one, so that one which is too large or will not encode fails
+// alone. In protobuf, batches that are laid end to end are one batch.
 type Outbox struct {
 	mu     sync.Mutex
-	queued [][]byte
+	queued []message
 	wake   chan struct{}
+}
+
+// message is encoded already, or has what Pump needs to do that.
+type message struct {
+	encoded []byte
+	single  proto.Message
+	refuse  func(error)
 }
 
 // NewOutbox returns an outbox that is sent once Pump runs.
 func NewOutbox() *Outbox { return &Outbox{wake: make(chan struct{}, 1)} }
 
-// Put queues a batch of one. It never blocks: each call has at most two messages under way.
-// It fails only for a message that can never be sent.
+// Put queues a batch of one. It fails only for a message that can never be sent.
 func (o *Outbox) Put(single proto.Message) error {
-	encoded, err := proto.Marshal(single)
-	if err != nil {
-		return fmt.Errorf("a message between wftui and the plugin cannot be sent: %w", err)
+	encoded, err := appendEncoded(nil, single)
+	if err == nil {
+		o.queue(message{encoded: encoded})
 	}
-	if len(encoded) > contract.MaxMessageBytes {
-		return fmt.Errorf("a message of %d MiB between wftui and the plugin is over the limit of %d MiB; stream large data as a binary",
-			len(encoded)>>20, contract.MaxMessageBytes>>20)
-	}
+	return err
+}
+
+// Post is Put for a goroutine that lives briefly, and would have to grow its stack to encode. Pump
+// does that, and calls refuse where Put would have failed. The message must not change any more.
+func (o *Outbox) Post(single proto.Message, refuse func(error)) {
+	o.queue(message{single: single, refuse: refuse})
+}
+
+func (o *Outbox) queue(m message) {
 	o.mu.Lock()
-	o.queued = append(o.queued, encoded)
+	o.queued = append(o.queued, m)
 	o.mu.Unlock()
 	select {
 	case o.wake <- struct{}{}:
 	default:
 	}
-	return nil
+}
+
+// appendEncoded leaves the batch as it is if it fails.
+func appendEncoded(batch []byte, single proto.Message) ([]byte, error) {
+	longer, err := proto.MarshalOptions{}.MarshalAppend(batch, single)
+	if err != nil {
+		return batch, fmt.Errorf("a message between wftui and the plugin cannot be sent: %w", err)
+	}
+	if size := len(longer) - len(batch); size > contract.MaxMessageBytes {
+		return batch, fmt.Errorf("a message of %d MiB between wftui and the plugin is over the limit of %d MiB; stream large data as a binary",
+			size>>20, contract.MaxMessageBytes>>20)
+	}
+	return longer, nil
+}
+
+func (m message) appendTo(batch []byte) []byte {
+	if m.single == nil {
+		return append(batch, m.encoded...)
+	}
+	batch, err := appendEncoded(batch, m.single)
+	if err != nil {
+		m.refuse(err)
+	}
+	return batch
 }
 
 // Pump sends until ctx ends or the stream breaks, which the receiving side then reports.
 func (o *Outbox) Pump(ctx context.Context, send func(any) error) {
+	var queued []message
+	var encoded []byte // gRPC copies it while sending, so it is used again
 	for {
 		select {
 		case <-ctx.Done():
@@ -59,12 +97,10 @@ func (o *Outbox) Pump(ctx context.Context, send func(any) error) {
 		}
 		runtime.Gosched() // lets callers that are ready to run join this batch
 		o.mu.Lock()
-		queued := o.queued
-		o.queued = nil
+		queued, o.queued = o.queued, queued[:0]
 		o.mu.Unlock()
-		var encoded []byte
-		for i, message := range queued {
-			encoded = append(encoded, message...)
+		for i, m := range queued {
+			encoded = m.appendTo(encoded)
 			if len(encoded) < fullBatch && i < len(queued)-1 {
 				continue
 			}
@@ -73,7 +109,8 @@ func (o *Outbox) Pump(ctx context.Context, send func(any) error) {
 			if send(batch) != nil {
 				return
 			}
-			encoded = nil
+			encoded = encoded[:0]
 		}
+		clear(queued)
 	}
 }

@@ -26,8 +26,12 @@ type partName struct {
 	name string
 }
 
-// Run makes one attempt at a part. It uses host only from the calling goroutine.
-func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host step.Host) (step.Result, error) {
+// ErrTimeout is the cause of a call whose time is up.
+var ErrTimeout = errors.New("timed out")
+
+// Run makes one attempt at a part, until ctx ends or timeUp, which may be nil, fires. It uses host only
+// from the calling goroutine.
+func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host step.Host, timeUp <-chan time.Time) (step.Result, error) {
 	var payload *content.Node
 	if _, reads := c.readers.Load(partName{part.Kind, part.Name}); reads && strings.HasPrefix(call.Payload, "/") {
 		payload, _ = host.Node(call.Payload) // a part that needs it asks again, and gets the error
@@ -36,16 +40,15 @@ func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host 
 	if err != nil {
 		return step.Result{}, err
 	}
-	if err := c.send(&contract.HostMessage{CallId: id, Body: &contract.HostMessage_Call{Call: encodeCall(part, call, payload)}}); err != nil {
-		c.abandon(id)
-		return step.Result{}, err
-	}
-	desk := desk{kind: part.Kind, host: host, binaries: binaries{spool: c.spool}}
+	c.post(id, encodeCall(part, call, payload))
+	desk := desk{kind: part.Kind, timeout: part.Timeout, host: host, binaries: binaries{spool: c.spool}}
 	defer desk.binaries.closeAll()
 	for {
 		select {
 		case <-ctx.Done():
 			return step.Result{}, c.cancel(id, inbox, context.Cause(ctx))
+		case <-timeUp:
+			return step.Result{}, c.cancel(id, inbox, ErrTimeout)
 		case message, open := <-inbox:
 			if !open {
 				return step.Result{}, c.cause
@@ -60,6 +63,16 @@ func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host 
 			c.answer(id, answer, err)
 		}
 	}
+}
+
+// post sends a call. One that cannot be sent ends as if the plugin had failed it for good.
+func (c *Client) post(id uint64, call *contract.Call) {
+	single := &contract.HostBatch{Messages: []*contract.HostMessage{{CallId: id, Body: &contract.HostMessage_Call{Call: call}}}}
+	c.out.Post(single, func(err error) {
+		outcome := &contract.Outcome{Failure: encodeFailure(step.Permanent(err))}
+		// The inbox of a call that was never sent has room.
+		_ = c.deliver(&contract.PluginBatch{Messages: []*contract.PluginMessage{{CallId: id, Body: &contract.PluginMessage_Outcome{Outcome: outcome}}}})
+	})
 }
 
 func (c *Client) answer(id uint64, answer *contract.Answer, err error) {
@@ -89,6 +102,7 @@ func (c *Client) cancel(id uint64, inbox <-chan *contract.PluginMessage, cause e
 // desk answers the requests of one call.
 type desk struct {
 	kind     step.Kind
+	timeout  time.Duration // of the call; 0 for none
 	host     step.Host
 	binaries binaries
 }
@@ -112,7 +126,7 @@ func (d *desk) serve(ctx context.Context, request *contract.Request) (*contract.
 			answer.Names, err = d.host.Children(path)
 		}
 	case *contract.Request_Query:
-		answer.Names, err = d.host.Query(ctx, body.Query)
+		answer.Names, err = d.query(ctx, body.Query)
 	case *contract.Request_Stage:
 		if edits := batch.Each(body.Stage.Edits, in.edit); in.problem == nil {
 			err = d.host.Stage(edits)
@@ -135,6 +149,16 @@ func (d *desk) serve(ctx context.Context, request *contract.Request) (*contract.
 		in.note(errors.New("this wftui does not know the request; the plugin was built for a newer one"))
 	}
 	return answer, errors.Join(in.problem, err)
+}
+
+// query is the one request that can take long, while nobody watches the call's own deadline.
+func (d *desk) query(ctx context.Context, statement string) ([]string, error) {
+	if d.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, d.timeout)
+		defer cancel()
+	}
+	return d.host.Query(ctx, statement)
 }
 
 func fraction(f float64) float64 {

@@ -1,0 +1,130 @@
+package repository
+
+import (
+	"sync"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+// Cache keeps the documents that drafts have lately read first. Each step of an instance has a draft
+// of its own, and nearly all begin by reading the same payload.
+//
+// It has forgotten a document by the time that a change to it is acknowledged. A read from the cache
+// counts as any other, so Outdated still finds a change that comes later.
+type Cache struct {
+	mu      sync.Mutex
+	commits uint64 // that have changed content
+	// The latest of them that may have changed any path, and the latest that edited each group of documents.
+	reshaped uint64
+	edited   [1 << 12]uint64
+
+	recent, older map[string]cached // by path; older is dropped whole when recent is full
+	bytes         int               // in recent
+}
+
+type cached struct {
+	info   *Info
+	root   *content.Node
+	readAt uint64 // the commits before it was read
+}
+
+const (
+	cacheBytes    = 16 << 20 // of encoded nodes, in each of recent and older
+	cacheOverhead = 2 << 10  // what keeping a document costs besides
+)
+
+// NewCache returns nil for a shared store, where another server may acknowledge a change before this one hears of it.
+func NewCache(db *storage.DB) *Cache {
+	if db.IsShared() {
+		return nil
+	}
+	c := &Cache{recent: map[string]cached{}}
+	entries.Observe(db, c.noteChanges)
+	stageLists.Observe(db, func([]storage.Change[stageList]) { c.noteChanges(nil) })
+	return c
+}
+
+// noteChanges takes no changes to mean that anything may have changed.
+func (c *Cache) noteChanges(changes []storage.Change[entry]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.commits++
+	if len(changes) == 0 {
+		c.reshaped = c.commits
+	}
+	for _, change := range changes {
+		before, after := change.Old, change.New
+		switch {
+		case before == nil: // only what exists is kept
+		case after != nil && before.Info != nil && after.Info != nil && before.Info.Number() == after.Info.Number():
+			*c.lastEdit(after.Info) = c.commits
+		default: // a move or a removal, which also changes the paths below
+			c.reshaped = c.commits
+		}
+	}
+}
+
+func (c *Cache) lastEdit(info *Info) *uint64 { return &c.edited[info.Number()%uint64(len(c.edited))] }
+
+// Serve has a draft that has read nothing yet use the cache. It may be called on nil.
+func (c *Cache) Serve(draft *storage.Tx) {
+	if c == nil {
+		return
+	}
+	reads := storage.Notes[draftReads](draft)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	reads.cache, reads.began = c, c.commits
+}
+
+// firstDocument reads a draft's first document. Later ones must agree with it and with the draft's
+// edits, so they come from the store.
+func (reads *draftReads) firstDocument(draft storage.Reader, path string) *content.Node {
+	if kept, found := reads.cache.get(path, reads.began); found {
+		reads.found = map[string]*Info{path: kept.info}
+		return kept.root
+	}
+	info := Stat(draft, path)
+	root := info.Read(draft)
+	if root != nil {
+		reads.cache.put(path, cached{info: info, root: root, readAt: reads.began})
+	}
+	return root
+}
+
+func (c *Cache) get(path string, draftBegan uint64) (_ cached, found bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	kept, found := c.recent[path]
+	if !found {
+		kept, found = c.older[path]
+	}
+	return kept, found && max(c.reshaped, *c.lastEdit(kept.info)) <= min(kept.readAt, draftBegan)
+}
+
+func (c *Cache) put(path string, document cached) {
+	size := document.info.Extent.Bytes + cacheOverhead
+	if size > cacheBytes/16 {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.bytes+size > cacheBytes {
+		c.older, c.recent, c.bytes = c.recent, make(map[string]cached, len(c.recent)), 0
+	}
+	c.recent[path] = document
+	c.bytes += size
+}
+
+// forget makes sure that a step which is repeated for an outdated read does not get the same again.
+// It may be called on nil.
+func (c *Cache) forget(path string) {
+	if c == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.recent, path)
+	delete(c.older, path)
+}
