@@ -84,6 +84,9 @@ func (o *output) add(line string) {
 		return
 	}
 	line = o.journal.add(line)
+	if strings.Contains(line, "node:internal/") { // Node's own frames would push the cause out of the last lines
+		return
+	}
 	line = strings.ToValidUTF8(line[:min(len(line), 300)], "")
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -161,18 +161,19 @@ func TestBadScriptsAreRefused(t *testing.T) {
 		return zipOf("plugin.yaml", head+"command: [sh, main.sh]", "main.sh", script)
 	}
 	for want, upload := range map[string]io.Reader{
-		"not a whole zip":                     strings.NewReader("PK and nothing else"),
-		"has no plugin.yaml":                  zipOf("main.py", ""),
-		"needs a name and a version":          zipOf("plugin.yaml", ""),
-		"scrip":                               zipOf("plugin.yaml", head+"scrip: main.py"),
-		`"main.py" is not in the plugin's`:    zipOf("plugin.yaml", head+"script: main.py"),
-		"neither Python nor JavaScript":       zipOf("plugin.yaml", head+"script: main.rb", "main.rb", ""),
-		"lies outside its folder":             zipOf("plugin.yaml", head, "../main.py", ""),
-		"no-such-language is not installed":   zipOf("plugin.yaml", head+"command: [no-such-language]"),
-		"its own complaint":                   shell("echo its own complaint; exit 1"),
-		"before it declared its parts":        shell("true"),
-		"does not fit the protocol":           shell("echo hello >&4; read -r _ <&3"),
-		`the argument n has the type "float"`: shell(`echo '{"parts":[{"kind":"step","name":"a","args":[{"name":"n","type":"float"}]}]}' >&4; read -r _ <&3`),
+		"not a whole zip":                                    strings.NewReader("PK and nothing else"),
+		"has no plugin.yaml":                                 zipOf("main.py", ""),
+		"needs a name and a version":                         zipOf("plugin.yaml", ""),
+		`line 3: unknown key "scrip"; did you mean "script"`: zipOf("plugin.yaml", head+"scrip: main.py"),
+		`"main.py" is not in the plugin's`:                   zipOf("plugin.yaml", head+"script: main.py"),
+		"write the command as a list":                        zipOf("plugin.yaml", head+"command: ruby main.rb"),
+		"neither Python nor JavaScript":                      zipOf("plugin.yaml", head+"script: main.rb", "main.rb", ""),
+		"lies outside its folder":                            zipOf("plugin.yaml", head, "../main.py", ""),
+		"no-such-language is not installed":                  zipOf("plugin.yaml", head+"command: [no-such-language]"),
+		"its own complaint":                                  shell("echo its own complaint; exit 1"),
+		"before it declared its parts":                       shell("true"),
+		"does not fit the protocol":                          shell("echo hello >&4; read -r _ <&3"),
+		`the argument n has the type "float"`:                shell(`echo '{"parts":[{"kind":"step","name":"a","args":[{"name":"n","type":"float"}]}]}' >&4; read -r _ <&3`),
 	} {
 		_, err := f.Install(t.Context(), upload, "acme.zip")
 		wantError(t, err, "cannot install acme.zip", want)

@@ -4,11 +4,13 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -43,8 +45,8 @@ func ReadManifest(folder fs.FS) (Manifest, error) {
 		err = fmt.Errorf("it is longer than %d KiB", maxManifestBytes>>10)
 	}
 	var manifest Manifest
-	if err == nil && strings.TrimSpace(string(source)) != "" {
-		err = yaml.Load(source, &manifest, yaml.WithKnownFields())
+	if err == nil {
+		err = manifest.parse(source)
 	}
 	if err == nil {
 		err = manifest.complete(folder)
@@ -53,6 +55,23 @@ func ReadManifest(folder fs.FS) (Manifest, error) {
 		return Manifest{}, fmt.Errorf("%s: %s", ManifestName, strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return manifest, nil
+}
+
+func (m *Manifest) parse(source []byte) error {
+	var byKey map[string]yaml.Node
+	if err := yaml.Unmarshal(source, &byKey); err != nil {
+		return err
+	}
+	keys := []string{"name", "version", "script", "command"}
+	for key, value := range byKey {
+		if !slices.Contains(keys, key) {
+			return fmt.Errorf("line %d: unknown key %.40q%s", value.Line, key, cmp.Or(text.DidYouMean(key, keys), "; there are "+strings.Join(keys, ", ")))
+		}
+		if key == "command" && value.Kind != yaml.SequenceNode {
+			return fmt.Errorf("line %d: write the command as a list, as in `command: [ruby, main.rb]`", value.Line)
+		}
+	}
+	return yaml.Unmarshal(source, m)
 }
 
 func (m *Manifest) complete(folder fs.FS) error {
