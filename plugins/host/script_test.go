@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,11 +33,10 @@ func zipOf(files ...string) io.Reader {
 
 func source(path string) string { return string(must(os.ReadFile(path))) }
 
-// inEachLanguage runs a test on the plugins in testdata, which do the same. Each brings a library along.
-func inEachLanguage(t *testing.T, test func(t *testing.T, f *fixture)) {
-	t.Setenv("HOST_TOKEN", "hush")
+// scriptPlugins has the files of the plugins in testdata by their interpreter. They do the same, and each brings a library along.
+func scriptPlugins() map[string][]string {
 	const manifest = "name: acme\nversion: 1.10\nscript: "
-	for interpreter, files := range map[string][]string{
+	return map[string][]string{
 		"python3": {
 			"plugin.yaml", manifest + "main.py", "main.py", source("testdata/main.py"), "wftui.py", source("../script/python/wftui.py"),
 			"vendor/helper.py", "MARK = '!'\ndef fail():\n    raise ValueError('boom')\n",
@@ -44,7 +45,12 @@ func inEachLanguage(t *testing.T, test func(t *testing.T, f *fixture)) {
 			"plugin.yaml", manifest + "main.js", "main.js", source("testdata/main.js"), "wftui.js", source("../script/node/wftui.js"),
 			"node_modules/helper/index.js", "exports.MARK = '!'; exports.fail = () => { throw new RangeError('boom') }",
 		},
-	} {
+	}
+}
+
+func inEachLanguage(t *testing.T, test func(t *testing.T, f *fixture)) {
+	t.Setenv("HOST_TOKEN", "hush")
+	for interpreter, files := range scriptPlugins() {
 		t.Run(interpreter, func(t *testing.T) {
 			need.Program(t, interpreter)
 			f := newFixture(t, host.Settings{Settings: map[string]string{"region": "eu"}, Secrets: map[string]host.Secret{"token": {Env: "HOST_TOKEN"}}})
@@ -62,6 +68,8 @@ func (f *fixture) call(kind step.Kind, name string, call step.Call) attempt {
 	return attempt{outcome, err}
 }
 
+const seenByAll = `[7,"x",["b","c"],"Ä\n!",2.5,null,["page","moved","file"],["/content/moved"],200000,"eu","yes","author","key"]`
+
 func TestAScriptCanDoWhatAStepCan(t *testing.T) {
 	inEachLanguage(t, func(t *testing.T, f *fixture) {
 		const page = "/content/page"
@@ -72,7 +80,7 @@ func TestAScriptCanDoWhatAStepCan(t *testing.T) {
 		must(0, got.err)
 		props := f.content.Content().Published(page).Body().Props
 		did := fmt.Sprintln(got.Variables["seen"], len(props), props["when"].Type, got.Route, got.Starts, got.Mails, got.Comment, got.Log, got.Progress)
-		const want = `[7,"x",["b","c"],"Ä\n!",2.5,null,["page","moved","file"],["/content/moved"],200000,"eu","yes","author","key"] 2 Date left ` +
+		const want = seenByAll + " 2 Date left " +
 			"[{other /content/page map[n:1]}] [{[legal] [] Subject Text}] with [secret] [WARN careful] [0.5]\n"
 		if did != want {
 			t.Errorf("got  %swant %s", did, want)
@@ -90,6 +98,35 @@ func TestAScriptCanDoWhatAStepCan(t *testing.T) {
 		}
 		wantError(t, f.call(step.KindRule, "writes", step.Call{Payload: page}).err, "may only read")
 	})
+}
+
+func TestAStepSeesTheSameInTheTestKit(t *testing.T) {
+	for interpreter, kit := range map[string]struct{ file, flag, test string }{
+		"python3": {"python/wftui_testing.py", "-c", `import json, sys; sys.path.append("vendor")
+import main, wftui_testing
+site = wftui_testing.Site({"region": "eu"}, {"property=n&property.value=1": ["/content/moved"]})
+site.add_page("/content/page", {"title": "Ä\n", "old": 1})
+outcome = site.run(main.everything, "/content/page", {"needed": 7, "tags": ["b", "c"]}, vars={"given": "yes"}, initiator="author", key="key")
+print(json.dumps([outcome.vars["seen"], list(site.props("/content/page"))], separators=(",", ":"), ensure_ascii=False))`},
+		"node": {"node/wftui_testing.js", "-e", `const { Site } = require("./wftui_testing.js");
+const site = new Site({ settings: { region: "eu" }, queries: { "property=n&property.value=1": ["/content/moved"] } });
+site.addPage("/content/page", { title: "Ä\n", old: 1 });
+site.run(require("./main.js").all, "/content/page", { args: { needed: 7, tags: ["b", "c"] }, vars: { given: "yes" }, initiator: "author", key: "key" })
+  .then(({ vars }) => console.log(JSON.stringify([vars.seen, Object.keys(site.props("/content/page"))])));`},
+	} {
+		t.Run(interpreter, func(t *testing.T) {
+			need.Program(t, interpreter)
+			test := exec.Command(interpreter, kit.flag, kit.test)
+			test.Dir = t.TempDir()
+			for file := range slices.Chunk(append(scriptPlugins()[interpreter], filepath.Base(kit.file), source("../script/"+kit.file)), 2) {
+				must(0, os.MkdirAll(filepath.Join(test.Dir, filepath.Dir(file[0])), 0o700))
+				must(0, os.WriteFile(filepath.Join(test.Dir, file[0]), []byte(file[1]), 0o600))
+			}
+			if output, err := test.CombinedOutput(); !strings.Contains(string(output), "["+seenByAll+`,["title","when"]]`) {
+				t.Errorf("%v: %s", err, output)
+			}
+		})
+	}
 }
 
 func TestAScriptsFailureWritesNothingAndShowsItsOwnTrace(t *testing.T) {

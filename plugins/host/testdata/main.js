@@ -4,7 +4,7 @@ const wftui = require("./wftui.js");
 
 console.log("a stray print before the first line");
 
-wftui.step("all", { label: "Do everything", args: { needed: Number, prefix: "x", tags: ["a"] } }, async (job, args) => {
+exports.all = wftui.step("all", { label: "Do everything", args: { needed: Number, prefix: "x", tags: ["a"] } }, async (job, args) => {
   console.log("a stray print");
   await new Promise((resolve) => setTimeout(resolve));
   job.setProp("title", job.props.title + helper.MARK);
