@@ -2,7 +2,9 @@ package convert_test
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,12 +55,8 @@ func TestTheSDKReadsNodesAsTheEngineDoes(t *testing.T) {
 		got := convert.NodeToSDK(want)
 		gotFacts := fmt.Sprintln(got.Title(), got.IsMarkdown(), got.Source(), got.FreshRendition("web") != nil, fmt.Sprint(got.File()))
 		wantFacts := fmt.Sprintln(want.Title(), want.IsMarkdown(), want.Source(), want.FreshRendition("web") != nil, fmt.Sprint(want.File()))
-		for path := range got.Walk("/") {
-			gotFacts += path
-		}
-		for path := range want.Walk("/") {
-			wantFacts += path
-		}
+		gotFacts += fmt.Sprint(slices.Sorted(maps.Keys(maps.Collect(got.Walk("/")))))
+		wantFacts += fmt.Sprint(slices.Sorted(maps.Keys(maps.Collect(want.Walk("/")))))
 		if gotFacts != wantFacts {
 			t.Errorf("got  %s\nwant %s", gotFacts, wantFacts)
 		}

@@ -36,12 +36,14 @@ func randomEdit(dice *rand.Rand) content.Edit {
 func describe(root *content.Node) string {
 	var lines []string
 	for path, node := range root.Walk("/") {
-		line := fmt.Sprint(path, " ", node.Type, node.Props["n"].Items)
+		var names []string
 		for _, child := range node.Children {
-			line += strings.TrimSuffix(" "+child.Name, " "+content.ContentName)
+			if child.Name != content.ContentName {
+				names = append(names, child.Name)
+			}
 		}
 		if path != "/" {
-			lines = append(lines, line)
+			lines = append(lines, fmt.Sprint(path, " ", node.Type, node.Props["n"].Items, names))
 		}
 	}
 	slices.Sort(lines)
