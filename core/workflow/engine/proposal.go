@@ -80,9 +80,9 @@ func (p *Proposal) openMove() *move {
 }
 
 func (p *Proposal) lastOutcome() *outcome {
-	for i := len(p.moves) - 1; i >= 0; i-- {
-		if outcomes := p.moves[i].outcomes; len(outcomes) > 0 {
-			return outcomes[len(outcomes)-1]
+	for _, m := range slices.Backward(p.moves) {
+		if len(m.outcomes) > 0 {
+			return m.outcomes[len(m.outcomes)-1]
 		}
 	}
 	return nil

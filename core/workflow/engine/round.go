@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -41,7 +42,7 @@ func (r *round) add(outcomes ...*outcome) {
 func (r *round) carryOut(o *outcome) flow.Event {
 	c := r.change
 	instance := Get(c.Tx, r.instance)
-	if instance == nil || c.failureOf(o) == errDropped {
+	if instance == nil || errors.Is(c.failureOf(o), errDropped) {
 		return nil
 	}
 	if r.isEmpty() {

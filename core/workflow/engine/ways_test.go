@@ -49,10 +49,10 @@ func (way way) start(w *servicetest.Workspace, model, payload string) (failure s
 	return ""
 }
 
-func wantPart(t *testing.T, what, got, part string) {
+func wantFailure(t *testing.T, got, part string) {
 	t.Helper()
 	if !strings.Contains(got, part) {
-		t.Errorf("%s: got %q, want it to hold %q", what, got, part)
+		t.Errorf("got the failure %q, want it to hold %q", got, part)
 	}
 }
 
@@ -85,7 +85,7 @@ func TestARefusedResultFailsItsStepAndKeepsTheEarlierOnes(t *testing.T) {
 		return nil
 	})
 	forAllWays(t, func(t *testing.T, way way, w *servicetest.Workspace) {
-		wantPart(t, "failure", way.run(w, count+", {process: half}, "+count, page), "no node at /content/missing")
+		wantFailure(t, way.run(w, count+", {process: half}, "+count, page), "no node at /content/missing")
 		want(t, "count", w.Props(page)["count"].String(), "1")
 		want(t, "the refused step's other edit", w.Props(page)["half"].String(), "")
 	}, half)
@@ -156,7 +156,7 @@ func TestRemovingItsFolderFailsAPayloadThatIsUnderWay(t *testing.T) {
 	meddle = sync.OnceFunc(func() {
 		servicetest.Call(w, w.Admin, api.RemoveNode, api.RemoveRequest{Path: "/content/dam/site"})
 	})
-	wantPart(t, "failure", way{runner: "parallel"}.run(w, "{process: slow}, {process: set, args: {checked: true}}", asset), "there is no node at")
+	wantFailure(t, way{runner: "parallel"}.run(w, "{process: slow}, {process: set, args: {checked: true}}", asset), "there is no node at")
 }
 
 // panicking is a handler that has no SDK around it to catch its panic.
@@ -173,7 +173,7 @@ func TestAPanickingHandlerFailsOnlyItsStep(t *testing.T) {
 		t.Run(way.name, func(t *testing.T) {
 			w := servicetest.NewWith(t, servicetest.Options{Handlers: []step.Handler{panicking{}}})
 			w.Page(page, "Page")
-			wantPart(t, "failure", way.run(w, count+", {process: bug}", page), "internal error in a step: a bug")
+			wantFailure(t, way.run(w, count+", {process: bug}", page), "internal error in a step: a bug")
 			want(t, "a later run's failure", way.run(w, count, page), "")
 			want(t, "count", w.Props(page)["count"].String(), "2")
 		})

@@ -54,7 +54,7 @@ func TestOneBadResultAmongManyBranchesFailsOnlyItsOwn(t *testing.T) {
 	for _, way := range ways {
 		t.Run(way.name, func(t *testing.T) {
 			w := servicetest.New(t, stray)
-			wantPart(t, "failure", way.run(w, and(branches, "{process: stray, args: {branch: #}}"), w.Page(page, "Page")), `the route "nowhere"`)
+			wantFailure(t, way.run(w, and(branches, "{process: stray, args: {branch: #}}"), w.Page(page, "Page")), `the route "nowhere"`)
 			props := w.Props(page)
 			for i := range branches {
 				want(t, fmt.Sprint("the edit of branch ", i), !props[fmt.Sprint("branch", i)].IsNull(), i != 17)

@@ -80,7 +80,7 @@ func Apply(m *model.Model, instance *Instance, event Event, now time.Time, env E
 func (m *machine) advance() {
 	for moved := true; moved; {
 		moved = false
-		for t := 0; t < len(m.Tokens); t++ {
+		for t := range m.Tokens { // those that a split adds move in the next pass
 			for m.State == Running && m.Tokens[t].Moving() {
 				m.move(&m.Tokens[t])
 				moved = true
