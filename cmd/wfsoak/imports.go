@@ -20,7 +20,7 @@ type importedNode struct {
 	Padding string `json:"padding,omitempty"`
 }
 
-// importPages replaces several documents at once; now and then, by more than one store transaction holds.
+// importPages replaces several documents at once; now and then, in many chunks.
 func (s *site) importPages(ctx context.Context, number int, random *rand.Rand) error {
 	if err := pauseUpTo(ctx, longestLife/4, random); err != nil {
 		return err
@@ -40,7 +40,7 @@ func (s *site) importPages(ctx context.Context, number int, random *rand.Rand) e
 }
 
 func (s *site) verifyImport(ctx context.Context, rounds int) error {
-	round, err := importedRound(ctx, &s.door)
+	round, err := importedRound(ctx, &s.door, importRoot, importedNodes)
 	if err == nil && round != rounds {
 		err = fmt.Errorf("the imported nodes are those of round %d", round)
 	}
@@ -48,9 +48,9 @@ func (s *site) verifyImport(ctx context.Context, rounds int) error {
 }
 
 // importedRound fails if the nodes are not all of one import.
-func importedRound(ctx context.Context, client api.Client) (round int, err error) {
+func importedRound(ctx context.Context, client api.Client, root string, nodes int) (round int, err error) {
 	var file bytes.Buffer
-	if err := api.ExportContent.Download(ctx, client, api.ExportRequest{Path: importRoot}, &file); fault.CodeOf(err) == fault.NotFound {
+	if err := api.ExportContent.Download(ctx, client, api.ExportRequest{Path: root}, &file); fault.CodeOf(err) == fault.NotFound {
 		return 0, nil
 	} else if err != nil {
 		return 0, err
@@ -59,7 +59,7 @@ func importedRound(ctx context.Context, client api.Client) (round int, err error
 	if err := json.Unmarshal(file.Bytes(), &members); err != nil {
 		return 0, err
 	}
-	for i := range importedNodes {
+	for i := range nodes {
 		var node importedNode
 		if json.Unmarshal(members[fmt.Sprint("node-", i)], &node) != nil || i > 0 && node.Round != round {
 			return 0, fmt.Errorf("an import is half applied: node %d is of round %d, and those before it of round %d", i, node.Round, round)

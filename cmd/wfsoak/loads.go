@@ -33,6 +33,7 @@ func (s *site) allLoads() []*load {
 		{name: "bulk runs", round: s.runInBulk, verify: s.verifyBulk},
 		{name: "launchers", round: s.editWatched, verify: s.verifyLaunches},
 		{name: "imports", round: s.importPages, verify: s.verifyImport},
+		{name: "subtrees", round: s.replaceSubtree, verify: s.verifySubtree},
 		{name: "uploads", round: s.upload, verify: s.verifyUpload},
 		{name: "mail", round: s.sendMail, verify: s.verifyMail},
 		{name: "purges", round: s.purge, verify: (&archives{site: s, read: map[string]bool{}, purged: map[string]bool{}}).verify},

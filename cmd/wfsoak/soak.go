@@ -158,7 +158,12 @@ func (s *soak) restart(ctx context.Context) (err error) {
 		err = fmt.Errorf("the check found %+v", check.Flaws)
 	}
 	if err == nil {
-		_, err = importedRound(ctx, client)
+		_, err = importedRound(ctx, client, importRoot, importedNodes)
+	}
+	for _, root := range []string{newSubtree, keptSubtree} {
+		if err == nil {
+			_, err = importedRound(ctx, client, root, subtreeNodes)
+		}
 	}
 	s.door.open(client)
 	return err

@@ -122,7 +122,7 @@ func (in *view) listChildren(request api.ListChildrenRequest) (api.Page[api.Entr
 	if err != nil {
 		return api.Page[api.Entry]{}, err
 	}
-	if parent != "/" && !in.user.LeadsTo(parent) && !in.reads(parent) || repository.Node(in.r, parent) == nil {
+	if parent != "/" && !in.user.LeadsTo(parent) && !in.reads(parent) || !repository.Exists(in.r, parent) {
 		return api.Page[api.Entry]{}, repository.NotFound(parent)
 	}
 	list := func(after string) iter.Seq2[string, string] { return in.children(parent, after) }

@@ -13,7 +13,6 @@ import (
 type bigChange struct {
 	roots  []string // the subtrees that it holds, on which the caller has checked the editor's grants
 	editor engine.Editor
-	dryRun bool // it is prepared and given up, and its commit is rehearsed without it
 }
 
 // staged is write for a big change. Prepare runs beside the commit loop, unless the request is a repeat.
@@ -23,8 +22,8 @@ func staged[Result any](c *call, big bigChange, prepare func(*repository.Stage) 
 	var repeated bool
 	var writer repository.Writer
 	err = c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
-		repeated, writer = !big.dryRun && c.over(change.Tx).isRepeat(), big.editor.Writer(nil, change.Now)
-		if !big.editor.NoLaunchers && !big.dryRun {
+		repeated, writer = c.over(change.Tx).isRepeat(), big.editor.Writer(nil, change.Now)
+		if !big.editor.NoLaunchers {
 			launched = change.LaunchersReach()
 		}
 		return nil
@@ -43,9 +42,6 @@ func staged[Result any](c *call, big bigChange, prepare func(*repository.Stage) 
 	defer c.closeStage(stage)
 	if err := prepare(stage); err != nil {
 		return result, err
-	}
-	if big.dryRun {
-		return rehearse(c, commit)
 	}
 	if err := stage.Flush(); err != nil {
 		return result, err

@@ -54,13 +54,19 @@ func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err err
 			break
 		}
 	}
+	repository.Prefetch(l.Tx, documentsOf(begun))
+	if fitting := l.fitting(run, begun); fitting < len(begun) {
+		begun, cursor = begun[:fitting], begun[fitting].Number/chunkSize
+	}
+	if len(begun) == 0 && cursor == run.Cursor {
+		return nil, nil
+	}
 	l.edit(func(run *Run) {
 		run.Cursor = cursor
 		if run.Trial > 0 && run.Total-run.Pending()+len(begun) >= run.Trial && len(begun) < run.Pending() {
 			run.State, run.Reason = Stopped, "its trial covers "+text.Count(run.Trial, "payload")
 		}
 	})
-	repository.Prefetch(l.Tx, documentsOf(begun))
 	for i := 0; err == nil && i < len(begun); i++ {
 		err = l.begin(run, version, begun[i])
 	}

@@ -39,6 +39,7 @@ type leaseState struct {
 	lease     storage.Lease
 	idle      chan job // to a worker that has nothing to do
 	workers   *sync.WaitGroup
+	crowded   bool // the active payloads weigh so much that the next has to wait for one to end
 	limiter   *rate.Limiter
 	deadlines []deadline  // earliest first
 	attempts  map[int]int // how often each payload has begun, where there are deadlines
@@ -74,7 +75,7 @@ func (d *driver) drivePayloads(announceRecovery func()) (retired bool) {
 			d.wakeUp(d.id)
 		case delay > 0:
 			d.sleep(clock.Now().Add(delay))
-		case run.room() > 0: // there is more to admit at once
+		case run.room() > 0 && !d.crowded: // there is more to admit at once
 		case d.rest(run.isOver()):
 			return true
 		default:
@@ -167,10 +168,12 @@ func (d *driver) admitNext() (run *Run, delay time.Duration, err error) {
 		}
 		var allowed int
 		allowed, delay = d.allowance(l.current(), now)
+		before := l.current()
 		begun, err = l.admit(&d.engine.Models, allowed)
 		run = l.current()
+		d.crowded = allowed > 0 && run == before && run.Active > 0
 		jobs = d.prepare(change, run, begun)
-		if run.room() > 0 && run.Rate == 0 && run.Timeout == 0 {
+		if run.room() > 0 && !d.crowded && run.Rate == 0 && run.Timeout == 0 {
 			d.ahead.Go(d.admitAhead)
 		}
 		return err

@@ -111,10 +111,8 @@ func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err er
 }
 
 func (c *Change) liveWithin(path string) (running []*flow.Instance) {
-	for _, instance := range OnPayload(c.Tx, path, "") {
-		if instance.Live() && instance.HasContent() {
-			running = append(running, instance)
-		}
+	for _, instance := range liveByPayload.Scan(c.Tx, storage.Range{Prefix: content.Below(path)}) {
+		running = append(running, instance)
 	}
 	return running
 }

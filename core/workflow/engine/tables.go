@@ -25,6 +25,12 @@ var (
 	byPayload = Instances.Index("payload", func(i *flow.Instance, keys *storage.Keys) {
 		keys.Add(content.Below(i.Payload))
 	})
+	// A move or a removal looks for these in the commit loop, however many have ended there.
+	liveByPayload = Instances.Index("live payload", func(i *flow.Instance, keys *storage.Keys) {
+		if i.Live() && i.HasContent() {
+			keys.Add(content.Below(i.Payload))
+		}
+	})
 	byPerson = Instances.Index("person", func(i *flow.Instance, keys *storage.Keys) {
 		if !i.Background && i.Parent == 0 {
 			keys.Add(i.Initiator.User)
