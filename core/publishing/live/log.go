@@ -55,6 +55,11 @@ var (
 
 	rowsByPath     = rows.Index("path", func(r *Row, keys *storage.Keys) { keys.Add(content.Below(r.Path)) })
 	rowsByDocument = rows.Index("document", func(r *Row, keys *storage.Keys) { keys.Add(storage.Ascending(r.Ref.Document)) })
+	rowsByRun      = rows.Index("run", func(r *Row, keys *storage.Keys) {
+		if run := r.Grounds.Origin.Run; run != 0 && !r.Idle {
+			keys.Add(storage.Ascending(run))
+		}
+	})
 )
 
 // RowsAt visits the rows of exactly one path, newest first.
@@ -65,6 +70,16 @@ func RowsAt(r storage.Reader, path string) iter.Seq2[string, *Row] {
 // RowsOf visits the rows of a document at all its addresses, newest first.
 func RowsOf(r storage.Reader, document uint64) iter.Seq2[string, *Row] {
 	return rowsByDocument.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(document))})
+}
+
+// RowsOfRun visits the rows of a bulk run, newest first.
+func RowsOfRun(r storage.Reader, run uint64) iter.Seq2[string, *Row] {
+	return rowsByRun.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(run))})
+}
+
+// RowNumbered returns a row, or nil.
+func RowNumbered(r storage.Reader, number uint64) *Row {
+	return rows.Get(r, storage.Descending(number))
 }
 
 // RowsAdded returns the rows that a draft has added, oldest first.

@@ -45,11 +45,12 @@ type Cause string
 
 // The causes.
 const (
-	ByReview  Cause = "review"
-	ByTimeout Cause = "timeout" // the model approves when nobody decides in time
-	ByRight   Cause = "right"   // to publish without a review
-	ByOffTime Cause = "offTime" // of the revision that was live
-	Unknown   Cause = "unknown" // it happened before the log was kept
+	ByReview   Cause = "review"
+	ByTimeout  Cause = "timeout"  // the model approves when nobody decides in time
+	ByRight    Cause = "right"    // to publish without a review
+	ByOffTime  Cause = "offTime"  // of the revision that was live
+	ByRollback Cause = "rollback" // to what was live before
+	Unknown    Cause = "unknown"  // it happened before the log was kept
 )
 
 // Grounds are why a change was cleared. The log keeps them.

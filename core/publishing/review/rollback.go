@@ -1,0 +1,21 @@
+package review
+
+import "github.com/wftui/wftui/core/publishing/manifest"
+
+// ClearRollback decides on entries that bring back what was live before. They were cleared once, so they
+// need no approval, but rights, protections and refusals hold. An open review is about a later draft,
+// and does not keep a live page from being mended.
+func ClearRollback(c Case) (Clearance, error) {
+	holds := make(map[string][]Hold, len(c.Holds))
+	for _, entry := range c.Manifest.Entries {
+		for _, hold := range c.Holds[entry.Path] {
+			if hold.Kind != InReview || entry.Action == manifest.Publish && (entry.Live == "" || hold.Revision == entry.Revision) {
+				holds[entry.Path] = append(holds[entry.Path], hold)
+			}
+		}
+	}
+	c.Holds = holds
+	clearance, err := Clear(c)
+	clearance.grounds.Cause = ByRollback
+	return clearance, err
+}
