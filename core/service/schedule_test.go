@@ -142,6 +142,18 @@ func TestOnTimeAndOffTimeCountFromThePublishedRevision(t *testing.T) {
 	w.wantLive(page, "")
 }
 
+func TestAPartDoesNotKeepAnOffTimeThatItsPageHasLost(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addFile(page+"/terms.txt", "Terms")
+	for _, offTime := range []string{w.Clock.Now().Add(time.Hour).Format(time.RFC3339), ""} {
+		w.Edit(w.author, page, "offTime", offTime)
+		w.runToEnd("publish_example", page)
+	}
+	if w.Advance(time.Hour); !w.isPublished(file) {
+		t.Error("the part was withdrawn")
+	}
+}
+
 func TestAWithdrawalCallsOffAnOnTime(t *testing.T) {
 	w := newNewsroom(t)
 	w.Edit(w.author, page, "onTime", w.Clock.Now().Add(time.Hour).Format(time.RFC3339))

@@ -111,7 +111,7 @@ func (d *drawing) addPayload(first manifest.Entry) error {
 		for _, name := range entry.Children {
 			if name != content.ContentName {
 				queue = append(queue, manifest.Entry{
-					Path: content.Join(entry.Path, name), Reason: manifest.Part, With: entry.Path, OnTime: entry.OnTime, OffTime: entry.OffTime,
+					Path: content.Join(entry.Path, name), Reason: manifest.Part, With: entry.Path, OnTime: entry.OnTime,
 				})
 			}
 		}
@@ -122,7 +122,7 @@ func (d *drawing) addPayload(first manifest.Entry) error {
 	return nil
 }
 
-// fill has an entry publish a document as it is now. A part keeps within the times of its page.
+// fill has an entry publish a document as it is now. It waits for the onTime of what brings it along, too.
 func (d *drawing) fill(entry *manifest.Entry, document *repository.Document) {
 	entry.Action, entry.Document, entry.Version = manifest.Publish, document.Revision.Document, document.Revision.Number
 	if revision := history.Get(d.r, document.Revision); revision != nil {
@@ -142,9 +142,7 @@ func (d *drawing) fill(entry *manifest.Entry, document *repository.Document) {
 	if on.After(entry.OnTime) {
 		entry.OnTime = on
 	}
-	if !off.IsZero() && (entry.OffTime.IsZero() || off.Before(entry.OffTime)) {
-		entry.OffTime = off
-	}
+	entry.OffTime = off
 }
 
 // compare notes what is live at each path that is published, and adds the withdrawals that follow:

@@ -292,6 +292,7 @@ func TestOnTimeAndOffTime(t *testing.T) {
 	check(t, review.Clear, []row{
 		{"within them", times(2, 0, time.Second), whole},
 		{"before the onTime", times(2, time.Second, time.Hour), withoutAsset + " later:photo.png"},
+		{"a page's offTime takes its parts", times(0, -time.Hour, 0), "review rita -news -price.txt +photo.png -old"},
 		{"at the offTime", times(2, -time.Hour, 0), "review rita +news +price.txt -photo.png -old"},
 	})
 
@@ -299,10 +300,12 @@ func TestOnTimeAndOffTime(t *testing.T) {
 	earlier.Time = noon.Add(-3 * time.Hour)
 	clearDeferred := func(c review.Case) (review.Clearance, error) {
 		all(unreviewed, scheduled(true))(&c)
-		return review.ClearDeferred(c, review.Grounds{Cause: review.ByReview, Approvers: []review.Person{rita}})
+		return review.ClearDeferred(c, review.Grounds{Origin: c.Origin, Cause: review.ByReview, Approvers: []review.Person{rita}})
 	}
 	check(t, clearDeferred, []row{
-		{"it keeps its grounds", all(held(page, earlier), held(page, protected), held(page, inReview)), whole},
+		{"it keeps its grounds", held(page, earlier), whole},
+		{"it was protected since", held(page, protected), "no: protected"},
+		{"it had an override for that", all(overridden, held(page, protected)), whole},
 		{"it was refused since", all(overridden, held(page, refused)), "no: refused by lex"},
 		{"it was withdrawn since", since(page, manifest.Withdraw, 11, time.Time{}), "no: lapsed"},
 	})

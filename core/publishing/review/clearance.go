@@ -63,10 +63,15 @@ func Clear(c Case) (Clearance, error) {
 }
 
 // ClearDeferred decides on entries that were cleared on some grounds, and have waited for their
-// onTime. Only what has happened since can stop them.
+// onTime. Only a protection, and what has happened since, can stop them.
 func ClearDeferred(c Case, grounds Grounds) (Clearance, error) {
 	c.NeedPublish = func(string) error { return nil }
-	c.Holds = c.holdsBut(func(h Hold) bool { return h.Kind != Refused || !h.Time.After(c.Schedule.Made) })
+	c.Holds = c.holdsBut(func(h Hold) bool {
+		if h.Kind == Protected {
+			return grounds.Origin.Override != ""
+		}
+		return !h.Time.After(c.Schedule.Made)
+	})
 	c.Origin.Override = ""
 	clearance, err := Clear(c)
 	clearance.grounds = grounds

@@ -58,14 +58,17 @@ func (c Case) overtaking(entry manifest.Entry) *Event {
 }
 
 // honourTimes sets aside the entries whose onTime lies ahead, and turns those whose offTime has
-// passed into withdrawals.
+// passed into withdrawals, with their parts.
 func (c Case) honourTimes() (now *manifest.Manifest, deferred []manifest.Entry) {
 	now = &manifest.Manifest{LeftOut: slices.Clip(c.Manifest.LeftOut)}
+	expired := map[string]bool{}
 	for _, entry := range c.Manifest.Entries {
+		over := !entry.OffTime.IsZero() && !entry.OffTime.After(c.Now)
 		switch {
 		case entry.OnTime.After(c.Now):
 			deferred = append(deferred, entry)
-		case entry.Action == manifest.Publish && !entry.OffTime.IsZero() && !entry.OffTime.After(c.Now):
+		case entry.Action == manifest.Publish && (over || entry.Reason == manifest.Part && expired[entry.With]):
+			expired[entry.Path] = true
 			now.LeftOut = append(now.LeftOut, manifest.Omission{Path: entry.Path, Why: "is past its offTime"})
 			now.Entries = append(now.Entries, manifest.Entry{
 				Path: entry.Path, Action: manifest.Withdraw, Reason: entry.Reason, With: entry.With, Document: entry.Document,
