@@ -94,6 +94,16 @@ func TestATaskShowsEveryPathAndValue(t *testing.T) {
 	wantEqual(t, fmt.Sprint(manifest[2].UsedBy), "["+user+"]")
 }
 
+func TestAStampCarriesNoTextPastTheReview(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(reviewThenPublish)
+	w.Edit(w.author, page, "jcr:lastModified", "Unseen")
+	w.Complete(w.first, "Approve")
+	if file := w.publishedFile(); strings.Contains(file, "Unseen") || !strings.Contains(file, content.ModifiedProp) {
+		t.Errorf("it published %s", file)
+	}
+}
+
 func TestADeletionsTaskNamesThePagesBelowAndCoversNoLaterOne(t *testing.T) {
 	w := newNewsroom(t)
 	child := w.Page(page+"/child", "Child")
@@ -333,6 +343,63 @@ func TestAStepPublishesNoUnshownDraftBesideItsPayload(t *testing.T) {
 	w.Complete(w.first, "")
 	if w.isPublished(other) || !w.isPublished(index) {
 		t.Errorf("the draft is published: %t; the step's own page: %t", w.isPublished(other), w.isPublished(index))
+	}
+}
+
+func TestADryRunShowsTheManifestAgainstWhatIsLive(t *testing.T) {
+	w := newNewsroom(t)
+	w.runToEnd("publish_example", page)
+	w.Edit(w.author, page, content.TitleProp, "Unreviewed")
+	foresee := func(model string) api.Forecast {
+		request := api.StartRunRequest{RunPlan: api.RunPlan{Model: model}, Paths: []string{page}, DryRun: true}
+		return servicetest.Call(w.Workspace, w.Admin, api.StartRun, request).Samples[0]
+	}
+	for _, model := range []string{"publish_example", "request_for_activation"} {
+		wantText(t, fmt.Sprint(foresee(model).Manifest), "[author]", "changed Draft Unreviewed")
+	}
+	w.request(reviewThenPublish)
+	w.Complete(w.first, "Reject")
+	wantText(t, fmt.Sprint(foresee("publish_example").Failure), "refused by first")
+}
+
+func TestEveryRunnerPassesTheGateAndWritesTheLog(t *testing.T) {
+	for _, runner := range []string{"engine", "serial", "parallel"} {
+		w := newNewsroom(t)
+		other := w.Page(page+"-2", "Other")
+		w.request(reviewThenPublish)
+		w.Complete(w.first, "Reject")
+		plan := api.RunPlan{Model: "publish_example", Runner: runner}
+		servicetest.Call(w.Workspace, w.Admin, api.StartRun, api.StartRunRequest{RunPlan: plan, Paths: []string{page, other}})
+		wantEqual(t, w.log(api.PublicationsRequest{}), "publish "+other+" [admin] []")
+
+		plan.Override = "Agreed by phone"
+		run := servicetest.Call(w.Workspace, w.Admin, api.StartRun, api.StartRunRequest{RunPlan: plan, Paths: []string{page}})
+		row := servicetest.Call(w.Workspace, w.Admin, api.ListPublications, api.PublicationsRequest{Path: page}).Items[0]
+		wantEqual(t, row.Run+" "+row.Override, run.ID+" Agreed by phone")
+	}
+}
+
+func TestVersionsSayWhatIsLiveAndATaskOpensNoEarlierDraft(t *testing.T) {
+	w := newNewsroom(t)
+	versions := func(client api.Client) []api.Version {
+		return servicetest.Call(w.Workspace, client, api.ListVersions, api.NodeRequest{Path: page})
+	}
+	for _, title := range []string{"First", "Secret", "First"} {
+		w.Edit(w.author, page, content.TitleProp, title)
+		w.runToEnd("publish_example", page)
+	}
+	w.Edit(w.author, page, content.TitleProp, "Clean")
+	w.request(reviewThenPublish)
+	for _, version := range versions(w.Admin) {
+		request := api.NodeRequest{Path: page + "/jcr:content", Revision: version.Revision}
+		title := servicetest.Call(w.Workspace, w.Admin, api.GetNode, request).Properties[content.TitleProp].String()
+		_, err := api.GetNode.Call(t.Context(), w.first, request)
+		if version.Live != (title == "First") && !slices.ContainsFunc(versions(w.Admin), func(v api.Version) bool { return v.Live && v.Revision == version.Revision }) {
+			t.Errorf("%s is marked live: %t", title, version.Live)
+		}
+		if (err == nil) != (title == "First" || title == "Clean") {
+			t.Errorf("the reviewer reads %s: %v", title, err)
+		}
 	}
 }
 

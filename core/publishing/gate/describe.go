@@ -77,10 +77,11 @@ func among(names, others []string) []string {
 }
 
 func publicForm(r storage.Reader, ref history.Ref) *content.Node {
-	if root := history.Read(r, ref); root != nil {
-		return public.Node(root)
+	root := history.Read(r, ref)
+	if root == nil || root.IsMarkdown() { // all of that goes into its file
+		return root
 	}
-	return nil
+	return public.Node(root)
 }
 
 // Rehearsed returns the changes that have passed the gate in a draft, as its log has them.

@@ -27,8 +27,8 @@ func (f filter) apply(node *content.Node) *content.Node {
 	}
 	f.inAsset = f.inAsset || node.Type == content.AssetType
 	filtered := *node
-	for name := range node.Props {
-		if f.dropsProperty(name) {
+	for name, value := range node.Props {
+		if f.dropsProperty(name) || isForgedStamp(name, value) {
 			if len(filtered.Props) == len(node.Props) {
 				filtered.Props = maps.Clone(node.Props)
 			}
@@ -45,6 +45,16 @@ func (f filter) apply(node *content.Node) *content.Node {
 		return node
 	}
 	return &filtered
+}
+
+// isForgedStamp reports whether a stamp holds anything but a time. Stamps are no part of a revision, so
+// no reviewer would have seen that.
+func isForgedStamp(name string, value content.Value) bool {
+	if !content.IsStamp(name) {
+		return false
+	}
+	_, err := content.Parse(content.TypeDate, value.Text())
+	return err != nil || value.List
 }
 
 // A position counts only in an asset: on a page, such as a shop's, an author has put it there to be seen.

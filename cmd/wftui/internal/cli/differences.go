@@ -20,16 +20,24 @@ func differenceRow(d api.Difference) []string {
 func (s *session) differences(title string, differences []api.Difference) {
 	var long []api.Difference
 	part(s, title, differences, func(d api.Difference) []string {
-		if strings.Contains(d.Before+d.After, "\n") {
+		if strings.Contains(d.Before+d.After, "\n") || s.env.Terminal && len(d.Before+d.After) > s.env.Width/3 { // a table would cut it
 			long = append(long, d)
 			d.Before, d.After = "", "see below"
 		}
 		return differenceRow(d)
 	})
 	for _, d := range long {
-		_, hunks, _ := strings.Cut(udiff.Unified("", "", d.Before, d.After), "\n@@")
+		_, hunks, _ := strings.Cut(udiff.Unified("", "", asLines(d.Before), asLines(d.After)), "\n@@")
 		s.prose(path.Join(d.Path, d.Property), []string{"@@" + strings.TrimSuffix(hunks, "\n")})
 	}
+}
+
+// asLines ends a one-line value, so that its diff does not remark on the missing line end.
+func asLines(value string) string {
+	if value == "" || strings.Contains(value, "\n") {
+		return value
+	}
+	return value + "\n"
 }
 
 // changedLines returns the blocks of a text in which words changed, marked as git marks them.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,15 +74,20 @@ func overrideFlag(command *cobra.Command, reason *string) {
 
 // describeManifest prints every path of a request, and then every value that changes in public.
 func (s *session) describeManifest(task api.TaskDetail) {
-	part(s, "Manifest", task.Manifest, func(e api.ManifestEntry) []string {
-		return []string{string(e.Action), e.Path, phrase("; ", e.Summary(), labelled("by ", commas(e.Authors)),
-			labelled("from ", optionalMoment(e.OnTime)), labelled("until ", optionalMoment(e.OffTime)))}
-	})
+	var paths []string // as prose, since a table would cut them
+	for _, e := range task.Manifest {
+		notes := phrase("; ", e.Summary(), labelled("by ", commas(e.Authors)), labelled("from ", optionalMoment(e.OnTime)), labelled("until ", optionalMoment(e.OffTime)))
+		paths = append(paths, fmt.Sprintf("%-8s  %s  (%s)", e.Action, e.Path, notes))
+	}
+	s.prose("Manifest", paths)
 	if task.ThenWithdraws {
 		s.say("%sThis request may later withdraw what it publishes.", partIndent)
 	}
-	part(s, "Left out", task.LeftOut, func(o api.Omission) []string { return []string{o.Path, o.Reason} })
-	var concerns, broken []string
+	var omissions, concerns, broken []string
+	for _, omission := range task.LeftOut {
+		omissions = append(omissions, omission.Path+" "+omission.Reason)
+	}
+	s.prose("Left out", omissions)
 	for _, concern := range task.Concerns {
 		concerns = append(concerns, concern.Path+" "+concern.Text+", "+moment(concern.Time))
 	}
