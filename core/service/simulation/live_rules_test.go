@@ -120,7 +120,7 @@ func (s *sim) binds(h hold, r *request, change liveChange) bool {
 
 func (s *sim) passesProtection(r *request, change liveChange) string {
 	for root, models := range s.protected {
-		if !r.override && !r.hadOnTime && within(change.path, root) && !slices.Contains(models, r.model) {
+		if !r.override && within(change.path, root) && !slices.Contains(models, r.model) {
 			return fmt.Sprintf("%s is kept for %v", root, models)
 		}
 	}
