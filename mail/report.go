@@ -35,6 +35,8 @@ type Item struct {
 	Initiator string
 	Since     time.Time
 	Days      int    // whole days since then
+	Due       string // when the task is due, in the calendar's zone; "" without a due time
+	Overdue   bool
 	Task      string // its id
 	Open      string // the command that shows it
 }
@@ -53,6 +55,6 @@ func (r Report) Count() int { return len(r.Items) + r.More }
 
 // samples take both sides of the conditions that a template is likely to have.
 var samples = []Report{
-	{Heading: "Heading", Note: "Note", Group: "Group", Escalated: true, More: 1, Items: []Item{{Step: "Step", Days: 9}, {Days: 1}}},
+	{Heading: "Heading", Note: "Note", Group: "Group", Escalated: true, More: 1, Items: []Item{{Step: "Step", Days: 9, Due: "Due", Overdue: true}, {Days: 1}}},
 	{Items: []Item{{}}},
 }

@@ -9,11 +9,12 @@ type WorkflowReport struct {
 	Replaces []string `json:"replaces"`
 }
 
-// ImportedModel is ready if it needs nothing, and none of its scripts writes or calls Java.
+// ImportedModel is ready if it needs nothing, and it and its child models have kept their meaning.
 type ImportedModel struct {
 	ID         string   `json:"id"`
 	Title      string   `json:"title"`
 	Ready      bool     `json:"ready"`
+	Obstacle   string   `json:"obstacle,omitempty"` // the first reason why it cannot run as it did
 	Missing    []string `json:"missing"`
 	Notes      []string `json:"notes"`                 // where it will not do what it did in AEM
 	EmptySteps []string `json:"empty_steps,omitempty"` // which name nothing to call, and do nothing

@@ -141,16 +141,18 @@ func (h Holdup) String() string {
 // routed, jumped, split, joined, waiting, retrying, failed, retried, timed_out, voided, cancelled,
 // moved, suspended, resumed, restarted, migrated, stale, terminated and finished.
 type Event struct {
-	Time     time.Time `json:"time"`
-	Step     string    `json:"step"`
-	Title    string    `json:"title,omitempty"` // of the step
-	Event    string    `json:"event"`
-	By       string    `json:"by"`
-	Actor    string    `json:"actor,omitempty"` // the administrator who acted as By
-	Route    string    `json:"route,omitempty"`
-	Revision string    `json:"revision,omitempty"`
-	Comment  string    `json:"comment"`
-	Detail   string    `json:"detail,omitempty"` // in the engine's words: the error, the delegate, the plugin's version
+	Time     time.Time  `json:"time"`
+	Step     string     `json:"step"`
+	Title    string     `json:"title,omitempty"` // of the step
+	Event    string     `json:"event"`
+	By       string     `json:"by"`
+	Actor    string     `json:"actor,omitempty"` // the administrator who acted as By
+	Route    string     `json:"route,omitempty"`
+	Revision string     `json:"revision,omitempty"`
+	Comment  string     `json:"comment"`
+	Detail   string     `json:"detail,omitempty"` // in the engine's words: the error, the delegate, the plugin's version
+	Due      *time.Time `json:"due,omitempty"`    // of the task that was opened or decided
+	Late     bool       `json:"late,omitempty"`   // it was decided after that
 }
 
 // StartRequest starts a model. Like every write that causes work, it is answered once that work

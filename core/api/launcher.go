@@ -1,6 +1,12 @@
 package api
 
-import "time"
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/wftui/wftui/core/text"
+)
 
 // Operations on launchers.
 var (
@@ -16,7 +22,7 @@ var (
 // TopicLaunchers is the launchers' settings.
 const TopicLaunchers Topic = "launchers"
 
-// Launcher starts a model when content changes.
+// Launcher starts a model when content changes, or on a schedule.
 type Launcher struct {
 	ID               string    `json:"id"`
 	Description      string    `json:"description,omitempty"`
@@ -35,6 +41,38 @@ type Launcher struct {
 	Warnings         []string  `json:"warnings"`       // why it would not work as meant
 	Saved            time.Time `json:"saved"`
 	SavedBy          string    `json:"saved_by"`
+
+	// Of a launcher whose Event is "scheduled".
+	Schedule string       `json:"schedule,omitempty"`
+	Timezone string       `json:"timezone,omitempty"`
+	Query    string       `json:"query,omitempty"`
+	NextRun  *time.Time   `json:"next_run,omitempty"`
+	LastRun  *LauncherRun `json:"last_run,omitempty"`
+}
+
+// LauncherRun is what a scheduled launcher did at one occurrence.
+type LauncherRun struct {
+	Time    time.Time `json:"time"`
+	Started int       `json:"started"` // instances
+	Problem string    `json:"problem,omitempty"`
+}
+
+// Summary is the run's problem, or else how many instances it started.
+func (r LauncherRun) Summary() string {
+	return cmp.Or(r.Problem, "started "+text.Count(r.Started, "instance"))
+}
+
+// Selection is the launcher's glob, or its query on one line.
+func (l Launcher) Selection() string {
+	return cmp.Or(l.Glob, strings.Join(strings.Fields(l.Query), " "))
+}
+
+// Timetable is a scheduled launcher's schedule with its zone, or "".
+func (l Launcher) Timetable() string {
+	if l.Schedule == "" {
+		return ""
+	}
+	return l.Schedule + " in " + cmp.Or(l.Timezone, "UTC")
 }
 
 // State is one word for whether the launcher reacts to changes.

@@ -36,8 +36,9 @@ type RuleRequest struct {
 // Rule is a reminder rule.
 type Rule struct {
 	ID            string      `json:"id"`
-	Model         string      `json:"model"`
-	Step          string      `json:"step"` // "" for every task of the model
+	Model         string      `json:"model"`             // one, several with commas between, or "all"
+	Overdue       bool        `json:"overdue,omitempty"` // it finds only tasks that are past their due time
+	Step          string      `json:"step"`              // "" for every task of the model
 	ThresholdDays int         `json:"threshold_days"`
 	GroupBy       string      `json:"group_by"`
 	To            []string    `json:"to"`

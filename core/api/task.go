@@ -40,7 +40,9 @@ type Task struct {
 	Revision     string     `json:"revision"` // of its manifest, now; "" for a URL
 	Changed      bool       `json:"changed"`  // the manifest has changed since the task opened
 	Created      time.Time  `json:"created"`
-	Due          *time.Time `json:"due,omitempty"` // the next timeout
+	Due          *time.Time `json:"due,omitempty"` // its due time, or without one its next timeout
+	Overdue      bool       `json:"overdue"`
+	Instructions string     `json:"instructions,omitempty"`
 	Priority     string     `json:"priority,omitempty"`
 	Variables    data.Map   `json:"variables"`
 	Approvals    int        `json:"approvals"` // how many people must agree
@@ -74,13 +76,14 @@ type Field struct {
 	Options  []string  `json:"options,omitempty"`
 }
 
-// InboxRequest lists open tasks, oldest first. Sort and GroupBy take age, model, step, payload,
+// InboxRequest lists open tasks, oldest first. Sort and GroupBy take age, due, model, step, payload,
 // assignee, initiator, priority or the name of a variable or payload property, and cover all rows.
 type InboxRequest struct {
 	All     bool   `json:"all,omitempty"`    // everyone's, for administrators
 	Search  string `json:"search,omitempty"` // words, each part of any text, variable or payload property
 	Model   string `json:"model,omitempty"`
 	Step    string `json:"step,omitempty"`
+	Overdue bool   `json:"overdue,omitempty"` // only tasks past their due time
 	Sort    string `json:"sort,omitempty"`
 	Reverse bool   `json:"reverse,omitempty"`
 	GroupBy string `json:"group_by,omitempty"`

@@ -3,14 +3,12 @@ package service
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -28,6 +26,7 @@ type proposal struct {
 	plan     bulk.Plan
 	version  *catalog.Version
 	payloads []string
+	own      bulk.OwnVariables
 	warnings []string
 	repeats  uint64
 }
@@ -41,7 +40,7 @@ func (c *call) startRun(request api.StartRunRequest) (api.Run, error) {
 		return c.foresee(p, request)
 	}
 	id, err := write(c, func(change *engine.Change) (uint64, error) {
-		id := bulk.Create(change, p.plan, c.by, p.payloads)
+		id := bulk.Create(change, p.plan, c.by, p.payloads, p.own)
 		detail := fmt.Sprintf("%s on %s", p.plan.Model, text.Count(len(p.payloads), "payload"))
 		if p.plan.Override != "" {
 			detail += ", with an override: " + p.plan.Override
@@ -72,34 +71,29 @@ func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 		return nil, fault.Invalid.New("select the payloads by either a query or a list of paths")
 	}
 	p = &proposal{}
-	var hits iter.Seq2[string, error]
 	var earlier *bulk.Run
-	relative := request.Relative
 	if request.Repeat == "" {
 		p.plan, err = planOf(request.RunPlan)
 	} else if earlier, err = in.findRun(request.Repeat); err == nil {
-		p.plan, p.repeats, relative = earlier.Plan, earlier.ID, earlier.Selection.Relative
+		p.plan, p.repeats = earlier.Plan, earlier.ID
 		p.plan.Override = request.Override   // a reason is given for one run
 		if earlier.State == bulk.Completed { // even if a trial covered all of it
 			p.plan.Trial = 0
 		}
 		p.plan.Title, p.plan.Trial = cmp.Or(request.Title, earlier.Title), cmp.Or(request.Trial, p.plan.Trial)
 		err = cmp.Or(checkComment(p.plan.Title), p.plan.Check(), earlier.CheckRepeat())
-		if earlier.Selection.Query == "" {
-			hits, relative = bulk.Listed(bulk.Payloads(in.r, earlier.ID)), ""
-		}
 	}
 	if err == nil {
 		err = in.checkOverride(p.plan.Override)
 	}
 	if err == nil {
-		p.version, err = in.modelToStart(p.plan.Model, p.plan.Variables)
+		p.version, err = in.modelToStart(p.plan.Model)
 	}
 	if err == nil {
 		err = in.runs.CheckRunner(in.r, p.version, p.plan.Runner)
 	}
-	if err == nil && hits == nil {
-		hits, p.warnings, err = in.hits(p.plan.Selection, request.Paths)
+	if err == nil {
+		err = in.selectPayloads(p, request.Paths, earlier)
 	}
 	if err != nil {
 		return nil, err
@@ -109,10 +103,10 @@ func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 			earlier.ID, text.Count(earlier.Succeeded, "payload")))
 	}
 	p.plan.Model, p.plan.Version, p.plan.Title = p.version.ID, p.version.Source.Number, cmp.Or(p.plan.Title, p.version.Title)
-	if p.payloads, err = bulk.Select(hits, relative); err == nil && len(p.payloads) == 0 {
+	if len(p.payloads) == 0 {
 		p.warnings = append(p.warnings, "the selection is empty")
 	}
-	return p, err
+	return p, nil
 }
 
 func planOf(asked api.RunPlan) (plan bulk.Plan, err error) {
@@ -131,34 +125,6 @@ func planOf(asked api.RunPlan) (plan bulk.Plan, err error) {
 	return plan, cmp.Or(err, checkComment(plan.Title), plan.Check())
 }
 
-func (in *view) hits(selection bulk.Selection, paths []string) (_ iter.Seq2[string, error], warnings []string, err error) {
-	if selection.Query != "" {
-		parsed, err := in.parseQuery(api.Query{Statement: selection.Query, Language: selection.Language, Bindings: selection.Bindings})
-		if err != nil {
-			return nil, nil, err
-		}
-		return repository.Select(in.ctx, in.r, parsed, in.queryOptions(0)), parsed.Warnings(), nil
-	}
-	if len(paths) == 0 {
-		paths, err = bulk.ReadList(in.upload(), func(path string) bool { return strings.HasPrefix(path, "/") && repository.Node(in.r, path) != nil })
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", selection.List, err)
-		}
-		return bulk.Listed(paths), nil, nil
-	}
-	return func(yield func(string, error) bool) {
-		for _, payload := range paths {
-			var err error
-			if !engine.IsURL(payload) {
-				payload, err = in.resolve(payload)
-			}
-			if !yield(payload, err) {
-				return
-			}
-		}
-	}, nil, nil
-}
-
 func (c *call) foresee(p *proposal, request api.StartRunRequest) (api.Run, error) {
 	if request.Sample < 0 || request.Sample > maxSample {
 		return api.Run{}, fault.Invalid.New("a dry run covers at most %d payloads", maxSample)
@@ -173,7 +139,7 @@ func (c *call) foresee(p *proposal, request api.StartRunRequest) (api.Run, error
 		var forecast bulk.Forecast
 		if request.DryRun {
 			var err error
-			if forecast, err = bulk.DryRun(c.ctx, c.engine, p.version, run, bulk.Item{Number: number, Payload: payload}); err != nil {
+			if forecast, err = bulk.DryRun(c.ctx, c.engine, p.version, run, bulk.Item{Number: number, Payload: payload, Variables: p.own[payload]}); err != nil {
 				return api.Run{}, err
 			}
 		}

@@ -41,10 +41,7 @@ func (d diagram) steps(steps []*model.Step) []api.Step {
 	for i, s := range steps {
 		drawn[i] = api.Step{
 			ID: s.ID, Kind: string(s.Kind), Title: s.Title, Summary: s.Summary(), Stage: s.Stage,
-			Optional: s.Kind == model.Goto && s.Condition != nil, Visits: d.visits[s.ID], Current: d.current[s.ID],
-		}
-		for _, timeout := range s.Timeouts {
-			drawn[i].Timeouts = append(drawn[i].Timeouts, timeout.String())
+			Optional: s.Kind == model.Goto && s.Condition != nil, Visits: d.visits[s.ID], Current: d.current[s.ID], Timeouts: s.Provisions(),
 		}
 		for b, branch := range s.Branches {
 			name := flow.BranchName(s, b)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/site/interchange/aem"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/model"
 )
@@ -19,18 +18,19 @@ type lack struct {
 }
 
 // reportModels says what each model lacks, once all are saved.
-func (m *workflowImport) reportModels(models []*aem.Model) {
+func (m *workflowImport) reportModels() {
 	in, neededBy := m.over(m.change.Tx), map[lack][]string{}
-	for _, converted := range models {
+	for _, converted := range m.models {
 		var missing []string
 		for _, l := range in.lacks(converted.Model) {
 			if !slices.Contains(missing, l.name) {
 				missing, neededBy[l] = append(missing, l.name), append(neededBy[l], converted.ID)
 			}
 		}
+		obstacle := m.whyCannotRun(converted.ID)
 		m.Models = append(m.Models, api.ImportedModel{
 			ID: converted.ID, Title: converted.Title, Missing: orEmpty(missing), Notes: orEmpty(converted.Notes), EmptySteps: converted.EmptySteps,
-			Ready: missing == nil && in.whyCannotRun(converted.ID, map[string]bool{}) == "" && !converted.ScriptFails,
+			Ready: missing == nil && obstacle == "", Obstacle: obstacle,
 		})
 		for _, note := range converted.Notes {
 			m.warn("model %s: %s", converted.ID, note)

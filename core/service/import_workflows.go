@@ -21,12 +21,29 @@ func (c *call) workflowsOf(p *interchange.Package) (*aem.Workflows, error) {
 		if !c.user.Admin {
 			return aem.Convert(p, nil)
 		}
-		return aem.Convert(p, importedContent{in})
+		workflows, err := aem.Convert(p, importedContent{in})
+		if err == nil {
+			in.addMistakes(workflows.Models)
+		}
+		return workflows, err
 	})
 	if err == nil && !workflows.Empty() && !c.user.Admin {
 		return nil, fault.Denied.New("the package holds workflow models or launchers, which only administrators may import")
 	}
 	return workflows, err
+}
+
+// addMistakes adds what `model sync` would refuse, such as arguments that a handler's alias does not take.
+// That may start a plugin, which the commit loop must not wait for.
+func (in *view) addMistakes(models []*aem.Model) {
+	for _, converted := range models {
+		_, problems := in.examineModel(converted.YAML)
+		for _, problem := range problems {
+			if !problem.Warning {
+				converted.Notes, converted.Shortfalls = append(converted.Notes, problem.Message), append(converted.Shortfalls, problem.Message)
+			}
+		}
+	}
 }
 
 // workflowImport saves a package's workflows in the change that imports its content.
@@ -35,6 +52,7 @@ type workflowImport struct {
 	change *engine.Change
 	api.WorkflowReport
 	warnings []string
+	models   []*aem.Model // as they are saved
 }
 
 // importWorkflows returns result with the report added.
@@ -44,6 +62,10 @@ func (c *call) importWorkflows(change *engine.Change, workflows *aem.Workflows, 
 	}
 	m := workflowImport{call: c, change: change, warnings: slices.Concat(result.Warnings, workflows.Warnings)}
 	for _, converted := range workflows.Models {
+		converted, err := m.spareAssetProcessing(converted)
+		if err != nil {
+			return result, err
+		}
 		m.saveModel(converted)
 	}
 	for _, converted := range workflows.Launchers {
@@ -51,11 +73,11 @@ func (c *call) importWorkflows(change *engine.Change, workflows *aem.Workflows, 
 			return result, err
 		}
 	}
-	m.followModels(workflows)
+	m.followModels()
 	if len(m.Replaces) > 0 && !request.Replace && !request.DryRun {
 		return result, fault.Conflict.New("this would replace the %s; pass --yes to confirm", strings.Join(m.Replaces, ", the "))
 	}
-	m.reportModels(workflows.Models)
+	m.reportModels()
 	result.Workflows = api.WorkflowReport{Models: orEmpty(m.Models), Launchers: orEmpty(m.Launchers), Needs: orEmpty(m.Needs), Replaces: orEmpty(m.Replaces)}
 	result.Models, result.Launchers, result.Warnings = len(m.Models), len(m.Launchers), orEmpty(m.warnings)
 	return result, nil
@@ -65,7 +87,19 @@ func (m *workflowImport) warn(format string, args ...any) {
 	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
 }
 
+// spareAssetProcessing gives the model that processes every new asset another id if it could not run, and
+// the workspace's own can.
+func (m *workflowImport) spareAssetProcessing(converted *aem.Model) (*aem.Model, error) {
+	if converted.ID != aem.UpdateAsset || m.whyCannotRun(converted.ID) != "" || len(converted.Missing(m.roster.Known))+len(converted.Shortfalls) == 0 {
+		return converted, nil
+	}
+	id := converted.ID + "-aem"
+	m.warn("model %s: it is not ready, so it is imported as %s, and assets are processed as before; import it again once it is", converted.ID, id)
+	return converted.Renamed(id)
+}
+
 func (m *workflowImport) saveModel(converted *aem.Model) {
+	m.models = append(m.models, converted)
 	existed := len(catalog.Versions(m.change.Tx, converted.ID)) > 0
 	number, unchanged := catalog.Add(m.change.Tx, catalog.Source{ID: converted.ID, Text: converted.YAML, Time: m.change.Now, By: m.by.User})
 	if unchanged {
@@ -87,7 +121,7 @@ func (m *workflowImport) saveLauncher(converted *aem.Launcher) error {
 		l = *present
 		l.Enabled, l.DisabledReason = false, converted.DisabledReason
 	case l.Enabled:
-		l.DisabledReason = m.over(m.change.Tx).whyCannotRun(l.Model, map[string]bool{})
+		l.DisabledReason = m.whyCannotRun(l.Model)
 		l.Enabled = l.DisabledReason == ""
 	}
 	saved := present
@@ -111,12 +145,12 @@ const awaitsImport = "an import replaced its model, and "
 
 // followModels switches off the workspace's own launchers whose model the package leaves unable to run,
 // since each of their instances would fail. A later import that mends the model switches them on again.
-func (m *workflowImport) followModels(workflows *aem.Workflows) {
+func (m *workflowImport) followModels() {
 	for _, l := range launcher.All(m.change.Tx) {
-		if !slices.ContainsFunc(workflows.Models, func(converted *aem.Model) bool { return converted.ID == l.Model }) {
+		if m.imported(l.Model) == nil {
 			continue
 		}
-		switch obstacle := m.over(m.change.Tx).whyCannotRun(l.Model, map[string]bool{}); {
+		switch obstacle := m.whyCannotRun(l.Model); {
 		case l.Enabled && obstacle != "":
 			launcher.Switch(m.change.Tx, *l, false, awaitsImport+obstacle)
 			m.audit(m.change, l.ID, "disabled, since "+obstacle)
@@ -135,22 +169,31 @@ func sameFile(a, b *launcher.Launcher) bool {
 	return first == second
 }
 
-// whyCannotRun is "" if a model and those that it contains have all their handlers.
-func (in *view) whyCannotRun(id string, seen map[string]bool) string {
-	version, err := in.engine.Models.Version(in.r, id, 0)
-	if err != nil {
-		return err.Error()
+// imported returns the package's model with an id, or nil.
+func (m *workflowImport) imported(id string) *aem.Model {
+	if i := slices.IndexFunc(m.models, func(converted *aem.Model) bool { return converted.ID == id }); i >= 0 {
+		return m.models[i]
 	}
-	if missing := version.Missing(in.roster.Known); len(missing) > 0 {
-		return fmt.Sprintf("the model %s needs %s", id, strings.Join(missing, ", "))
-	}
-	seen[id] = true
-	for _, s := range version.All() {
-		if s.Child == "" || seen[s.Child] {
-			continue
+	return nil
+}
+
+// whyCannotRun is "" if a model and those that it contains have all their handlers, and have kept their meaning.
+func (m *workflowImport) whyCannotRun(id string) string {
+	for family, i := []string{id}, 0; i < len(family); i++ {
+		version, err := m.engine.Models.Version(m.change.Tx, family[i], 0)
+		if err != nil {
+			return err.Error()
 		}
-		if reason := in.whyCannotRun(s.Child, seen); reason != "" {
-			return reason
+		if missing := version.Missing(m.roster.Known); len(missing) > 0 {
+			return fmt.Sprintf("the model %s needs %s", version.ID, strings.Join(missing, ", "))
+		}
+		if converted := m.imported(version.ID); converted != nil && len(converted.Shortfalls) > 0 {
+			return fmt.Sprintf("in the model %s, %s", version.ID, converted.Shortfalls[0])
+		}
+		for _, s := range version.All() {
+			if s.Child != "" && !slices.Contains(family, s.Child) {
+				family = append(family, s.Child)
+			}
 		}
 	}
 	return ""

@@ -14,6 +14,9 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/fixtures/need"
+	"github.com/wftui/wftui/plugins/assets"
+	"github.com/wftui/wftui/plugins/builtin"
+	"github.com/wftui/wftui/plugins/inprocess"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -29,13 +32,16 @@ func importPackage(w *servicetest.Workspace, folder string) api.ImportResult {
 
 func TestRealPackagesImportWithEveryModelAndLauncher(t *testing.T) {
 	packages := need.Samples(t, "aem/*")
-	w := servicetest.New(t)
-	var models, launchers int
+	w := servicetest.NewWith(t, servicetest.Options{Handlers: append(inprocess.Handlers(assets.Parts()...), builtin.CallSteps(nil))})
+	var models, launchers, ready int
 	var differing []string
 	for _, folder := range packages {
 		result := importPackage(w, folder)
 		models, launchers = models+result.Models, launchers+result.Launchers
 		for _, m := range result.Workflows.Models {
+			if m.Ready {
+				ready++
+			}
 			exported := servicetest.Call(w, w.Admin, api.ExportModel, api.ModelRequest{ID: m.ID})
 			if !servicetest.Call(w, w.Admin, api.SyncModel, exported).Unchanged {
 				t.Errorf("%s does not sync back unchanged", m.ID)
@@ -48,8 +54,8 @@ func TestRealPackagesImportWithEveryModelAndLauncher(t *testing.T) {
 			t.Errorf("importing %s again replaces %v", folder, again.Workflows.Replaces)
 		}
 	}
-	if len(packages) != 11 || models != 33 || launchers != 21 || !slices.Equal(differing, []string{"dam/update_asset", "update_asset_marketing", "wknd-page-approval"}) {
-		t.Errorf("%d packages gave %d models and %d launchers, and the forms of %v differ", len(packages), models, launchers, differing)
+	if len(packages) != 11 || models != 33 || ready != 12 || launchers != 21 || !slices.Equal(differing, []string{"dam/update_asset-aem", "update_asset_marketing", "wknd-page-approval"}) {
+		t.Errorf("%d packages gave %d models, %d of them ready, and %d launchers, and the forms of %v differ", len(packages), models, ready, launchers, differing)
 	}
 }
 

@@ -17,7 +17,7 @@ func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 	}
 	owned := in.tasksOf(request.All)
 	query := inbox.Query{
-		Search: request.Search, Model: model.CanonicalID(request.Model), Step: request.Step,
+		Search: request.Search, Model: model.CanonicalID(request.Model), Step: request.Step, Overdue: request.Overdue,
 		Sort: request.Sort, GroupBy: request.GroupBy, Reverse: request.Reverse,
 	}
 	if query == (inbox.Query{}) || query == (inbox.Query{Sort: inbox.ByAge}) {

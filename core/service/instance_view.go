@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -233,9 +234,12 @@ func presentHistory(version *catalog.Version, history []flow.Entry) []api.Event 
 		events[i] = api.Event{
 			Time: entry.Time, Step: entry.Step, Title: entry.Step, Event: entry.Kind.String(), By: entry.By.User, Actor: entry.By.Actor,
 			Route: entry.Route, Revision: entry.Revision, Comment: entry.Comment, Detail: entry.Detail,
+			Due: optionalTime(entry.Due), Late: entry.Late(),
 		}
 		if entry.Detail == "" && entry.To != "" {
 			events[i].Detail = "to " + entry.To
+		} else if entry.Detail == "" && entry.Late() {
+			events[i].Detail = text.Age(entry.Time.Sub(entry.Due)) + " late"
 		}
 		if version != nil && version.Step(entry.Step) != nil {
 			events[i].Title = version.Step(entry.Step).Title

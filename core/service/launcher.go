@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,7 +46,7 @@ func (c *call) saveLauncher(file api.LauncherSource) (api.Launcher, error) {
 		if err != nil {
 			return api.Launcher{}, err
 		}
-		c.audit(change, saved.ID, fmt.Sprintf("starts %s when %s is %s", saved.Model, saved.Glob, saved.Event))
+		c.audit(change, saved.ID, fmt.Sprintf("starts %s when %s is %s", saved.Model, cmp.Or(saved.Glob, saved.Query), saved.Event))
 		return c.over(change.Tx).presentLauncher(saved), nil
 	})
 }

@@ -42,18 +42,28 @@ func (in *view) presentLauncher(l *launcher.Launcher) api.Launcher {
 	if obstacle := in.launchObstacle(l); obstacle != "" {
 		warnings = append(warnings, obstacle)
 	}
+	var last *api.LauncherRun
+	if !l.Last.Time.IsZero() {
+		last = new(api.LauncherRun(l.Last))
+	}
+	if l.Event == launcher.Scheduled && !in.isScheduled() {
+		warnings = append(warnings, "the schedule runs only while 'wftui serve' or the console does")
+	}
 	return api.Launcher{
 		ID: l.ID, Description: l.Description, Event: string(l.Event), NodeType: l.NodeType, Glob: l.Glob, Model: l.Model,
 		RunModes: orEmpty(l.RunModes), Features: orEmpty(l.Features), DisabledFeatures: orEmpty(l.DisabledFeatures),
 		Conditions: orEmpty(l.Conditions), Exclude: orEmpty(l.Exclude),
 		Enabled: l.On(), Held: l.Held, Idle: in.Site.Idle(l), Warnings: warnings, Saved: l.Saved, SavedBy: l.SavedBy,
+		Schedule: l.Schedule, Timezone: l.Timezone, Query: l.Query, NextRun: optionalTime(l.Next), LastRun: last,
 	}
 }
 
 // launchObstacle says what would go wrong with the instances of a launcher, or "".
 func (in *view) launchObstacle(l *launcher.Launcher) string {
 	version, err := in.engine.Launchable(in.r, l.Model)
-	if err != nil {
+	if err != nil && l.Event == launcher.Scheduled {
+		return err.Error() + ", so its runs start nothing"
+	} else if err != nil {
 		return err.Error() + ", so each launch becomes a STALE instance"
 	}
 	if missing := version.Missing(in.roster.Known); len(missing) > 0 {
@@ -68,7 +78,7 @@ func (in *view) explainLaunchers(request api.ExplainLaunchersRequest) ([]api.Lau
 		return nil, err
 	}
 	verdicts := []api.LauncherVerdict{}
-	for _, e := range in.Site.Explain(in.r, path) {
+	for _, e := range in.Site.Explain(in.ctx, in.r, path) {
 		verdict := api.LauncherVerdict{
 			ID: e.ID, Enabled: e.On(), Event: string(e.Event), Model: e.Model, Fires: e.Fires, Reason: e.Reason, Last: presentOutcome(e.Last),
 		}

@@ -31,7 +31,7 @@ type MailConfig struct {
 // startMail starts the outbox and what writes to it.
 func (s *Service) startMail(env scheduler.Env) {
 	s.outbox = mailqueue.Run(env, s.Mail.Sender)
-	describer := notify.Describer{Models: &s.engine.Models, Command: cmp.Or(s.Mail.Command, "wftui")}
+	describer := notify.Describer{Models: &s.engine.Models, Command: cmp.Or(s.Mail.Command, "wftui"), Zone: s.engine.Calendar.Zone()}
 	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates}
 	s.reminders = &reminder.Reminders{Env: env, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
 	rules, batchExpiry := s.reminders.Run()

@@ -18,11 +18,12 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// seedModels adds each built-in model that the workspace has never had.
+// seedModels adds each built-in model that the workspace has never had, and renews one that
+// still stands as an earlier release added it.
 func seedModels(tx *storage.Tx, now time.Time) error {
 	texts, err := fixtures.Models()
 	for id, text := range texts {
-		if catalog.Heads.Get(tx, id) == nil {
+		if catalog.Heads.Get(tx, id) == nil || catalog.IsUntouched(tx, id) {
 			catalog.Add(tx, catalog.Source{ID: id, Text: text, Time: now, By: access.Admin})
 		}
 	}
@@ -36,6 +37,7 @@ func (in *view) examineModel(source string) (*model.Model, model.Problems) {
 		HasHandler:   in.roster.Known,
 		HasPrincipal: func(name string) bool { return access.Get(in.r, name) != nil },
 		HasModel:     func(id string) bool { return len(catalog.Versions(in.r, id)) > 0 },
+		HasSecret:    func(name string) bool { return in.Secrets[name] != nil },
 		Models:       in.engine.Models.Children(in.r),
 	})
 }

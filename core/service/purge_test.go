@@ -19,7 +19,7 @@ import (
 	"github.com/wftui/wftui/core/text"
 )
 
-const instantModel = "{id: instant, steps: [{process: require, args: 'true'}]}"
+const instantModel = "{id: instant, inputs: [notes], steps: [{process: require, args: 'true'}]}"
 
 func storeOf(w *servicetest.Workspace) api.StoreStatus {
 	return servicetest.Call(w, w.Admin, api.GetStatus, api.None{}).Store

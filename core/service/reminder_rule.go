@@ -59,7 +59,7 @@ func (in *view) showRule(request api.RuleRequest) (api.Rule, error) {
 func (in *view) presentRule(saved *reminder.Saved) api.Rule {
 	rule := saved.Rule
 	presented := api.Rule{
-		ID: rule.ID, Model: rule.Model, Step: rule.Step, ThresholdDays: rule.ThresholdDays, GroupBy: rule.GroupBy, To: rule.To,
+		ID: rule.ID, Model: rule.ModelNames(), Overdue: rule.OnlyOverdue, Step: rule.Step, ThresholdDays: rule.ThresholdDays, GroupBy: rule.GroupBy, To: rule.To,
 		Schedule: rule.Schedule, Timezone: rule.Timezone, Upcoming: []time.Time{}, Held: formatID(saved.Held),
 		Warnings: orEmpty(in.reminders.Warnings(in.r, rule)), Source: saved.Source,
 	}

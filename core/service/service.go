@@ -36,6 +36,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/inbox"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/task"
+	"github.com/wftui/wftui/core/workflow/workdays"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
 )
@@ -57,6 +58,8 @@ type Config struct {
 	Site          launcher.Site
 	RemoteTargets map[string]delivery.Target // besides PublishDir, by name
 	Server        ServerConfig
+	Calendar      *workdays.Calendar // nil for the default
+	Secrets       engine.Secrets
 }
 
 // Service is safe for concurrent use.
@@ -96,7 +99,7 @@ func New(config Config) (*Service, error) {
 		return nil, err
 	}
 	s.engine = engine.New(engine.Config{
-		Env: env, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase,
+		Env: env, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase, Calendar: config.Calendar, Secrets: config.Secrets,
 		Roster: s.roster, Targets: delivery.Targets{
 			Form:   public.Form{Blobs: config.Blobs, KeepPositions: config.KeepPositions},
 			Folder: delivery.Folder(config.PublishDir), Remote: config.RemoteTargets, Server: config.Server.Name,
@@ -104,7 +107,7 @@ func New(config Config) (*Service, error) {
 	})
 	translation.Attach(&s.engine.Hooks)
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
-	s.workers = append(s.engine.Workers(), config.Purge.Run(env, s.purgeOnSchedule))
+	s.workers = append(s.engine.Workers(), config.Purge.Run(env, s.purgeOnSchedule), launcher.RunSchedules(s.engine, config.Site))
 	s.chores = append(s.chores, idempotency.ExpireReceipts(env))
 	s.engine.Hooks.Changed = append(s.engine.Hooks.Changed, task.DropClosedDrafts)
 	s.engine.Hooks.Stored = func(tx *storage.Tx, ids []uint64) { inbox.Update(tx, &s.engine.Models, ids) }

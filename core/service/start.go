@@ -3,13 +3,10 @@ package service
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/idempotency"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -19,6 +16,7 @@ import (
 )
 
 func (c *call) start(request api.StartRequest) (api.Instance, error) {
+	request.Comment = cmp.Or(request.Comment, request.Variables["comment"].String()) // so that reviewers see it in the history
 	if err := checkComment(request.Comment); err != nil {
 		return api.Instance{}, err
 	}
@@ -66,7 +64,10 @@ func (c *call) settled(id uint64, noWait bool, err error) (api.Instance, error) 
 
 func (c *call) startInstance(change *engine.Change, request api.StartRequest) (uint64, error) {
 	in := c.over(change.Tx)
-	version, err := in.modelToStart(request.Model, request.Variables)
+	version, err := in.modelToStart(request.Model)
+	if err == nil {
+		err = in.variableCheck(version)(request.Variables)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -110,22 +111,14 @@ func (c *call) checkOverride(reason string) error {
 	}
 }
 
-// modelToStart returns a model's latest version, if the caller may start it with these variables.
-func (in *view) modelToStart(name string, variables data.Map) (*catalog.Version, error) {
+// modelToStart returns a model's latest version, if the caller may start it.
+func (in *view) modelToStart(name string) (*catalog.Version, error) {
 	version, err := in.findModel(name, 0)
 	if err != nil {
 		return nil, err
 	}
 	if !in.mayStart(version) {
 		return nil, in.unknownModel(version.ID)
-	}
-	for _, variable := range slices.Sorted(maps.Keys(variables)) {
-		if !in.user.Admin && !slices.Contains(version.Inputs, variable) {
-			return nil, fault.Denied.New("%q is not an input of the model %s, so only administrators may set it; its inputs are %v", variable, version.ID, version.Inputs)
-		}
-	}
-	if _, err := version.ParseInputs(variables); err != nil {
-		return nil, err
 	}
 	if missing := version.Missing(in.roster.Known); len(missing) > 0 {
 		return nil, fault.Conflict.New("the model %s cannot start, because these handlers are not installed: %s", version.ID, strings.Join(missing, ", "))

@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
@@ -22,14 +23,17 @@ func (in *view) presentTask(task *engine.Review) api.Task {
 		Step: step.ID, Title: step.Title, Payload: instance.Payload, Initiator: instance.Initiator.User,
 		Assignee: state.Assignee, ClaimedBy: in.claimant(task.Task), Routes: step.Task.RouteNames(),
 		Revision: task.Revision, Changed: step.Task.Approval && !task.Covers(state.Opened.Revision),
-		Created: task.Since, Due: optionalTime(task.Deadline),
-		Priority: instance.Variables["priority"].String(), Variables: in.variablesOf(instance),
+		Created: task.Since, Due: optionalTime(task.DueOrDeadline()), Overdue: state.Overdue(in.now),
+		Priority: instance.Priority(), Variables: in.variablesOf(instance),
 		Approvals: step.Task.Approvals, ApprovedBy: task.Voters(), Actions: api.Permits{},
 	}
 	if root := in.payloadRoot(task.Task); root != nil {
 		shown.PayloadTitle = root.Title()
 		shown.Priority = cmp.Or(shown.Priority, root.Body().Props["priority"].Text())
 		in.followTask(task.Task)
+	}
+	if in.opensPayload(task.Task) { // they may quote it
+		shown.Instructions = flow.InstructionsOf(step, state)
 	}
 	shown.ApproveRoute, shown.RejectRoute = shortcuts(step.Task.Routes)
 	shown.Form = presentForm(step.Task.Form)

@@ -91,7 +91,7 @@ func init() {
 	probe(api.Start, hiddenAbsent, api.StartRequest{Model: hiddenModel, Payload: ownPage})
 	probe(api.Start, hiddenDenied, api.StartRequest{Model: openModel, Payload: hiddenPage})
 	probe(api.Start, hiddenDenied, api.StartRequest{Model: openModel, Payload: reviewedPage})
-	probe(api.Start, hiddenDenied, api.StartRequest{Model: openModel, Payload: ownPage, Variables: data.Map{"skip": data.Text("review")}})
+	probe(api.Start, hiddenDenied, api.StartRequest{Model: openModel, Payload: ownPage, Variables: data.Map{"priority": data.Text("high")}})
 
 	for _, filter := range []api.InstanceFilter{{}, {Model: hiddenModel}, {Payload: "/content"}, {Initiator: hiddenUser}, {State: api.Completed}} {
 		probe(api.ListInstances, forAll, api.ListInstancesRequest{InstanceFilter: filter, Paging: counted})

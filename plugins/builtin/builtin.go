@@ -18,6 +18,8 @@ func Declared() []*sdk.Part {
 	return []*sdk.Part{
 		sdk.Step("noop", "Do nothing", noop),
 		sdk.Step("set", "Set properties of the payload", set),
+		sdk.Step("replace", "Replace text throughout the payload", replace),
+		sdk.Step("move", "Move the payload", move),
 		sdk.Step("set-variables", "Set variables of the instance", setVariables),
 		sdk.Step("require", "Fail unless an expression holds", require),
 		sdk.Step("activate", "Publish the payload", activate),

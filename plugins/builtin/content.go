@@ -7,11 +7,6 @@ import (
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
-func set(_ context.Context, job *sdk.Job, props sdk.Map) error {
-	job.SetProps(props)
-	return nil
-}
-
 type activateArgs struct {
 	Assets bool `arg:"assets" help:"Also publish the assets that the payload refers to, as they were reviewed"`
 }

@@ -87,11 +87,7 @@ func sendHTTP(ctx context.Context, job *sdk.Job, args httpArgs) error {
 		if location, err := response.Location(); err == nil {
 			reason = "a redirect to " + location.Host + ", which is not followed"
 		}
-		err := fmt.Errorf("%s: %.200s", outcome, reason)
-		if status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests {
-			return err
-		}
-		return sdk.Permanent(err)
+		return classify(fmt.Errorf("%s: %.200s", outcome, reason), job, response, body)
 	}
 	job.Comment(outcome)
 	if job.Polling() && response.StatusCode != http.StatusAccepted {
@@ -174,5 +170,6 @@ func newRequest(ctx context.Context, job *sdk.Job, args httpArgs) (*http.Request
 	for name, value := range args.Headers {
 		header.Set(name, value.String())
 	}
+	request.Host = cmp.Or(header.Get("Host"), request.Host) // net/http ignores it among the headers
 	return request, nil
 }

@@ -8,8 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/inprocess"
 	"github.com/wftui/wftui/plugins/sdktest"
 )
 
@@ -87,6 +90,42 @@ func TestHTTPArgsAreChecked(t *testing.T) {
 	} {
 		if err := site.CheckArgs(part("http"), args); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v gives %v", args, err)
+		}
+	}
+}
+
+func TestHTTPSendsTheHostThatItIsGiven(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Host) }))
+	defer server.Close()
+	args := values{"url": server.URL, "headers": values{"host": "www.example.com"}, "save": "host"}
+	if got := sdktest.New(t).MustRun(part("http"), sdktest.Call{Args: args}).Variables["host"].String(); got != "www.example.com" {
+		t.Errorf("the server saw %s", got)
+	}
+}
+
+func TestHTTPWaitsAsAskedAndRepeatsAConflictOverItsKey(t *testing.T) {
+	now := time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		status, attempt  int
+		retryAfter, body string
+		wait             time.Duration
+		permanent        bool
+	}{
+		{status: 429, retryAfter: "120", wait: 2 * time.Minute},
+		{status: 503, retryAfter: "Mon, 01 Mar 2027 10:00:00 GMT", wait: time.Hour},
+		{status: 503, retryAfter: "soon"},
+		{status: 409, attempt: 1, permanent: true},
+		{status: 409, attempt: 2},
+		{status: 409, attempt: 1, body: "A request with this Idempotency-Key is outstanding"},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", c.retryAfter)
+			http.Error(w, c.body, c.status)
+		}))
+		_, err := inprocess.Handler(part("http")).Run(t.Context(), &step.Call{Args: data.Text(server.URL), Attempt: c.attempt, Now: now}, nil)
+		server.Close()
+		if err == nil || step.IsPermanent(err) != c.permanent || step.WaitAfter(err) != c.wait {
+			t.Errorf("%+v gives %v, after %v", c, err, step.WaitAfter(err))
 		}
 	}
 }

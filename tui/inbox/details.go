@@ -45,7 +45,9 @@ func (s *screen) header(detail api.TaskDetail, width int) draw.Block {
 	if detail.Approvals > 1 {
 		notes = append(notes, draw.Accent(fmt.Sprintf("%d of %d approvals", len(detail.ApprovedBy), detail.Approvals)))
 	}
-	if detail.Due != nil {
+	if detail.Overdue {
+		notes = append(notes, draw.Bad("was due "+s.session.When(*detail.Due)))
+	} else if detail.Due != nil {
 		notes = append(notes, draw.Faint("due "+s.session.When(*detail.Due)))
 	}
 	if !isEmpty(s.draftOf(detail)) {
@@ -60,7 +62,20 @@ func (s *screen) header(detail api.TaskDetail, width int) draw.Block {
 			header = append(header, line)
 		}
 	}
-	return header
+	return append(header, briefing(detail.Instructions, width)...)
+}
+
+// briefing is the start of a task's instructions. The Properties tab has all of them.
+func briefing(instructions string, width int) draw.Block {
+	const mostLines = 2
+	if instructions == "" {
+		return nil
+	}
+	lines := draw.Accent(strings.Join(strings.Fields(instructions), " ")).Wrap(width)
+	if len(lines) > mostLines {
+		return append(lines[:mostLines], draw.Faint("… see Properties"))
+	}
+	return lines
 }
 
 // whereabouts names a task's step and payload.
@@ -136,6 +151,7 @@ func (s *screen) properties(detail api.TaskDetail, width int) draw.Block {
 		draw.Fact{Label: "Id", Value: draw.Plain(detail.ID)},
 		draw.Fact{Label: "Model", Value: draw.Plain(cmp.Or(detail.ModelTitle, detail.Model))},
 		draw.Fact{Label: "Step", Value: draw.Plain(detail.Title)},
+		draw.Fact{Label: "Instructions", Value: draw.Plain(strings.Join(strings.Fields(detail.Instructions), " "))},
 		draw.Fact{Label: "Initiator", Value: draw.Plain(detail.Initiator)},
 		draw.Fact{Label: "Assignee", Value: draw.Plain(detail.Assignee)},
 		draw.Fact{Label: "Claimed by", Value: draw.Plain(detail.ClaimedBy)},

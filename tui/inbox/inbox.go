@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/preview"
 	"github.com/wftui/wftui/tui/ui"
@@ -52,16 +53,28 @@ func (s *screen) columns() []widget.Column[api.Task] {
 	return []widget.Column[api.Task]{
 		{Title: "Payload", Width: 20, Grow: 3, Cell: func(task api.Task) draw.Line { return draw.Plain(subject(task)) }},
 		{Title: "Task", Width: 12, Grow: 2, Cell: func(task api.Task) draw.Line { return draw.Plain(task.Title) }},
-		{Title: "Model", Width: 16, Grow: 1, Drop: 3, Cell: func(task api.Task) draw.Line { return draw.Faint(cmp.Or(task.ModelTitle, task.Model)) }},
-		{Title: "From", Width: 9, Drop: 2, Cell: func(task api.Task) draw.Line { return draw.Faint(task.Initiator) }},
+		{Title: "Model", Width: 16, Grow: 1, Drop: 4, Cell: func(task api.Task) draw.Line { return draw.Faint(cmp.Or(task.ModelTitle, task.Model)) }},
+		{Title: "From", Width: 9, Drop: 3, Cell: func(task api.Task) draw.Line { return draw.Faint(task.Initiator) }},
 		{Title: "With", Width: 11, Drop: 1, Cell: holder},
+		{Title: "Due", Width: 8, Drop: 2, Right: true, Cell: s.due},
 		{Title: "Age", Width: 6, Right: true, Cell: func(task api.Task) draw.Line {
 			return draw.Join(flags(task), draw.Faint(fmt.Sprintf("%4s", s.session.Age(task.Created))))
 		}},
 	}
 }
 
-// flags marks a row that was edited, or that has a priority out of the ordinary.
+func (s *screen) due(task api.Task) draw.Line {
+	switch {
+	case task.Due == nil:
+		return nil
+	case task.Overdue:
+		return draw.Bad(text.Age(s.session.Now().Sub(*task.Due)) + " late")
+	default:
+		return draw.Faint("in " + text.Age(s.session.Now().Sub(*task.Due)))
+	}
+}
+
+// flags marks a row that was edited, and one that is overdue or else has a priority out of the ordinary.
 func flags(task api.Task) draw.Line {
 	var line draw.Line
 	switch strings.ToLower(task.Priority) {
@@ -69,6 +82,9 @@ func flags(task api.Task) draw.Line {
 		line = draw.Bad("↑")
 	case "low":
 		line = draw.Faint("↓")
+	}
+	if task.Overdue {
+		line = draw.Bad("!")
 	}
 	if task.Changed {
 		line = draw.Join(line, draw.Warn("Δ"))

@@ -17,7 +17,8 @@ const noGroups = "nothing"
 func (s *screen) views() []ui.Action {
 	return []ui.Action{
 		{Keys: "f", Name: "filter", Help: "Show one model's or one step's tasks", Run: s.askFilter},
-		{Keys: "s", Name: "sort", Help: "Sort by age, model, step, priority or any variable", Run: func() {
+		{Keys: "!", Name: "overdue", Help: "Show only the overdue tasks, or all", Run: s.change(func() { s.query.Overdue = !s.query.Overdue })},
+		{Keys: "s", Name: "sort", Help: "Sort by age, due time, model, step, priority or any variable", Run: func() {
 			s.pickKey("Sort by", nil, func(key string) { s.query.Sort, s.query.Reverse = key, false })
 		}},
 		{Keys: "S", Name: "reverse", Help: "Reverse the order", Run: s.change(func() { s.query.Reverse = !s.query.Reverse })},
@@ -56,7 +57,7 @@ func (s *screen) group(task api.Task) string {
 }
 
 func (s *screen) pickKey(title string, more []string, picked func(key string)) {
-	keys := slices.Concat([]string{"age", "priority", "model", "step", "payload", "assignee", "initiator"}, more)
+	keys := slices.Concat([]string{"age", "due", "priority", "model", "step", "payload", "assignee", "initiator"}, more)
 	variables := map[string]bool{}
 	for _, task := range s.Loaded() {
 		for name := range task.Variables {
@@ -89,10 +90,14 @@ func (s *screen) askFilter() {
 	})
 }
 
-func (s *screen) clearFilter() { s.query.Model, s.query.Step = "", "" }
+func (s *screen) clearFilter() { s.query.Model, s.query.Step, s.query.Overdue = "", "", false }
 
 func (s *screen) describeFilter() string {
-	return draw.Dotted(draw.Plain(s.query.Model), draw.Plain(s.query.Step)).String()
+	var overdue draw.Line
+	if s.query.Overdue {
+		overdue = draw.Plain("overdue")
+	}
+	return draw.Dotted(overdue, draw.Plain(s.query.Model), draw.Plain(s.query.Step)).String()
 }
 
 func (s *screen) describeOrder() string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
@@ -17,6 +18,9 @@ import (
 
 // inputPrefix keeps a model's inputs apart from the form's own fields.
 const inputPrefix = "input:"
+
+// commentInput is filled from the form's own comment, so that nobody is asked for one twice.
+const commentInput = inputPrefix + "comment"
 
 // PickModel offers the models that the user may start.
 func PickModel(s *ui.Session, title string, picked func(api.Model)) {
@@ -41,12 +45,14 @@ func Workflow(s *ui.Session, model api.Model, payloads []string, started func(ap
 	if len(payloads) == 0 {
 		form.Fields = []widget.Field{{Name: "payload", Required: true, Hint: "a path such as /content/site/page, or a URL"}}
 	}
-	form.Fields = append(append(form.Fields, inputFields(model)...), widget.Field{Name: "comment", Type: widget.CommentField, Hint: "optional; reviewers see it"})
+	inputs := slices.DeleteFunc(inputFields(model), func(field widget.Field) bool { return field.Name == commentInput })
+	form.Fields = append(append(form.Fields, inputs...), widget.Field{Name: "comment", Type: widget.CommentField, Hint: "optional; reviewers see it"})
 	if s.Who.Admin {
 		form.Others = []widget.FormAction{{Keys: "ctrl+o", Name: "override", Run: func(widget.Values) { askOverride(s, &override) }}}
 	}
 	done := map[string]bool{} // so that submitting again after a refusal starts none twice
 	widget.Ask(s, form, func(values widget.Values) ui.Job[api.Instance] {
+		values[commentInput] = values["comment"]
 		request := api.StartRequest{Model: model.ID, Comment: values["comment"], Variables: variables(model, values), Override: override, NoWait: true}
 		if len(payloads) > 0 {
 			return startEach(request, payloads, done)

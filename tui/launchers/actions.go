@@ -14,6 +14,7 @@ glob: /content/my-site/.*
 model: request_for_activation
 conditions: []
 exclude: []
+# For set times, write schedule and query in place of event, node_type and glob.
 `
 
 func (s *screen) Actions() []ui.Action {

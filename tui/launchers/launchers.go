@@ -31,8 +31,8 @@ func newScreen(session *ui.Session) ui.Screen {
 		Columns: []widget.Column[api.Launcher]{
 			{Title: "Launcher", Width: 18, Grow: 2, Cell: func(l api.Launcher) draw.Line { return draw.Plain(l.ID) }},
 			{Title: "State", Width: 10, Cell: state},
-			{Title: "When", Width: 8, Cell: func(l api.Launcher) draw.Line { return draw.Plain(l.Event) }},
-			{Title: "Glob", Width: 16, Grow: 3, Drop: 2, Path: true, Cell: func(l api.Launcher) draw.Line { return draw.Faint(l.Glob) }},
+			{Title: "When", Width: 9, Cell: func(l api.Launcher) draw.Line { return draw.Plain(l.Event) }},
+			{Title: "Glob", Width: 16, Grow: 3, Drop: 2, Path: true, Cell: func(l api.Launcher) draw.Line { return draw.Faint(l.Selection()) }},
 			{Title: "Starts", Width: 14, Grow: 2, Drop: 1, Cell: func(l api.Launcher) draw.Line { return draw.Plain(l.Model) }},
 		},
 	}, widget.Details[api.Launcher, api.Launcher]{
@@ -48,7 +48,7 @@ func newScreen(session *ui.Session) ui.Screen {
 }
 
 func fetch(search string, _ api.Paging) ui.Job[api.Page[api.Launcher]] {
-	return widget.Whole(ui.Call(api.ListLaunchers, api.None{}), search, func(l api.Launcher) string { return l.ID + " " + l.Glob + " " + l.Model })
+	return widget.Whole(ui.Call(api.ListLaunchers, api.None{}), search, func(l api.Launcher) string { return l.ID + " " + l.Selection() + " " + l.Model })
 }
 
 func state(l api.Launcher) draw.Line {
@@ -66,11 +66,21 @@ func state(l api.Launcher) draw.Line {
 
 func (s *screen) drawLauncher(l api.Launcher, width int) draw.Block {
 	list := func(names []string) draw.Line { return draw.Plain(strings.Join(names, ", ")) }
+	when, next, last := "a "+cmp.Or(l.NodeType, "node")+" is "+l.Event, "", ""
+	if l.NextRun != nil {
+		when, next = l.Timetable(), s.session.When(*l.NextRun)
+	}
+	if l.LastRun != nil {
+		last = s.session.When(l.LastRun.Time) + ": " + l.LastRun.Summary()
+	}
 	return draw.Facts(width,
 		draw.Fact{Label: "Never fires", Value: draw.Warn(l.Idle)},
 		draw.Fact{Label: "Warning", Value: draw.Bad(strings.Join(l.Warnings, "; "))},
 		draw.Fact{Label: "Starts", Value: draw.Strong(l.Model)},
-		draw.Fact{Label: "When", Value: draw.Plain("a " + cmp.Or(l.NodeType, "node") + " is " + l.Event)},
+		draw.Fact{Label: "When", Value: draw.Plain(when)},
+		draw.Fact{Label: "Next run", Value: draw.Plain(next)},
+		draw.Fact{Label: "Last run", Value: draw.Plain(last)},
+		draw.Fact{Label: "Query", Value: draw.Plain(l.Query)},
 		draw.Fact{Label: "Glob", Value: draw.Plain(l.Glob)},
 		draw.Fact{Label: "Conditions", Value: draw.Plain(strings.Join(l.Conditions, " and "))},
 		draw.Fact{Label: "Exclude", Value: list(l.Exclude)},

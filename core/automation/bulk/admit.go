@@ -4,6 +4,7 @@ import (
 	"iter"
 	"log/slog"
 
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
@@ -87,6 +88,14 @@ func (r *Run) origin(item Item) flow.Instance {
 	return flow.Instance{Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers, Override: r.Override, Run: r.ID}
 }
 
+// variables returns the run's, with a payload's own over them.
+func (r *Run) variables(item Item) data.Map {
+	if item.Variables == nil {
+		return r.Variables
+	}
+	return r.Variables.With(item.Variables)
+}
+
 // begin takes an instance that failed up where it was, and otherwise starts one.
 func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
 	if run.Runner != Engine {
@@ -102,7 +111,7 @@ func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
 		}
 		origin := run.origin(item)
 		origin.Item = item.Number
-		_, err = l.Start(version, origin, flow.Start{Variables: run.Variables})
+		_, err = l.Start(version, origin, flow.Start{Variables: run.variables(item)})
 		return err
 	})
 	if err == nil || isOutage(err) {

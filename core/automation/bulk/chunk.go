@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -32,9 +33,10 @@ const chunkSize = 64
 
 // pathChunk is part of the frozen selection.
 type pathChunk struct {
-	Run    uint64
-	Number int
-	Paths  []string
+	Run       uint64
+	Number    int
+	Paths     []string
+	Variables []data.Map // of each payload; nil in a run whose payloads have none of their own
 }
 
 // statusChunk holds what has become of a pathChunk's payloads. It is a record of its own, so that a
@@ -69,16 +71,17 @@ var (
 
 // Item is one of a run's payloads.
 type Item struct {
-	Number   int
-	Payload  string
-	Status   Status
-	Instance uint64 // 0 without one
+	Number    int
+	Payload   string
+	Status    Status
+	Instance  uint64   // 0 without one
+	Variables data.Map // its own, from the list's further columns
 }
 
-func freeze(tx *storage.Tx, run uint64, payloads []string) {
+func freeze(tx *storage.Tx, run uint64, payloads []string, own OwnVariables) {
 	for number := 0; number*chunkSize < len(payloads); number++ {
 		paths := payloads[number*chunkSize : min((number+1)*chunkSize, len(payloads))]
-		pathChunks.Insert(tx, &pathChunk{Run: run, Number: number, Paths: slices.Clone(paths)})
+		pathChunks.Insert(tx, &pathChunk{Run: run, Number: number, Paths: slices.Clone(paths), Variables: own.of(paths)})
 		statusChunks.Insert(tx, &statusChunk{Run: run, Number: number, States: make([]itemState, len(paths))})
 	}
 }
@@ -87,7 +90,11 @@ func (s *statusChunk) items(r storage.Reader) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		paths := pathChunks.Get(r, chunkKey(s.Run, s.Number))
 		for i := 0; paths != nil && i < len(s.States); i++ {
-			if !yield(Item{Number: s.Number*chunkSize + i, Payload: paths.Paths[i], Status: s.States[i].Status, Instance: s.States[i].Instance}) {
+			item := Item{Number: s.Number*chunkSize + i, Payload: paths.Paths[i], Status: s.States[i].Status, Instance: s.States[i].Instance}
+			if i < len(paths.Variables) {
+				item.Variables = paths.Variables[i]
+			}
+			if !yield(item) {
 				return
 			}
 		}

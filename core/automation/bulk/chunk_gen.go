@@ -4,6 +4,7 @@ package bulk
 
 import (
 	"github.com/tinylib/msgp/msgp"
+	"github.com/wftui/wftui/core/data"
 )
 
 // MarshalMsg implements msgp.Marshaler
@@ -112,13 +113,21 @@ func (z *itemState) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *pathChunk) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
+	// array header, size 4
+	o = append(o, 0x94)
 	o = msgp.AppendUint64(o, z.Run)
 	o = msgp.AppendInt(o, z.Number)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Paths)))
 	for za0001 := range z.Paths {
 		o = msgp.AppendString(o, z.Paths[za0001])
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Variables)))
+	for za0002 := range z.Variables {
+		o, err = z.Variables[za0002].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Variables", za0002)
+			return
+		}
 	}
 	return
 }
@@ -169,6 +178,27 @@ func (z *pathChunk) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0003 uint32
+		zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Variables")
+			return
+		}
+		if cap(z.Variables) >= int(zb0003) {
+			z.Variables = (z.Variables)[:zb0003]
+		} else {
+			z.Variables = make([]data.Map, zb0003)
+		}
+		for za0002 := range z.Variables {
+			bts, err = z.Variables[za0002].UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Variables", za0002)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -186,6 +216,10 @@ func (z *pathChunk) Msgsize() (s int) {
 	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.ArrayHeaderSize
 	for za0001 := range z.Paths {
 		s += msgp.StringPrefixSize + len(z.Paths[za0001])
+	}
+	s += msgp.ArrayHeaderSize
+	for za0002 := range z.Variables {
+		s += z.Variables[za0002].Msgsize()
 	}
 	return
 }

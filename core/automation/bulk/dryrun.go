@@ -30,7 +30,7 @@ type Forecast struct {
 // DryRun runs a model on a payload and stores nothing.
 func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run *Run, item Item) (Forecast, error) {
 	p, skipped, err := e.DryRun(ctx, engine.EphemeralRun{
-		Version: version, Origin: run.origin(item), Variables: run.Variables, Key: "dry-" + strconv.Itoa(item.Number),
+		Version: version, Origin: run.origin(item), Variables: run.variables(item), Key: "dry-" + strconv.Itoa(item.Number),
 	})
 	if err != nil {
 		if isOutage(err) {

@@ -27,7 +27,7 @@ func (d *driver) prepare(change *engine.Change, run *Run, items []Item) (jobs []
 	keyPrefix := strconv.FormatInt(run.Started.UnixMilli(), 36) + "-r" + strconv.FormatUint(run.ID, 10) + "-"
 	for _, item := range items {
 		request := engine.EphemeralRun{
-			Version: version, Origin: run.origin(item), Variables: run.Variables, Key: keyPrefix + strconv.Itoa(item.Number),
+			Version: version, Origin: run.origin(item), Variables: run.variables(item), Key: keyPrefix + strconv.Itoa(item.Number),
 		}
 		if (ledger{change, run.ID}).state(item.Number).HasFailed {
 			request.From = FailureOf(change.Tx, run.ID, item.Number).Lineage

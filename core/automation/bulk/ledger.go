@@ -117,19 +117,23 @@ func Track(change *engine.Change, before, after *flow.Instance) error {
 }
 
 // Create stores a run that has been checked, with its frozen selection. Manager.Drive then works it.
-func Create(change *engine.Change, plan Plan, initiator flow.Person, payloads []string) uint64 {
+func Create(change *engine.Change, plan Plan, initiator flow.Person, payloads []string, own OwnVariables) uint64 {
 	run := &Run{ID: runIDs.Next(change.Tx), Plan: plan, Initiator: initiator, Started: change.Now, Total: len(payloads)}
 	run.resume(change.Now)
 	run.updateState(change.Now)
 	Runs.Insert(change.Tx, run)
-	freeze(change.Tx, run.ID, payloads)
+	freeze(change.Tx, run.ID, payloads, own)
 	return run.ID
 }
 
 // Payloads returns a run's frozen selection.
-func Payloads(r storage.Reader, run uint64) (payloads []string) {
+func Payloads(r storage.Reader, run uint64) (payloads []string, own OwnVariables) {
+	own = OwnVariables{}
 	for item := range Items(r, run, 0) {
 		payloads = append(payloads, item.Payload)
+		if item.Variables != nil {
+			own[item.Payload] = item.Variables
+		}
 	}
-	return payloads
+	return payloads, own
 }

@@ -28,7 +28,7 @@ type row struct {
 // ReadList reads payloads from a text with one on each line, or from a CSV table or an xlsx workbook with a
 // column of them. Blank lines, # comments and the headings above the first payload are passed over.
 // An address copied from a browser stands for its page.
-func ReadList(file io.Reader, exists func(path string) bool) ([]string, error) {
+func ReadList(file io.Reader, exists func(path string) bool) (*List, error) {
 	whole, err := io.ReadAll(io.LimitReader(text.Decode(file), MaxListBytes+1))
 	if err != nil {
 		return nil, err
@@ -54,7 +54,13 @@ func ReadList(file io.Reader, exists func(path string) bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return payloadsIn(rows, column, exists)
+	list := &List{}
+	if last := len(headings) - 1; last >= 0 && column < len(headings[last].cells) {
+		list.headings, list.rows = headings[last].cells, rows
+		list.headings[column] = ""
+	}
+	list.Payloads, err = payloadsIn(rows, column, exists)
+	return list, err
 }
 
 // textRows reads a text as a table if it is one. Since names may hold commas, exists decides whether

@@ -3,6 +3,7 @@ package bulk_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestReadListAsPeopleSaveIt(t *testing.T) {
 		"semicolons":       "sep=;\nPages to fix;;\n;;\nNo;PATH;Template\n1;/site/a;/conf/x\n2;/site/b, c.pdf;/conf/x\n",
 		"tabs, no heading": "/site/a\tA\n/site/b, c.pdf\tB\n",
 	} {
-		got, err := bulk.ReadList(strings.NewReader(file), func(path string) bool { return slices.Contains(want, path) })
+		got, err := readPayloads(strings.NewReader(file), func(path string) bool { return slices.Contains(want, path) })
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s gave %q, %v", name, got, err)
 		}
@@ -43,7 +44,7 @@ func TestReadListNamesTheMistake(t *testing.T) {
 		"n,path\n1,/a\n2,\n":   "line 3 has no path in column 2",
 		"/site/a\n/site/../..": "line 2",
 	} {
-		if _, err := bulk.ReadList(strings.NewReader(file), func(string) bool { return false }); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := readPayloads(strings.NewReader(file), func(string) bool { return false }); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gave %v, want %q", file, err, want)
 		}
 	}
@@ -68,7 +69,7 @@ func TestAnAddressFromABrowserStandsForItsPage(t *testing.T) {
 		host + "/content/elsewhere.html":                                      host + "/content/elsewhere.html",
 		host + "/":                                                            host + "/",
 	} {
-		if got, err := bulk.ReadList(strings.NewReader(address), exists); err != nil || !slices.Equal(got, []string{want}) {
+		if got, err := readPayloads(strings.NewReader(address), exists); err != nil || !slices.Equal(got, []string{want}) {
 			t.Errorf("%s gave %q, %v", address, got, err)
 		}
 	}
@@ -81,7 +82,7 @@ func TestAWorkbookIsReadAsItIsShown(t *testing.T) {
 		if err := errors.Join(append(edits, err)...); err != nil {
 			t.Fatal(err)
 		}
-		return bulk.ReadList(file, func(string) bool { return false })
+		return readPayloads(file, func(string) bool { return false })
 	}
 	_, err := book.NewSheet("Pages")
 	got, err := read(err, book.SetCellStr("Sheet1", "A1", "Notes"), book.SetCellStr("Pages", "A1", "Pages to fix"),
@@ -95,4 +96,12 @@ func TestAWorkbookIsReadAsItIsShown(t *testing.T) {
 	if _, err := read(book.SetCellStr("Sheet1", "A2", "/site/done")); !strings.Contains(fmt.Sprint(err), `"Sheet1" and "Pages" both hold paths`) {
 		t.Errorf("two lists gave %v", err)
 	}
+}
+
+func readPayloads(file io.Reader, exists func(path string) bool) ([]string, error) {
+	list, err := bulk.ReadList(file, exists)
+	if err != nil {
+		return nil, err
+	}
+	return list.Payloads, nil
 }

@@ -23,7 +23,7 @@ func isWorkbook(file []byte) bool {
 // workbookRows returns the rows of the one sheet that holds paths. It takes a list as it is shown, without
 // hidden sheets or the rows that a filter hides.
 func workbookRows(file []byte) (found []row, err error) {
-	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: MaxListBytes})
+	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: MaxListBytes, ShortDatePattern: "yyyy-mm-dd"})
 	if err != nil || book.SheetCount == 0 {
 		return nil, fault.Invalid.New("this is not an xlsx workbook that can be read; save the spreadsheet as xlsx without a password, or as CSV")
 	}
@@ -56,7 +56,7 @@ func sheetRows(book *excelize.File, sheet string) (rows []row, err error) {
 	defer cursor.Close()
 	for line := 1; cursor.Next(); line++ {
 		hidden := cursor.GetRowOpts().Hidden
-		cells, err := cursor.Columns(excelize.Options{RawCellValue: true})
+		cells, err := cursor.Columns()
 		if err != nil {
 			return nil, err
 		}

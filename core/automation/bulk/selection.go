@@ -17,8 +17,8 @@ func Select(hits iter.Seq2[string, error], relative string) (payloads []string, 
 	}
 	seen := map[string]struct{}{}
 	for payload, err := range hits {
-		if err == nil && relative != "" && !engine.IsURL(payload) {
-			payload, err = content.CleanPath(path.Join(payload, relative))
+		if err == nil {
+			payload, err = applyRelative(payload, relative)
 		}
 		if err != nil {
 			return nil, err
@@ -32,6 +32,13 @@ func Select(hits iter.Seq2[string, error], relative string) (payloads []string, 
 		payloads, seen[payload] = append(payloads, payload), struct{}{}
 	}
 	return payloads, nil
+}
+
+func applyRelative(hit, relative string) (string, error) {
+	if relative == "" || engine.IsURL(hit) {
+		return hit, nil
+	}
+	return content.CleanPath(path.Join(hit, relative))
 }
 
 // Listed gives a list's payloads as hits.

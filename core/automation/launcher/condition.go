@@ -42,10 +42,14 @@ func compileCondition(written string) (condition, error) {
 	return c, nil
 }
 
-// actual finds the property on a node or else, as for a page, on its jcr:content.
+// actual finds the property on a node or else, as for a page, on its jcr:content. On a jcr:content itself, the
+// path may start at the page, as AEM's guides write it.
 func (c *condition) actual(n *content.Node) (content.Value, bool) {
-	for _, from := range []*content.Node{n, n.Body()} {
-		holder := from.Find(c.node)
+	holders := [3]*content.Node{n.Find(c.node), n.Body().Find(c.node)}
+	if first, rest, _ := strings.Cut(c.node, "/"); first == content.ContentName && n.Name == content.ContentName {
+		holders[2] = n.Find(rest)
+	}
+	for _, holder := range holders {
 		if holder == nil {
 			continue
 		}

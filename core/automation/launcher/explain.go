@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -29,7 +30,7 @@ type Outcome struct {
 }
 
 // Explain tests every launcher against a clean path.
-func (s Site) Explain(r storage.Reader, path string) (explanations []Explanation) {
+func (s Site) Explain(ctx context.Context, r storage.Reader, path string) (explanations []Explanation) {
 	payload, _ := content.Split(path)
 	last := lastLaunches(r, payload)
 	for _, l := range All(r) {
@@ -38,7 +39,9 @@ func (s Site) Explain(r storage.Reader, path string) (explanations []Explanation
 		if held := skips.Get(r, key); held != nil && !held.Time.Before(e.Last.Time) {
 			e.Last = Outcome{Time: held.Time, By: held.By, Reason: held.Reason}
 		}
-		if e.Reason == "" {
+		if e.Reason == "" && l.Event == Scheduled {
+			e.Fires, e.Reason = l.explainSchedule(ctx, r, payload)
+		} else if e.Reason == "" {
 			e.Fires, e.Reason = mustCompile(l).explain(path, repository.Node(r, payload))
 		}
 		if open := reviews.Get(r, key); e.Fires && open != nil {

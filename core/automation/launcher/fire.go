@@ -17,6 +17,11 @@ func Attach(e *engine.Engine, site Site) []scheduler.Worker {
 	return cleanupWorkers(e)
 }
 
+// RunSchedules returns the worker that runs the scheduled launchers.
+func RunSchedules(e *engine.Engine, site Site) scheduler.Worker {
+	return dueLaunchers.Run(e.Env, timetable{engine: e, site: site}.runDue)
+}
+
 // trigger is the engine.Launcher. Only the commit loop uses it.
 type trigger struct {
 	site       Site
@@ -37,7 +42,7 @@ func (t *trigger) listening(r storage.Reader) bool {
 	if current := generations.Get(r, ""); current != t.generation {
 		t.rules = nil
 		for _, l := range All(r) {
-			if t.site.Idle(l) == "" {
+			if l.Event != Scheduled && t.site.Idle(l) == "" {
 				t.rules = append(t.rules, mustCompile(l))
 			}
 		}

@@ -87,6 +87,84 @@ func (z *firing) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *openReview) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 3
+	o = append(o, 0x93)
+	o = msgp.AppendString(o, z.Launcher)
+	o = msgp.AppendString(o, z.Payload)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Instances)))
+	for za0001 := range z.Instances {
+		o = msgp.AppendUint64(o, z.Instances[za0001])
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *openReview) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Launcher, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Launcher")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Payload, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Payload")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Instances")
+			return
+		}
+		if cap(z.Instances) >= int(zb0002) {
+			z.Instances = (z.Instances)[:zb0002]
+		} else {
+			z.Instances = make([]uint64, zb0002)
+		}
+		for za0001 := range z.Instances {
+			z.Instances[za0001], bts, err = msgp.ReadUint64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Instances", za0001)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *openReview) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Launcher) + msgp.StringPrefixSize + len(z.Payload) + msgp.ArrayHeaderSize + (len(z.Instances) * (msgp.Uint64Size))
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z *skip) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 5
@@ -163,83 +241,5 @@ func (z *skip) UnmarshalMsg(bts []byte) (o []byte, err error) {
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *skip) Msgsize() (s int) {
 	s = 1 + msgp.StringPrefixSize + len(z.Launcher) + msgp.StringPrefixSize + len(z.Payload) + msgp.TimeSize + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Reason)
-	return
-}
-
-// MarshalMsg implements msgp.Marshaler
-func (z *openReview) MarshalMsg(b []byte) (o []byte, err error) {
-	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
-	o = msgp.AppendString(o, z.Launcher)
-	o = msgp.AppendString(o, z.Payload)
-	o = msgp.AppendArrayHeader(o, uint32(len(z.Instances)))
-	for za0001 := range z.Instances {
-		o = msgp.AppendUint64(o, z.Instances[za0001])
-	}
-	return
-}
-
-// UnmarshalMsg implements msgp.Unmarshaler
-func (z *openReview) UnmarshalMsg(bts []byte) (o []byte, err error) {
-	var zb0001 uint32
-	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
-	if err != nil {
-		err = msgp.WrapError(err)
-		return
-	}
-	for zb0001 > 0 {
-		z.Launcher, bts, err = msgp.ReadStringBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Launcher")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		z.Payload, bts, err = msgp.ReadStringBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Payload")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		var zb0002 uint32
-		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Instances")
-			return
-		}
-		if cap(z.Instances) >= int(zb0002) {
-			z.Instances = (z.Instances)[:zb0002]
-		} else {
-			z.Instances = make([]uint64, zb0002)
-		}
-		for za0001 := range z.Instances {
-			z.Instances[za0001], bts, err = msgp.ReadUint64Bytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Instances", za0001)
-				return
-			}
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		for ; zb0001 > 0; zb0001-- {
-			bts, err = msgp.Skip(bts)
-			if err != nil {
-				err = msgp.WrapError(err)
-				return
-			}
-		}
-	}
-	o = bts
-	return
-}
-
-// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *openReview) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Launcher) + msgp.StringPrefixSize + len(z.Payload) + msgp.ArrayHeaderSize + (len(z.Instances) * (msgp.Uint64Size))
 	return
 }

@@ -1,4 +1,4 @@
-// Package launcher starts workflows when content changes, and explains why it did or did not.
+// Package launcher starts workflows when content changes or on a schedule, and explains why it did or did not.
 //
 // A Launcher is what is stored, and a rule is its compiled form, which matches without any I/O.
 // Attach has the rules take part in each commit of the engine.
@@ -15,7 +15,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Launcher
+//msgp:vartuple Launcher Run
 //msgp:ignore Site
 //msgp:newtime
 //msgp:timezone utc
@@ -28,6 +28,9 @@ const (
 	Created  Event = "created"
 	Modified Event = "modified" // the node, or anything below it in the same document
 	Removed  Event = "removed"
+
+	// Scheduled is no change: the launcher runs a query at set times.
+	Scheduled Event = "scheduled"
 )
 
 // Launcher says which changes start a model. Its YAML form is the launcher file.
@@ -36,7 +39,7 @@ type Launcher struct {
 	Description      string   `yaml:"description,omitempty"`
 	Event            Event    `yaml:"event"`
 	NodeType         string   `yaml:"node_type,omitempty"`
-	Glob             string   `yaml:"glob"`
+	Glob             string   `yaml:"glob,omitempty"`
 	Model            string   `yaml:"model"`
 	RunModes         []string `yaml:"run_modes,omitempty,flow"`
 	Features         []string `yaml:"features,omitempty,flow"`
@@ -49,6 +52,20 @@ type Launcher struct {
 	Held    bool      `yaml:"-"` // Enabled, but switched off with all the others
 	Saved   time.Time `yaml:"-"`
 	SavedBy string    `yaml:"-"`
+
+	// Of a scheduled launcher.
+	Schedule string    `yaml:"schedule,omitempty"`
+	Timezone string    `yaml:"timezone,omitempty"`
+	Query    string    `yaml:"query,omitempty"`
+	Next     time.Time `yaml:"-"` // the occurrence that has yet to run
+	Last     Run       `yaml:"-"`
+}
+
+// Run is what a scheduled launcher did at one occurrence.
+type Run struct {
+	Time    time.Time
+	Started int // instances
+	Problem string
 }
 
 // On reports whether the launcher is enabled and not held.
@@ -66,6 +83,9 @@ func (l *Launcher) Check() error {
 
 // Warnings lists what is valid in a launcher, but probably not meant.
 func (l *Launcher) Warnings() (warnings []string) {
+	if l.Event == Scheduled {
+		return nil
+	}
 	if strings.Contains(l.Glob, "/*") {
 		warnings = append(warnings, "the glob is a regular expression, in which /* stands for any number of slashes; for any name, write /.*")
 	}

@@ -37,8 +37,8 @@ func (z Event) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Launcher) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 16
-	o = append(o, 0xdc, 0x0, 0x10)
+	// array header, size 21
+	o = append(o, 0xdc, 0x0, 0x15)
 	o = msgp.AppendString(o, z.ID)
 	o = msgp.AppendString(o, z.Description)
 	o = msgp.AppendString(o, string(z.Event))
@@ -70,6 +70,15 @@ func (z *Launcher) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.Held)
 	o = msgp.AppendTimeExt(o, z.Saved)
 	o = msgp.AppendString(o, z.SavedBy)
+	o = msgp.AppendString(o, z.Schedule)
+	o = msgp.AppendString(o, z.Timezone)
+	o = msgp.AppendString(o, z.Query)
+	o = msgp.AppendTimeExt(o, z.Next)
+	// array header, size 3
+	o = append(o, 0x93)
+	o = msgp.AppendTimeExt(o, z.Last.Time)
+	o = msgp.AppendInt(o, z.Last.Started)
+	o = msgp.AppendString(o, z.Last.Problem)
 	return
 }
 
@@ -279,6 +288,80 @@ func (z *Launcher) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Schedule, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Schedule")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Timezone, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Timezone")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Query, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Query")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Next, bts, err = msgp.ReadTimeUTCBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Next")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0008 uint32
+		zb0008, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Last")
+			return
+		}
+		for zb0008 > 0 {
+			z.Last.Time, bts, err = msgp.ReadTimeUTCBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Last", "Time")
+				return
+			}
+			if zb0008--; zb0008 == 0 {
+				break
+			}
+			z.Last.Started, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Last", "Started")
+				return
+			}
+			if zb0008--; zb0008 == 0 {
+				break
+			}
+			z.Last.Problem, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Last", "Problem")
+				return
+			}
+			if zb0008--; zb0008 == 0 {
+				break
+			}
+			for ; zb0008 > 0; zb0008-- {
+				bts, err = msgp.Skip(bts)
+				if err != nil {
+					err = msgp.WrapError(err)
+					return
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -313,6 +396,68 @@ func (z *Launcher) Msgsize() (s int) {
 	for za0005 := range z.Exclude {
 		s += msgp.StringPrefixSize + len(z.Exclude[za0005])
 	}
-	s += msgp.BoolSize + msgp.StringPrefixSize + len(z.DisabledReason) + msgp.BoolSize + msgp.TimeSize + msgp.StringPrefixSize + len(z.SavedBy)
+	s += msgp.BoolSize + msgp.StringPrefixSize + len(z.DisabledReason) + msgp.BoolSize + msgp.TimeSize + msgp.StringPrefixSize + len(z.SavedBy) + msgp.StringPrefixSize + len(z.Schedule) + msgp.StringPrefixSize + len(z.Timezone) + msgp.StringPrefixSize + len(z.Query) + msgp.TimeSize + 1 + msgp.TimeSize + msgp.IntSize + msgp.StringPrefixSize + len(z.Last.Problem)
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z Run) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 3
+	o = append(o, 0x93)
+	o = msgp.AppendTimeExt(o, z.Time)
+	o = msgp.AppendInt(o, z.Started)
+	o = msgp.AppendString(o, z.Problem)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Time, bts, err = msgp.ReadTimeUTCBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Time")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Started, bts, err = msgp.ReadIntBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Started")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Problem, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Problem")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z Run) Msgsize() (s int) {
+	s = 1 + msgp.TimeSize + msgp.IntSize + msgp.StringPrefixSize + len(z.Problem)
 	return
 }

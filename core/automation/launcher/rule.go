@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -34,8 +35,25 @@ func compile(l *Launcher, refuse func(key string, err error)) *rule {
 	}
 	check("id", checkID("launcher", l.ID))
 	check("model", checkID("model", l.Model))
+	check("run_modes", checkList(l.RunModes))
+	if l.Event == Scheduled {
+		l.checkSchedule(check)
+	} else {
+		r.compileTests(check)
+	}
+	if !valid {
+		return nil
+	}
+	return r
+}
+
+func (r *rule) compileTests(check func(key string, err error)) {
+	l := r.Launcher
 	if events := []string{string(Created), string(Modified), string(Removed)}; !slices.Contains(events, string(l.Event)) {
 		check("event", fmt.Errorf("the event is created, modified or removed, not %.80q%s", l.Event, text.DidYouMean(string(l.Event), events)))
+	}
+	if l.Schedule+l.Timezone+l.Query != "" {
+		check("event", errors.New("a launcher that reacts to changes has no schedule, timezone or query; remove those, or the event"))
 	}
 	var err error
 	r.glob, err = compileGlob(l.Glob)
@@ -46,11 +64,6 @@ func compile(l *Launcher, refuse func(key string, err error)) *rule {
 		r.conditions = append(r.conditions, c)
 	}
 	check("exclude", checkList(l.Exclude))
-	check("run_modes", checkList(l.RunModes))
-	if !valid {
-		return nil
-	}
-	return r
 }
 
 func checkID(of, id string) error {

@@ -61,6 +61,10 @@ func Save(tx *storage.Tx, l Launcher) (*Launcher, error) {
 	}
 	earlier := Launchers.Get(tx, l.ID)
 	l.Held = l.Enabled && earlier != nil && earlier.Held
+	l.Next = l.nextRun(l.Saved)
+	if earlier != nil && earlier.Schedule == l.Schedule && earlier.Timezone == l.Timezone {
+		l.Next, l.Last = earlier.Next, earlier.Last // an occurrence that is overdue stays so
+	}
 	return put(tx, l), nil
 }
 

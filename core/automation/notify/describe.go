@@ -20,6 +20,7 @@ type Describer struct {
 	Models *catalog.Catalog
 	// Command is what people type to reach the workspace, such as "ssh wf.example.com".
 	Command string
+	Zone    *time.Location // in which due times are given
 }
 
 // Instance describes a request as a whole.
@@ -47,6 +48,9 @@ func (d Describer) Step(r storage.Reader, instance *flow.Instance, token *flow.T
 	if token.Task != nil {
 		item.Holder, item.Task = Holder(r, token.Task, now), engine.VisitID(instance.ID, token.ID)
 		item.Open = d.Command + " task show " + item.Task
+		if due := token.Task.Due; !due.IsZero() {
+			item.Due, item.Overdue = due.In(d.Zone).Format("Mon 2 Jan 2006 15:04 MST"), token.Task.Overdue(now)
+		}
 	}
 	return item
 }

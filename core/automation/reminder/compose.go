@@ -88,7 +88,7 @@ func (e *Email) heading(rule Rule, group string, tasks []stalledTask) string {
 	if !slices.ContainsFunc(tasks, func(task stalledTask) bool { return task.item.Step != tasks[0].item.Step }) {
 		heading += " in " + tasks[0].item.Step
 	}
-	if rule.GroupBy == ByAssignee {
+	if rule.GroupBy == ByAssignee || rule.GroupBy == ByPerson {
 		return heading + " for " + group
 	}
 	return heading + " (" + group + ")"

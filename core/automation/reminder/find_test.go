@@ -165,3 +165,31 @@ func TestADisabledClaimantsTaskIsInTheGroupsDigest(t *testing.T) {
 	call(s, api.ChangeUser, api.ChangeUserRequest{Name: "leaver", Disabled: new(true)})
 	s.wantEmails(s.preview(""), "legal previewed a:0")
 }
+
+func TestOneRuleOverSeveralModelsSendsEachPersonOneDigest(t *testing.T) {
+	s := newSite(t, sink.Options{})
+	s.User("both", "legal", "brand")
+	s.Address("both")
+	s.Sync(`{id: brand, steps: [{participant: brand, due: 1 business day}]}`)
+	s.Sync(`{id: other, steps: [{participant: lawyer}]}`)
+	s.submit("a", "")
+	s.Start(s.Admin, "brand", s.Page("/content/b", "B"))
+	s.Start(s.Admin, "other", s.Page("/content/c", "C"))
+	s.Advance(8 * text.Day)
+	save := func(keys string) { call(s, api.SaveRule, api.RuleSource{Source: "id: legal\n" + keys}) }
+
+	save("model: [publish-approval, brand]")
+	s.wantEmails(s.preview(""), "both previewed b:8 a:8", "lawyer previewed a:8")
+	save("model: all\noverdue: true")
+	overdue := s.preview("")
+	s.wantEmails(overdue, "both previewed b:8")
+	if email := overdue.Emails[0]; !strings.Contains(email.Text, "was due Tue 2 Mar 2027 09:00 UTC") {
+		t.Errorf("the email lacks the due time:\n%s", email.Text)
+	}
+	save("model: all")
+	s.wantEmails(call(s, api.RunRule, api.RunRuleRequest{Rule: "legal"}), "both sent b:8 a:8", "lawyer sent c:8 a:8")
+	s.wantArrivals("both 1", "lawyer 1")
+
+	_, err := api.SaveRule.Call(t.Context(), s.Admin, api.RuleSource{Source: "id: legal\nmodel: [brand, brnad]"})
+	wantError(t, err, `line 2: there is no model "brnad"`)
+}

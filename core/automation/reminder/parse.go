@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -12,6 +13,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/cron"
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
@@ -26,7 +28,7 @@ const (
 
 var (
 	ruleKeys = []string{
-		"id", "model", "step", "threshold_days", "since", "group_by", "to", "cc", "cc_until", "escalate",
+		"id", "model", "step", "overdue", "threshold_days", "since", "group_by", "to", "cc", "cc_until", "escalate",
 		"schedule", "timezone", "hold", "subject", "text", "html",
 	}
 	validID = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`) // a bound here would be unrolled at every start of wftui
@@ -38,12 +40,20 @@ func (s *Reminders) Parse(r storage.Reader, source string) (Rule, error) {
 	k.Require("id", "legal")
 	k.Require("model", "publish-approval")
 	rule := Rule{
-		ID: k.Name("id"), Model: model.CanonicalID(k.Name("model")), Step: k.Name("step"),
-		ThresholdDays: k.Number("threshold_days", defaultThreshold, MaxThresholdDays),
-		GroupBy:       cmp.Or(k.Name("group_by"), defaultGroupBy),
-		To:            k.Names("to"), Cc: k.Names("cc"), Hold: k.Flag("hold"),
+		ID: k.Name("id"), Step: k.Name("step"),
+		OnlyOverdue: k.Flag("overdue"),
+		To:          k.Names("to"), Cc: k.Names("cc"), Hold: k.Flag("hold"),
 		Template: mail.Content{Subject: readTemplate(k, "subject", mail.Subject), Text: readTemplate(k, "text", mail.Text), HTML: readTemplate(k, "html", mail.HTML)},
 	}
+	rule.readModels(r, k)
+	threshold, groupBy := defaultThreshold, defaultGroupBy
+	if rule.OnlyOverdue {
+		threshold = 0
+	}
+	if rule.coversSeveral() {
+		groupBy = ByPerson
+	}
+	rule.ThresholdDays, rule.GroupBy = k.Number("threshold_days", threshold, MaxThresholdDays), cmp.Or(k.Name("group_by"), groupBy)
 	if rule.ID != "" && (utf8.RuneCountInString(rule.ID) > 100 || !validID.MatchString(rule.ID)) {
 		k.Refuse(k.Line("id"), fmt.Errorf("%.120q cannot be a rule's id; use up to 100 letters, digits, _ - and dots", rule.ID))
 	}
@@ -57,6 +67,24 @@ func (s *Reminders) Parse(r storage.Reader, source string) (Rule, error) {
 		k.Refuse(k.Line(key), err)
 	}
 	return rule, k.Problems().Err()
+}
+
+// readModels takes the word all for a model's id if there is such a model.
+func (r *Rule) readModels(store storage.Reader, k model.Keys) {
+	names := k.Names("model")
+	for i, name := range names {
+		names[i] = model.CanonicalID(name)
+	}
+	switch {
+	case len(names) == 1 && strings.EqualFold(names[0], everyModel) && len(catalog.Versions(store, names[0])) == 0:
+		r.AllModels = true
+	case len(names) > 0:
+		slices.Sort(names)
+		names = slices.Compact(names)
+		r.Model, r.FurtherModels = names[0], names[1:]
+	case k.Has("model"):
+		k.Refuse(k.Line("model"), errors.New("name a model, a list of them, or all"))
+	}
 }
 
 func (r *Rule) setSince(word string) error {

@@ -22,6 +22,8 @@ import (
 // Words with a meaning of their own in a rule.
 const (
 	ByAssignee = "assignee"   // as GroupBy: one email for each holder of tasks
+	ByPerson   = "$person"    // as GroupBy: one email for each person, whichever of their groups hold the tasks
+	everyModel = "all"        // as the model
 	Unassigned = "unassigned" // the group of tasks that lack the property
 	Assignee   = "$assignee"  // as a recipient: those who hold the email's tasks
 )
@@ -43,6 +45,10 @@ type Rule struct {
 	Timezone      string
 	Hold          bool         // scheduled batches wait for a person
 	Template      mail.Content // the sources of the parts that it overrides
+
+	FurtherModels []string // besides Model
+	AllModels     bool     // in place of Model
+	OnlyOverdue   bool
 }
 
 // Saved is a rule with its file and how it has run.

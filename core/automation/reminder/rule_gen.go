@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Rule) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 16
-	o = append(o, 0xdc, 0x0, 0x10)
+	// array header, size 19
+	o = append(o, 0xdc, 0x0, 0x13)
 	o = msgp.AppendString(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendString(o, z.Step)
@@ -40,6 +40,12 @@ func (z *Rule) MarshalMsg(b []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Template")
 		return
 	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.FurtherModels)))
+	for za0004 := range z.FurtherModels {
+		o = msgp.AppendString(o, z.FurtherModels[za0004])
+	}
+	o = msgp.AppendBool(o, z.AllModels)
+	o = msgp.AppendBool(o, z.OnlyOverdue)
 	return
 }
 
@@ -219,6 +225,43 @@ func (z *Rule) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0005 uint32
+		zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "FurtherModels")
+			return
+		}
+		if cap(z.FurtherModels) >= int(zb0005) {
+			z.FurtherModels = (z.FurtherModels)[:zb0005]
+		} else {
+			z.FurtherModels = make([]string, zb0005)
+		}
+		for za0004 := range z.FurtherModels {
+			z.FurtherModels[za0004], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "FurtherModels", za0004)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.AllModels, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "AllModels")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.OnlyOverdue, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "OnlyOverdue")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -245,7 +288,11 @@ func (z *Rule) Msgsize() (s int) {
 	for za0003 := range z.EscalateTo {
 		s += msgp.StringPrefixSize + len(z.EscalateTo[za0003])
 	}
-	s += msgp.StringPrefixSize + len(z.Schedule) + msgp.StringPrefixSize + len(z.Timezone) + msgp.BoolSize + z.Template.Msgsize()
+	s += msgp.StringPrefixSize + len(z.Schedule) + msgp.StringPrefixSize + len(z.Timezone) + msgp.BoolSize + z.Template.Msgsize() + msgp.ArrayHeaderSize
+	for za0004 := range z.FurtherModels {
+		s += msgp.StringPrefixSize + len(z.FurtherModels[za0004])
+	}
+	s += msgp.BoolSize + msgp.BoolSize
 	return
 }
 

@@ -80,7 +80,7 @@ func meantBy(placeholder string, tasks []stalledTask) []string {
 	names := map[string]bool{}
 	for _, task := range tasks {
 		if placeholder == Assignee {
-			names[task.item.Holder] = true
+			names[task.assignee] = true
 		} else {
 			names[task.item.Initiator] = true
 		}

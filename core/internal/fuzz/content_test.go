@@ -127,8 +127,12 @@ func FuzzValueHasOneCanonicalText(f *testing.F) {
 func FuzzPathListGivesCleanPaths(f *testing.F) {
 	seed(f, "/a\r\n# note\n/b/\n", "\ufeffTitle;Path\n\"A;B\";/a\n", "url,path\nhttps://example.com/a,/a\n", "\xff\xfe/\x00a\x00")
 	f.Fuzz(func(t *testing.T, list string) {
-		payloads, err := bulk.ReadList(strings.NewReader(list), func(path string) bool { return len(path)%2 == 0 })
-		if !refused(t, err) && len(payloads) == 0 {
+		read, err := bulk.ReadList(strings.NewReader(list), func(path string) bool { return len(path)%2 == 0 })
+		if refused(t, err) {
+			return
+		}
+		payloads := read.Payloads
+		if len(payloads) == 0 {
 			t.Error("an empty list was accepted")
 		}
 		if i := slices.IndexFunc(payloads, func(payload string) bool {

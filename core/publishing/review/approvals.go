@@ -19,9 +19,15 @@ type Outdated struct {
 func (o *Outdated) Error() string { return o.Path + " has changed since it was approved" }
 
 // Refusal says that a reviewer has turned the request down, and its model has gone on all the same.
-type Refusal struct{ By Person }
+type Refusal struct {
+	By     Person
+	Failed bool // see Decision
+}
 
 func (r *Refusal) Error() string {
+	if r.Failed {
+		return "a step failed and no approval has taken its place, so nothing changes in public"
+	}
 	return cmp.Or(r.By.User, "a timeout") + " refused the request, so nothing changes in public"
 }
 
@@ -32,7 +38,7 @@ func (c Case) checkRefusals() error {
 	}
 	for _, decision := range c.Decisions {
 		if decision.Refuses && (publishes(c.Manifest) || !publishes(decision.Shown)) {
-			return &Refusal{By: decision.By}
+			return &Refusal{By: decision.By, Failed: decision.Failed}
 		}
 	}
 	return nil

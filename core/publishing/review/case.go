@@ -40,6 +40,7 @@ type Case struct {
 type Decision struct {
 	By       Person
 	Refuses  bool
+	Failed   bool // it refuses because a step has failed, and not because somebody has decided so
 	Revision string
 	Shown    *manifest.Manifest // what Revision names; nil if that is not known
 }

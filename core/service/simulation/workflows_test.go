@@ -73,6 +73,15 @@ var workflows = map[string]workflow{
 		steps:   `{or: [{when: 'props.legal != nil', steps: [` + legalTask + `]}, {default: true, steps: []}]}, ` + reviewOrRevise + ", " + activate,
 		reviews: []review{{id: "legal", approvals: 1, onlyLegal: true}, oneReview},
 	},
+	"checked": {
+		steps:   `{process: require, args: props.legal == nil, on_error: legal}, {goto: reviewers}, ` + legalTask + ", " + reviewOrRevise + ", " + activate,
+		reviews: []review{{id: "legal", approvals: 1, onlyLegal: true}, oneReview},
+	},
+	"assigned": {
+		steps: `{id: reviewers, participant: "${props.desk ?? 'reviewers'}", due: 1 business hour, timeout: {after: due, every: 2h, notify: admin}},
+  {or: [{route: Approve, steps: [` + activate + `]}, {route: Reject, steps: []}]}`,
+		reviews: []review{oneReview},
+	},
 	"nested": {steps: `{process: count}, {container: child-review}, {container: child-publish}`, counts: true, reviews: []review{oneReview}},
 	"embargo": {
 		steps: reviewOrRevise + ", " + embargo + ", " + activateWithAssets, assets: true, scheduled: true, reviews: []review{oneReview},

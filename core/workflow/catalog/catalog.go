@@ -124,6 +124,12 @@ func IDs(r storage.Reader) iter.Seq[string] {
 	}
 }
 
+// IsUntouched reports whether a model has had only its first version, and still has it.
+func IsUntouched(r storage.Reader, id string) bool {
+	head := Heads.Get(r, id)
+	return head != nil && head.Last == 1 && len(head.Versions) == 1
+}
+
 // Next returns the number that Add would give a text, and whether the latest version has it already.
 func Next(r storage.Reader, id, text string) (number int, unchanged bool) {
 	head := Heads.Get(r, id)

@@ -34,6 +34,8 @@ func (e *Engine) call(p *Proposal, in invocation) (o *outcome) {
 		o.err = step.Permanent(fault.NotFound.New("the %s %q is not installed", key.kind, key.name))
 		return o
 	}
+	h.keeper.secrets = e.Secrets
+	defer h.keeper.redact(o)
 	call, err := h.describe(in.token)
 	if err != nil {
 		o.err = step.Permanent(err)
@@ -86,7 +88,9 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 		return call, nil
 	}
 	var err error
-	call.Args, err = h.step.Args.Resolve(h.scope())
+	scope := h.scope()
+	scope.Secret = h.keeper.read
+	call.Args, err = h.step.Args.Resolve(scope)
 	return call, err
 }
 

@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -20,6 +21,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/core/workflow/workdays"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
 )
@@ -31,6 +33,8 @@ type Config struct {
 	Handlers     step.Registry
 	Roster       *cluster.Roster
 	Targets      delivery.Targets
+	Calendar     *workdays.Calendar // nil for the default
+	Secrets      Secrets
 	CallbackBase string // what a callback token is appended to; "" without an HTTP listener
 }
 
@@ -72,6 +76,7 @@ type Engine struct {
 // New returns an engine that runs only the work that its changes cause, until Recover is called and
 // its Workers are scheduled.
 func New(config Config) *Engine {
+	config.Calendar = cmp.Or(config.Calendar, workdays.Default)
 	e := &Engine{
 		Config: config, Unattended: new(WorkGroup), identities: access.Remember(config.DB),
 		instances: map[uint64]*activeInstance{}, awaited: map[uint64]*WorkGroup{}, pools: map[poolKey]*pool{}, paused: map[string]bool{},

@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/workdays"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -26,6 +27,8 @@ func (w *flowEnv) Node(m *model.Model, path string) *content.Node {
 }
 
 func (*flowEnv) Secret() string { return rand.Text() }
+
+func (w *flowEnv) Calendar() *workdays.Calendar { return w.engine.Calendar }
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.
 func (c *Change) serviceUser(m *model.Model, step *model.Step) (*access.Identity, error) {

@@ -26,6 +26,7 @@ type host struct {
 	step     *model.Step
 
 	identity *access.Identity
+	keeper   secretKeeper
 	staged   []content.Edit
 	unstaged storage.Savepoint
 }

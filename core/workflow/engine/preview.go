@@ -115,7 +115,7 @@ func (v *preview) catchUp(open *move) bool {
 	}
 	token := &v.instance.Tokens[v.position]
 	v.position++
-	if o.result.Terminate || o.step.Kind == model.Goto || !token.Deadline.IsZero() {
+	if o.result.Terminate || o.step.Kind == model.Goto || o.step.OnError != nil || !token.Deadline.IsZero() {
 		return false // it may cancel the other branches, or its deadline may seem to
 	}
 	if v.change.failureOf(o) == nil && len(o.result.Variables) > 0 && v.findToken(flow.ForCall) {

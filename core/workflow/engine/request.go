@@ -132,7 +132,7 @@ func (q *Request) decisions(family []member) (decisions []review.Decision) {
 		for _, approval := range m.Approvals {
 			if approval.Revision != "" || approval.Refuses {
 				decisions = append(decisions, review.Decision{
-					By: review.Person(approval.By), Refuses: approval.Refuses, Revision: approval.Revision, Shown: q.Kept(approval.Revision),
+					By: review.Person(approval.By), Refuses: approval.Refuses, Failed: approval.Failed, Revision: approval.Revision, Shown: q.Kept(approval.Revision),
 				})
 			}
 		}

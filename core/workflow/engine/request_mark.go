@@ -46,7 +46,7 @@ func (c *Change) keep(request *Request, m *manifest.Manifest) flow.Mark {
 }
 
 // commitOwnEdits carries out a result that changes nothing in public. The request's approvals, pins and
-// choices survive its edits, unless those bring in a reference or a withdrawal that nobody has seen.
+// choices survive its edits, unless those bring in a reference, a withdrawal or an address that nobody has seen.
 func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Result) error {
 	if len(result.Edits)+len(result.Starts)+len(result.Mails) == 0 {
 		return nil
@@ -70,7 +70,7 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		return err
 	}
 	after, to := state()
-	if from == to || reviewed && (before == nil || after == nil || after.Widens(before)) {
+	if from == to || s.MovesByExpression() || reviewed && (before == nil || after == nil || after.Widens(before)) {
 		return nil
 	}
 	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {

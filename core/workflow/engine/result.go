@@ -85,7 +85,7 @@ func (c *Change) errored(o *outcome) flow.Errored {
 	message := failure.Error()
 	return flow.Errored{
 		Call: o.Call, Message: message[:min(len(message), longestMessage)],
-		Permanent: step.IsPermanent(failure) || fault.IsPanic(failure),
+		Permanent: step.IsPermanent(failure) || fault.IsPanic(failure), Wait: step.WaitAfter(failure),
 	}
 }
 

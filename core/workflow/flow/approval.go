@@ -10,7 +10,7 @@ import (
 func (m *machine) approve(approval Approval) {
 	if approval.Approves() {
 		m.Approvals = slices.DeleteFunc(m.Approvals, func(earlier Approval) bool {
-			return earlier.Refuses && approval.By.User != "" && slices.Contains(m.model.Step(earlier.Step).Task.Appeals, m.model.Step(approval.Step))
+			return earlier.Refuses && approval.By.User != "" && slices.Contains(m.appeals(earlier), m.model.Step(approval.Step))
 		})
 		if approval.Revision != m.Pinned {
 			m.Pinned = ""

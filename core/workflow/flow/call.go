@@ -63,7 +63,7 @@ func (e Returned) apply(m *machine) error {
 	switch s := m.step(token); {
 	case s.Kind == model.Chooser && e.Result.Assignee == "":
 		return fault.Invalid.New("the chooser %s named nobody", s.Handler)
-	case s.Kind == model.Chooser:
+	case s.IsTask():
 		m.openTask(token, e.Result.Assignee)
 	case s.Kind == model.Wait:
 		m.waitUntil(token, e.Result.Until)
@@ -93,6 +93,7 @@ func (e Returned) finishStep(m *machine, token *Token) error {
 		m.awaitCallback(token, e.Result.Comment)
 		return nil
 	}
+	m.noteChoice(s, 0)
 	m.complete(token, Entry{Route: route, Comment: e.Result.Comment, Detail: e.Version})
 	if e.Result.Terminate {
 		return Terminate{Reason: fmt.Sprintf("ended by the step %q", s.ID), Comment: e.Result.Comment}.apply(m)
@@ -116,6 +117,7 @@ type Errored struct {
 	Call
 	Message   string
 	Permanent bool
+	Wait      time.Duration // at least, before the next attempt
 }
 
 func (e Errored) apply(m *machine) error {
@@ -133,6 +135,7 @@ func (e Errored) apply(m *machine) error {
 	for i := 1; i < token.Failures && backoff < maxBackoff; i++ {
 		backoff = min(2*backoff, maxBackoff)
 	}
+	backoff = max(backoff, min(e.Wait, maxBackoff))
 	token.Error, token.Due = e.Message, m.now.Add(backoff)
 	m.record(token, Entry{Kind: WillRetry, Detail: fmt.Sprintf("attempt %d of %d: %s", token.Failures, retry.Attempts, e.Message)})
 	token.call()

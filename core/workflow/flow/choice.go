@@ -8,10 +8,21 @@ import (
 
 // noteChoice remembers that the payload's content has decided a branch or a jump.
 func (m *machine) noteChoice(step *model.Step, taken int) {
-	mayPublish := m.Parent != 0 || m.model.MayPublish()
-	if step.ReadsContent() && mayPublish && m.HasContent() && m.Pinned == "" {
+	if step.ReadsContent() && m.choicesMatter() {
 		m.Choices = append(m.Choices, Choice{Step: step.ID, Taken: taken, Subject: m.env.Subject(m.Instance)})
 	}
+}
+
+// noteAssignment remembers that the payload's content has decided who approves it. Otherwise an author
+// could pick a lenient reviewer by one edit, and undo that by the next.
+func (m *machine) noteAssignment(step *model.Step, assignee string) {
+	if step.AssignsByContent() && step.Task.Approval && m.choicesMatter() {
+		m.Choices = append(m.Choices, Choice{Step: step.ID, Assignee: assignee, Subject: m.env.Subject(m.Instance)})
+	}
+}
+
+func (m *machine) choicesMatter() bool {
+	return (m.Parent != 0 || m.model.MayPublish()) && m.HasContent() && m.Pinned == ""
 }
 
 // followChoices keeps the request's own edits from reopening its choices.
@@ -44,10 +55,12 @@ func (e Reconsider) apply(m *machine) error {
 func (m *machine) chooseAgain(token *Token, subject string, present bool) bool {
 	for _, choice := range m.Choices {
 		step := m.model.Step(choice.Step)
-		if step == nil || choice.Subject == subject || present && m.stillTakes(step, choice.Taken) {
+		if step == nil || choice.Subject == subject || present && m.stillTakes(step, choice) {
 			continue
 		}
-		standing := slices.DeleteFunc(slices.Clone(m.Approvals), func(a Approval) bool { return !a.Approves() || !m.model.Step(a.Step).IsTask() })
+		standing := slices.DeleteFunc(slices.Clone(m.Approvals), func(a Approval) bool {
+			return !a.Approves() || !m.model.Step(a.Step).IsTask() || a.Step == step.ID // which goes to someone else now
+		})
 		m.record(token, Entry{Kind: Jumped, Detail: "back to " + step.ID + ", since the payload changed after it was decided there"})
 		m.Pinned = ""
 		m.jumpBack(token, step)
@@ -59,7 +72,12 @@ func (m *machine) chooseAgain(token *Token, subject string, present bool) bool {
 
 // stillTakes reports whether a step is certain to choose as it did. That is not known of a container,
 // nor of a condition that needs a call.
-func (m *machine) stillTakes(step *model.Step, taken int) bool {
+func (m *machine) stillTakes(step *model.Step, choice Choice) bool {
+	if step.AssignedBy != nil {
+		assignee, err := step.Assign(m.scope())
+		return err == nil && assignee == choice.Assignee
+	}
+	taken := choice.Taken
 	if step.Kind == model.Goto && step.Condition != nil {
 		holds, err := step.Condition.Holds(m.scope())
 		return err == nil && (holds && taken == jumpTaken || !holds && taken == jumpSkipped)

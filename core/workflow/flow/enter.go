@@ -16,10 +16,13 @@ func (m *machine) moveTo(token *Token, step *model.Step) {
 func (m *machine) enter(token *Token) {
 	step := m.step(token)
 	token.Since = m.now
-	token.arm(step)
+	if err := m.arm(token, step); err != nil {
+		m.fail(token, err.Error())
+		return
+	}
 	switch step.Kind {
 	case model.Participant:
-		m.openTask(token, step.Assignee)
+		m.findAssignee(token)
 	case model.Process, model.Chooser:
 		token.call()
 	case model.External:
@@ -63,13 +66,6 @@ func (m *machine) complete(token *Token, entry Entry) {
 	entry.Kind = StepCompleted
 	m.record(token, entry)
 	token.Wait, token.Route, token.Task = leaving, entry.Route, nil
-}
-
-// fail parks a token until an administrator retries it.
-func (m *machine) fail(token *Token, message string) {
-	m.abandon(token)
-	token.Wait, token.Error, token.Task, token.Child = ForRepair, message, nil, 0
-	m.record(token, Entry{Kind: StepFailed, Detail: message})
 }
 
 func (m *machine) end(state State, entry Entry) {

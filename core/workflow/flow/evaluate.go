@@ -14,9 +14,12 @@ import (
 // Evaluate answers a call for which Callee gives step.KindCode. It may wait for a worker process.
 func Evaluate(m *model.Model, token *Token, scope *model.Scope) (result step.Result, err error) {
 	s := m.Step(token.Step)
-	if s.Until != nil {
+	switch {
+	case s.Until != nil:
 		result.Until, err = s.Until.Time(scope)
-	} else {
+	case s.AssignedBy != nil:
+		result.Assignee, err = s.Assign(scope)
+	default:
 		result.Holds, err = conditionAt(s, token).Holds(scope)
 	}
 	if fault.CodeOf(err) == fault.Invalid { // the code's own fault

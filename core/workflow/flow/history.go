@@ -21,7 +21,12 @@ type Entry struct {
 	Revision string
 	Comment  string // in a person's or a step's words
 	Detail   string // in the engine's
+
+	Due time.Time // of the task that was opened or decided, if it had a due time
 }
+
+// Late reports whether the entry is of a task that was decided after its due time.
+func (e Entry) Late() bool { return e.Kind != TaskOpened && !e.Due.IsZero() && e.Time.After(e.Due) }
 
 // EntryKind is what an Entry records. Its numbers are stored.
 type EntryKind uint8

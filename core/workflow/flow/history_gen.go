@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 10
-	o = append(o, 0x9a)
+	// array header, size 11
+	o = append(o, 0x9b)
 	o = msgp.AppendInt64(o, toMillis(z.Time))
 	o = msgp.AppendUint8(o, uint8(z.Kind))
 	o = msgp.AppendString(o, z.Step)
@@ -25,6 +25,7 @@ func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Revision)
 	o = msgp.AppendString(o, z.Comment)
 	o = msgp.AppendString(o, z.Detail)
+	o = msgp.AppendInt64(o, toMillis(z.Due))
 	return
 }
 
@@ -125,6 +126,18 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		{
+			var zb0004 int64
+			zb0004, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Due")
+				return
+			}
+			z.Due = fromMillis(zb0004)
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -139,7 +152,7 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Entry) Msgsize() (s int) {
-	s = 1 + msgp.Int64Size + msgp.Uint8Size + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + z.By.Msgsize() + msgp.StringPrefixSize + len(z.To) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.StringPrefixSize + len(z.Comment) + msgp.StringPrefixSize + len(z.Detail)
+	s = 1 + msgp.Int64Size + msgp.Uint8Size + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + z.By.Msgsize() + msgp.StringPrefixSize + len(z.To) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.StringPrefixSize + len(z.Comment) + msgp.StringPrefixSize + len(z.Detail) + msgp.Int64Size
 	return
 }
 

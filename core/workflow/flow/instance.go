@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -92,16 +93,18 @@ type Approval struct {
 	Revision string // what was approved; "" if the step is not an approval
 	Refuses  bool   // the route turns the request down, so this is no approval
 	FourEyes bool   // as its task had it
+	Failed   bool   // nobody has refused: the step has failed, and the flow has gone on by its `on_error`
 }
 
 // Approves reports whether a manifest was approved.
 func (a Approval) Approves() bool { return a.Revision != "" && !a.Refuses }
 
-// Choice is a branch or a jump that the payload's content has decided.
+// Choice is a branch, a jump or an assignee that the payload's content has decided.
 type Choice struct {
-	Step    string
-	Taken   int    // the branch's index, or jumpTaken or jumpSkipped
-	Subject string // see Mark
+	Step     string
+	Taken    int    // the branch's index, or jumpTaken or jumpSkipped
+	Subject  string // see Mark
+	Assignee string // of a task that went to whom the content named
 }
 
 // Live reports whether the instance has not ended.
@@ -109,6 +112,11 @@ func (i *Instance) Live() bool { return i.State != Completed && i.State != Abort
 
 // HasContent reports whether the payload is a content path, and not one whose removal launched the instance.
 func (i *Instance) HasContent() bool { return i.HasPath() && i.Remains == 0 }
+
+// Priority is the variable priority, or else urgency.
+func (i *Instance) Priority() string {
+	return cmp.Or(i.Variables["priority"].String(), i.Variables["urgency"].String())
+}
 
 // Token returns the token with that id, or nil.
 func (i *Instance) Token(id int) *Token {

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	o = msgp.AppendString(o, z.Step)
 	// array header, size 2
 	o = append(o, 0x92)
@@ -20,6 +20,7 @@ func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Revision)
 	o = msgp.AppendBool(o, z.Refuses)
 	o = msgp.AppendBool(o, z.FourEyes)
+	o = msgp.AppendBool(o, z.Failed)
 	return
 }
 
@@ -106,6 +107,14 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Failed, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Failed")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -120,18 +129,19 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Approval) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize
+	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z Choice) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *Choice) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
+	// array header, size 4
+	o = append(o, 0x94)
 	o = msgp.AppendString(o, z.Step)
 	o = msgp.AppendInt(o, z.Taken)
 	o = msgp.AppendString(o, z.Subject)
+	o = msgp.AppendString(o, z.Assignee)
 	return
 }
 
@@ -168,6 +178,14 @@ func (z *Choice) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Assignee, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Assignee")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -181,8 +199,8 @@ func (z *Choice) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z Choice) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + msgp.StringPrefixSize + len(z.Subject)
+func (z *Choice) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + msgp.StringPrefixSize + len(z.Subject) + msgp.StringPrefixSize + len(z.Assignee)
 	return
 }
 
@@ -259,11 +277,11 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.PinnedAt)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Choices)))
 	for za0006 := range z.Choices {
-		// array header, size 3
-		o = append(o, 0x93)
-		o = msgp.AppendString(o, z.Choices[za0006].Step)
-		o = msgp.AppendInt(o, z.Choices[za0006].Taken)
-		o = msgp.AppendString(o, z.Choices[za0006].Subject)
+		o, err = z.Choices[za0006].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Choices", za0006)
+			return
+		}
 	}
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Carried)))
 	for za0007 := range z.Carried {
@@ -661,59 +679,25 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Choices = make([]Choice, zb0011)
 		}
 		for za0006 := range z.Choices {
-			var zb0012 uint32
-			zb0012, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			bts, err = z.Choices[za0006].UnmarshalMsg(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Choices", za0006)
 				return
-			}
-			for zb0012 > 0 {
-				z.Choices[za0006].Step, bts, err = msgp.ReadStringBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Choices", za0006, "Step")
-					return
-				}
-				if zb0012--; zb0012 == 0 {
-					break
-				}
-				z.Choices[za0006].Taken, bts, err = msgp.ReadIntBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Choices", za0006, "Taken")
-					return
-				}
-				if zb0012--; zb0012 == 0 {
-					break
-				}
-				z.Choices[za0006].Subject, bts, err = msgp.ReadStringBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Choices", za0006, "Subject")
-					return
-				}
-				if zb0012--; zb0012 == 0 {
-					break
-				}
-				for ; zb0012 > 0; zb0012-- {
-					bts, err = msgp.Skip(bts)
-					if err != nil {
-						err = msgp.WrapError(err)
-						return
-					}
-				}
 			}
 		}
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		var zb0013 uint32
-		zb0013, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		var zb0012 uint32
+		zb0012, bts, err = msgp.ReadArrayHeaderBytes(bts)
 		if err != nil {
 			err = msgp.WrapError(err, "Carried")
 			return
 		}
-		if cap(z.Carried) >= int(zb0013) {
-			z.Carried = (z.Carried)[:zb0013]
+		if cap(z.Carried) >= int(zb0012) {
+			z.Carried = (z.Carried)[:zb0012]
 		} else {
-			z.Carried = make([]Approval, zb0013)
+			z.Carried = make([]Approval, zb0012)
 		}
 		for za0007 := range z.Carried {
 			bts, err = z.Carried[za0007].UnmarshalMsg(bts)
@@ -734,13 +718,13 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			break
 		}
 		{
-			var zb0014 int64
-			zb0014, bts, err = msgp.ReadInt64Bytes(bts)
+			var zb0013 int64
+			zb0013, bts, err = msgp.ReadInt64Bytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "SuspendedAt")
 				return
 			}
-			z.SuspendedAt = fromMillis(zb0014)
+			z.SuspendedAt = fromMillis(zb0013)
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -801,7 +785,7 @@ func (z *Instance) Msgsize() (s int) {
 	}
 	s += msgp.IntSize + msgp.Uint64Size + msgp.IntSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Launcher) + msgp.Uint64Size + msgp.Uint64Size + msgp.ArrayHeaderSize + (len(z.Children) * (msgp.Uint64Size)) + msgp.StringPrefixSize + len(z.Pinned) + msgp.StringPrefixSize + len(z.PinnedAt) + msgp.ArrayHeaderSize
 	for za0006 := range z.Choices {
-		s += 1 + msgp.StringPrefixSize + len(z.Choices[za0006].Step) + msgp.IntSize + msgp.StringPrefixSize + len(z.Choices[za0006].Subject)
+		s += z.Choices[za0006].Msgsize()
 	}
 	s += msgp.ArrayHeaderSize
 	for za0007 := range z.Carried {

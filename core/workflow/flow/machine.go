@@ -11,6 +11,7 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/workdays"
 )
 
 // Env is what the machine may ask about things outside the instance.
@@ -25,6 +26,8 @@ type Env interface {
 	Covers(instance *Instance, revision, later string) bool
 	// Secret returns a text that nobody can guess.
 	Secret() string
+	// Calendar says what a business day is.
+	Calendar() *workdays.Calendar
 }
 
 // Event is something that happens to an instance.
@@ -112,6 +115,9 @@ func (m *machine) record(token *Token, entry Entry) {
 	entry.Time = m.now
 	if token != nil {
 		entry.Step, entry.Token = token.Step, token.ID
+		if token.Task != nil && (entry.Kind == TaskOpened || entry.Kind == TaskApproved || entry.Kind == StepCompleted) {
+			entry.Due = token.Task.Due
+		}
 	}
 	m.History = append(m.History, entry)
 }

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/workdays"
 )
 
 // Migrate moves an instance to Version, which is the model given to Apply. Its tokens stay the same
@@ -44,8 +46,15 @@ func (Migrate) Check(instance *Instance) error { return instance.require(Running
 
 // Plan says what the event would do, and changes nothing.
 func (e Migrate) Plan(to *model.Model, instance *Instance, now time.Time) Plan {
-	return e.carry(&machine{Instance: instance.clone(), model: to, now: now})
+	return e.carry(&machine{Instance: instance.clone(), model: to, now: now, env: planningEnv{}})
 }
+
+// planningEnv has no content and the default calendar, so a plan only estimates the deadlines that depend on those.
+// A migration asks for nothing else.
+type planningEnv struct{ Env }
+
+func (planningEnv) Node(*model.Model, string) *content.Node { return nil }
+func (planningEnv) Calendar() *workdays.Calendar            { return workdays.Default }
 
 func (e Migrate) apply(m *machine) error {
 	if err := e.Check(m.Instance); err != nil {
@@ -67,7 +76,7 @@ func (e Migrate) apply(m *machine) error {
 			m.State = Suspended
 		}
 	}
-	m.Version, m.Waited, m.Variables = e.Version, true, m.model.Variables.With(m.Variables)
+	m.Version, m.Waited = e.Version, true
 	return nil
 }
 
@@ -80,6 +89,7 @@ type migration struct {
 
 func (e Migrate) carry(m *machine) Plan {
 	g := &migration{machine: m, event: e}
+	m.Variables = m.model.Variables.With(m.Variables)
 	places := g.place()
 	if len(g.plan.Obstacles) == 0 {
 		g.carryApprovals(places)
@@ -127,7 +137,7 @@ func (g *migration) carryApprovals(places places) {
 		switch {
 		case step == nil:
 			problem = "has no counterpart"
-		case !step.IsTask() && step.Kind != model.Container:
+		case !step.IsTask() && step.Kind != model.Container && !approval.Failed:
 			problem = fmt.Sprintf("becomes %q, which is no task", step.ID)
 		case !places.past(step):
 			problem = fmt.Sprintf("becomes %q, which the instance has yet to reach", step.ID)
@@ -135,7 +145,9 @@ func (g *migration) carryApprovals(places places) {
 			approval.Step = step.ID
 			kept = append(kept, approval)
 		}
-		if problem != "" && g.binds(approval) {
+		if problem != "" && approval.Failed {
+			g.block(approval.Step, "the failure of %q keeps the request from publishing, and that step %s", approval.Step, problem)
+		} else if problem != "" && g.binds(approval) {
 			g.block(approval.Step, "%q was approved, and %s; map it to the task that should decide again if the payload changes", approval.Step, problem)
 		}
 	}
@@ -153,7 +165,7 @@ func (g *migration) carryChoices() {
 	var kept []Choice
 	for _, choice := range g.Choices {
 		if step := g.counterpart(choice.Step); step != nil {
-			kept = append(kept, Choice{Step: step.ID, Taken: noBranch, Subject: choice.Subject})
+			kept = append(kept, Choice{Step: step.ID, Taken: noBranch, Subject: choice.Subject, Assignee: choice.Assignee})
 		}
 	}
 	g.Choices, g.Carried = kept, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/core/workflow/workdays"
 )
 
 // voyage takes one instance through random versions of a model, by random events.
@@ -26,9 +27,11 @@ type voyage struct {
 }
 
 func (v *voyage) Node(*model.Model, string) *content.Node { return nil }
-func (v *voyage) Secret() string                          { return fmt.Sprint(v.Uint64()) }
-func (v *voyage) Mark(*flow.Instance) (flow.Mark, error)  { return v.mark(), nil }
-func (v *voyage) mark() flow.Mark                         { return flow.Mark{Revision: fmt.Sprint("r", v.revision)} }
+func (*voyage) Calendar() *workdays.Calendar              { return workdays.Default }
+
+func (v *voyage) Secret() string                         { return fmt.Sprint(v.Uint64()) }
+func (v *voyage) Mark(*flow.Instance) (flow.Mark, error) { return v.mark(), nil }
+func (v *voyage) mark() flow.Mark                        { return flow.Mark{Revision: fmt.Sprint("r", v.revision)} }
 
 // drafter writes a model from a seed. Noise makes each version stray from it in other places.
 type drafter struct {

@@ -18,7 +18,7 @@ func (g *migration) carryToken(token *Token, step *model.Step) {
 	case token.Moving():
 	case token.Wait == ForRepair:
 		g.note("%q stays failed until it is retried", step.ID)
-	case step.Kind.Info().Instant, step.Kind == model.Wait && token.Wait != ForTimer: // its code may be different now
+	case step.Kind.Info().Instant, step.Kind == model.Wait && token.Wait != ForTimer, step.Kind == model.Participant && token.Task == nil: // its code may be different now
 		*token = Token{ID: token.ID, Parent: token.Parent, Turn: token.Turn, Route: token.Route}
 	default:
 		g.carryWait(token, former, step)
@@ -56,13 +56,14 @@ func (g *migration) carryWait(token *Token, former, step *model.Step) {
 	case ForTask:
 		g.carryVotes(token, former, step)
 		g.carryAssignee(token, former, step)
+		g.carryDue(token, former, step)
 	default:
 	}
 }
 
 func (g *migration) carryVotes(token *Token, former, step *model.Step) {
 	task, agreeing := token.Task, map[string]int{}
-	task.Strict = step.Task.FourEyes || step.Task.Approvals > 1
+	task.Strict = isStrict(step)
 	for v := range task.Votes {
 		vote := &task.Votes[v]
 		route := step.Task.Route(vote.Route)
@@ -96,24 +97,54 @@ func (g *migration) carryAssignee(token *Token, former, step *model.Step) {
 	g.assign(token, assignee)
 }
 
+// carryDue keeps a task's due time unless the new version says something else.
+func (g *migration) carryDue(token *Token, former, step *model.Step) {
+	due := token.Task.Due
+	g.brief(token, step)
+	if former != nil && former.Task.Due.String() == step.Task.Due.String() {
+		token.Task.Due = due
+	}
+}
+
 // carryTimeouts passes over the timeouts that have fired. The next keeps its deadline if it still does the same.
 func (g *migration) carryTimeouts(token *Token, former, step *model.Step) {
-	deadline, fired := token.Deadline, token.Timeouts
-	if former == nil {
-		token.Timeouts = min(fired, len(step.Timeouts))
-	} else {
-		fired = min(fired, len(former.Timeouts))
-		token.Timeouts = spent(former.Timeouts[:fired], step.Timeouts)
+	deadline, passed := token.Deadline, min(token.Timeouts, len(step.Timeouts))
+	var next *model.Timeout
+	if former != nil {
+		var fired []model.Timeout
+		fired, next = token.progress(former)
+		passed = spent(fired, step.Timeouts)
 	}
-	switch token.arm(step); {
-	case token.Deadline.IsZero() && !deadline.IsZero():
+	if err := g.arm(token, step); err != nil {
+		g.block(token.Step, "a timeout of %q has no time: %v", step.ID, err)
+		return
+	}
+	deadlines := token.Deadlines
+	clear(deadlines[:passed])
+	for i := passed; i < len(deadlines); i++ {
+		if next != nil && sameAction(*next, step.Timeouts[i]) {
+			deadlines[i], next = deadline, nil
+		} else if !deadlines[i].IsZero() && !deadlines[i].After(g.now) {
+			g.note("a timeout of %q is overdue, and fires at once (%s)", step.ID, step.Timeouts[i])
+		}
+	}
+	token.Timeouts = passed
+	token.setDeadlines(deadlines)
+	if passed == len(deadlines) && !deadline.IsZero() {
 		g.note("%q no longer times out", step.ID)
-	case token.Deadline.IsZero():
-	case former != nil && fired < len(former.Timeouts) && sameAction(former.Timeouts[fired], step.Timeouts[token.Timeouts]):
-		token.Deadline = deadline
-	case !token.Deadline.After(g.now):
-		g.note("a timeout of %q is overdue, and fires at once (%s)", step.ID, step.Timeouts[token.Timeouts])
 	}
+}
+
+// progress returns the timeouts of a token's step that will not fire again, and the one that is next, or nil.
+func (t *Token) progress(step *model.Step) (fired []model.Timeout, next *model.Timeout) {
+	for i, deadline := range t.deadlines(step) {
+		if deadline.IsZero() {
+			fired = append(fired, step.Timeouts[i])
+		} else if next == nil && deadline.Equal(t.Deadline) {
+			next = &step.Timeouts[i]
+		}
+	}
+	return fired, next
 }
 
 // spent counts the first timeouts of a step that repeat one that has fired, or whose time came before it.
@@ -122,11 +153,17 @@ func spent(fired, timeouts []model.Timeout) int {
 	for n, timeout := range timeouts {
 		if i := slices.IndexFunc(unmatched, func(t model.Timeout) bool { return sameAction(t, timeout) }); i >= 0 {
 			unmatched = slices.Delete(unmatched, i, i+1)
-		} else if len(fired) == 0 || timeout.After > fired[len(fired)-1].After {
+		} else if len(fired) == 0 || !comesBy(timeout, fired[len(fired)-1]) {
 			return n
 		}
 	}
 	return len(timeouts)
+}
+
+// comesBy reports whether a timeout is certain to be over by the time that another fires.
+func comesBy(timeout, other model.Timeout) bool {
+	span := timeout.After.Span
+	return !span.IsZero() && timeout.Every.IsZero() && span.AtLeast() <= other.After.Span.AtLeast()
 }
 
 func sameAction(a, b model.Timeout) bool {

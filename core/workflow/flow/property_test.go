@@ -1,7 +1,6 @@
 package flow_test
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -13,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/core/workflow/workdays"
 )
 
 // play is an instance of a random model, and all the world around it.
@@ -35,6 +35,8 @@ type play struct {
 func (*play) Node(*model.Model, string) *content.Node  { return nil }
 func (p *play) Mark(*flow.Instance) (flow.Mark, error) { return p.mark(), nil }
 
+func (*play) Calendar() *workdays.Calendar { return workdays.Default }
+
 func (p *play) Secret() string {
 	p.secrets++
 	return fmt.Sprint("secret", p.secrets)
@@ -53,11 +55,19 @@ func (p *play) encoded() []byte {
 	return encoded
 }
 
+// snapshot spells the variables out, since a map is encoded in any order.
+func (p *play) snapshot() string {
+	bare := *p.instance
+	bare.Variables = nil
+	encoded, _ := bare.MarshalMsg(nil) // encoded reports the error
+	return fmt.Sprint(string(encoded), p.instance.Variables)
+}
+
 // try applies an event, and goes on from the result as a restart would read it.
 func (p *play) try(event flow.Event) error {
-	before := p.encoded()
+	before := p.snapshot()
 	next, effects, err := flow.Apply(p.model, p.instance, event, p.now, p)
-	if !bytes.Equal(before, p.encoded()) {
+	if before != p.snapshot() {
 		p.fatal("%T changed the instance that it was given", event)
 	}
 	if err != nil {
@@ -183,6 +193,11 @@ func (p *play) checkHistory() {
 			}
 			completed[entry.Token], taken[entry.Step] = true, entry.Route
 			passes[entry.Step]++
+		case flow.StepFailed:
+			if recovery := p.model.Step(entry.Step).OnError; recovery != nil {
+				taken[entry.Step] = recovery.Route.Route
+				passes[entry.Step]++
+			}
 		case flow.Jumped, flow.SteppedBack:
 			jumped = true
 		default:

@@ -52,6 +52,9 @@ func (a *author) step(id string, depth int, targets []string) string {
 		func() string {
 			return "participant: people, timeout: [{after: 1h, reassign: leads}, {after: 3h, fail: true}]"
 		},
+		func() string {
+			return `participant: "${'people'}", due: 1 business hour, timeout: {after: due, every: 2h, notify: leads}`
+		},
 		func() string { return "chooser: choose" },
 		func() string { return "external: job, poll: 1h" },
 		func() string { return "container: child" },
@@ -70,7 +73,8 @@ func (a *author) step(id string, depth int, targets []string) string {
 			func() string {
 				return fmt.Sprintf("or: [{rule: pick, steps: %s}, {default: true, steps: %s}]", branch(), branch())
 			},
-			func() string { return "participant: people, timeout: {after: 2h, route: A}, title: Routed" })
+			func() string { return "participant: people, timeout: {after: 2h, route: A}, title: Routed" },
+			func() string { return "chooser: choose, on_error: Reject, title: Routed" })
 	}
 	return kinds[a.IntN(len(kinds))]()
 }

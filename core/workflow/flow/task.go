@@ -7,6 +7,19 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
+// findAssignee begins a participant step.
+func (m *machine) findAssignee(token *Token) {
+	step := m.step(token)
+	if step.AssignedBy == nil {
+		m.openTask(token, step.Assignee)
+		return
+	}
+	assignee, err := step.Assign(m.scope())
+	if m.evaluated(token, err) {
+		m.openTask(token, assignee)
+	}
+}
+
 func (m *machine) openTask(token *Token, assignee string) {
 	var mark Mark
 	if m.HasPath() {
@@ -16,15 +29,23 @@ func (m *machine) openTask(token *Token, assignee string) {
 			return
 		}
 	}
+	step := m.step(token)
+	m.noteAssignment(step, assignee)
 	if m.reuseApprovals(token, mark) {
 		return
 	}
-	rules, assignee := m.step(token).Task, m.principal(assignee)
+	assignee = m.principal(assignee)
 	token.Wait = ForTask
-	token.Task = &Task{Pool: assignee, Opened: mark, Strict: rules.FourEyes || rules.Approvals > 1}
+	token.Task = &Task{Pool: assignee, Opened: mark, Strict: isStrict(step)}
 	m.assign(token, assignee)
-	m.record(token, Entry{Kind: TaskOpened, Revision: mark.Revision, To: assignee})
+	mistake := m.brief(token, step)
+	m.record(token, Entry{Kind: TaskOpened, Revision: mark.Revision, To: assignee, Detail: mistake})
 	m.effects.Opened = append(m.effects.Opened, token.ID)
+}
+
+// isStrict holds for a computed assignee too, who may turn out to be the author.
+func isStrict(step *model.Step) bool {
+	return step.Task.FourEyes || step.Task.Approvals > 1 || step.AssignedBy != nil
 }
 
 func (m *machine) assign(token *Token, assignee string) {
@@ -123,7 +144,7 @@ type StepBack struct{ OnTask }
 func PreviousTask(m *model.Model, instance *Instance, token *Token) (*model.Step, error) {
 	here := m.Step(token.Step)
 	for _, approval := range slices.Backward(instance.Approvals) {
-		if step := m.Step(approval.Step); step.Order < here.Order && !beside(step, here) {
+		if step := m.Step(approval.Step); !approval.Failed && step.Order < here.Order && !beside(step, here) {
 			return step, nil
 		}
 	}

@@ -3,18 +3,7 @@ package flow
 import (
 	"slices"
 	"time"
-
-	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/model"
 )
-
-// arm sets the deadline of the step's next timeout.
-func (t *Token) arm(step *model.Step) {
-	t.Deadline = time.Time{}
-	if t.Timeouts < len(step.Timeouts) {
-		t.Deadline = t.Since.Add(t.Paused + step.Timeouts[t.Timeouts].After)
-	}
-}
 
 // skipSuspension moves each deadline and delay on by the time for which the instance was suspended.
 // A wait for a set time keeps it.
@@ -26,9 +15,7 @@ func (m *machine) skipSuspension() {
 		}
 		paused := m.now.Sub(m.SuspendedAt)
 		token.Paused += paused
-		if !token.Deadline.IsZero() {
-			token.Deadline = token.Deadline.Add(paused)
-		}
+		token.putOff(m.step(token), paused)
 		if token.Wait == ForTimer && m.step(token).Until == nil {
 			token.Due = token.Due.Add(paused)
 		}
@@ -72,7 +59,7 @@ type Expire struct{ Message string }
 func (e Expire) apply(m *machine) error {
 	for t := range m.Tokens {
 		if token := &m.Tokens[t]; !token.Moving() && token.Wait != ForBranches && token.Wait != ForChild && token.Wait != ForRepair {
-			m.fail(token, e.Message)
+			m.park(token, e.Message)
 		}
 	}
 	return nil
@@ -92,14 +79,12 @@ func (m *machine) ring(token *Token, due time.Time) {
 
 func (m *machine) timeOut(token *Token) {
 	step := m.step(token)
-	timeout := step.Timeouts[token.Timeouts]
-	token.Timeouts++
-	token.arm(step)
+	timeout := m.takeTimeout(token, step)
 	m.record(token, Entry{Kind: TimedOut, To: m.principal(timeout.Reassign), Detail: timeout.String()})
 	switch {
 	case timeout.Notify != "":
 		m.effects.Notices = append(m.effects.Notices, Notice{To: m.principal(timeout.Notify), Token: token.ID, Step: step.ID, Overdue: true})
-	case timeout.Reassign != "" && token.Task == nil: // the chooser has not answered yet
+	case timeout.Reassign != "" && token.Task == nil: // its assignee is not known yet
 		m.openTask(token, timeout.Reassign)
 	case timeout.Reassign != "":
 		m.assign(token, m.principal(timeout.Reassign))
@@ -111,6 +96,6 @@ func (m *machine) timeOut(token *Token) {
 		m.abandon(token)
 		m.complete(token, Entry{Route: timeout.Route})
 	default:
-		m.fail(token, "timed out after "+text.FormatDuration(timeout.After))
+		m.fail(token, "timed out after "+timeout.After.String())
 	}
 }

@@ -36,7 +36,7 @@ type Token struct {
 	Error  string    // of the last attempt
 
 	Deadline time.Time // of the next timeout
-	Timeouts int       // how many have fired
+	Timeouts int       // how often one has fired
 
 	Turn     int    // counts the calls asked for, so that a late answer is known as such
 	Failures int    // attempts that have failed in a row
@@ -51,6 +51,8 @@ type Token struct {
 	Holder uint64 // the process that makes its call, where several share the store; the engine sets it
 
 	Paused time.Duration // for which its instance has been suspended since the visit began
+
+	Deadlines []time.Time // of each of the step's timeouts; zero for one that will not fire
 }
 
 // Task is what a token that waits for a person adds.
@@ -62,7 +64,13 @@ type Task struct {
 	Votes     []Approval // where several must agree, those who have so far
 	Strict    bool       // not everyone assigned may be able to complete it
 	ByGrant   bool       // Assignee was handed it because of a read grant, so it shows them nothing without one
+
+	Due          time.Time // zero without a due time
+	Instructions string    // if they were computed; see InstructionsOf
 }
+
+// Overdue reports whether the task's due time has passed.
+func (t *Task) Overdue(now time.Time) bool { return !t.Due.IsZero() && now.After(t.Due) }
 
 // Mark names a request's manifest at some moment. It is zero for a URL.
 type Mark struct {
@@ -85,3 +93,11 @@ func (t *Token) Alarm() time.Time {
 
 // Moving reports whether the token waits for nothing but its instance to be resumed.
 func (t *Token) Moving() bool { return t.Wait == entering || t.Wait == leaving }
+
+// DueOrDeadline returns when a token's task is due, or without a due time, when it next times out.
+func (t *Token) DueOrDeadline() time.Time {
+	if t.Task != nil && !t.Task.Due.IsZero() {
+		return t.Task.Due
+	}
+	return t.Deadline
+}

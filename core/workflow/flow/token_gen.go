@@ -3,6 +3,8 @@
 package flow
 
 import (
+	"time"
+
 	"github.com/tinylib/msgp/msgp"
 )
 
@@ -71,8 +73,8 @@ func (z Mark) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Task) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 7
-	o = append(o, 0x97)
+	// array header, size 9
+	o = append(o, 0x99)
 	o = msgp.AppendString(o, z.Assignee)
 	o = msgp.AppendString(o, z.Pool)
 	o = msgp.AppendString(o, z.ClaimedBy)
@@ -91,6 +93,8 @@ func (z *Task) MarshalMsg(b []byte) (o []byte, err error) {
 	}
 	o = msgp.AppendBool(o, z.Strict)
 	o = msgp.AppendBool(o, z.ByGrant)
+	o = msgp.AppendInt64(o, toMillis(z.Due))
+	o = msgp.AppendString(o, z.Instructions)
 	return
 }
 
@@ -206,6 +210,26 @@ func (z *Task) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		{
+			var zb0004 int64
+			zb0004, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Due")
+				return
+			}
+			z.Due = fromMillis(zb0004)
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Instructions, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Instructions")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -224,15 +248,15 @@ func (z *Task) Msgsize() (s int) {
 	for za0001 := range z.Votes {
 		s += z.Votes[za0001].Msgsize()
 	}
-	s += msgp.BoolSize + msgp.BoolSize
+	s += msgp.BoolSize + msgp.BoolSize + msgp.Int64Size + msgp.StringPrefixSize + len(z.Instructions)
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Token) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 19
-	o = append(o, 0xdc, 0x0, 0x13)
+	// array header, size 20
+	o = append(o, 0xdc, 0x0, 0x14)
 	o = msgp.AppendInt(o, z.ID)
 	o = msgp.AppendInt(o, z.Parent)
 	o = msgp.AppendString(o, z.Step)
@@ -260,6 +284,10 @@ func (z *Token) MarshalMsg(b []byte) (o []byte, err error) {
 	}
 	o = msgp.AppendUint64(o, z.Holder)
 	o = msgp.AppendDuration(o, z.Paused)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Deadlines)))
+	for za0001 := range z.Deadlines {
+		o = msgp.AppendInt64(o, toMillis(z.Deadlines[za0001]))
+	}
 	return
 }
 
@@ -451,6 +479,31 @@ func (z *Token) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0006 uint32
+		zb0006, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Deadlines")
+			return
+		}
+		if cap(z.Deadlines) >= int(zb0006) {
+			z.Deadlines = (z.Deadlines)[:zb0006]
+		} else {
+			z.Deadlines = make([]time.Time, zb0006)
+		}
+		for za0001 := range z.Deadlines {
+			{
+				var zb0007 int64
+				zb0007, bts, err = msgp.ReadInt64Bytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Deadlines", za0001)
+					return
+				}
+				z.Deadlines[za0001] = fromMillis(zb0007)
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -471,7 +524,7 @@ func (z *Token) Msgsize() (s int) {
 	} else {
 		s += z.Task.Msgsize()
 	}
-	s += msgp.Uint64Size + msgp.DurationSize
+	s += msgp.Uint64Size + msgp.DurationSize + msgp.ArrayHeaderSize + (len(z.Deadlines) * (msgp.Int64Size))
 	return
 }
 

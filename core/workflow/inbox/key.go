@@ -15,12 +15,16 @@ import (
 // ByAge is the default order: oldest first.
 const ByAge = "age"
 
-const byPriority = "priority"
+const (
+	byPriority = "priority"
+	byDue      = "due"
+)
 
 var (
 	// priorities puts the usual words for a priority in order of urgency.
 	priorities = []string{"blocker", "critical", "urgent", "highest", "high", "medium", "normal", "", "low", "lowest"}
 	ageGroups  = []string{"over a month", "over a week", "over a day", "today"}
+	dueGroups  = []string{"overdue", "within a day", "later"}
 	ageLimits  = []time.Duration{30 * text.Day, 7 * text.Day, text.Day}
 )
 
@@ -35,6 +39,8 @@ func (s *scan) value(r *row, key string) string {
 			group++
 		}
 		return ageGroups[group]
+	case byDue:
+		return s.dueGroup(r)
 	case "model":
 		return r.get(modelTitleField)
 	case "step":
@@ -53,6 +59,30 @@ func (s *scan) value(r *row, key string) string {
 	default:
 		return s.variableOrProperty(r, key)
 	}
+}
+
+func (s *scan) isOverdue(r *row) bool { return r.HasDueTime && r.Due < s.Now.UnixMilli() }
+
+// dueGroup is "" for a task that is never due.
+func (s *scan) dueGroup(r *row) string {
+	switch left := time.UnixMilli(r.Due).Sub(s.Now); {
+	case r.Due == 0:
+		return ""
+	case s.isOverdue(r):
+		return dueGroups[0]
+	case left <= text.Day:
+		return dueGroups[1]
+	default:
+		return dueGroups[2]
+	}
+}
+
+// orderKey is sortKey within a group, where due times count exactly.
+func (s *scan) orderKey(r *row, key string) sortKey {
+	if key == byDue && r.Due != 0 {
+		return sortKey{Kind: numberKind, Number: float64(r.Due)}
+	}
+	return s.sortKey(r, key)
 }
 
 func (s *scan) variableOrProperty(r *row, name string) string {
@@ -91,6 +121,8 @@ func (s *scan) sortKey(r *row, key string) sortKey {
 	switch key {
 	case ByAge:
 		rank = slices.Index(ageGroups, value)
+	case byDue:
+		rank = slices.Index(dueGroups, value)
 	case byPriority:
 		rank = slices.Index(priorities, value)
 	}

@@ -17,9 +17,10 @@ import (
 
 // Query says which tasks are wanted, and in which order.
 type Query struct {
-	Search string // words, each of which must be part of some text of the task
-	Model  string // an id
-	Step   string // an id or a title
+	Search  string // words, each of which must be part of some text of the task
+	Model   string // an id
+	Step    string // an id or a title
+	Overdue bool   // only tasks past their due time
 	// Sort and GroupBy name a built-in key, a variable or a property of the payload.
 	Sort, GroupBy string
 	Reverse       bool   // within each group
@@ -129,12 +130,12 @@ func (s *scan) consider(r *row) {
 		}
 	}
 	s.total++
-	s.best.offer(r, place{Group: s.sortKey(r, s.query.GroupBy), Key: s.sortKey(r, s.query.Sort), Since: r.Since, Instance: r.Instance, Token: r.Token})
+	s.best.offer(r, place{Group: s.sortKey(r, s.query.GroupBy), Key: s.orderKey(r, s.query.Sort), Since: r.Since, Instance: r.Instance, Token: r.Token})
 }
 
 func (s *scan) passesFilters(r *row) bool {
 	model, step := s.query.Model, s.query.Step
-	return (model == "" || r.get(modelField) == model) &&
+	return (!s.query.Overdue || s.isOverdue(r)) && (model == "" || r.get(modelField) == model) &&
 		(step == "" || r.get(stepField) == step || strings.EqualFold(r.get(stepTitleField), step))
 }
 

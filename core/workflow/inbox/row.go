@@ -41,6 +41,8 @@ type row struct {
 	Strict       bool   // see flow.Task
 	ThroughGrant bool   // the task may outlast its assignee's right to see the page
 	HasMore      bool   // the row stands for all of the instance's tasks, which are too many
+	Due          int64  // its due time or else its next timeout, in Unix milliseconds; 0 without either
+	HasDueTime   bool
 }
 
 // field is a position in row.Fields, and so part of the stored format.
@@ -85,12 +87,17 @@ func rowsOf(instance *flow.Instance, version *catalog.Version) (rows []row) {
 		fields := []string{
 			assigneeField: token.Task.Assignee, claimantField: token.Task.ClaimedBy, stepTitleField: stepTitle, stepField: token.Step,
 			modelField: instance.Model, modelTitleField: modelTitle, initiatorField: instance.Initiator.User,
-			priorityField: shortPriority(instance.Variables[byPriority].String()), payloadField: instance.Payload,
+			priorityField: shortPriority(instance.Priority()), payloadField: instance.Payload,
 		}
 		for i, text := range fields {
 			fields[i] = strings.ReplaceAll(text, "\x00", " ")
 		}
+		var due int64
+		if at := token.DueOrDeadline(); !at.IsZero() {
+			due = at.UnixMilli()
+		}
 		rows = append(rows, row{
+			Due: due, HasDueTime: !token.Task.Due.IsZero(),
 			Instance: instance.ID, Token: token.ID, Since: token.Since.UnixMilli(), Fields: storage.Fields(fields...),
 			Strict: token.Task.Strict, ThroughGrant: engine.Task{Instance: instance, Token: token}.CameThroughGrant(),
 		})

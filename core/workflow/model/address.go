@@ -24,17 +24,32 @@ func isAddress(handler string, args, n *node) bool {
 		slices.ContainsFunc(args.entries, func(e entry) bool { return e.value == n && slices.Contains(addressArgs, e.key) })
 }
 
-// warnOfOpenHost points out an address whose host the model leaves wholly to an expression.
-func (r *reader) warnOfOpenHost(parts []part, line int) {
-	first := slices.IndexFunc(parts, func(p part) bool { return p.expression != nil })
-	if first < 0 || writtenHost.MatchString(parts[0].literal) {
-		return
+// checkHosts points out an address whose host the model leaves wholly to an expression. It refuses
+// one if the step also sends a secret, since whoever sets the host would get that.
+func (r *reader) checkHosts(a Args) {
+	sendsSecret := slices.ContainsFunc(a.interpolations, func(h interpolation) bool { return h.hasSecret() })
+	for _, h := range a.interpolations {
+		switch chooser := h.hostChooser(); {
+		case chooser == nil:
+		case sendsSecret:
+			r.fail(h.line, "write the host out", "`%s` chooses the host that this step sends a secret to", oneLine(chooser.Source))
+		default:
+			r.warn(h.line, "write the host out, unless only people whom you trust can set that",
+				"`%s` chooses the host that this step sends to", oneLine(chooser.Source))
+		}
 	}
-	if rest := parts[first+1:]; first > 0 && len(rest) > 0 && strings.HasPrefix(rest[0].literal, ".") {
-		return // a name under a written domain
+}
+
+// hostChooser returns the expression that an address leaves its host to, or nil.
+func (t *Template) hostChooser() *Expression {
+	first := slices.IndexFunc(t.parts, func(p part) bool { return p.expression != nil })
+	if !t.address || first < 0 || t.parts[0].secret != "" || writtenHost.MatchString(t.parts[0].literal) {
+		return nil
 	}
-	r.warn(line, "write the host out, unless only people whom you trust can set that",
-		"`%s` chooses the host that this step sends to", oneLine(parts[first].expression.Source))
+	if rest := t.parts[first+1:]; first > 0 && len(rest) > 0 && strings.HasPrefix(rest[0].literal, ".") {
+		return nil // a name under a written domain
+	}
+	return t.parts[first].expression
 }
 
 // keepsHost reports whether a value may follow the start of an address. After a whole host it must

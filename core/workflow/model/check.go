@@ -16,6 +16,7 @@ type Catalog struct {
 	HasHandler   func(kind step.Kind, name string) bool // here or on another server, whose arguments go unchecked
 	HasPrincipal func(name string) bool
 	HasModel     func(name string) bool
+	HasSecret    func(name string) bool
 	Models       Children
 }
 
@@ -26,6 +27,7 @@ const (
 	toRule                    = referenceKind(step.KindRule)
 	toPrincipal referenceKind = "user or group"
 	toModel     referenceKind = "model"
+	toSecret    referenceKind = "secret"
 )
 
 // reference is one place where a model names something outside itself.
@@ -38,7 +40,9 @@ type reference struct {
 	unreadable bool // the args could not be read, which has been reported
 }
 
-func (ref reference) isHandler() bool { return ref.to != toPrincipal && ref.to != toModel }
+func (ref reference) isHandler() bool {
+	return ref.to != toPrincipal && ref.to != toModel && ref.to != toSecret
+}
 
 func (r *reader) refer(to referenceKind, name string, line int) {
 	r.model.references = append(r.model.references, reference{to: to, name: name, line: line})
@@ -59,6 +63,8 @@ func Examine(ctx context.Context, source []byte, catalog Catalog) (*Model, Probl
 			r.warn(ref.line, "add it with `wftui user add` or `wftui group add`", "there is no user or group %q", ref.name)
 		case ref.to == toModel && catalog.HasModel != nil && !catalog.HasModel(ref.name):
 			r.warn(ref.line, "add it with `wftui model sync`", "there is no model %q", ref.name)
+		case ref.to == toSecret && catalog.HasSecret != nil && !catalog.HasSecret(ref.name):
+			r.warn(ref.line, "add it under `secrets` in wftui.yaml", "there is no secret %q", ref.name)
 		}
 	}
 	if parsed != nil {

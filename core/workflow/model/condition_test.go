@@ -118,7 +118,7 @@ func TestScripts(t *testing.T) {
 		check(`jcrSession.getNode("/absent")`):           "there is no node at /absent",
 		check(data + `.put("a", 1)`):                     "a condition cannot change",
 		check(`java.lang.System.exit(1)`):                "Java is not available",
-		check(`return sling.getRequest()`):               "sling is not defined",
+		check(`return sling.getRequest()`):               "sling is not available",
 		check(`return check()`):                          "nest more than 200 deep",
 		check(`for (;;) try { for (;;); } catch (e) {}`): "ran for more than 500ms",
 		check(`throw {toString() { throw 1 }}`):          "cannot be shown",

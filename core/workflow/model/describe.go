@@ -9,6 +9,13 @@ import (
 // Summary says in a few words whom or what the step involves, to be shown beside its kind.
 func (s *Step) Summary() string { return s.Kind.Info().summary(s) }
 
+func summarizeParticipant(s *Step) string {
+	if s.AssignedBy != nil {
+		return oneLine(s.AssignedBy.Source)
+	}
+	return s.Assignee
+}
+
 func summarizeGoto(s *Step) string {
 	if s.Condition != nil {
 		return s.Target.ID + " if " + s.Condition.String()
@@ -34,7 +41,28 @@ func (t Timeout) String() string {
 	case t.Route != "":
 		action = "take the route " + t.Route
 	}
-	return "after " + text.FormatDuration(t.After) + ": " + action
+	when := "after " + t.After.String()
+	if t.After.AtDue {
+		when = "when due"
+	}
+	if !t.Every.IsZero() {
+		when += ", then every " + t.Every.String()
+	}
+	return when + ": " + action
+}
+
+// Provisions describes the step's due time, its timeouts and its `on_error`, each in a few words.
+func (s *Step) Provisions() (provisions []string) {
+	if s.Task.Due != (Deadline{}) {
+		provisions = append(provisions, "due: "+s.Task.Due.String())
+	}
+	for _, timeout := range s.Timeouts {
+		provisions = append(provisions, timeout.String())
+	}
+	if s.OnError != nil {
+		provisions = append(provisions, s.OnError.String())
+	}
+	return provisions
 }
 
 func describePrincipal(principal string) string {

@@ -26,7 +26,7 @@ func (e Effects) Has(some Effects) bool { return e&some != 0 }
 // builtinEffects lists the built-in steps. Any other may publish.
 var builtinEffects = map[string]Effects{
 	"activate": Publishes, "deactivate": Withdraws, "delete": Deletes,
-	"noop": 0, "set": 0, "set-variables": 0, "require": 0, "version": 0, "language-copy": 0, "http": 0, "email": 0, "replace": 0,
+	"noop": 0, "set": 0, "set-variables": 0, "require": 0, "version": 0, "language-copy": 0, "http": 0, "email": 0, "replace": 0, "move": 0,
 }
 
 var wordPattern = regexp.MustCompile(`[\w-]+`)
@@ -125,6 +125,8 @@ func (s *Step) Successors() []*Step {
 		return []*Step{s.Target}
 	case s.Kind == Goto:
 		return []*Step{s.Target, s.after()}
+	case s.OnError != nil && s.OnError.Target != nil:
+		return []*Step{s.after(), s.OnError.Target}
 	case len(s.Branches) == 0:
 		return []*Step{s.after()}
 	}
@@ -165,5 +167,10 @@ func (s *Step) ReadsContent() bool {
 	reads := func(c *Condition) bool {
 		return c != nil && (c.When == nil || c.When.props.mentions > 0 || strings.Contains(c.When.Source, "payload"))
 	}
-	return reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
+	branchesOnCheck := s.Handler == "require" && s.OnError != nil
+	return branchesOnCheck || reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
 }
+
+// MovesByExpression reports whether the step moves its payload to a path that the model does not fix, and that
+// an author could therefore choose.
+func (s *Step) MovesByExpression() bool { return s.Handler == "move" && !s.Args.Fixed() }

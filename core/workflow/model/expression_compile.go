@@ -114,6 +114,8 @@ func expressionAdvice(source, cause string) string {
 	switch {
 	case strings.HasPrefix(source, "${"):
 		return "leave out ${ and }, which are only for `args`"
+	case unknown && name == "secrets":
+		return "a secret stands alone in its braces, like Bearer ${secrets.crm}"
 	case !unknown:
 		return `write it like vars.urgency == "high" && props["jcr:title"] != nil`
 	}

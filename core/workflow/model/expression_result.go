@@ -54,7 +54,7 @@ func toTime(value any) (time.Time, error) {
 	case time.Time:
 		return v, nil
 	case string:
-		return parseTime(v)
+		return parseTime(v, time.UTC)
 	}
 	const lastMillisecond = 253402300799999 // of the year 9999
 	_, isDuration := value.(time.Duration)
@@ -67,12 +67,12 @@ func toTime(value any) (time.Time, error) {
 }
 
 // parseTime reads a date, or the milliseconds that `--var k=v` passes as text.
-func parseTime(written string) (time.Time, error) {
+func parseTime(written string, zone *time.Location) (time.Time, error) {
 	const shortestMilliseconds = 12 // fewer digits are more likely a year, a date or seconds
 	if number, ok := parseNumber(written); ok && len(written) >= shortestMilliseconds {
 		return toTime(number.Native())
 	}
-	t, err := text.ParseTime(written, time.UTC)
+	t, err := text.ParseTime(written, zone)
 	if err != nil {
 		return time.Time{}, fmt.Errorf("gives no time: %w", err)
 	}

@@ -14,18 +14,24 @@ type jump struct {
 
 func (r *reader) resolveJumps() {
 	for _, j := range r.jumps {
-		target := r.model.byID[j.target]
-		switch {
-		case j.target == "" || r.full():
-		case target == nil:
-			r.fail(j.line, r.suggestTarget(j.target), "no step has the id %q", j.target)
-		case entersParallelBranch(j.from, target):
-			r.fail(j.line, "give the `and` step an id and jump to that",
-				"the step %q is in a branch of an `and`, which cannot be entered from outside", j.target)
-		default:
-			j.from.Target = target
-		}
+		j.from.Target = r.jumpTarget(j)
 	}
+}
+
+// jumpTarget is nil for a jump that has been reported.
+func (r *reader) jumpTarget(j jump) *Step {
+	target := r.model.byID[j.target]
+	switch {
+	case j.target == "" || r.full():
+	case target == nil:
+		r.fail(j.line, r.suggestTarget(j.target), "no step has the id %q", j.target)
+	case entersParallelBranch(j.from, target):
+		r.fail(j.line, "give the `and` step an id and jump to that",
+			"the step %q is in a branch of an `and`, which cannot be entered from outside", j.target)
+	default:
+		return target
+	}
+	return nil
 }
 
 func (r *reader) suggestTarget(written string) string {

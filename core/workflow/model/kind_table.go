@@ -9,7 +9,7 @@ import (
 
 var (
 	commonKeys = []string{"id", "title", "stage", "timeout"}
-	taskKeys   = []string{"approvals", "four_eyes", "approval", "notify", "form"}
+	taskKeys   = []string{"instructions", dueKey, "on_error", "approvals", "four_eyes", "approval", "notify", "form"}
 )
 
 // These are set by init, because reading a split leads back to the table.
@@ -41,15 +41,15 @@ func kindTable() []KindInfo {
 	}
 	return []KindInfo{{
 		Kind: Participant, Help: "A task for a user or a group",
-		Label: "Participant", Hint: "a user, a group or " + Initiator, Value: PrincipalName,
-		Keys: taskKeys, Awaits: AwaitsPerson, PicksRoute: true,
+		Label: "Participant", Hint: "a user, a group, " + Initiator + " or ${props.owner}", Value: PrincipalName,
+		Keys: taskKeys, Awaits: AwaitsCall | AwaitsPerson, PicksRoute: true,
 		read:    (*reader).readParticipant,
-		summary: func(s *Step) string { return s.Assignee },
-		title:   func(s *Step) string { return "Task for " + describePrincipal(s.Assignee) },
+		summary: summarizeParticipant,
+		title:   func(s *Step) string { return "Task for " + describePrincipal(summarizeParticipant(s)) },
 	}, {
 		Kind: Process, Help: "Run a built-in or plugin step",
 		Label: "Process", Value: HandlerName, Handler: step.KindStep,
-		Keys: []string{"args", "retry", "run_as"}, Awaits: AwaitsCall, PicksRoute: true,
+		Keys: []string{"args", "retry", "on_error", "run_as"}, Awaits: AwaitsCall, PicksRoute: true,
 		read: (*reader).readProcess, summary: handler, title: handler,
 	}, {
 		Kind: Or, Help: "Take one of several branches",
@@ -82,12 +82,12 @@ func kindTable() []KindInfo {
 	}, {
 		Kind: Container, Help: "Run another model, and wait for it",
 		Label: "Model", Hint: "the id of the child's model", Value: ModelName,
-		Awaits: AwaitsChild,
-		read:   (*reader).readContainer, summary: child, title: child,
+		Keys: []string{"on_error"}, Awaits: AwaitsChild,
+		read: (*reader).readContainer, summary: child, title: child,
 	}, {
 		Kind: External, Help: "Start an outside job, and wait for its callback",
 		Label: "External", Value: HandlerName, Handler: step.KindStep,
-		Keys: []string{"args", "poll", "retry", "run_as"}, Awaits: AwaitsCall | AwaitsCallback, PicksRoute: true,
+		Keys: []string{"args", "poll", "retry", "on_error", "run_as"}, Awaits: AwaitsCall | AwaitsCallback, PicksRoute: true,
 		read: (*reader).readProcess, summary: handler, title: handler,
 	}}
 }

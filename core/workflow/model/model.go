@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/workflow/workdays"
 )
 
 // Initiator stands for whoever started the instance, wherever a user or group is named.
@@ -28,6 +29,7 @@ type Model struct {
 	all        []*Step
 	byID       map[string]*Step
 	references []reference
+	uses       variableUses
 	effects    Effects // of its own steps
 	contains   bool    // it has a container step
 	findSent   sync.Once
@@ -59,10 +61,12 @@ type Step struct {
 	Stage    string
 	Line     int
 	Effects  Effects
-	Timeouts []Timeout // earliest first
+	Timeouts []Timeout // the shorter first
+	OnError  *Recovery // nil if a failure waits for an administrator
 
-	Assignee string // of a participant step
-	Task     Task   // of a participant or chooser step; a process or external step has only Routes
+	Assignee   string    // of a participant step, unless it has AssignedBy
+	AssignedBy *Template // see Assign
+	Task       Task      // of a participant or chooser step; a process or external step has only Routes
 
 	Handler string // of a process, external or chooser step
 	Args    Args
@@ -94,14 +98,16 @@ func (s *Step) IsTask() bool { return s.Kind.Info().Awaits.Any(AwaitsPerson) }
 
 // Task holds what participant and chooser steps have in common.
 type Task struct {
-	Form      []Field
-	Approvals int  // how many people must agree; at least 1
-	Approval  bool // false for the initiator's own steps and for `approval: false`
-	FourEyes  bool
-	OwnChange bool // `four_eyes: false`: people may approve what they asked for or wrote
-	Notify    bool
-	Routes    []*Branch // the branches without a condition of an `or` that directly follows
-	Appeals   []*Step   // the reviews that only a refusal here leads to; their approval answers it
+	Instructions *Template // nil without any
+	Due          Deadline
+	Form         []Field
+	Approvals    int  // how many people must agree; at least 1
+	Approval     bool // false for the initiator's own steps and for `approval: false`
+	FourEyes     bool
+	OwnChange    bool // `four_eyes: false`: people may approve what they asked for or wrote
+	Notify       bool
+	Routes       []*Branch // the branches without a condition of an `or` that directly follows
+	Appeals      []*Step   // the reviews that only a refusal here leads to; their approval answers it
 }
 
 // Branch is one arm of a split.
@@ -124,9 +130,10 @@ type Retry struct {
 	Backoff  time.Duration // before the second attempt; doubles from there
 }
 
-// Timeout is what happens when a step has waited for After. Exactly one action is set.
+// Timeout is what happens when a step still waits at a deadline. Exactly one action is set.
 type Timeout struct {
-	After    time.Duration
+	After    Deadline
+	Every    workdays.Span // from then on; zero if it fires once
 	Reassign string
 	Notify   string
 	Route    string

@@ -163,6 +163,7 @@ func (m *Model) endsRefused(children Children) *Branch {
 // readable, and the gate publishes nothing after its refusals.
 func (m *Model) checkRefusals(children Children, r *report) {
 	for _, s := range m.all {
+		s.checkRecovery(children, r)
 		if s.Task.Approval {
 			s.checkRoutes(children, r)
 		}

@@ -42,6 +42,13 @@ func (r *reader) read(source []byte) *Model {
 		if s.IsTask() {
 			s.settleOutcomes()
 		}
+		if s.OnError != nil {
+			s.settleRecovery()
+		}
+	}
+	r.refuseComputedApprovals()
+	if r.failed {
+		return nil
 	}
 	return r.model
 }
@@ -87,6 +94,7 @@ func (r *reader) readModel(root *node) {
 	r.generateIDs()
 	r.resolveTimeoutRoutes()
 	r.resolveJumps()
+	r.resolveRecoveries()
 	r.refuseEndlessLoops()
 }
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/text"
@@ -14,7 +15,11 @@ const maxAttempts = 1000
 var defaultRetry = Retry{Attempts: 3, Backoff: time.Second}
 
 func (r *reader) readParticipant(s *Step, k keys) {
-	s.Assignee = r.principal(k[string(Participant)])
+	if e := k[string(Participant)]; strings.Contains(e.value.text, "${") {
+		s.AssignedBy, s.Retry = r.template(e.value, false), defaultRetry
+	} else {
+		s.Assignee = r.principal(e)
+	}
 	s.Task = r.task(s, k)
 }
 

@@ -105,7 +105,9 @@ func (r *reader) expression(source string, line int) *Expression {
 	if e == nil {
 		mistake.Line = line
 		r.add(mistake)
+		return nil
 	}
+	r.model.uses.noteExpression(e)
 	return e
 }
 
@@ -113,6 +115,7 @@ func (r *reader) script(source string, e entry) *Script {
 	if source == "" {
 		return nil
 	}
+	r.model.uses.noteScript(source)
 	if r.stored {
 		return &Script{Source: source}
 	}

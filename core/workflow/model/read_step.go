@@ -46,6 +46,7 @@ func (r *reader) step(n *node, branch *Branch) *Step {
 			}
 			s.Kind.Info().read(r, s, k)
 		}
+		s.OnError = r.recovery(k["on_error"])
 		s.Timeouts = r.timeouts(s, k["timeout"])
 	}
 	s.Last = len(r.model.all) - 1

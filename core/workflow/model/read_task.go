@@ -29,11 +29,15 @@ var separators = strings.NewReplacer("_", "", "-", "", " ", "", "/", "")
 
 func (r *reader) task(s *Step, k keys) Task {
 	t := Task{
+		Due:       r.deadline(k[dueKey]),
 		Form:      r.form(k["form"]),
 		Approvals: r.count(k["approvals"], 1, maxApprovals),
 		Approval:  !k["approval"].present() || r.flag(k["approval"]),
 		FourEyes:  r.flag(k["four_eyes"]),
 		Notify:    r.flag(k["notify"]),
+	}
+	if r.text(k["instructions"]) != "" {
+		t.Instructions = r.quickTemplate(k["instructions"])
 	}
 	t.OwnChange = k["four_eyes"].present() && !t.FourEyes
 	if s.Assignee != Initiator {

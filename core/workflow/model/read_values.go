@@ -131,7 +131,7 @@ func (r *reader) principal(e entry) string {
 	switch {
 	case name == "" || name == Initiator:
 	case strings.HasPrefix(name, "$"):
-		r.fail(e.line, r.closestOr(name, []string{Initiator}, "name a user, a group or "+Initiator+", or use a `chooser`"),
+		r.fail(e.line, r.closestOr(name, []string{Initiator}, "name a user, a group or "+Initiator+", or work one out with ${…}"),
 			"%q is not a user or group", name)
 	default:
 		r.refer(toPrincipal, name, e.line)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 )
 
@@ -17,6 +18,8 @@ type Scope struct {
 	// Node reads content, giving nil for a node that is absent or may not be read. It is only called
 	// for code that looks at content.
 	Node func(path string) *content.Node
+	// Secret reads one of the workspace's. It is set only for a handler's arguments.
+	Secret func(name string) (string, error)
 	// Budget is set inside the commit loop. Code that it does not cover gives ErrNeedsCall.
 	Budget *Budget
 }
@@ -35,4 +38,11 @@ func (s *Scope) props() content.Properties {
 		return payload.Body().Props
 	}
 	return nil
+}
+
+func (s *Scope) secret(name string) (string, error) {
+	if s.Secret == nil {
+		return "", fault.Invalid.New("the secret %s cannot be read here", name)
+	}
+	return s.Secret(name)
 }

@@ -2,9 +2,13 @@ package model
 
 import (
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/query"
 )
 
 // Limits on a script, besides those of a worker process.
@@ -27,6 +31,16 @@ func CheckScript(source string) error {
 	return err
 }
 
+// offeredGetters are those that script_globals.js defines, and those of JavaScript's own dates.
+var offeredGetters = strings.Fields(`getPayload getPayloadType getMetaDataMap getInitiator getWorkflow getWorkflowData
+	getSession adaptTo getRootNode getItem getNode hasNode getProperty hasProperty getParent getPath getName getPrimaryNodeType isNodeType
+	getString getBoolean getLong getDouble getDate getValue getValues isMultiple isEmpty
+	isTraceEnabled isDebugEnabled isInfoEnabled isWarnEnabled isErrorEnabled
+	getTime getFullYear getMonth getDay getHours getMinutes getSeconds hasOwnProperty isArray isNaN`)
+
+// ScriptOffers reports whether any object that a script sees has a method, which is named like a Java getter.
+func ScriptOffers(getter string) bool { return slices.Contains(offeredGetters, getter) }
+
 func (s *Script) holds(scope *Scope) (bool, error) {
 	if scope.Budget != nil {
 		return false, ErrNeedsCall
@@ -40,10 +54,16 @@ func (s *Script) holds(scope *Scope) (bool, error) {
 const (
 	varsKey  = "vars"
 	propsKey = "props"
+	typeKey  = "is " // and then a node type, a space and a path
 )
 
 // lookup answers a script's request for data with JSON, so that a script can reach no Go value.
 func (s *Scope) lookup(key string) string {
+	if question, isAboutType := strings.CutPrefix(key, typeKey); isAboutType {
+		name, path, _ := strings.Cut(question, " ")
+		n := s.node(path)
+		return strconv.FormatBool(n != nil && query.IsOfType(n, name))
+	}
 	var values data.Map
 	switch key {
 	case varsKey:

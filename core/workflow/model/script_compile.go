@@ -20,7 +20,7 @@ func compileScript(source string) (*compiledScript, error) {
 	if err != nil {
 		return nil, err
 	}
-	dropLengthCalls(reflect.ValueOf(tree.Body), map[any]bool{})
+	rewriteScript(reflect.ValueOf(tree.Body), map[any]bool{})
 	s := &compiledScript{hasCheck: declaresCheck(tree)}
 	if !s.hasCheck && !endsInExpression(tree) {
 		return nil, errors.New("it has no function check()")
@@ -29,33 +29,50 @@ func compileScript(source string) (*compiledScript, error) {
 	return s, err
 }
 
-// dropLengthCalls rewrites Java's text.length() to text.length, since in JavaScript that is a number and cannot be called.
-// goja has no visitor, so this walks by reflection; seen is needed because its tree refers to each declaration twice.
-func dropLengthCalls(v reflect.Value, seen map[any]bool) {
+// rewriteScript adapts what Rhino would run differently. goja has no visitor, so this walks by reflection;
+// seen is needed because its tree refers to each declaration twice.
+func rewriteScript(v reflect.Value, seen map[any]bool) {
 	switch v.Kind() {
 	case reflect.Interface:
-		if call, ok := v.Interface().(*ast.CallExpression); ok && len(call.ArgumentList) == 0 {
-			if member, ok := call.Callee.(*ast.DotExpression); ok && member.Identifier.Name == "length" {
-				v.Set(reflect.ValueOf(member))
-			}
-		}
-		dropLengthCalls(v.Elem(), seen)
+		dropLengthCall(v)
+		rewriteScript(v.Elem(), seen)
 	case reflect.Pointer:
-		if !seen[v.Interface()] {
-			seen[v.Interface()] = true
-			dropLengthCalls(v.Elem(), seen)
+		if seen[v.Interface()] {
+			return
+		}
+		seen[v.Interface()] = true
+		rewriteScript(v.Elem(), seen)
+		if try, isTry := v.Interface().(*ast.TryStatement); isTry {
+			guardTry(try)
 		}
 	case reflect.Slice:
 		for i := range v.Len() {
-			dropLengthCalls(v.Index(i), seen)
+			rewriteScript(v.Index(i), seen)
 		}
 	case reflect.Struct:
 		for _, field := range v.Fields() {
 			if field.CanSet() {
-				dropLengthCalls(field, seen)
+				rewriteScript(field, seen)
 			}
 		}
 	}
+}
+
+// dropLengthCall rewrites Java's text.length() to text.length, since in JavaScript that is a number and cannot be called.
+func dropLengthCall(v reflect.Value) {
+	if call, ok := v.Interface().(*ast.CallExpression); ok && len(call.ArgumentList) == 0 {
+		if member, ok := call.Callee.(*ast.DotExpression); ok && member.Identifier.Name == "length" {
+			v.Set(reflect.ValueOf(member))
+		}
+	}
+}
+
+// guardTry has $screen see what a try block throws before the script's own catch or finally does.
+func guardTry(try *ast.TryStatement) {
+	wrapper, _ := parser.ParseFile(nil, "", "try {} catch (thrown) { $screen(thrown) }", 0) // which is valid
+	inner := wrapper.Body[0].(*ast.TryStatement)
+	inner.Body = try.Body
+	try.Body = &ast.BlockStatement{LeftBrace: try.Body.LeftBrace, List: []ast.Statement{inner}, RightBrace: try.Body.RightBrace}
 }
 
 func declaresCheck(tree *ast.Program) bool {

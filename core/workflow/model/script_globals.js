@@ -1,11 +1,13 @@
 // Defines what a script sees: the names that expressions have, and the read-only part of AEM's
 // scripting API that OR splits and goto steps use.
-(function ({ payload, initiator, readVars, readProps, readNode, isAEM }) {
+(function ({ payload, initiator, readVars, readProps, readNode, isOfType, unsupported, isAEM }) {
   const has = (object, key) => Object.prototype.hasOwnProperty.call(object, key);
   const isSet = (value) => value !== null && value !== undefined;
 
+  // unsupported(message) ends the script in a way that it cannot catch. AEM would have carried the call out,
+  // so the answer of a catch block is not the one that AEM gave.
   function readOnly() {
-    throw new Error("a condition cannot change variables or content; use a step for that");
+    unsupported("a condition cannot change variables or content; use a step for that");
   }
 
   // A script may declare a variable of the same name as any of these.
@@ -31,7 +33,7 @@
         const getter = members["get" + name] ?? members["is" + name];
         if (getter?.length === 0) return getter();
         if (![key, "get" + name, "is" + name].some(isMissing)) return undefined;
-        throw new Error(what + " has no " + key + " that a condition can read");
+        unsupported(what + " has no " + key + " that a condition can read");
       },
       set: readOnly,
     });
@@ -39,7 +41,7 @@
 
   const oneOf = (names) => (name) => names.split(/\s+/).includes(name);
   const isMapMethod = oneOf("getClass isEmpty size keySet entrySet values containsValue getOrDefault");
-  const isNodeMethod = oneOf(`getClass getSession getDepth getAncestor getIndex getIdentifier getUUID getDefinition
+  const isNodeMethod = oneOf(`adaptTo getClass getSession getDepth getAncestor getIndex getIdentifier getUUID getDefinition
     getNodes getChildren getProperties getPrimaryItem getMixinNodeTypes getReferences getWeakReferences getSharedSet
     getBaseVersion getVersionHistory getLock hasNodes hasProperties holdsLock isLocked isCheckedOut isNew isModified isNode isSame`);
 
@@ -49,7 +51,7 @@
   // A Java class is only good for naming a type, as in get(name, java.lang.String).
   function javaName(name) {
     const call = function () {
-      throw new Error("Java is not available: " + name);
+      unsupported("Java is not available: " + name);
     };
     return new Proxy(call, { get: (_, key) => (key === "name" ? name : javaName(name + "." + String(key))) });
   }
@@ -140,7 +142,7 @@
       getName: () => lastName(path),
       getParent: () => getNode(resolve(path, "..")),
       getPrimaryNodeType: () => host("a node type", { getName: () => propertiesAt(path)["jcr:primaryType"] }),
-      isNodeType: (type) => propertiesAt(path)["jcr:primaryType"] === type,
+      isNodeType: (type) => isOfType(resolve(path, "."), String(type)),
       getNode: below(getNode),
       hasNode: below(nodeExists),
       getProperty: below(getProperty),
@@ -185,8 +187,18 @@
   });
   lazy("vars", allVariables);
   lazy("props", () => JSON.parse(readProps()) ?? {});
-  lazy("Packages", () => javaName("Packages"));
-  lazy("java", () => javaName("java"));
+  for (const root of ["Packages", "java", "javax", "com", "org"]) lazy(root, () => javaName(root));
+  for (const name of ["sling", "args", "metaData"]) lazy(name, () => unsupported(name + " is not available to a condition"));
+
+  // Whatever a try block throws passes through here first; see guardTry. A name or a method that does not
+  // exist here may well exist in AEM. Reading from null fails there too, so a script may catch that.
+  Object.defineProperty(globalThis, "$screen", {
+    value(thrown) {
+      const isAboutNull = thrown instanceof TypeError && thrown.message.startsWith("Cannot read property");
+      if (isAEM && !isAboutNull && [TypeError, ReferenceError, SyntaxError].some((kind) => thrown instanceof kind)) unsupported(String(thrown));
+      throw thrown;
+    },
+  });
 
   function equals(other) {
     return this.valueOf() === other?.valueOf();
@@ -209,7 +221,7 @@
     Object.assign(String.prototype, {
       replace(part, replacement) {
         if (typeof part === "string" && typeof replacement !== "function" && split.call(this, part).length > 2) {
-          throw new Error("replace(" + JSON.stringify(part) + ", …) means every match in Java and the first in JavaScript; use replaceAll or a /pattern/");
+          unsupported("replace(" + JSON.stringify(part) + ", …) means every match in Java and the first in JavaScript; use replaceAll or a /pattern/");
         }
         return replace.call(this, part, replacement);
       },

@@ -58,8 +58,8 @@ func describeFailure(err error, toText goja.Callable) error {
 	if _, overflow := errors.AsType[*goja.StackOverflowError](err); overflow {
 		return fmt.Errorf("its calls nest more than %d deep", maxCallDepth)
 	}
-	if _, interrupted := errors.AsType[*goja.InterruptedError](err); interrupted {
-		return fmt.Errorf("it reads more than %d nodes", maxScriptReads)
+	if interruption, interrupted := errors.AsType[*goja.InterruptedError](err); interrupted {
+		return fmt.Errorf("%.300s", interruption.Value())
 	}
 	thrown, ok := errors.AsType[*goja.Exception](err)
 	if !ok {
@@ -73,11 +73,12 @@ func describeFailure(err error, toText goja.Callable) error {
 }
 
 func (s *compiledScript) defineGlobals(runtime *goja.Runtime, in inputs, lookup worker.Lookup) error {
+	stop := func(why string) { runtime.Interrupt(why) } // unlike an exception, the script cannot catch this
 	nodes := map[string]string{}
 	readNode := func(path string) string {
 		if _, known := nodes[path]; !known {
 			if len(nodes) == maxScriptReads {
-				runtime.Interrupt(nil) // unlike an exception, the script cannot catch this
+				stop(fmt.Sprintf("it reads more than %d nodes", maxScriptReads))
 				return "null"
 			}
 			nodes[path] = lookup(path)
@@ -90,12 +91,14 @@ func (s *compiledScript) defineGlobals(runtime *goja.Runtime, in inputs, lookup 
 	}
 	define, _ := goja.AssertFunction(function)
 	_, err = define(goja.Undefined(), runtime.ToValue(map[string]any{
-		"payload":   in.Payload,
-		"initiator": in.Initiator,
-		"readVars":  func() string { return lookup(varsKey) },
-		"readProps": func() string { return lookup(propsKey) },
-		"readNode":  readNode,
-		"isAEM":     s.hasCheck,
+		"payload":     in.Payload,
+		"initiator":   in.Initiator,
+		"readVars":    func() string { return lookup(varsKey) },
+		"readProps":   func() string { return lookup(propsKey) },
+		"readNode":    readNode,
+		"isOfType":    func(path, name string) bool { return readNode(typeKey+name+" "+path) == "true" },
+		"unsupported": stop,
+		"isAEM":       s.hasCheck,
 	}))
 	return err
 }

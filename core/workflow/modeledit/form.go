@@ -42,7 +42,7 @@ func (k key) valueIn(n *yaml.Node) *yaml.Node {
 func adaptKeys(keys []key, n *yaml.Node) (fitted []key) {
 	for _, k := range keys {
 		if outer, _, nested := strings.Cut(k.name, "."); nested && !keysCover(keys, outer, get(n, outer)) {
-			k = optional(outer, strings.ToUpper(outer[:1])+outer[1:], asYAML, "")
+			k = optional(outer, strings.ToUpper(outer[:1])+strings.ReplaceAll(outer[1:], "_", " "), asYAML, "")
 		}
 		k.notation = k.notation.ableToShow(k.valueIn(n))
 		if !slices.Contains(fitted, k) {

@@ -46,6 +46,14 @@ var (
 		optional("id", "Id", asText, "for goto and migration; else from the title"),
 		optional("stage", "Stage", asText, "one of the model's stages"),
 	}
+	briefingKeys = []key{
+		optional("instructions", "Instructions", asLines, "what the assignee should do"),
+		optional("due", "Due", asText, "3d, 2 business days or ${props.deadline}"),
+	}
+	errorKeys = []key{
+		optional("on_error.goto", "On error, go to", asText, "a step's id; else a failure waits for an administrator"),
+		optional("on_error.route", "… or take route", asText, "one of the step's routes"),
+	}
 	taskKeys = []key{
 		optional("approvals", "Approvals", asBare, "how many must agree; 1 by default"),
 		optional("four_eyes", "Four eyes", asFlag, ""),
@@ -58,12 +66,13 @@ var (
 		optional("retry.backoff", "Backoff", asText, "before the second attempt; 1s by default"),
 	}
 	timeoutKeys = []key{
-		optional("timeout.after", "Timeout after", asText, "such as 3d, with one of the actions below"),
+		optional("timeout.after", "Timeout after", asText, "3d, 2 business days or due, with an action below"),
+		optional("timeout.every", "… again every", asText, "such as 1 business day"),
 		optional("timeout.notify", "… notify", asText, "a user or a group"),
 		optional("timeout.route", "… take route", asText, "one of the step's routes"),
 		optional("timeout.fail", "… fail", asFlag, ""),
 	}
-	taskTimeoutKeys = slices.Insert(slices.Clone(timeoutKeys), 1, optional("timeout.reassign", "… reassign to", asText, "a user or a group"))
+	taskTimeoutKeys = slices.Insert(slices.Clone(timeoutKeys), 2, optional("timeout.reassign", "… reassign to", asText, "a user or a group"))
 	conditionKeys   = []key{
 		optional("when", "When", asText, `an expression: vars.urgency == "high"`),
 		optional("rule", "Or a rule", asText, "the name of a plugin's rule"),
@@ -106,7 +115,7 @@ func stepKeys(n *yaml.Node, handlers step.Registry) (own, further []key) {
 		own = required(kind, info.Label, asText, info.Hint)
 	case model.BranchList: // each branch has a form of its own
 	}
-	for _, k := range slices.Concat(taskKeys, []key{poll}, retryKeys, []key{runAs}, conditionKeys) {
+	for _, k := range slices.Concat(taskKeys, []key{poll}, retryKeys, errorKeys, []key{runAs}, conditionKeys) {
 		if outer, _, _ := strings.Cut(k.name, "."); slices.Contains(info.Keys, outer) {
 			further = append(further, k)
 		}
@@ -115,7 +124,7 @@ func stepKeys(n *yaml.Node, handlers step.Registry) (own, further []key) {
 	case kind == "" || info.Instant:
 		return append(own, further...), nil
 	case isTask(kind):
-		return own, slices.Concat(taskTimeoutKeys, further)
+		return own, slices.Concat(briefingKeys, taskTimeoutKeys, further)
 	default:
 		return own, slices.Concat(further, timeoutKeys)
 	}

@@ -53,3 +53,19 @@ func Permanent(err error) error {
 
 // IsPermanent reports whether err was marked by Permanent.
 func IsPermanent(err error) bool { return errors.As(err, new(permanent)) }
+
+type postponed struct {
+	error
+	wait time.Duration
+}
+
+func (p postponed) Unwrap() error { return p.error }
+
+// RetryAfter marks an error after which the next attempt must wait for some time at least.
+func RetryAfter(err error, wait time.Duration) error { return postponed{err, wait} }
+
+// WaitAfter returns the wait that RetryAfter has put on err, or 0.
+func WaitAfter(err error) time.Duration {
+	marked, _ := errors.AsType[postponed](err)
+	return marked.wait
+}

@@ -36,6 +36,11 @@ type Info struct {
 	Outside bool
 }
 
+// ReadsVariables reports whether the handler may read variables that its arguments do not name.
+func (i Info) ReadsVariables() bool {
+	return i.Plugin != "" || i.Name == "call-steps" || i.Name == "language-copy" // these hand them on
+}
+
 // Arg describes one argument.
 type Arg struct {
 	Name     string

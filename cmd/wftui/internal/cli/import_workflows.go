@@ -15,7 +15,7 @@ func (s *session) describeWorkflows(report api.WorkflowReport) {
 		if len(m.Missing) > 0 {
 			state = "not ready, see Missing"
 		} else if !m.Ready {
-			state = "not ready, because of a script or a child model"
+			state = "not ready: " + m.Obstacle
 		}
 		empty := labelled("does nothing at ", commas(m.EmptySteps))
 		models = append(models, m.ID+": "+phrase("; ", state, empty, when(len(m.Notes) > 0, text.Count(len(m.Notes), "warning"))))

@@ -12,13 +12,14 @@ func inboxCommand(s *session) *cobra.Command {
 	var request api.InboxRequest
 	command := listCommand(s, "inbox", "List your open tasks, oldest first", `
 		wftui inbox
+		wftui inbox --overdue --sort due
 		wftui inbox --all --group-by assignee
 		wftui inbox --search "spring campaign" --sort urgency --json`,
 		listing[api.Task]{
 			empty:   "No open tasks.",
-			columns: []string{"TASK", "AGE", "STEP", "PAYLOAD", "WITH", "ROUTES"},
+			columns: []string{"TASK", "AGE", "DUE", "STEP", "PAYLOAD", "WITH", "ROUTES"},
 			row: func(t api.Task) []string {
-				return []string{t.ID, age(t.Created), t.Title, t.Payload, holder(t), commas(t.Routes)}
+				return []string{t.ID, age(t.Created), dueIn(t), t.Title, t.Payload, holder(t), commas(t.Routes)}
 			},
 			heading: func(t api.Task) string {
 				return when(request.GroupBy != "", request.GroupBy+": "+cmp.Or(t.Group, "none"))
@@ -30,13 +31,25 @@ func inboxCommand(s *session) *cobra.Command {
 		})
 	flags := command.Flags()
 	flags.BoolVar(&request.All, "all", false, "list everyone's tasks; for administrators")
+	flags.BoolVar(&request.Overdue, "overdue", false, "only tasks that are past their due time")
 	flags.StringVar(&request.Search, "search", "", "only tasks with these `WORDS` in any text, variable or payload property")
 	flags.StringVar(&request.Model, "model", "", "only tasks of this `MODEL`")
 	flags.StringVar(&request.Step, "step", "", "only tasks of this `STEP`")
-	flags.StringVar(&request.Sort, "sort", "", "order by `KEY`: age, model, step, payload, assignee, initiator, priority, a variable or a property")
+	flags.StringVar(&request.Sort, "sort", "", "order by `KEY`: age, due, model, step, payload, assignee, initiator, priority, a variable or a property")
 	flags.BoolVar(&request.Reverse, "reverse", false, "turn the order round")
 	flags.StringVar(&request.GroupBy, "group-by", "", "group by `KEY`, as for --sort")
 	return command
+}
+
+func dueIn(task api.Task) string {
+	switch {
+	case task.Due == nil:
+		return ""
+	case task.Overdue:
+		return age(*task.Due) + " late"
+	default:
+		return "in " + age(*task.Due)
+	}
 }
 
 func holder(task api.Task) string {

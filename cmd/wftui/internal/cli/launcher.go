@@ -8,7 +8,7 @@ import (
 )
 
 func launcherCommand(s *session) *cobra.Command {
-	return noun("launcher", "Start workflows when content changes",
+	return noun("launcher", "Start workflows when content changes, or on a schedule",
 		launcherSave(s),
 		launcherList(s),
 		launcherShow(s),
@@ -45,7 +45,7 @@ func launcherList(s *session) *cobra.Command {
 			columns: []string{"LAUNCHER", "STATE", "EVENT", "NODE TYPE", "GLOB", "MODEL"},
 			row: func(l api.Launcher) []string {
 				state := l.State() + when(len(l.Warnings) > 0, ", "+text.Count(len(l.Warnings), "warning"))
-				return []string{l.ID, state, l.Event, l.NodeType, l.Glob, l.Model}
+				return []string{l.ID, state, l.Event, l.NodeType, l.Selection(), l.Model}
 			},
 			all: func([]string) ([]api.Launcher, error) { return api.ListLaunchers.Call(s.ctx, s, api.None{}) },
 		})
@@ -63,6 +63,10 @@ func launcherShow(s *session) *cobra.Command {
 					{"Event", l.Event},
 					{"Node type", l.NodeType},
 					{"Glob", l.Glob},
+					{"Query", l.Query},
+					{"Schedule", l.Timetable()},
+					{"Next run", optionalMoment(l.NextRun)},
+					{"Last run", lastLaunch(l.LastRun)},
 					{"Conditions", phrase(" and ", l.Conditions...)},
 					{"Exclude", commas(l.Exclude)},
 					{"Model", l.Model},
@@ -74,6 +78,13 @@ func launcherShow(s *session) *cobra.Command {
 				s.warn(l.Warnings)
 			})
 		})
+}
+
+func lastLaunch(run *api.LauncherRun) string {
+	if run == nil {
+		return ""
+	}
+	return moment(run.Time) + ": " + run.Summary()
 }
 
 func launcherExplain(s *session) *cobra.Command {
@@ -144,5 +155,5 @@ func launcherDelete(s *session) *cobra.Command {
 
 func completeLaunchers(s *session, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	launchers, _ := api.ListLaunchers.Call(s.ctx, s, api.None{})
-	return offer(launchers, func(l api.Launcher) (string, string) { return l.ID, l.Event + " " + l.Glob })
+	return offer(launchers, func(l api.Launcher) (string, string) { return l.ID, l.Event + " " + l.Selection() })
 }

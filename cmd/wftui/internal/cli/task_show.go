@@ -32,9 +32,12 @@ func (s *session) describeTask(task api.TaskDetail) {
 		{"Approvals", when(task.Approvals > 1, approvals)},
 		{"Priority", task.Priority},
 		{"Opened", moment(task.Created)},
-		{"Due", optionalMoment(task.Due)},
+		{"Due", optionalMoment(task.Due) + when(task.Overdue, ", overdue")},
 		{"Routes", commas(task.Routes)},
 	})
+	if task.Instructions != "" {
+		s.prose("Instructions", strings.Split(task.Instructions, "\n"))
+	}
 	part(s, "Form", task.Form, func(f api.Field) []string {
 		takes := phrase(", ", string(f.Type)+labelled(" of ", strings.Join(f.Options, " | ")), when(f.Required, "required"))
 		return []string{f.Name, f.Label, takes, labelled("now ", task.Values[f.Name].String())}

@@ -37,7 +37,9 @@ var features = []func(*script){
 	newVersion,
 	reminders,
 	launchers,
+	yearlyReviews,
 	bulkRuns,
+	archivedNotices,
 }
 
 // Seed fills an empty workspace with what happened until now, and gives it up again.

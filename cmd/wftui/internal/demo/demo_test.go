@@ -38,7 +38,8 @@ func TestSeed(t *testing.T) {
 		"a review shows changed words":  reviewShowsWords,
 		"an old review has escalated":   oldReviewEscalated,
 		"a picture was processed":       pictureWasProcessed,
-		"two bulk runs are there":       twoRuns,
+		"three bulk runs are there":     threeRuns,
+		"a yearly review is overdue":    reviewIsOverdue,
 		"only AEM's model lacks a step": modelsAreWhole,
 		"imports are there":             importsAreThere,
 		"reminders were sent":           remindersWereSent,
@@ -108,10 +109,17 @@ func remindersWereSent(t *testing.T, client api.Client) {
 	}
 }
 
-func twoRuns(t *testing.T, client api.Client) {
+func reviewIsOverdue(t *testing.T, client api.Client) {
+	tasks := call(t, client, api.Inbox, api.InboxRequest{All: true, Model: "yearly-review"}).Items
+	if !slices.ContainsFunc(tasks, func(task api.Task) bool { return task.Overdue && task.Instructions != "" }) {
+		t.Errorf("the yearly reviews are %+v", tasks)
+	}
+}
+
+func threeRuns(t *testing.T, client api.Client) {
 	runs := call(t, client, api.ListRuns, api.Paging{}).Items
-	if len(runs) != 2 || runs[0].State != api.RunStopped || runs[0].Succeeded == 0 || runs[1].State != api.RunCompleted || runs[1].Failed == 0 {
-		t.Errorf("the runs are %+v, want one stopped part of the way and one completed with failures", runs)
+	if len(runs) != 3 || runs[2].Succeeded != 2 || runs[0].State != api.RunStopped || runs[0].Succeeded == 0 || runs[1].State != api.RunCompleted || runs[1].Failed == 0 {
+		t.Errorf("the runs are %+v, want one stopped part of the way, one completed with failures and one without", runs)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/ops/retention"
+	"github.com/wftui/wftui/core/workflow/workdays"
 	"github.com/wftui/wftui/mail/smtp"
 	"github.com/wftui/wftui/plugins/host"
 )
@@ -29,6 +30,8 @@ type Settings struct {
 	Purge    PurgeSettings            `yaml:"purge"`
 	Plugins  map[string]host.Settings `yaml:"plugins"`
 	Aliases  map[string]string        `yaml:"aliases"`
+	Secrets  map[string]host.Secret   `yaml:"secrets"` // for the http step
+	Calendar workdays.Settings        `yaml:"calendar"`
 }
 
 // SSHSettings configure the server's SSH listener.
@@ -75,7 +78,10 @@ func (s *Settings) fillDefaults() {
 
 // problems checks the values, by key. A nil error means none.
 func (s *Settings) problems() map[string]error {
+	_, calendarMistake := s.Calendar.Calendar()
 	return map[string]error{
+		"calendar":      calendarMistake,
+		"secrets":       checkSecrets(s.Secrets),
 		"ssh.listen":    checkAddress(s.SSH.Listen),
 		"http.listen":   checkAddress(s.HTTP.Listen),
 		"http.url":      checkURL(s.HTTP.URL),

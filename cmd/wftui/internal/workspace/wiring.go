@@ -32,6 +32,10 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 	if err != nil {
 		return nil, err
 	}
+	calendar, err := settings.Calendar.Calendar()
+	if err != nil {
+		return nil, err
+	}
 	store, err := w.openStore(settings)
 	if err != nil {
 		return nil, err
@@ -61,6 +65,8 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 		Files:         files{w, plugins},
 		Purge:         settings.Purge.config(),
 		RemoteTargets: w.remoteTargets(settings.Publish),
+		Calendar:      calendar,
+		Secrets:       w.secrets(settings),
 		KeepPositions: settings.Publish.KeepPositions,
 	})
 	if err != nil {

@@ -37,10 +37,11 @@ type Workflows struct {
 // Model is a converted model.
 type Model struct {
 	*model.Model
-	YAML        string
-	Notes       []string // where it will not do what it did in AEM
-	EmptySteps  []string // the titles of those that name nothing to call
-	ScriptFails bool     // one of its scripts writes or calls Java
+	YAML       string
+	Notes      []string // where it will not do what it did in AEM
+	EmptySteps []string // the titles of those that name nothing to call
+	// Shortfalls are the notes, and whatever the importer adds, that keep it from being ready.
+	Shortfalls []string
 }
 
 // Empty reports whether the package holds only content.

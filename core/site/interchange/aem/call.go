@@ -21,44 +21,73 @@ var engineKeys = []string{
 
 // call converts a process step.
 func (c *converter) call(s *step, e *element) []*step {
-	ours, isStock := stock[stockName(e)]
+	ours, isStock := counterpartOf(e)
 	switch {
 	case e.calls == projectTaskHandler:
 		return c.projectTask(s, e)
 	case isAdobes(e.calls, "GotoProcess"):
-		s.Condition = c.condition(s.Title, cmp.Or(e.get("script"), e.get("scriptPath"), e.get("expression"), e.get("rule")))
+		s.Condition, _ = c.condition(s.Title, cmp.Or(e.get("script"), e.get("scriptPath"), e.get("expression"), e.get("rule")))
 		c.jumps = append(c.jumps, jump{s, e.target})
 		return []*step{s}
 	case isAdobes(e.calls, absoluteAdvancer):
-		c.awaitAbsoluteTime(s)
+		s.Participant, s.delay = administrators, c.absoluteTime(e.get("timeoutMillis"))
 		return []*step{s}
+	case isAdobes(e.calls, autoAdvancer):
+		s.Process = noop
 	case e.calls == "":
 		c.unfinished(s, "handler")
 	case e.calls == setVariableHandler:
-		c.setVariables(s, e)
+		return append(c.setVariables(s, e), c.hold(s, e, false)...)
 	case ours.needless != "":
 		c.idle(s, ours.needless)
-	case c.previewing && (ours.step == "activate" || ours.step == "deactivate"):
-		c.idle(s, "acts on AEM's preview tier, and here it would reach the live site")
+	case ours.step == "activate" || ours.step == "deactivate":
+		return append(c.replicate(s, e, ours.step), c.hold(s, e, false)...)
 	case isStock:
-		if s.Process = ours.step; arguments(e) != nil && ours.step != noop {
-			c.note(s.Title, "runs as %s, without its arguments", ours.step)
-		}
+		c.runAs(s, e, ours.step)
 	case e.kind == externalProcess:
 		s.External, s.Args, s.Poll = e.calls, arguments(e), seconds(e.get("period"))
 		if after := seconds(e.get("timeout")); after != "" {
 			s.Timeout = &timeout{After: after, advances: flag(e.meta, "advanceOnTimeout"), Fail: !flag(e.meta, "advanceOnTimeout")}
 		}
+		return c.hold(s, e, true)
 	default:
 		s.Process, s.Args = e.calls, arguments(e)
+		return c.hold(s, e, true)
 	}
-	if waitsForAbsoluteTime(e) && !flag(e.meta, "PROCESS_AUTO_ADVANCE") {
-		waiting := &step{}
-		c.awaitAbsoluteTime(waiting)
-		return []*step{s, waiting}
+	return c.hold(s, e, false)
+}
+
+func (c *converter) runAs(s *step, e *element, ours string) {
+	s.Process = ours
+	c.versioned = c.versioned || ours == "version"
+	if arguments(e) != nil && ours != noop {
+		c.note(s.Title, "runs as %s, without its arguments", ours)
 	}
-	c.limit(s, e)
-	return []*step{s}
+}
+
+// agent is where AEM's activation sends a page, which the variable agentId decides.
+type agent uint8
+
+const (
+	liveAgent agent = iota
+	previewAgent
+	unknownAgent // it depends on the way that an instance takes
+)
+
+const agentVariable = "agentId"
+
+// replicate converts an activation or a deactivation, and returns the steps that must come before it.
+func (c *converter) replicate(s *step, e *element, ours string) (before []*step) {
+	if c.agent == previewAgent || strings.Contains(strings.ToLower(e.get(argumentsKey)), "preview") {
+		c.idle(s, "acts on AEM's preview tier, and here it would reach the live site")
+		return nil
+	}
+	c.runAs(s, e, ours)
+	if c.agent == liveAgent {
+		return nil
+	}
+	c.shortfall(s.Title, "fails whenever %s is preview, since here it would reach the live site", agentVariable)
+	return []*step{{Title: "Not for the preview tier", Process: "require", Args: variable(agentVariable) + ` != "preview"`}}
 }
 
 // arguments returns AEM's one string, or a map if the step has further settings, or nil.

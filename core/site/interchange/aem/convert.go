@@ -16,14 +16,15 @@ import (
 // converter writes one definition as a file.
 type converter struct {
 	library
-	file        file
-	notes       []string
-	empty       []string
-	scriptFails bool
-	previewing  bool              // the steps so far have chosen the preview tier's replication agent
-	types       map[string]string // the Java type of each variable
-	byKey       map[string]*step
-	jumps       []jump
+	file       file
+	notes      []string
+	empty      []string
+	shortfalls []string
+	agent      agent             // that the steps so far have chosen
+	versioned  bool              // one of them has made a version, which is what AEM then publishes
+	types      map[string]string // the Java type of each variable
+	byKey      map[string]*step
+	jumps      []jump
 }
 
 // jump is a goto whose target may not have been converted yet.
@@ -42,6 +43,9 @@ func newConverter(id string, d definition, from library) *converter {
 	}
 	c.declare(d.variables)
 	c.file.Steps = c.steps(d.elements)
+	if id == UpdateAsset {
+		c.completeAssetProcessing()
+	}
 	if len(c.file.Steps) == 0 || slices.ContainsFunc(c.jumps, func(j jump) bool { return j.target == endKey }) {
 		c.byKey[endKey] = &step{Title: "End", Process: noop}
 		c.file.Steps = append(c.file.Steps, c.byKey[endKey])
@@ -55,17 +59,37 @@ func (c *converter) note(title, format string, args ...any) {
 	c.notes = append(c.notes, fmt.Sprintf("the step %q ", title)+fmt.Sprintf(format, args...))
 }
 
+// shortfall is a note on a step whose meaning is lost, so that it fails or waits instead.
+func (c *converter) shortfall(title, format string, args ...any) {
+	c.note(title, format, args...)
+	c.shortfalls = append(c.shortfalls, c.notes[len(c.notes)-1])
+}
+
+// branches converts the arms of a split. After it, the replication agent is known only if none has changed it.
+func (c *converter) branches(arms []*arm) (converted [][]*step) {
+	before, after := c.agent, c.agent
+	for _, a := range arms {
+		c.agent = before
+		converted = append(converted, c.steps(a.elements))
+		if c.agent != before {
+			after = unknownAgent
+		}
+	}
+	c.agent = after
+	return converted
+}
+
 func (c *converter) steps(elements []*element) (steps []*step) {
-	defer func(before bool) { c.previewing = before }(c.previewing) // a branch chooses only for itself
 	var previous *step
 	for _, e := range elements {
 		made := c.element(e, previous)
-		if c.byKey[e.key] = made[0]; e.get("workflowStage") != "" {
+		c.byKey[e.key] = made[0]
+		if e.get("workflowStage") != "" {
 			made[0].Stage = c.stage(e.get("workflowStage"))
 		}
 		steps, previous = append(steps, made...), made[len(made)-1]
 	}
-	return routeTimeouts(c.raceTimeouts(steps))
+	return placeSaves(c.settleTimeouts(c.raceTimeouts(steps)))
 }
 
 // element returns at least one step.
@@ -73,19 +97,21 @@ func (c *converter) element(e *element, previous *step) []*step {
 	s := &step{Title: e.title}
 	switch e.kind {
 	case orSplit:
-		s.Or = c.alternatives(e, previous)
+		return c.alternatives(e, previous)
 	case andSplit:
-		for _, a := range e.arms {
-			s.And = append(s.And, &branch{Title: a.name, Steps: c.steps(a.elements)})
+		for i, steps := range c.branches(e.arms) {
+			s.And = append(s.And, &branch{Title: e.arms[i].name, Steps: steps})
 		}
 	case edge:
 		c.jumps = append(c.jumps, jump{s, e.target})
 	case participant, dynamicParticipant:
 		c.task(s, e)
 	case container:
-		if s.Container = modelID(e.calls); s.Container == "" {
+		s.Container = modelID(e.calls)
+		if s.Container == "" {
 			c.unfinished(s, "model")
 		}
+		return c.hold(s, e, true)
 	case process, externalProcess:
 		return c.call(s, e)
 	default:
@@ -149,7 +175,16 @@ func (c *converter) model() (*Model, error) {
 		first := problems[slices.IndexFunc(problems, func(p model.Problem) bool { return !p.Warning })]
 		return nil, errors.New(first.Message)
 	}
-	return &Model{Model: parsed, YAML: written.String(), Notes: c.notes, EmptySteps: c.empty, ScriptFails: c.scriptFails}, nil
+	return &Model{Model: parsed, YAML: written.String(), Notes: c.notes, EmptySteps: c.empty, Shortfalls: c.shortfalls}, nil
+}
+
+// Renamed returns the same model under another id.
+func (m *Model) Renamed(id string) (*Model, error) {
+	renamed := *m
+	renamed.YAML = strings.Replace(m.YAML, "\nid: "+m.ID+"\n", "\nid: "+id+"\n", 1)
+	var err error
+	renamed.Model, err = model.Load([]byte(renamed.YAML))
+	return &renamed, err
 }
 
 // names hands out names that differ in more than letter case.

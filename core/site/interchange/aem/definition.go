@@ -42,13 +42,14 @@ const endKey = "\x00end"
 
 // element is a step or a split.
 type element struct {
-	kind   kind
-	key    string // its node id, or its path below the flow
-	title  string
-	calls  string        // a handler, a user, a group or a model
-	meta   *content.Node // may be nil
-	target string        // the key that it jumps to
-	arms   []*arm
+	kind        kind
+	key         string // its node id, or its path below the flow
+	title       string
+	description string
+	calls       string        // a handler, a user, a group or a model
+	meta        *content.Node // may be nil
+	target      string        // the key that it jumps to
+	arms        []*arm
 }
 
 // arm is a branch of a split.

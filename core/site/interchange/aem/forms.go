@@ -95,7 +95,7 @@ func outline(steps []*step) (parts []part) {
 	}
 	for _, s := range steps {
 		bare := *s
-		bare.ID, bare.Or, bare.And = "", nil, nil
+		bare.ID, bare.Instructions, bare.Or, bare.And = "", "", nil, nil
 		if len(s.Or)+len(s.And) > 0 {
 			add("a split", len(s.Or) > 0)
 		} else {

@@ -71,7 +71,7 @@ func readStep(node *content.Node) *element {
 		e = element{kind: process, calls: cmp.Or(component, node.Name)}
 	}
 	if e.kind != orSplit && e.kind != andSplit {
-		e.title, e.meta = property(node, "jcr:title"), meta
+		e.title, e.description, e.meta = property(node, "jcr:title"), property(node, "jcr:description"), meta
 	}
 	if _, below, found := strings.Cut(e.get("TARGET_NODE_PATH"), flowPath+"/"); found {
 		e.target = below

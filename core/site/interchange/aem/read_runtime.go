@@ -133,7 +133,7 @@ func (g *graph) sequence(at string, depth int) (elements []*element, stop string
 
 func (g *graph) step(id string) *element {
 	node := g.nodes[id]
-	e := &element{kind: g.kind(id), key: id, title: property(node, "title"), meta: node.Child("metaData")}
+	e := &element{kind: g.kind(id), key: id, title: property(node, "title"), description: property(node, "description"), meta: node.Child("metaData")}
 	e.calls, e.target = e.get(string(e.kind)), g.landing(e.get("TARGET_NODE_ID"))
 	return e
 }

@@ -32,7 +32,7 @@ func TestSteps(t *testing.T) {
 	}{
 		"a team's handler":  {stepXML("a", `PROCESS="com.example.Tag" PROCESS_ARGS="a=${b}"`), []string{"process: com.example.Tag args: a=${b}"}},
 		"its settings":      {stepXML("a", `PROCESS="com.example.Tag" to="${b}" tags="[x,007]"`), []string{"- '007'", "to: $${b}"}},
-		"a command line":    {stepXML("a", `PROCESS="com.day.cq.dam.core.process.CommandLineProcess"`), []string{"process: com.day.cq.dam.core.process.CommandLineProcess"}},
+		"a command line":    {stepXML("a", `PROCESS="com.day.cq.dam.core.process.CommandLineProcess" COMMANDS="[convert a b,clamscan a]"`), []string{"process: com.day.cq.dam.core.process.CommandLineProcess"}},
 		"no handler":        {`<a jcr:title="a" sling:resourceType="cq/workflow/components/model/process"/>`, []string{"title: a (no handler) process: noop", `"a" does nothing`}},
 		"a team's widget":   {`<a sling:resourceType="example/steps/tag"/>`, []string{"process: example/steps/tag"}},
 		"no steps":          {"", []string{"process: noop"}},

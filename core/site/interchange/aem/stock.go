@@ -1,6 +1,9 @@
 package aem
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Handlers that are more than another name for one of our steps.
 const (
@@ -23,6 +26,9 @@ type counterpart struct{ step, needless string }
 var (
 	bookkeeping = counterpart{needless: "only keeps AEM's own records of an asset"}
 	pdfPreview  = counterpart{needless: "handles a PDF's preview, which dam-renditions draws itself"}
+	video       = counterpart{needless: "makes renditions of a video, which wftui does not"}
+	inDesign    = counterpart{needless: "has an InDesign server take a document apart"}
+	imageMagick = counterpart{needless: "has ImageMagick make thumbnails, and wftui runs no outside program"}
 )
 
 // stock maps Adobe's handlers to our steps. None of them runs an outside program.
@@ -55,6 +61,51 @@ var stock = map[string]counterpart{
 	"com.day.cq.dam.core.process.AssetSetLastModifiedProcess":                       bookkeeping,
 	"com.day.cq.dam.core.impl.process.DamUpdateAssetWorkflowCompletedProcess":       bookkeeping,
 	"com.day.cq.dam.core.impl.process.DamMetadataWritebackWorkflowCompletedProcess": bookkeeping,
+
+	"com.day.cq.dam.video.FFMpegThumbnailProcess":         video,
+	"com.day.cq.dam.video.FFMpegTranscodeProcess":         video,
+	"com.day.cq.dam.indd.process.INDDMediaExtractProcess": inDesign,
+	pageExtractHandler: inDesign,
+	"com.adobe.cq.dam.dm.process.workflow.DMImageProcess":                         {needless: "makes an image's rendition for Dynamic Media"},
+	"com.day.cq.dam.pim.impl.sourcing.upload.process.ProductAssetsUploadProcess":  {needless: "links an asset to AEM's product catalogue"},
+	"com.day.cq.dam.core.impl.process.SendTransientWorkflowCompletedEmailProcess": {needless: "mails word that an asset has been processed"},
+}
+
+// counterpartOf takes a command line for needless only if it just converts images. Any other could be a check.
+func counterpartOf(e *element) (_ counterpart, isStock bool) {
+	commands := values(e.meta, "COMMANDS")
+	isOther := func(command string) bool { return !strings.HasPrefix(command, "convert ") }
+	if isAdobes(e.calls, "CommandLineProcess") && len(commands) > 0 && !slices.ContainsFunc(commands, isOther) {
+		return imageMagick, true
+	}
+	ours, isStock := stock[stockName(e)]
+	return ours, isStock
+}
+
+// UpdateAsset is the model that processes each new asset, in AEM and here.
+const UpdateAsset = "dam/update_asset"
+
+// completeAssetProcessing adds what AEM does to an asset outside its workflow, such as indexing its text and
+// applying its folder's profile. Here the built-in model does that, and this one is about to replace it.
+func (c *converter) completeAssetProcessing() {
+	has := func(handler string) bool {
+		return slices.ContainsFunc(c.file.Steps, func(s *step) bool { return s.Process == handler })
+	}
+	if !has("dam-metadata") {
+		return // a team's own pipeline
+	}
+	c.file.Steps = slices.Insert(c.file.Steps, 0, &step{Title: "Forget the earlier original", Process: "dam-reset"})
+	for _, s := range []*step{
+		{Title: "Sub-assets", Process: "dam-subassets"},
+		{Title: "Full text", Process: "dam-text"},
+		{Title: "Find the profile's steps", Process: "dam-profile-steps"},
+		{Title: "Run the profile's steps", Process: "call-steps", Args: map[string]any{"steps": "${vars.profileSteps}"}},
+		{Title: "Start the profile's workflow", Process: "dam-profile-workflow"},
+	} {
+		if !has(s.Process) {
+			c.file.Steps = append(c.file.Steps, s)
+		}
+	}
 }
 
 // stockName is the one name of a handler that AEM knows by several.

@@ -2,22 +2,20 @@ package aem
 
 import (
 	"cmp"
+	"fmt"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-const (
-	administrators   = "administrators"
-	absoluteAdvancer = "AbsoluteTimeAutoAdvancer"
-)
+const administrators = "administrators"
 
 func (c *converter) task(s *step, e *element) {
 	switch {
-	case waitsForAbsoluteTime(e):
-		c.awaitAbsoluteTime(s)
-		return
+	case e.calls == "" && waitsForAbsoluteTime(e):
+		s.Participant = administrators
 	case e.calls == "":
 		s.Participant = administrators
 		c.note(s.Title, "names no participant, so it goes to %s", administrators)
@@ -26,23 +24,63 @@ func (c *converter) task(s *step, e *element) {
 	case stockName(e) == initiatorScript || isAdobes(e.calls, "InitiatorParticipantChooser"):
 		s.Participant = model.Initiator
 	default:
-		s.Chooser, s.Args = e.calls, arguments(e)
+		s.Participant = c.chosenBy(e.calls)
+		if s.Participant == "" {
+			s.Chooser, s.Args = e.calls, arguments(e)
+		}
 	}
-	s.Notify = flag(e.meta, "DO_NOTIFY")
-	if dialog := cmp.Or(e.get("DIALOG_PATH"), e.get("FORM_PATH")); dialog != "" {
-		s.Form = c.form(s.Title, dialog)
-	}
+	s.Instructions, s.Notify = literal(e.description), flag(e.meta, "DO_NOTIFY")
 	c.limit(s, e)
+	if dialog := cmp.Or(e.get("DIALOG_PATH"), e.get("FORM_PATH")); dialog != "" {
+		c.form(s, dialog)
+	}
+}
+
+// The scripts that only name somebody, outright or by a variable.
+var (
+	onlyReturns   = regexp.MustCompile(`^function\s+getParticipant\s*\(\s*\)\s*\{\s*return\s+([^;{}]+?)\s*;?\s*\}\s*;?$`)
+	setsAssignee  = regexp.MustCompile(`task\.setCurrentAssignee\(([^;\n]+)\)`)
+	setsDueDate   = regexp.MustCompile(`task\.setProperty\("taskDueDate",\s*([^;\n]+)\)`)
+	quotedName    = regexp.MustCompile(`^["']([\pL\pN][\pL\pN ._@+-]*)["']$`)
+	readsVariable = regexp.MustCompile(`^[\w.()]+\.getMetaDataMap\(\)\.get\(\s*["']([^"']+)["']\s*(,\s*(""|[\w.]+)\s*)?\)$`)
+)
+
+// chosenBy returns the participant for a chooser's script, or "" if the script does more than name one.
+func (c *converter) chosenBy(scriptPath string) string {
+	script, _ := c.script(scriptPath)
+	returned := firstGroup(onlyReturns, strings.TrimSpace(comment.ReplaceAllString(script, "")))
+	if name := firstGroup(readsVariable, returned); name != "" {
+		return "${" + variable(name) + "}"
+	}
+	if returned == "workItem.getWorkflow().getInitiator()" {
+		return model.Initiator
+	}
+	return firstGroup(quotedName, returned)
+}
+
+func firstGroup(pattern *regexp.Regexp, text string) string {
+	if groups := pattern.FindStringSubmatch(text); groups != nil {
+		return groups[1]
+	}
+	return ""
 }
 
 // projectTask offers a task's actions as routes, each of which records itself as AEM does.
 func (c *converter) projectTask(s *step, e *element) []*step {
 	s.Title, s.Notify = cmp.Or(s.Title, e.get("argTaskName")), flag(e.meta, "DO_NOTIFY")
-	script, _ := c.script(e.get("onCreateScript"))
-	if strings.Contains(cmp.Or(e.get("script"), script), ".getInitiator()") {
+	s.Instructions = literal(e.get("argTaskDescription"))
+	file, _ := c.script(e.get("onCreateScript"))
+	script := cmp.Or(e.get("script"), file)
+	switch assignee := firstGroup(readsVariable, firstGroup(setsAssignee, script)); {
+	case assignee != "":
+		s.Participant = fmt.Sprintf("${%s ?? %q}", variable(assignee), administrators)
+	case strings.Contains(script, ".getInitiator()"):
 		s.Participant = model.Initiator
-	} else {
+	default:
 		s.Participant = administrators
+	}
+	if due := firstGroup(readsVariable, firstGroup(setsDueDate, script)); due != "" {
+		s.Due = "${" + variable(due) + "}"
 	}
 	c.note(s.Title, "goes to %s: the script that sets up a project task is not run", s.Participant)
 	c.limit(s, e)
@@ -55,12 +93,4 @@ func (c *converter) projectTask(s *step, e *element) []*step {
 		return []*step{s}
 	}
 	return []*step{s, choice}
-}
-
-func waitsForAbsoluteTime(e *element) bool {
-	return isAdobes(e.get("timeoutHandler"), absoluteAdvancer) && !strings.EqualFold(e.get("timeoutMillis"), "off")
-}
-
-func (c *converter) awaitAbsoluteTime(s *step) {
-	s.Wait, c.file.Inputs = wait{Until: "vars.absoluteTime ?? now()"}, []string{"absoluteTime"}
 }

@@ -23,6 +23,7 @@ func (c *converter) declare(variables *content.Node) {
 			c.file.Variables[name] = c.typed(name, value)
 		}
 	}
+	c.chooseAgent(c.file.Variables)
 }
 
 // typed reads text as the type that its variable is declared with.
@@ -45,20 +46,37 @@ type mapping struct {
 	Value data.Value `json:"mappingValue"`
 }
 
-func (c *converter) setVariables(s *step, e *element) {
-	assigned, err := c.assignments(e)
+// setVariables converts a Set Variable step. AEM assigns in order, so a mapping that reads an earlier one needs a
+// step of its own. It returns the steps that come before s.
+func (c *converter) setVariables(s *step, e *element) (before []*step) {
+	rounds, err := c.assignments(e)
 	if err != nil {
 		s.Process, s.Args = e.calls, arguments(e)
 		c.note(s.Title, "keeps its handler's name: %v", err)
-		return
+		return nil
 	}
-	s.Process, s.Args = "set-variables", assigned
-	if agent, isSet := assigned["agentId"]; isSet {
-		c.previewing = agent == "preview"
+	for _, assigned := range rounds {
+		before = append(before, &step{Process: "set-variables", Args: assigned})
+		c.chooseAgent(assigned)
+	}
+	last := len(rounds) - 1
+	s.Process, s.Args = "set-variables", rounds[last]
+	return before[:last]
+}
+
+func (c *converter) chooseAgent(assigned map[string]any) {
+	switch agent, isSet := assigned[agentVariable]; {
+	case !isSet:
+	case agent == "preview":
+		c.agent = previewAgent
+	case strings.HasPrefix(fmt.Sprint(agent), "${"):
+		c.agent = unknownAgent
+	default:
+		c.agent = liveAgent
 	}
 }
 
-func (c *converter) assignments(e *element) (map[string]any, error) {
+func (c *converter) assignments(e *element) (rounds []map[string]any, _ error) {
 	var mappings []mapping
 	written := strings.TrimSuffix(strings.TrimPrefix(e.get("variableMappings"), "["), "]")
 	if json.Unmarshal([]byte("["+written+"]"), &mappings) != nil || len(mappings) == 0 {
@@ -66,22 +84,33 @@ func (c *converter) assignments(e *element) (map[string]any, error) {
 	}
 	assigned := map[string]any{}
 	for _, m := range mappings {
-		switch value := m.Value.String(); strings.ToUpper(m.Type) {
-		case "LITERAL":
-			assigned[m.Name] = c.typed(m.Name, literal(value))
-		case "VARIABLE":
-			assigned[m.Name] = "${" + variable(value) + "}"
-		case "EXPRESSION":
-			expression, err := translateRule(value)
-			if err != nil {
-				return nil, err
-			}
-			assigned[m.Name] = "${" + expression + "}"
-		default:
-			return nil, fmt.Errorf("a mapping of the type %q has no counterpart", m.Type)
+		value, err := c.mappedValue(m)
+		if err != nil {
+			return nil, err
 		}
+		for earlier := range assigned {
+			if strings.Contains(fmt.Sprint(value), variable(earlier)) {
+				rounds, assigned = append(rounds, assigned), map[string]any{}
+				break
+			}
+		}
+		assigned[m.Name] = value
 	}
-	return assigned, nil
+	return append(rounds, assigned), nil
+}
+
+func (c *converter) mappedValue(m mapping) (any, error) {
+	switch value := m.Value.String(); strings.ToUpper(m.Type) {
+	case "LITERAL":
+		return c.typed(m.Name, literal(value)), nil
+	case "VARIABLE":
+		return "${" + variable(value) + "}", nil
+	case "EXPRESSION":
+		expression, err := translateRule(value)
+		return "${" + expression + "}", err
+	default:
+		return nil, fmt.Errorf("a mapping of the type %q has no counterpart", m.Type)
+	}
 }
 
 var (

@@ -1,0 +1,115 @@
+package bulk
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/workflow/model"
+)
+
+// List is a file of payloads. Its further columns can give each payload variables of its own.
+type List struct {
+	Payloads []string
+
+	headings []string // by column; "" for that of the paths
+	rows     []row    // one for each payload
+}
+
+// OwnVariables holds the variables that single payloads have, by payload.
+type OwnVariables map[string]data.Map
+
+// Columns finds the variable that each column stands for.
+type Columns struct {
+	Used     model.Variables
+	Fallback data.Map             // what a blank cell leaves in force
+	Check    func(data.Map) error // says why a payload cannot start with its variables
+}
+
+var headingSeparators = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+// variable returns the one that a heading names, in any letter case and with any spaces, or "" if the model has no use for it.
+func (c Columns) variable(heading string) string {
+	alike := func(name string) bool {
+		return strings.EqualFold(headingSeparators.Replace(name), headingSeparators.Replace(heading))
+	}
+	switch i := slices.IndexFunc(c.Used.Names, alike); {
+	case slices.Contains(c.Used.Names, heading):
+		return heading
+	case i >= 0:
+		return c.Used.Names[i]
+	case c.Used.Open:
+		return heading
+	default:
+		return ""
+	}
+}
+
+// Variables returns those of each payload, with a relative path applied as in Select, and the headings of the
+// columns that are passed over.
+func (l *List) Variables(columns Columns, relative string) (own OwnVariables, unused []string, err error) {
+	names := map[int]string{} // by column
+	for column, heading := range l.headings {
+		switch name := columns.variable(heading); {
+		case heading == "":
+		case name == "":
+			unused = append(unused, heading)
+		case slices.Contains(slices.Collect(maps.Values(names)), name):
+			return nil, nil, fault.Invalid.New("two columns stand for the variable %.100q; remove or rename one", name)
+		default:
+			names[column] = name
+		}
+	}
+	if len(names) == 0 {
+		return nil, unused, nil
+	}
+	own = OwnVariables{}
+	for i, r := range l.rows {
+		if err := own.add(l.Payloads[i], relative, columns, r.variables(names, columns.Fallback), r); err != nil {
+			return nil, nil, fmt.Errorf("line %d: %w", r.line, err)
+		}
+	}
+	return own, unused, nil
+}
+
+func (own OwnVariables) add(hit, relative string, columns Columns, variables data.Map, r row) error {
+	payload, err := applyRelative(hit, relative)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(r.cells, func(cell string) bool { return !utf8.ValidString(cell) }) {
+		return fault.Invalid.New("it is not UTF-8; save the list as UTF-8")
+	}
+	if earlier, repeated := own[payload]; repeated && !maps.EqualFunc(earlier, variables, slices.Equal[data.Value]) {
+		return fault.Invalid.New("%s is listed before with other values, and a run takes each payload once", payload)
+	}
+	own[payload] = variables
+	return columns.Check(variables)
+}
+
+// variables gives a blank cell without a fallback as empty text. Left unset, it would have `set` remove a property.
+func (r row) variables(names map[int]string, fallback data.Map) data.Map {
+	variables := data.Map{}
+	for column, name := range names {
+		var cell string
+		if column < len(r.cells) {
+			cell = r.cells[column]
+		}
+		if cell != "" || fallback[name].IsNull() {
+			variables[name] = data.Text(cell)
+		}
+	}
+	return variables
+}
+
+// of returns the variables of some payloads in their order, or nil if no payload has any.
+func (own OwnVariables) of(payloads []string) (variables []data.Map) {
+	for i := 0; len(own) > 0 && i < len(payloads); i++ {
+		variables = append(variables, own[payloads[i]])
+	}
+	return variables
+}
