@@ -105,7 +105,14 @@ func (s *sim) completedRequestsTookEffect() {
 
 // mayLapse reports whether anything has happened that could have ended a scheduled publication.
 func (s *sim) mayLapse(r *request, path string) bool {
+	// An onTime has no instance that could fail, so a protection or a later review makes it lapse.
+	if r.hadOnTime && s.passesProtection(r, liveChange{path: path}) != "" {
+		return true
+	}
 	for _, other := range s.requests {
+		if r.hadOnTime && other != r && other.document == r.document && !other.ended {
+			return true
+		}
 		if other != r && (other.document == r.document || within(path, other.address)) && max(other.completed, other.pinnedAt) >= r.pinnedAt {
 			return true
 		}

@@ -122,7 +122,7 @@ type request struct {
 	deletions int
 	restarts  int
 	calledOff bool     // an administrator has stopped it, or has scheduled anew
-	hadOnTime bool     // it was cleared before its onTime, so only a later refusal or decision stops it
+	hadOnTime bool     // it was cleared before its onTime, so the reviews that were open then do not stop it
 	deferred  bool     // it has completed, and waits for its payload's onTime
 	takeDown  *request // the second half of a campaign
 

@@ -70,6 +70,7 @@ func finish(t *testing.T, w *workspace.Workspace) {
 	defer server.Close()
 
 	run(t, server, "check")
+	checkLog(t, server)
 	var kinds []api.WaitKind
 	for _, instance := range running(t, server) {
 		for _, place := range instance.Waiting {
@@ -100,6 +101,17 @@ func finish(t *testing.T, w *workspace.Workspace) {
 
 	run(t, server, "check")
 	checkOutcome(t, server, mailbox)
+}
+
+// checkLog requires that the log accounts for all that is live, also from before it was kept.
+func checkLog(t *testing.T, client api.Client) {
+	status, err := api.GetStatus.Call(t.Context(), client, api.None{})
+	must(t, err)
+	live, err := api.ListPublications.Call(t.Context(), client, api.PublicationsRequest{At: "0s"})
+	must(t, err)
+	if len(live.Items) != status.Published || status.Published == 0 {
+		t.Errorf("the log has %d of the %d live documents", len(live.Items), status.Published)
+	}
 }
 
 func running(t *testing.T, client api.Client) []api.Instance {
