@@ -15,10 +15,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/wftui/wftui/core/data"
-	"github.com/wftui/wftui/core/site/translation/xliff"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -35,7 +32,7 @@ type httpArgs struct {
 	Body    sdk.JSON      `arg:"body" help:"Text is sent as it is, anything else as JSON"`
 	Save    string        `arg:"save" help:"The variable that gets the response's body"`
 	Timeout time.Duration `arg:"timeout" default:"30s" help:"At most 10m"`
-	XLIFF   bool          `arg:"xliff" help:"Send a fresh language copy's text as the body, and expect its translation"`
+	XLIFF   bool          `arg:"xliff" help:"Send a language copy's text as the body, and expect its translation"`
 	PollURL string        `arg:"poll_url" help:"Where an external step with poll asks; 202 means not yet"`
 }
 
@@ -133,15 +130,7 @@ func newRequest(ctx context.Context, job *sdk.Job, args httpArgs) (*http.Request
 	case job.Polling():
 		args.URL, args.Method, args.Body = args.PollURL, "", nil
 	case args.XLIFF:
-		page, err := convert.Job{Job: job}.PayloadNode()
-		if err != nil {
-			return nil, err
-		}
-		exported, err := xliff.Export(job.Payload(), page)
-		if err != nil {
-			return nil, err
-		}
-		method, args.Body = http.MethodPost, sdk.JSON(data.Text(exported))
+		method, args.Body = http.MethodPost, job.Var("xliff")
 	case !args.Body.IsNull() || job.CallbackToken() != "":
 		method = http.MethodPost
 	}

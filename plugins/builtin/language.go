@@ -3,8 +3,8 @@ package builtin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,13 +12,14 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/core/site/translation/xliff"
 	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
 type languageCopyArgs struct {
-	Language string `arg:"language,required" help:"Such as fr or pt_br"`
+	Language string `arg:"language,required" help:"Such as fr or pt_br; several with commas between"`
 	From     string `arg:"from" default:"en" help:"The original's language, if its path names none"`
 	Start    string `arg:"start" help:"A model to start on the copy, with this instance's variables"`
 }
@@ -33,8 +34,21 @@ func languageOf(name string) string {
 	return ""
 }
 
+// languages takes a list as people type one, or as JSON has it.
+func (a languageCopyArgs) languages() (names []string) {
+	for name := range strings.FieldsFuncSeq(strings.ToLower(a.Language), func(r rune) bool { return strings.ContainsRune(`,; []"`, r) }) {
+		if !slices.ContainsFunc(names, func(other string) bool { return languageOf(other) == languageOf(name) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (a languageCopyArgs) Validate() error {
-	for _, name := range []string{a.Language, a.From} {
+	if len(a.languages()) == 0 {
+		return errors.New("name a language, such as fr")
+	}
+	for _, name := range append(a.languages(), a.From) {
 		if languageOf(strings.ToLower(name)) == "" {
 			return fmt.Errorf("%.40q is not a language; write it like fr or pt_br", name)
 		}
@@ -42,58 +56,66 @@ func (a languageCopyArgs) Validate() error {
 	return nil
 }
 
-func languageCopy(_ context.Context, sdkJob *sdk.Job, args languageCopyArgs) error {
+func languageCopy(ctx context.Context, sdkJob *sdk.Job, args languageCopyArgs) error {
 	job := convert.Job{Job: sdkJob}
-	page, err := job.PayloadNode()
+	original, err := job.PayloadNode()
 	if err != nil {
 		return err
 	}
-	if page.Type != content.PageType || page.Body() == page {
-		return sdk.Permanent(fmt.Errorf("only a page can be translated, and %s is a %s", job.Payload(), page.Type))
+	if original.Body() == original || original.Type != content.PageType && !isFragment(original) {
+		return sdk.Permanent(fmt.Errorf("only a page or a content fragment can be translated, and %s is a %s", job.Payload(), original.Type))
 	}
-	from, err := languageRoot(job)
+	fragments, err := fragmentsOf(job, original)
 	if err != nil {
 		return err
 	}
-	args.Language = strings.ToLower(args.Language)
-	original, parent := strings.ToLower(args.From), from
-	if name := content.Name(from); languageOf(name) != "" {
-		original, parent = name, content.Parent(from)
+	var copies []string
+	for _, name := range args.languages() {
+		copier := copier{Job: job, ctx: ctx, args: args, language: name}
+		for _, fragment := range fragments {
+			if err := copier.copyIfNew(fragment); err != nil {
+				return err
+			}
+		}
+		path, err := copier.copy(job.Payload())
+		if err != nil {
+			return err
+		}
+		copies = append(copies, path)
 	}
-	if languageOf(original) == languageOf(args.Language) {
-		return sdk.Permanent(fmt.Errorf("%s is in the language %s already", job.Payload(), args.Language))
-	}
-	to, err := copyRoot(job, parent, args.Language)
-	if err != nil {
-		return err
-	}
-	path := to + job.Payload()[len(from):]
-	if err := addPages(job, from, to, path); err != nil {
-		return err
-	}
-	job.Version(path, "before the update")
-	body := *page.Body()
-	body.Props = content.Properties{}
-	maps.Copy(body.Props, page.Body().Props)
-	delete(body.Props, content.UUIDProp)
-	body.Props[xliff.LanguageProp] = content.String(languageOf(args.Language))
-	body.Props[xliff.SourceLanguageProp] = content.String(languageOf(original))
-	job.Remove(content.Join(path, content.ContentName))
-	job.AddTree(content.Join(path, content.ContentName), &body)
-	job.Version(path, "to translate")
-	job.Translate(path, args.Start)
-	job.Comment("The copy is " + path)
-	if args.Start != "" {
-		job.Start(args.Start, path, job.Vars().Native())
+	if len(copies) == 1 {
+		job.Comment("The copy is " + copies[0])
+	} else {
+		job.Comment("The copies are " + strings.Join(copies, ", "))
 	}
 	return nil
 }
 
-// languageRoot returns the highest page above the payload that is named after its jcr:language. Without
+func isFragment(node *content.Node) bool {
+	return node != nil && node.Type == content.AssetType && node.Find(content.ContentName+"/data") != nil
+}
+
+// fragmentsOf returns the content fragments that a page shows.
+func fragmentsOf(job convert.Job, page *content.Node) (paths []string, err error) {
+	paths, _ = reference.Targets(page, func(path string) bool {
+		if err != nil || !content.Within(path, content.AssetRoot) || path == job.Payload() {
+			return false
+		}
+		var node *content.Node
+		node, err = job.Node(path)
+		return isFragment(node)
+	})
+	return paths, err
+}
+
+// languageRoot returns the highest page above an original that is named after its jcr:language. Without
 // one it goes by names, where in /ca/en the first is a country; without those it returns the site's root.
-func languageRoot(job convert.Job) (string, error) {
-	const siteDepth = 3 // "", content, the site
-	names := strings.Split(job.Payload(), "/")
+func languageRoot(job convert.Job, original string) (string, error) {
+	siteDepth := 3 // "", content, the site
+	if content.Within(original, content.AssetRoot) {
+		siteDepth++
+	}
+	names := strings.Split(original, "/")
 	var named string
 	for depth := siteDepth; depth <= len(names); depth++ {
 		path, tag := strings.Join(names[:depth], "/"), languageOf(names[depth-1])
@@ -108,7 +130,7 @@ func languageRoot(job convert.Job) (string, error) {
 			named = path
 		}
 	}
-	return cmp.Or(named, strings.Join(names[:min(siteDepth, len(names))], "/")), nil
+	return cmp.Or(named, strings.Join(names[:min(siteDepth, max(3, len(names)-1), len(names))], "/")), nil
 }
 
 // copyRoot returns a language's page below parent. One that exists keeps its spelling, such as pt_BR or pt-br.
@@ -122,24 +144,4 @@ func copyRoot(job convert.Job, parent, name string) (string, error) {
 		}
 	}
 	return content.Join(parent, name), nil
-}
-
-// addPages adds the pages that are missing from the language root down to path, titled like their originals.
-func addPages(job convert.Job, from, to, path string) error {
-	var missing []string
-	for ; content.Within(path, to); path = content.Parent(path) {
-		if node, err := job.Node(path); err != nil {
-			return err
-		} else if node == nil {
-			missing = append(missing, path)
-		}
-	}
-	for _, path := range slices.Backward(missing) {
-		original, err := job.Node(from + path[len(to):])
-		if err != nil {
-			return err
-		}
-		job.AddTree(path, content.NewPage(content.Properties{content.TitleProp: content.String(original.Title())}))
-	}
-	return nil
 }

@@ -120,10 +120,19 @@ func (j *Job) Version(path, label string) {
 	j.edit(Edit{Op: OpVersion, Path: path, Label: label})
 }
 
-// Translate makes a language copy's present text the one that is handed out as XLIFF. If a model is
-// named, the step fails while an instance of it is still at work on that page.
-func (j *Job) Translate(path, model string) {
-	j.edit(Edit{Op: OpTranslate, Path: path, Label: model})
+// Translation ties a language copy to its original.
+type Translation struct {
+	Original, Copy           string // their paths
+	SourceLanguage, Language string // tags such as en and pt-BR
+	// Model, if set, makes the step fail while an instance of it is still at work on the copy.
+	Model string
+}
+
+// Translate makes an original's present text the one that its copy hands out as XLIFF. The copy keeps
+// its own text until a translation comes back.
+func (j *Job) Translate(t Translation) {
+	languages := Properties{"jcr:language": {Items: []string{t.Language}}, "cq:translationSourceLanguage": {Items: []string{t.SourceLanguage}}}
+	j.edit(Edit{Op: OpTranslate, Path: t.Copy, To: t.Original, Props: languages, Label: t.Model})
 }
 
 // edit leaves the checking of paths and values to wftui, which refuses the whole attempt.

@@ -149,15 +149,13 @@ func FuzzTranslation(f *testing.F) {
 	page, err := interchange.ReadNode("page", `{"jcr:primaryType":"cq:Page","jcr:content":{"jcr:primaryType":"cq:PageContent",
 		"jcr:language":"de","cq:translationSourceLanguage":"en","jcr:title":"Fares","text":{"textIsRich":"true","text":"<p>Dogs <b>ride</b> free</p>"}}}`)
 	must(f, err)
-	exported, err := xliff.Export(path, page)
-	must(f, err)
-	seed(f, exported)
+	job := xliff.Job{Path: path, Source: page, Present: page, Earlier: page}
+	seed(f, job.Export())
 	f.Fuzz(func(t *testing.T, written string) {
-		if edits, err := xliff.Import(path, page, written); err == nil {
-			for _, edit := range edits {
-				if !strings.HasPrefix(edit.Path, path+"/") {
-					t.Errorf("the translation edits %s", edit.Path)
-				}
+		translated, _ := job.Import(written)
+		for place := range translated {
+			if _, exists := page.Find(place.Path).Props[place.Property]; !exists {
+				t.Errorf("the translation adds %v", place)
 			}
 		}
 	})

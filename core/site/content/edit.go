@@ -25,8 +25,8 @@ const (
 	OpDeactivate Op = "deactivate"
 	// OpVersion keeps a payload's present revision under Label.
 	OpVersion Op = "version"
-	// OpTranslate makes a page's present text the one that is handed out for translation. Label names
-	// the model that is to translate it, if any.
+	// OpTranslate has the language copy at Path translate the present text of the original at To. Props
+	// has their languages, and Label names the model that is to translate it, if any.
 	OpTranslate Op = "translate"
 )
 

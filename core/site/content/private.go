@@ -2,6 +2,12 @@ package content
 
 import "strings"
 
+// Properties that tie a language copy to its original.
+const (
+	OriginalProp   = "cq:translationSourceId"       // the original's node id, by which the copy is found after a rename
+	TranslatedProp = "cq:translationSourceRevision" // the revision whose translation was last accepted
+)
+
 // IsPrivateNode reports whether a node of this name is for the team, and never goes public: editors'
 // annotations, and AEM's lists of who may do what.
 func IsPrivateNode(name string) bool {
@@ -13,7 +19,7 @@ func IsPrivateNode(name string) bool {
 // cq:lastReplicatedBy_preview, so they are known by their form.
 func IsPrivateProperty(name string) bool {
 	switch name {
-	case ImportedProp, UnreadableProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
+	case OriginalProp, TranslatedProp, ImportedProp, UnreadableProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
 		return true
 	}
 	prefix, local, _ := strings.Cut(name, ":")

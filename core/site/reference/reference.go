@@ -41,7 +41,7 @@ func appendLinks(links []Link, at string, node *content.Node) []Link {
 	var own map[string][]Link
 	for name, value := range node.Props {
 		for _, item := range value.Items {
-			if !strings.Contains(item, "content") || isBookkeeping(name) {
+			if !strings.Contains(item, "content") || IsBookkeeping(name) {
 				continue
 			}
 			for _, link := range linksIn(item) {
@@ -66,8 +66,8 @@ func appendLinks(links []Link, at string, node *content.Node) []Link {
 	return links
 }
 
-// isBookkeeping reports whether a property holds paths that a visitor's page does not use.
-func isBookkeeping(property string) bool {
+// IsBookkeeping reports whether a property holds paths that a visitor's page does not use.
+func IsBookkeeping(property string) bool {
 	switch property {
 	case "cq:parentPath", "cq:master", "cq:translationSourcePath", "cq:translationSourceJcrPath",
 		"dam:folderThumbnailPaths", "dam:relativePath", content.TextProp:

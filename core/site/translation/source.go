@@ -1,8 +1,9 @@
-// Package translation remembers which text a language copy was made from, and turns the XLIFF that
-// comes back for it into edits. Package xliff has the file format.
+// Package translation remembers which text a language copy is to translate, hands out what is not
+// translated yet, and turns the XLIFF that comes back into edits. Package xliff has the file format.
 package translation
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -17,53 +18,74 @@ import (
 //msgp:newtime
 //msgp:timezone utc
 
-// source is the revision of a language copy that holds the text to translate. Only content.OpTranslate
-// changes it, so no later edit or version of the copy can.
+// source is what a language copy is to translate. Only content.OpTranslate changes it, so no edit can.
 type source struct {
-	Revision history.Ref
-	Since    time.Time
+	Copy     uint64      // the number of its document, so that it follows a move
+	Revision history.Ref // of the original; in format 1, of the copy before it was translated
+	// First is the revision that the copy's text stands for until a translation has marked it with another.
+	First                    history.Ref
+	Since                    time.Time
+	SourceLanguage, Language string // "" in format 1, where Revision has them
+	SourceRoot, Root         string // of the two languages' pages
 }
 
-// sources are keyed by the number of the copy's document, so they follow a move.
-var sources = storage.NewTable("translation source", func(s *source) string { return storage.Ascending(s.Revision.Document) })
+var sources = storage.NewTable("translation source", func(s *source) string { return storage.Ascending(s.Copy) })
 
-func keep(tx *storage.Tx, revision history.Ref, now time.Time) {
-	history.Hold(tx, revision)
-	sources.Put(tx, &source{Revision: revision, Since: now})
-}
-
-// Source returns the language copy at a path as it was when it was last made or updated.
-func Source(r storage.Reader, path string) (*content.Node, error) {
-	document, _ := content.Split(path)
-	if info := repository.Stat(r, document); info != nil {
-		if kept := sources.Get(r, storage.Ascending(info.Revision.Document)); kept != nil {
-			return history.Read(r, kept.Revision), r.Err()
-		}
+func sourceOf(r storage.Reader, path string) *source {
+	if info := repository.Stat(r, path); info != nil {
+		return sources.Get(r, storage.Ascending(info.Revision.Document))
 	}
-	return nil, xliff.NotACopy(path)
+	return nil
+}
+
+// Export returns the XLIFF of the language copy at a path.
+func Export(r storage.Reader, path string) (string, error) {
+	job, err := jobOf(r, path)
+	if err != nil {
+		return "", err
+	}
+	return job.Export(), r.Err()
 }
 
 // Edits returns what a translation, as XLIFF, does to a language copy, or why it does not fit.
 func Edits(r storage.Reader, path, written string) ([]content.Edit, error) {
-	untranslated, err := Source(r, path)
+	job, err := jobOf(r, path)
 	if err != nil {
 		return nil, err
 	}
-	document, _ := content.Split(path)
-	return xliff.Import(document, untranslated, written)
+	translated, err := job.Import(written)
+	if err != nil {
+		return nil, err
+	}
+	body := merger{translated}.merge(content.ContentName, bodyOf(job.Earlier), job.Source.Body(), job.Present.Body())
+	body.Props[content.TranslatedProp] = job.Source.Body().Props[content.TranslatedProp]
+	return []content.Edit{{Op: content.OpMerge, Path: content.Join(job.Path, content.ContentName), Node: body}}, r.Err()
 }
 
-// Migrate is the storage.Migration for format 1, which marked the text to translate by a revision's label.
-func Migrate(u *storage.Upgrade) error {
-	const label = "to translate"
-	return repository.Format1Revisions.Migrate(u, func(tx *storage.Tx, old *repository.Format1Revision) error {
-		if old.Label != label {
-			return nil
-		}
-		revision := repository.AdoptFormat1(tx, content.Join("/", old.Root.Name), old.Root, old.Time, old.By)
-		if newest := sources.Get(tx, storage.Ascending(revision.Document)); newest == nil || old.Time.After(newest.Since) {
-			keep(tx, revision, old.Time)
-		}
+func bodyOf(document *content.Node) *content.Node {
+	if document == nil {
 		return nil
-	})
+	}
+	return document.Body()
+}
+
+// jobOf gathers the three states that a translation rests on, each with the language's own links.
+func jobOf(r storage.Reader, path string) (xliff.Job, error) {
+	path, _ = content.Split(path)
+	kept := sourceOf(r, path)
+	if kept == nil {
+		return xliff.Job{}, xliff.NotACopy(path)
+	}
+	present, original := repository.Node(r, path), history.Read(r, kept.Revision)
+	if original == nil || present.Body() == present {
+		return xliff.Job{}, xliff.NotACopy(path)
+	}
+	links := localiser{reader: r, sourceRoot: kept.SourceRoot, root: kept.Root}
+	job := xliff.Job{Path: path, Present: links.localise(present), Source: links.localise(kept.marked(original))}
+	accepted := kept.acceptedIn(present)
+	if earlier := cmp.Or(accepted, kept.First); earlier != (history.Ref{}) {
+		job.Earlier = links.localise(history.Read(r, earlier))
+	}
+	job.Settled = accepted != history.Ref{} && accepted != kept.Revision
+	return job, nil
 }

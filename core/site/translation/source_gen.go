@@ -9,14 +9,24 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *source) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 2
-	o = append(o, 0x92)
+	// array header, size 8
+	o = append(o, 0x98)
+	o = msgp.AppendUint64(o, z.Copy)
 	o, err = z.Revision.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "Revision")
 		return
 	}
+	o, err = z.First.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "First")
+		return
+	}
 	o = msgp.AppendTimeExt(o, z.Since)
+	o = msgp.AppendString(o, z.SourceLanguage)
+	o = msgp.AppendString(o, z.Language)
+	o = msgp.AppendString(o, z.SourceRoot)
+	o = msgp.AppendString(o, z.Root)
 	return
 }
 
@@ -29,6 +39,14 @@ func (z *source) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		return
 	}
 	for zb0001 > 0 {
+		z.Copy, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Copy")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		bts, err = z.Revision.UnmarshalMsg(bts)
 		if err != nil {
 			err = msgp.WrapError(err, "Revision")
@@ -37,9 +55,49 @@ func (z *source) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		bts, err = z.First.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "First")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		z.Since, bts, err = msgp.ReadTimeUTCBytes(bts)
 		if err != nil {
 			err = msgp.WrapError(err, "Since")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.SourceLanguage, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "SourceLanguage")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Language, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Language")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.SourceRoot, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "SourceRoot")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Root, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Root")
 			return
 		}
 		if zb0001--; zb0001 == 0 {
@@ -59,6 +117,6 @@ func (z *source) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *source) Msgsize() (s int) {
-	s = 1 + z.Revision.Msgsize() + msgp.TimeSize
+	s = 1 + msgp.Uint64Size + z.Revision.Msgsize() + z.First.Msgsize() + msgp.TimeSize + msgp.StringPrefixSize + len(z.SourceLanguage) + msgp.StringPrefixSize + len(z.Language) + msgp.StringPrefixSize + len(z.SourceRoot) + msgp.StringPrefixSize + len(z.Root)
 	return
 }

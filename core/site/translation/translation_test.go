@@ -1,10 +1,13 @@
 package translation_test
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
 )
 
@@ -56,5 +59,73 @@ func TestAnOrdinaryPageHasNothingToTranslate(t *testing.T) {
 	w := newSite(t)
 	if _, err := api.ExportXLIFF.Call(t.Context(), w.Admin, api.NodeRequest{Path: original}); err == nil {
 		t.Error("the original was handed out as a language copy")
+	}
+}
+
+var emptyTarget = regexp.MustCompile(`<source>(.*)</source>\s*<target></target>`)
+
+// translate fills in the texts that a copy's XLIFF asks for, and returns them.
+func translate(w *servicetest.Workspace, path string) (asked []string) {
+	w.T.Helper()
+	filled := emptyTarget.ReplaceAllStringFunc(export(w, path), func(unit string) string {
+		source := emptyTarget.FindStringSubmatch(unit)[1]
+		asked = append(asked, source)
+		return "<source>" + source + "</source><target>FR " + source + "</target>"
+	})
+	task := slices.IndexFunc(w.Inbox(w.Admin), func(task api.Task) bool { return task.Payload == path })
+	request := api.CompleteRequest{Tasks: []api.Shown{{ID: w.Inbox(w.Admin)[task].ID}}, Fields: data.Map{"xliff": data.Text(filled)}}
+	if problem := servicetest.Call(w, w.Admin, api.CompleteTasks, request)[0].Error; problem != "" {
+		w.T.Fatal(problem)
+	}
+	return asked
+}
+
+func wantProps(w *servicetest.Workspace, path string, want map[string]string) {
+	w.T.Helper()
+	for name, value := range want {
+		if got := w.Props(path)[name].String(); got != value {
+			w.T.Errorf("%s of %s is %q, want %q", name, path, got, value)
+		}
+	}
+}
+
+func TestAnUpdateKeepsTheWorkThatWasDone(t *testing.T) {
+	w := newSite(t)
+	translate(w, french)
+	w.Edit(w.Admin, french, "jcr:title", "Bonjour")
+	w.Edit(w.Admin, french, "picture", "/content/dam/paris.jpg")
+	w.Page("/content/site/fr/shop", "Boutique")
+	for name, value := range map[string]string{"subtitle": "Today", "link": "/content/site/en/shop.html", "other": "/content/site/en/jobs"} {
+		w.Edit(w.Admin, original, name, value)
+	}
+	servicetest.Call(w, w.Admin, api.MoveNode, api.MoveRequest{Path: original, To: original + "room"})
+
+	w.Start(w.Admin, "copy", original+"room")
+	wantProps(w, french+"room", map[string]string{"jcr:title": "Bonjour", "subtitle": ""})
+	if asked := translate(w, french+"room"); !slices.Equal(asked, []string{"Today"}) {
+		t.Errorf("the update asks for %q", asked)
+	}
+	wantProps(w, french+"room", map[string]string{
+		"jcr:title": "Bonjour", "subtitle": "FR Today", "picture": "/content/dam/paris.jpg",
+		"link": "/content/site/fr/shop.html", "other": "/content/site/en/jobs",
+	})
+}
+
+func TestOneStartTranslatesAPageAndItsFragmentsIntoSeveralLanguages(t *testing.T) {
+	w := newSite(t)
+	const page, fragment = "/content/site/en/trips", "/content/dam/site/en/surf"
+	servicetest.Call(w, w.Admin, api.AddNode, api.AddRequest{Path: fragment, Type: "dam:Asset"})
+	servicetest.Call(w, w.Admin, api.AddNode, api.AddRequest{
+		Path: fragment + "/jcr:content/data/master", Properties: data.Map{"activity": data.Text("Surfing"), "image": data.Text("/content/dam/a.jpg")},
+	})
+	w.Edit(w.Admin, w.Page(page, "Trips"), "fragmentPath", fragment)
+	w.Start(w.Admin, w.Sync(`{id: both, steps: [{process: language-copy, args: {language: "fr, DE", start: translate}}]}`), page)
+	for _, language := range []string{"fr", "de"} {
+		ownFragment, ownPage := "/content/dam/site/"+language+"/surf", "/content/site/"+language+"/trips"
+		if asked := translate(w, ownFragment); !slices.Equal(asked, []string{"Surfing"}) {
+			t.Errorf("the fragment asks for %q", asked)
+		}
+		translate(w, ownPage)
+		wantProps(w, ownPage, map[string]string{"jcr:title": "FR Trips", "fragmentPath": ownFragment})
 	}
 }

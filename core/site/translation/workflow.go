@@ -7,7 +7,9 @@ import (
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/translation/xliff"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
@@ -20,16 +22,19 @@ const xliffVariable = "xliff"
 func Attach(hooks *engine.Hooks) {
 	hooks.Edits = map[content.Op]engine.EditHook{content.OpTranslate: begin}
 	hooks.Fields = map[model.FieldType]engine.FieldHook{model.XLIFFField: fromField}
-	hooks.Callback = fromCallback
+	hooks.Callback, hooks.Request = fromCallback, forRequest
 }
 
-// begin makes a page's present text the one to translate. It refuses while the model that is to
+// begin makes an original's present text the one that its copy is to translate. It refuses while the model that is to
 // translate it is still at work on an earlier text, whose translation would then no longer fit.
 func begin(tx *storage.Tx, now time.Time, edit content.Edit) error {
 	document, _ := content.Split(edit.Path)
 	info := repository.Stat(tx, document)
+	original := repository.Stat(tx, edit.To)
 	if info == nil {
 		return repository.NotFound(edit.Path)
+	} else if original == nil {
+		return repository.NotFound(edit.To)
 	}
 	if edit.Label != "" {
 		for _, open := range engine.OnDocument(tx, document) {
@@ -38,8 +43,25 @@ func begin(tx *storage.Tx, now time.Time, edit content.Edit) error {
 			}
 		}
 	}
-	keep(tx, info.Revision, now)
+	next := &source{
+		Copy: info.Revision.Document, Revision: original.Revision, Since: now,
+		SourceLanguage: edit.Props[xliff.SourceLanguageProp].Text(), Language: edit.Props[xliff.LanguageProp].Text(),
+	}
+	next.SourceRoot, next.Root = rootsOf(edit.To, document)
+	if earlier := sourceOf(tx, document); earlier != nil {
+		next.First = earlier.First
+	} else if xliff.SameText(repository.Node(tx, document), repository.Node(tx, edit.To)) { // and not a translation made elsewhere
+		next.First = original.Revision
+	}
+	history.Hold(tx, original.Revision)
+	sources.Put(tx, next)
 	return nil
+}
+
+// forRequest gives a step that sends a translation out the XLIFF, as a variable of that one call.
+func forRequest(r storage.Reader, payload string) (data.Map, error) {
+	exported, err := Export(r, payload)
+	return data.Map{xliffVariable: data.Text(exported)}, err
 }
 
 func fromField(r storage.Reader, payload string, value data.Value) ([]content.Edit, error) {

@@ -84,6 +84,13 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 			call.CallbackURL = h.engine.CallbackBase + call.CallbackToken
 		}
 	}
+	if request := h.engine.Hooks.Request; request != nil && h.step.XLIFF && !call.Polling {
+		variables, err := request(h.proposal.view.tx(), instance.Payload)
+		if err != nil {
+			return nil, err
+		}
+		call.Variables = call.Variables.With(variables)
+	}
 	if h.step.Args.Fixed() {
 		return call, nil
 	}

@@ -96,6 +96,11 @@ func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err er
 			document, _ := content.Split(edit.Path)
 			_, err = need(user, access.Publish, document)
 		}
+	case content.OpTranslate:
+		edit.To, err = need(user, access.Read, edit.To)
+		if err == nil {
+			edit.Path, err = need(user, access.Write, edit.Path)
+		}
 	case content.OpMove:
 		edit.To, err = need(user, access.Write, edit.To)
 		if err == nil {

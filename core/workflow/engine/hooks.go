@@ -30,6 +30,8 @@ type Hooks struct {
 	Fields map[model.FieldType]FieldHook
 	// Callback takes from a callback's variables what is meant for the payload, as edits, and returns the rest.
 	Callback func(r storage.Reader, s *model.Step, payload string, variables data.Map) ([]content.Edit, data.Map, error)
+	// Request returns further variables for one call of a step with `xliff: true`, which are never stored. It runs beside the commit loop.
+	Request func(r storage.Reader, payload string) (data.Map, error)
 	// Progress hears, outside the commit loop, that a running step has reported some.
 	Progress func(instance *flow.Instance)
 }

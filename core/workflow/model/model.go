@@ -73,7 +73,7 @@ type Step struct {
 	Retry   Retry // defaults filled in, also on steps whose condition or `until` may need a call
 	RunAs   string
 	Poll    time.Duration
-	XLIFF   bool // an external step's callback brings a translation of the payload
+	XLIFF   bool // it is given the payload's XLIFF, and an external step's callback brings the translation
 	Assets  bool // an activation takes the referenced assets along
 
 	Branches  []*Branch

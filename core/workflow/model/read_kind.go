@@ -33,7 +33,7 @@ func (r *reader) readProcess(s *Step, k keys) {
 	r.readCall(s, k)
 	s.RunAs = r.serviceUser(k["run_as"])
 	s.Poll = r.interval(k["poll"])
-	s.XLIFF = s.Kind == External && r.argFlag(k["args"], "xliff")
+	s.XLIFF = (s.Kind == External || s.Handler == httpStep) && r.argFlag(k["args"], "xliff")
 	s.Assets = s.Handler == "activate" && r.argFlag(k["args"], "assets")
 }
 

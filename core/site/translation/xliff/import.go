@@ -12,38 +12,36 @@ import (
 	"github.com/wftui/wftui/core/site/prose"
 )
 
-// Import returns the edits that put a translation into the language copy at path. It must
-// translate every text of source, the copy's untranslated revision, and no other.
-func Import(path string, source *content.Node, written string) ([]content.Edit, error) {
-	translated, err := match(path, source, written)
+// Import returns the translated value of each property that has text. The translation must cover
+// every text that Export asks for, and no other.
+func (j Job) Import(written string) (map[Place]content.Value, error) {
+	units := unitsOf(j.Source)
+	texts, err := j.match(units, written)
 	if err != nil {
 		return nil, fault.Invalid.New("the XLIFF was refused: %v", err)
 	}
-	var edits []content.Edit
-	for _, t := range translated {
-		if at := content.Join(path, t.Path); len(edits) == 0 || edits[len(edits)-1].Path != at {
-			edits = append(edits, content.Edit{Op: content.OpSet, Path: at, Props: content.Properties{}})
-		}
-		props := edits[len(edits)-1].Props
-		value, begun := props[t.Property]
+	values := map[Place]content.Value{}
+	for i, u := range slices.Backward(units) { // so that a block's place in its body still holds
+		value, begun := values[u.Place]
 		if !begun {
-			value = source.Find(t.Path).Props[t.Property]
+			value = j.Source.Find(u.Path).Props[u.Property]
 			value.Items = slices.Clone(value.Items)
 		}
-		value.Items[t.Item] = t.Value
-		props[t.Property] = value
+		value.Items[u.item] = value.Items[u.item][:u.start] + texts[i] + value.Items[u.item][u.end:]
+		values[u.Place] = value
 	}
-	return edits, nil
+	return values, nil
 }
 
-func match(path string, source *content.Node, written string) (translated []prose.Text, err error) {
+// match returns each unit's translation.
+func (j Job) match(units []unit, written string) (texts []string, err error) {
 	parsed, err := parse(written)
 	if err != nil {
 		return nil, err
 	}
-	file, language := parsed.Files[0], source.Body().Props[LanguageProp].Text()
-	if file.Original != path {
-		return nil, fmt.Errorf("it is for %.200q, not for %s", file.Original, path)
+	file, language := parsed.Files[0], j.Source.Body().Props[LanguageProp].Text()
+	if file.Original != j.Path {
+		return nil, fmt.Errorf("it is for %.200q, not for %s", file.Original, j.Path)
 	}
 	if !strings.HasPrefix(strings.ToLower(file.Language)+"-", strings.ToLower(language)+"-") {
 		return nil, fmt.Errorf("its target language is %.20q, not %s", file.Language, language)
@@ -52,21 +50,30 @@ func match(path string, source *content.Node, written string) (translated []pros
 	for _, t := range given {
 		byID[t.ID] = t
 	}
-	units := unitsOf(source)
+	memory, matched := j.memory(), 0
 	for _, u := range units {
 		t, found := byID[u.id]
-		if !found {
+		if found {
+			matched++
+		}
+		// A settled text that comes back empty or as it went stays as it is, with its editors' own markup.
+		target := unit{pieces: t.Target}.words()
+		if earlier, known := memory.of(u); known && j.Settled && (target == "" || target == earlier.words()) {
+			texts = append(texts, earlier.value())
+			continue
+		} else if !found {
 			return nil, fmt.Errorf("the unit %s is missing", u.id)
 		}
-		if u.Value, err = u.translate(t); err != nil {
+		text, err := u.translate(t)
+		if err != nil {
 			return nil, fmt.Errorf("the unit %s %w", u.id, err)
 		}
-		translated = append(translated, u.Text)
+		texts = append(texts, text)
 	}
-	if len(given) > len(units) {
-		return nil, fmt.Errorf("it has %d units, but the page has %d texts", len(given), len(units))
+	if len(given) > matched {
+		return nil, fmt.Errorf("it has %d units, but only %d of them are the page's texts", len(given), matched)
 	}
-	return translated, nil
+	return texts, nil
 }
 
 var htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
@@ -82,7 +89,9 @@ func (u unit) translate(t translatedUnit) (string, error) {
 	used := map[int]bool{0: true}
 	for _, p := range t.Target {
 		switch id, _ := strconv.Atoi(p.text); {
-		case !p.markup && u.HTML:
+		case !p.markup && u.syntax == markdown:
+			out.WriteString(escapeMarkdown(p.text))
+		case !p.markup && u.syntax == richText:
 			out.WriteString(htmlEscaper.Replace(p.text))
 		case !p.markup:
 			out.WriteString(p.text)
@@ -100,7 +109,10 @@ func (u unit) translate(t translatedUnit) (string, error) {
 			return "", fmt.Errorf("lacks the placeholder %d, which stands for %.60s", i+1, p.text)
 		}
 	}
-	if !u.HTML && prose.LooksLikeHTML(out.String()) {
+	if u.syntax == markdown {
+		return escapeBlockStart(out.String()), nil
+	}
+	if u.syntax == plain && prose.LooksLikeHTML(out.String()) {
 		return "", errors.New("is plain text, so its translation cannot start with a tag")
 	}
 	return out.String(), nil

@@ -1,9 +1,10 @@
-// Package xliff hands the text of a language copy out as XLIFF 1.2, and turns a translation into edits.
-// Markup travels as placeholders, and only the page's own comes back, so a translation can add none.
 package xliff
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,18 +14,30 @@ import (
 	"github.com/wftui/wftui/core/site/prose"
 )
 
-// The properties that mark a language copy.
+// Place names a property, by its node's path from the document.
+type Place struct{ Path, Property string }
+
+// syntax is how a text's markup is written.
+type syntax int
+
 const (
-	LanguageProp       = "jcr:language"
-	SourceLanguageProp = "cq:translationSourceLanguage"
+	plain syntax = iota
+	richText
+	markdown
 )
 
-// unit is a text to translate.
+// unit is a text to translate: one item of a property, or one block of a Markdown body.
 type unit struct {
-	prose.Text
-	id     string
-	pieces []piece
+	Place
+	id         string
+	item       int
+	whole      string // the item
+	start, end int    // of the unit in it
+	syntax     syntax
+	pieces     []piece
 }
+
+func (u unit) value() string { return u.whole[u.start:u.end] }
 
 // piece is a run of words, or one of markup. A placeholder's id is its piece's position, from 1.
 type piece struct {
@@ -33,21 +46,69 @@ type piece struct {
 	closes int // the id of the tag that this one ends
 }
 
-func unitsOf(page *content.Node) (units []unit) {
-	for _, text := range prose.Texts(page) {
-		u := unit{Text: text, id: text.Path + "/" + text.Property, pieces: []piece{{text: text.Value}}}
+// unitsOf returns a page's or a content fragment's texts in order, and none for nil.
+func unitsOf(document *content.Node) (units []unit) {
+	if document == nil {
+		return nil
+	}
+	listed := map[string]bool{}
+	for _, text := range append(fragmentTexts(document), prose.Texts(document)...) {
+		u := unit{Place: Place{text.Path, text.Property}, id: text.Path + "/" + text.Property, item: text.Item, whole: text.Value, end: len(text.Value)}
 		if text.Item > 0 {
 			u.id += fmt.Sprintf("[%d]", text.Item)
 		}
+		u.pieces = []piece{{text: text.Value}}
 		if text.HTML {
-			u.pieces = piecesOf(text.Value)
+			u.syntax, u.pieces = richText, piecesOf(text.Value)
 		}
+		if u.words() != "" && text.Property != content.MarkdownProp && !listed[u.id] {
+			listed[u.id] = true
+			units = append(units, u)
+		}
+	}
+	body, number := document.Body().Props[content.MarkdownProp].Text(), 0
+	for _, b := range blocksOf(body) {
+		u := unit{Place: Place{content.ContentName, content.MarkdownProp}, whole: body, start: b.start, end: b.end, syntax: markdown, pieces: b.pieces}
 		if u.words() != "" {
+			number++
+			u.id = fmt.Sprintf("%s/%s#%d", u.Path, u.Property, number)
 			units = append(units, u)
 		}
 	}
 	return units
 }
+
+func countBlocks(units []unit) (count int) {
+	for _, u := range units {
+		if u.syntax == markdown {
+			count++
+		}
+	}
+	return count
+}
+
+// fragmentTexts returns the fields of a content fragment's variations that hold words, and not an address or a tag.
+func fragmentTexts(document *content.Node) (texts []prose.Text) {
+	const variations = content.ContentName + "/data"
+	data := document.Find(variations)
+	if data == nil || document.Type != content.AssetType {
+		return nil
+	}
+	for _, variation := range data.Children {
+		for _, name := range slices.Sorted(maps.Keys(variation.Props)) {
+			field := variation.Props[name]
+			for i, item := range field.Items {
+				if field.Type == content.TypeString && !strings.ContainsAny(name, ":@") && strings.ContainsFunc(item, unicode.IsLetter) && !addressOrTag.MatchString(item) {
+					isHTML := variation.Props[name+"@ContentType"].Text() == "text/html" || prose.LooksLikeHTML(item)
+					texts = append(texts, prose.Text{Path: variations + "/" + variation.Name, Property: name, Item: i, Value: item, HTML: isHTML})
+				}
+			}
+		}
+	}
+	return texts
+}
+
+var addressOrTag = regexp.MustCompile(`^(/|[\w-]+:\S+$)`)
 
 // piecesOf keeps a script or a style sheet in one piece with its tags, so that no words can be put inside.
 func piecesOf(markup string) (pieces []piece) {

@@ -5,64 +5,53 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/content"
 )
 
-// Export returns the XLIFF of the language copy at path, from its untranslated revision.
-func Export(path string, source *content.Node) (string, error) {
-	return ExportDraft(path, source, source)
-}
-
-// ExportDraft is Export with the copy's present text as the targets, once any of that has been translated.
-func ExportDraft(path string, source, present *content.Node) (string, error) {
-	props := source.Body().Props
-	if props[SourceLanguageProp].Text() == "" {
-		return "", NotACopy(path)
-	}
+// Export returns the job's XLIFF. A text that has not changed has its translation as the target, and
+// one that has changed has its former translation beside it.
+func (j Job) Export() string {
+	props := j.Source.Body().Props
 	var out strings.Builder
 	fmt.Fprintf(&out, `%s<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 <file original="%s" source-language="%s" target-language="%s" datatype="html">
 <body>
-`, xml.Header, escape(path), escape(props[SourceLanguageProp].Text()), escape(props[LanguageProp].Text()))
-	units := unitsOf(source)
-	begun := slices.ContainsFunc(units, func(u unit) bool { return u.valueIn(present) != u.Value })
+`, xml.Header, escape(j.Path), escape(props[SourceLanguageProp].Text()), escape(props[LanguageProp].Text()))
+	units, memory := unitsOf(j.Source), j.memory()
+	begun := j.Settled || slices.ContainsFunc(units, func(u unit) bool {
+		target, known := memory.of(u)
+		return known && target.words() != u.words()
+	})
 	for _, u := range units {
-		var state, target string
-		if begun {
-			target = u.inline(u.valueIn(present))
+		var translate, state, target, former string
+		switch earlier, known := memory.of(u); {
+		case known && j.Settled:
+			translate, state, target = ` translate="no"`, ` state="final"`, u.inline(earlier)
+		case known && begun && earlier.words() == u.words(): // it may be the same in both languages
+			state, target = ` state="needs-review-translation"`, u.inline(earlier)
+		case known && begun:
+			target = u.inline(earlier)
+		case !known:
+			if p, found := memory.byPlace[u.id]; found && p.target.value() != p.source {
+				former = "  <alt-trans alttranstype=\"previous-version\"><target>" + u.inline(p.target) + "</target></alt-trans>\n"
+			}
 		}
-		if begun && u.valueIn(present) == u.Value { // it may be the same in both languages
-			state = ` state="needs-review-translation"`
-		}
-		fmt.Fprintf(&out, "<trans-unit id=\"%s\" xml:space=\"preserve\">\n  <source>%s</source>\n  <target%s>%s</target>\n</trans-unit>\n",
-			escape(u.id), u.inline(u.Value), state, target)
+		fmt.Fprintf(&out, "<trans-unit id=\"%s\"%s xml:space=\"preserve\">\n  <source>%s</source>\n  <target%s>%s</target>\n%s</trans-unit>\n",
+			escape(u.id), translate, u.inline(u), state, target, former)
 	}
-	return out.String() + "</body>\n</file>\n</xliff>\n", nil
-}
-
-// valueIn returns what a revision of the page has in the unit's place.
-func (u unit) valueIn(page *content.Node) string {
-	if node := page.Find(u.Path); node != nil && u.Item < len(node.Props[u.Property].Items) {
-		return node.Props[u.Property].Items[u.Item]
-	}
-	return ""
+	return out.String() + "</body>\n</file>\n</xliff>\n"
 }
 
 // inline writes the unit's source or a translation of it. Markup that the source lacks has no placeholder, and is left out.
-func (u unit) inline(value string) string {
-	if !u.HTML {
-		return escape(value)
-	}
+func (u unit) inline(text unit) string {
 	unused := map[piece][]int{} // an end tag differs from its like by the tag that it ends
 	for i, p := range u.pieces {
 		unused[p] = append(unused[p], i+1)
 	}
 	var out strings.Builder
-	ids := map[int]int{} // by position in value
-	for i, p := range piecesOf(value) {
-		if p.closes = ids[p.closes]; !p.markup {
+	ids := map[int]int{} // by position in text
+	for i, p := range text.pieces {
+		p.closes = ids[p.closes]
+		if !p.markup {
 			out.WriteString(escape(p.text))
 		} else if len(unused[p]) > 0 {
 			ids[i+1], unused[p] = unused[p][0], unused[p][1:]
@@ -70,11 +59,6 @@ func (u unit) inline(value string) string {
 		}
 	}
 	return out.String()
-}
-
-// NotACopy is the error for a payload that has nothing to translate.
-func NotACopy(path string) error {
-	return fault.Invalid.New("%s is not a language copy; start the model translation on its original", path)
 }
 
 func escape(text string) string {

@@ -17,12 +17,16 @@ var page = content.NewPage(content.Properties{
 	content.TitleProp: content.String("Menu"), "text": content.String(rich),
 })
 
+var job = xliff.Job{Path: path, Source: page, Present: page, Earlier: page}
+
+func textOf(translated map[xliff.Place]content.Value, property string) string {
+	return translated[xliff.Place{Path: content.ContentName, Property: property}].Text()
+}
+
 // echoed returns the page's XLIFF with each source as its target, and then one change.
 func echoed(t *testing.T, from, to string) string {
-	exported, err := xliff.Export(path, page)
-	if err != nil {
-		t.Fatal(err)
-	}
+	t.Helper()
+	exported := job.Export()
 	filled := regexp.MustCompile(`(<source>(.*)</source>\s*<target>)`).ReplaceAllString(exported, "$1$2")
 	at := strings.LastIndex(filled, from)
 	return filled[:at] + to + filled[at+len(from):]
@@ -30,11 +34,11 @@ func echoed(t *testing.T, from, to string) string {
 
 func TestMarkupSurvivesAndWordsStayWords(t *testing.T) {
 	saved := "\ufeff" + strings.ReplaceAll(echoed(t, "chips", `<mrk mtype="seg">&lt;b&gt;frites</mrk>`), "\n", "\r\n")
-	edits, err := xliff.Import(path, page, saved)
+	translated, err := job.Import(saved)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := edits[0].Props["text"].Text(), strings.Replace(rich, "chips", "&lt;b&gt;frites", 1); got != want {
+	if got, want := textOf(translated, "text"), strings.Replace(rich, "chips", "&lt;b&gt;frites", 1); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -54,7 +58,7 @@ func TestRefusals(t *testing.T) {
 		{"jcr:title", "other", "is missing"},
 		{"</body>", `<trans-unit id="more"/></body>`, "3 units"},
 	} {
-		if _, err := xliff.Import(path, page, echoed(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := job.Import(echoed(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %q for %q: got %v, want %q", c[1], c[0], err, c[2])
 		}
 	}
@@ -69,16 +73,26 @@ func TestADraftComesBackAsItIs(t *testing.T) {
 	source := copyWith(`<p><a href="/a">Red</a> <a href="/b">wine</a><br></p>`)
 	const swapped = `<p><a href="/b">Vin</a> &amp; <a href="/a">rouge</a><br></p>`
 	for _, present := range []string{swapped, strings.Replace(swapped, "Vin", "<i>Vin</i>", 1)} {
-		draft, err := xliff.ExportDraft(path, source, copyWith(present))
-		if err != nil {
-			t.Fatal(err)
+		draft := xliff.Job{Path: path, Source: source, Earlier: source, Present: copyWith(present)}
+		translated, err := draft.Import(draft.Export())
+		if err != nil || textOf(translated, "text") != swapped || textOf(translated, content.TitleProp) != "Menu" {
+			t.Errorf("%s came back as %v: %v", present, translated, err)
 		}
-		edits, err := xliff.Import(path, source, draft)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if props := edits[0].Props; props["text"].Text() != swapped || props[content.TitleProp].Text() != "Menu" {
-			t.Errorf("%s came back as %v", present, props)
-		}
+	}
+}
+
+func TestAMarkdownBodyKeepsItsMarksAndGainsNone(t *testing.T) {
+	const body = "# Hours {#top}\n\nThe **kiosk** opens\non [Monday](/en/days/ \"x\"), `go` {{< ref \"a_b\" >}}.\n\n```\ncode\n```\n\n> - Tea &amp; cake\n\n| Day |\n|---|\n| Sunday |\n"
+	source := content.NewPage(content.Properties{xliff.LanguageProp: content.String("fr"), content.MarkdownProp: content.String(body)})
+	markdown := xliff.Job{Path: path, Source: source, Present: source, Earlier: source}
+	words := strings.NewReplacer("Hours", "Heures", "kiosk", "kiosque", "opens on", "ouvre le", "Tea", "1. Thé *{{ x }}* &lt;b&gt;", "Sunday", "Dim|anche")
+	filled := regexp.MustCompile(`<source>(.*)</source>\s*<target>`).ReplaceAllStringFunc(markdown.Export(), func(unit string) string {
+		return unit + words.Replace(unit[len("<source>"):strings.Index(unit, "</source>")])
+	})
+	translated, err := markdown.Import(filled)
+	const want = "# Heures {#top}\n\nThe **kiosque** ouvre le [Monday](/en/days/ \"x\"), `go` {{< ref \"a_b\" >}}.\n\n```\ncode\n```\n\n" +
+		"> - 1\\. Thé \\*&#123;&#123; x }}\\* &lt;b> & cake\n\n| Day |\n|---|\n| Dim\\|anche |\n"
+	if got := textOf(translated, content.MarkdownProp); err != nil || got != want {
+		t.Errorf("got %q, want %q: %v", got, want, err)
 	}
 }

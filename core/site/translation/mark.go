@@ -1,0 +1,31 @@
+package translation
+
+import (
+	"fmt"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/translation/xliff"
+)
+
+// The mark is content, so that restoring an older state of the copy also restores what that translates.
+const markFormat = "%d.%d"
+
+// marked returns the original as the copy is to be, apart from its words.
+func (s *source) marked(original *content.Node) *content.Node {
+	copied := *original
+	body := xliff.CopyBody(original, s.SourceLanguage, s.Language)
+	body.Props[content.TranslatedProp] = content.String(fmt.Sprintf(markFormat, s.Revision.Document, s.Revision.Number))
+	copied.Children = []*content.Node{body}
+	return &copied
+}
+
+// acceptedIn returns the revision whose translation the copy holds, or none. Anybody who may edit the
+// copy can write the mark, so it counts only if it names the text that this copy translates.
+func (s *source) acceptedIn(present *content.Node) (revision history.Ref) {
+	_, err := fmt.Sscanf(present.Body().Props[content.TranslatedProp].Text(), markFormat, &revision.Document, &revision.Number)
+	if err != nil || revision.Document != s.Revision.Document && revision.Document != s.Copy {
+		return history.Ref{}
+	}
+	return revision
+}

@@ -1,0 +1,97 @@
+// Package xliff hands the text of a language copy out as XLIFF 1.2, and reads its translation back.
+// Markup travels as placeholders, and only the page's own comes back, so a translation can add none.
+package xliff
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
+)
+
+// The properties that mark a language copy.
+const (
+	LanguageProp       = "jcr:language"
+	SourceLanguageProp = "cq:translationSourceLanguage"
+)
+
+// Job is one translation of a page or a content fragment.
+type Job struct {
+	Path    string        // of the copy
+	Source  *content.Node // the text to translate, with the properties that mark a copy
+	Present *content.Node // the copy as it is
+	Earlier *content.Node // the text that Present translates; nil if that is not known
+	// Settled says that Present is the accepted translation of an earlier text, so that what has not
+	// changed since is not asked for again.
+	Settled bool
+}
+
+// CopyBody returns an original's jcr:content as a language copy has it. Empty languages keep the original's.
+func CopyBody(original *content.Node, sourceLanguage, language string) *content.Node {
+	body := *original.Body()
+	body.Props = content.Properties{}
+	maps.Copy(body.Props, original.Body().Props)
+	delete(body.Props, content.UUIDProp)
+	delete(body.Props, content.ImportedProp)
+	if language != "" {
+		body.Props[LanguageProp], body.Props[SourceLanguageProp] = content.String(language), content.String(sourceLanguage)
+		body.Props[content.OriginalProp] = content.String(uuid.UUID(original.ID).String())
+	}
+	return &body
+}
+
+// SameText reports whether two documents have the same texts in the same places.
+func SameText(a, b *content.Node) bool {
+	return slices.EqualFunc(unitsOf(a), unitsOf(b), func(x, y unit) bool { return x.id == y.id && x.value() == y.value() })
+}
+
+// NotACopy is the error for a payload that has nothing to translate.
+func NotACopy(path string) error {
+	return fault.Invalid.New("%s is not a language copy; start the model translation on its original", path)
+}
+
+// memory is what the copy has been translated to so far.
+type memory struct {
+	byPlace  map[string]pair // by the unit's id
+	bySource map[string]pair // for a text that has moved
+}
+
+// pair is a unit of the earlier text, and the copy's in its place.
+type pair struct {
+	source string
+	target unit
+}
+
+func (j Job) memory() memory {
+	m := memory{byPlace: map[string]pair{}, bySource: map[string]pair{}}
+	present, earlier := unitsOf(j.Present), unitsOf(j.Earlier)
+	sources := map[string]string{}
+	for _, u := range earlier {
+		sources[u.id] = u.value()
+	}
+	// A Markdown body's blocks are known only by their numbers, which mean nothing once editors have added one.
+	aligned := countBlocks(present) == countBlocks(earlier)
+	for _, u := range present {
+		if u.syntax == markdown && !aligned {
+			continue
+		}
+		p := pair{sources[u.id], u}
+		m.byPlace[u.id] = p
+		if _, seen := m.bySource[p.source]; !seen && p.source != "" {
+			m.bySource[p.source] = p
+		}
+	}
+	return m
+}
+
+// of returns the translation of a text that has not changed.
+func (m memory) of(u unit) (target unit, known bool) {
+	if p, found := m.byPlace[u.id]; found && p.source == u.value() {
+		return p.target, true
+	}
+	p, found := m.bySource[u.value()]
+	return p.target, found && p.target.syntax == u.syntax
+}
