@@ -36,6 +36,8 @@ type Options struct {
 	Resizes  <-chan Size
 	Personas []string // users that an administrator can switch between; the first is shown first
 	Notice   string   // shown until the first key is pressed
+	// At most one of these is the id of what to show first.
+	Task, Instance string
 	ui.Local
 }
 
@@ -45,7 +47,7 @@ func Run(ctx context.Context, options Options) error {
 	defer cancel()
 	model, err := shell.New(ctx, shell.Config{
 		Client: options.Client, Screens: Screens(), Clock: clockwork.NewRealClock(), Pause: refreshPause,
-		Personas: options.Personas, Notice: options.Notice, Local: options.Local,
+		Personas: options.Personas, Notice: options.Notice, Local: options.Local, Start: options.start(),
 	})
 	if err != nil {
 		return err
@@ -61,6 +63,17 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	return model.Err()
+}
+
+func (o Options) start() ui.Place {
+	switch {
+	case o.Task != "":
+		return ui.Place{Screen: ui.Inbox, ID: o.Task}
+	case o.Instance != "":
+		return ui.Place{Screen: ui.Instances, ID: o.Instance}
+	default:
+		return ui.Place{}
+	}
 }
 
 func (o Options) program(ctx context.Context) []tea.ProgramOption {

@@ -7,17 +7,18 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/wftui/wftui/cmd/wftui/internal/cli"
 	"github.com/wftui/wftui/cmd/wftui/internal/workspace"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/tui"
 )
 
-func console(ctx context.Context, dataDir, as string) error {
+func console(ctx context.Context, request cli.ConsoleRequest) error {
 	if err := requireTerminal(); err != nil {
 		return err
 	}
-	ws, err := openWorkspace(workspace.Options{Dir: dataDir})
+	ws, err := openWorkspace(workspace.Options{Dir: request.DataDir})
 	if err != nil {
 		return err
 	}
@@ -25,7 +26,8 @@ func console(ctx context.Context, dataDir, as string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(showConsole(ctx, ws, tui.Options{Client: api.As(connection, as)}), connection.Close())
+	options := tui.Options{Client: api.As(connection, request.As), Task: request.Task, Instance: request.Instance}
+	return errors.Join(showConsole(ctx, ws, options), connection.Close())
 }
 
 func requireTerminal() error {

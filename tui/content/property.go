@@ -59,7 +59,7 @@ func (s *screen) askValue(node api.Node, name string) {
 			return draw.Faint(`JSON gives other types: 12, true, ["a","b"]`).Wrap(width)
 		},
 		Fields: []widget.Field{
-			{Name: "value", Type: widget.CommentField, Rows: 5, Value: typed},
+			{Name: "value", Type: api.LongTextField, Rows: 8, Value: typed},
 			{Name: "kind", Label: "Save as", Type: api.ChoiceField, Required: true, Options: []string{asText, asJSON, removed}, Value: kind},
 		},
 	}, func(values widget.Values) ui.Job[api.Node] {

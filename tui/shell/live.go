@@ -34,6 +34,9 @@ func (m *Model) apply(changes api.Changes) {
 	if changed(api.TopicAccess) {
 		m.checkRights()
 	}
+	if changed(api.TopicAccess) || changed(api.TopicTasks) {
+		m.countWork()
+	}
 	if changed(api.TopicAccess) || slices.ContainsFunc(m.entries()[m.position(m.current)].Topics, changed) {
 		m.Refresh()
 	}

@@ -26,6 +26,7 @@ type Config struct {
 	Pause    time.Duration // the least time between two live refreshes
 	Personas []string
 	Notice   string
+	Start    ui.Place // shown first, unless it is zero
 	Local    ui.Local
 }
 
@@ -47,6 +48,7 @@ type Model struct {
 	screens map[ui.Title]ui.Screen
 	current ui.Title
 	offline bool
+	work    *work
 }
 
 // New signs in, so that the first frame already has the user's screens.
@@ -62,6 +64,9 @@ func New(ctx context.Context, config Config) (*Model, error) {
 		return nil, err
 	}
 	m.signIn(client, who)
+	if config.Start.Screen != "" {
+		m.Open(config.Start.Screen, config.Start.ID)
+	}
 	if config.Notice != "" {
 		m.session.Inform("%s", config.Notice)
 	}
@@ -75,7 +80,7 @@ func (m *Model) signIn(client api.Client, who api.Session) {
 	m.session, m.signOut = ui.NewSession(ctx, client, m.config.Clock, m), cancel
 	m.session.Local = m.config.Local
 	m.session.SignIn(who)
-	m.screens, m.offline = map[ui.Title]ui.Screen{}, false
+	m.screens, m.offline, m.work = map[ui.Title]ui.Screen{}, false, &work{}
 	m.Open(m.entries()[0].Title, "")
 	m.watch("")
 	m.tick()

@@ -43,12 +43,33 @@ func entry(title string, admin bool, refreshes *int) ui.Entry {
 
 func TestEveryScreenIsReachableAtEightyColumns(t *testing.T) {
 	var screens []ui.Entry
-	for i := range 12 {
-		screens = append(screens, entry(fmt.Sprintf("Screen%c", 'A'+i), false, new(int)))
+	var titles []string
+	for i := range 15 {
+		titles = append(titles, fmt.Sprintf("Screen%c", 'A'+i))
+		screens = append(screens, entry(titles[i], false, new(int)))
 	}
-	console := tuitest.Open(t, servicetest.New(t).Admin, screens...).See("1 ScreenA", "›")
-	console.Press("9").See("This is ScreenI", "9 ScreenI", "‹").Press(">").See("This is ScreenJ")
-	console.Press(":").Type("screenl").Press("enter").See("This is ScreenL").Click("ScreenK").See("This is ScreenK")
+	console := tuitest.Open(t, servicetest.New(t).Admin, screens...).See(titles...).See("admin")
+	console.Click("ScreenO").See("This is ScreenO").Resize(160, 48).See(titles...)
+	console.Resize(60, 12).Press("9").See("This is ScreenI", "9 ScreenI", "‹", "›").Press(">").See("This is ScreenJ")
+	console.Press(":").Type("screenl").Press("enter").See("This is ScreenL")
+}
+
+func TestNewWorkShowsOnEveryScreen(t *testing.T) {
+	w := servicetest.New(t)
+	lawyer := w.User("lawyer", "legal")
+	review, page := w.Sync("{id: review, steps: [{participant: legal}]}"), w.Page("/content/a", "A")
+	w.Start(w.Admin, review, page)
+	console := tuitest.OpenWith(t, shell.Config{
+		Client: lawyer, Start: ui.Place{Screen: "Other"},
+		Screens: []ui.Entry{entry(string(ui.Inbox), false, new(int)), entry("Other", false, new(int))},
+	})
+	console.See("This is Other", "Inbox (1)").SeeNo("new task")
+	w.Start(w.Admin, review, page)
+	if title := console.See("Inbox (2)", "1 new task in your inbox").WindowTitle(); title != "(2) wftui" {
+		t.Errorf("the window's title is %q", title)
+	}
+	w.Decide(lawyer, w.Inbox(lawyer)[0].ID, "")
+	console.See("Inbox (1)")
 }
 
 func TestOneTableDrivesKeysFooterHelpAndPalette(t *testing.T) {

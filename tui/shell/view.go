@@ -2,12 +2,10 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/wftui/wftui/tui/draw"
-	"github.com/wftui/wftui/tui/theme"
 	"github.com/wftui/wftui/tui/ui"
 )
 
@@ -20,6 +18,7 @@ const (
 func (m *Model) View() tea.View {
 	view := tea.NewView(m.frame.Paint(m.theme))
 	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.WindowTitle = m.windowTitle()
 	return view
 }
 
@@ -27,8 +26,9 @@ func (m *Model) draw() draw.Block {
 	if m.width < leastWidth || m.height < leastHeight {
 		return draw.Faint("Make the terminal larger, or press ctrl+c").Wrap(m.width).Centre(m.width, m.height)
 	}
-	height := m.height - 2
-	page := draw.Stack(draw.Block{m.header()}, m.screen().View(m.width, height).Fit(m.width, height))
+	header := m.header()
+	height := m.height - len(header) - 1
+	page := draw.Stack(header, m.screen().View(m.width, height).Fit(m.width, height))
 	switch dialog := m.session.Dialog().(type) {
 	case nil:
 		page = append(page, m.footer())
@@ -37,40 +37,11 @@ func (m *Model) draw() draw.Block {
 	default:
 		box := dialog.View(m.width-4, height)
 		box = box.Indent(draw.Space(1)).Fit(box.Width()+2, len(box))
-		page = page.Inert().Overlay(box, (m.width-box.Width())/2, 1+(height-len(box))*2/5)
+		page = page.Inert().Overlay(box, (m.width-box.Width())/2, len(header)+(height-len(box))*2/5)
 		page = append(page, m.footer())
 	}
 	toast := m.toast()
 	return page.Overlay(toast, 2, m.height-1-len(toast))
-}
-
-func (m *Model) header() draw.Line {
-	user := draw.Join(draw.Strong(m.session.Who.User), draw.Space(1))
-	if len(m.config.Personas) > 0 {
-		user = draw.Join(draw.Accent("U "), user).OnClick(m.unlessDialog(m.switchUser))
-	}
-	if m.offline {
-		user = draw.Join(draw.Bad("✗ reconnecting  "), user)
-	}
-	var tabs []draw.Line
-	for i, entry := range m.entries() {
-		title := strings.TrimSpace(screenKey(i) + " " + string(entry.Title))
-		tab := draw.Faint(" " + title + " ")
-		if entry.Title == m.current {
-			tab = draw.Toned(theme.Badge, " "+title+" ")
-		}
-		tabs = append(tabs, tab.OnClick(m.unlessDialog(func() { m.Open(entry.Title, "") })))
-	}
-	user = user.Clip(m.width / 2)
-	return draw.Spread(draw.Strip(tabs, m.position(m.current), nil, m.width-user.Width()-1), user, m.width)
-}
-
-func (m *Model) unlessDialog(click func()) func() {
-	return func() {
-		if m.session.Dialog() == nil {
-			click()
-		}
-	}
 }
 
 // footer shows as many of the enabled actions as fit, and always the way to the rest.

@@ -109,6 +109,9 @@ func (c *Console) HangUp() { c.hangUp() }
 // Screen is the text on screen.
 func (c *Console) Screen() string { return ansi.Strip(c.frame) }
 
+// WindowTitle is what the terminal is asked to call its window.
+func (c *Console) WindowTitle() string { return c.model.View().WindowTitle }
+
 // Styled is the screen with its escape sequences.
 func (c *Console) Styled() string { return c.frame }
 

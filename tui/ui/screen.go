@@ -48,6 +48,12 @@ const (
 	Publishing Title = "Publishing" // opens the log of a path
 )
 
+// Place is an item in a screen.
+type Place struct {
+	Screen Title
+	ID     string
+}
+
 // Entry registers a screen.
 type Entry struct {
 	Title  Title

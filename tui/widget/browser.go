@@ -10,6 +10,8 @@ import (
 const (
 	sideBySideWidth = 130 // the least at which the details stand beside the list
 	stackedHeight   = 16  // the least at which they stand below it
+	roomyHeight     = 32  // the least at which both have room enough, one above the other
+	narrowestPane   = 64  // beside the list
 )
 
 // Browser is a Screen of a list and the details of its cursor's row. A screen embeds it, and puts
@@ -76,15 +78,17 @@ func (b *Browser[R, D]) Actions() []ui.Action {
 	}))
 }
 
-// View puts the details beside the list, below it, or behind a key, as room allows.
+// View puts the details beside the list, below it, or behind a key, as room allows. A list that
+// would cut its cells beside them takes the whole width.
 func (b *Browser[R, D]) View(width, height int) draw.Block {
+	wanted, widest := b.wantedWidth(), width-narrowestPane
 	switch {
 	case b.zoomed:
 		return b.pane.view(draw.Frame{Focus: true, Status: b.status()}, width, height)
 	case len(b.rows) == 0:
 		return b.List.View(width, height)
-	case width >= sideBySideWidth:
-		left := width / 2
+	case width >= sideBySideWidth && (wanted <= widest || height < roomyHeight):
+		left := min(max(wanted, width/2), widest)
 		return draw.Beside(b.List.View(left, height), b.pane.view(draw.Frame{}, width-left, height))
 	case height >= stackedHeight:
 		top := height * 2 / 5

@@ -12,7 +12,7 @@ import (
 	"github.com/wftui/wftui/tui/ui"
 )
 
-// CommentField is text that wraps like api.LongTextField, but in which enter moves on.
+// CommentField is for a remark. It wraps like api.LongTextField, but enter moves on until it has a second line.
 const CommentField api.FieldType = "comment"
 
 // Field is one input of a form.
@@ -75,6 +75,18 @@ func newInput(field Field, changed func()) *input {
 func (in *input) reset(value string) {
 	in.set(value)
 	in.Value = in.value()
+}
+
+// takesEnter reports whether enter starts a new line in the field, rather than leaving it.
+func (in *input) takesEnter() bool {
+	_, isArea := in.editor.(*areaEditor)
+	return in.Type == api.LongTextField || isArea && strings.Contains(strings.TrimSpace(in.value()), "\n")
+}
+
+// takesArrows reports whether up and down move within the field, rather than leaving it.
+func (in *input) takesArrows() bool {
+	area, isArea := in.editor.(*areaEditor)
+	return isArea && area.spansRows()
 }
 
 func (in *input) edited() bool { return in.value() != in.Value }

@@ -114,17 +114,19 @@ func (f *OpenForm) Actions() []ui.Action {
 	enter := ui.Action{Keys: "enter", Name: "next", Footer: true, Run: func() { f.focusOn(f.focus + 1) }}
 	submit := ui.Action{Keys: "ctrl+s", Name: f.Verb, Footer: true, Run: f.submit}
 	var own []ui.Action
-	switch f.focusedType() {
-	case api.LongTextField:
-		next, previous = "tab", "shift+tab"
+	focused := f.focused()
+	switch {
+	case focused.takesEnter():
 		own = []ui.Action{f.passed("enter", "new line", tea.KeyEnter)}
-	case CommentField:
+	case focused.Type == CommentField:
 		own = []ui.Action{f.passed("ctrl+j", "new line", tea.KeyEnter)}
-	case api.ChoiceField, api.BooleanField:
+	case focused.Type == api.ChoiceField || focused.Type == api.BooleanField:
 		own = []ui.Action{f.passed("right", "choose", tea.KeyRight)}
-	default: // one line of text needs no keys of its own
 	}
-	if f.focus >= len(f.inputs)-1 && f.focusedType() != api.LongTextField {
+	if focused.takesArrows() {
+		next, previous = "tab", "shift+tab"
+	}
+	if f.focus >= len(f.inputs)-1 && !focused.takesEnter() {
 		submit.Keys = "enter ctrl+s"
 	}
 	return slices.Concat([]ui.Action{submit}, f.otherActions(), own, []ui.Action{
@@ -152,11 +154,12 @@ func (f *OpenForm) passed(key, name string, code rune) ui.Action {
 	return ui.Action{Keys: key, Name: name, Footer: true, Run: func() { f.Input(tea.KeyPressMsg{Code: code}) }}
 }
 
-func (f *OpenForm) focusedType() api.FieldType {
+// focused returns the field that has the focus, or an empty one while the button has it.
+func (f *OpenForm) focused() *input {
 	if f.focus == len(f.inputs) {
-		return ""
+		return &input{}
 	}
-	return f.inputs[f.focus].Type
+	return f.inputs[f.focus]
 }
 
 // Input types into the field that has the focus.

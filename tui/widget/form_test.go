@@ -53,7 +53,7 @@ func TestTypedTextOutlivesClosingTheForm(t *testing.T) {
 }
 
 func TestAPasteKeepsItsLinesAndSubmitsNothing(t *testing.T) {
-	form(t, widget.Field{Name: "name", Type: widget.CommentField}).Paste("one\rtwo\r\nthree").Press("enter").See(`Saved "one\ntwo\nthree"`)
+	form(t, widget.Field{Name: "name", Type: widget.CommentField}).Paste("one\rtwo\r\nthree").Press("ctrl+s").See(`Saved "one\ntwo\nthree"`)
 }
 
 func TestTheEndOfALongValueStaysInView(t *testing.T) {
@@ -68,4 +68,19 @@ func TestALongFormScrollsWithTheFocus(t *testing.T) {
 		fields = append(fields, widget.Field{Name: "Field " + string(letter)})
 	}
 	form(t, fields...).See("Field A", "more fields", "[ Save ]").Press("shift+tab", "shift+tab").See("Field Z", "[ Save ]").SeeNo("Field A")
+}
+
+func TestArrowsAndEnterStayInAFieldOfSeveralLines(t *testing.T) {
+	for _, kind := range []api.FieldType{widget.CommentField, api.LongTextField} {
+		t.Run(string(kind), func(t *testing.T) {
+			console := form(t, widget.Field{Name: "name", Type: kind, Value: "one\ntwo"}, widget.Field{Name: "other"})
+			console.Press("up", "up", "up").Type("!").Press("down", "down", "end", "enter", "enter").SeeNo("Saved").Type("end")
+			console.Press("ctrl+s").See(`Saved "one!\ntwo\n\nend"`)
+		})
+	}
+}
+
+func TestUpStaysInARemarkThatHasWrapped(t *testing.T) {
+	console := form(t, widget.Field{Name: "other"}, widget.Field{Name: "name", Type: widget.CommentField})
+	console.Paste(strings.Repeat("word ", 15)).Press("up", "home").Type("first ").Press("enter").See(`Saved "first word`)
 }

@@ -98,6 +98,10 @@ func newAreaEditor(placeholder string, rows int) *areaEditor {
 
 func (e *areaEditor) value() string { return e.model.Value() }
 
+func (e *areaEditor) spansRows() bool {
+	return e.model.LineCount() > 1 || e.model.LineInfo().Height > 1
+}
+
 func (e *areaEditor) set(value string) { e.model.SetValue(text.Printable(value)) }
 
 func (e *areaEditor) input(msg tea.Msg) { e.model, _ = e.model.Update(printable(msg)) }

@@ -34,11 +34,14 @@ type List[R any] struct {
 	toEnd   int    // pages that G may still fetch
 	top     int    // the first line shown
 	visible int    // how many lines are shown
+
+	cells    cellWidths
+	measured bool // cells covers the rows that have last arrived
 }
 
 // NewList returns a list, which is a whole Screen if it needs no details.
 func NewList[R any](s *ui.Session, rows Rows[R]) *List[R] {
-	l := &List[R]{Rows: rows, session: s, moved: func(bool) {}}
+	l := &List[R]{Rows: rows, session: s, moved: func(bool) {}, cells: cellWidths{}}
 	l.window = window[R]{session: s, changed: l.arrived, fetch: l.fetch}
 	return l
 }
@@ -166,7 +169,7 @@ func (l *List[R]) arrived() {
 		id = l.ID(before)
 	}
 	earlier := l.rows
-	l.rows, l.gone = l.window.rows(), false
+	l.rows, l.gone, l.measured = l.window.rows(), false, false
 	l.cursor = slices.IndexFunc(l.rows, l.is(id))
 	switch {
 	case l.cursor >= 0:

@@ -10,7 +10,10 @@ import (
 	"github.com/wftui/wftui/tui/ui"
 )
 
-const gutterWidth = 3 // the cursor's bar, the mark and a space
+const (
+	gutterWidth = 3               // the cursor's bar, the mark and a space
+	listMargins = gutterWidth + 3 // with the frame, and a space before it
+)
 
 // listLine is a row, or the heading of the group that starts with it.
 type listLine struct {
@@ -32,7 +35,7 @@ func (l *List[R]) View(width, height int) draw.Block {
 	l.top = max(0, min(l.top, len(lines)-l.visible))
 	frame.Offset, frame.Total = l.window.first*pageSize+l.top, max(len(lines), l.total())+1
 
-	columns := arrange(l.Columns, width-gutterWidth-3)
+	columns := arrange(l.Columns, l.cellWidths(), width-listMargins)
 	content := draw.Block{draw.Join(draw.Space(gutterWidth), tableHeader(columns))}
 	for _, line := range lines[l.top:min(len(lines), l.top+l.visible)] {
 		if line.heading != "" {
@@ -43,6 +46,17 @@ func (l *List[R]) View(width, height int) draw.Block {
 	}
 	return frame.Tight(content, width, height).OnWheel(l.move)
 }
+
+func (l *List[R]) cellWidths() cellWidths {
+	if !l.measured {
+		measure(l.cells, l.Columns, l.rows)
+		l.measured = true
+	}
+	return l.cells
+}
+
+// wantedWidth is the least at which the list shows every cell whole.
+func (l *List[R]) wantedWidth() int { return uncutWidth(l.Columns, l.cellWidths()) + listMargins }
 
 func (l *List[R]) lines() (lines []listLine, cursor int) {
 	group := ""

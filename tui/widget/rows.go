@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/ui"
 )
 
@@ -53,77 +52,4 @@ func Matches(text, search string) bool {
 		}
 	}
 	return true
-}
-
-// Column is one column of a list.
-type Column[R any] struct {
-	Title string
-	Width int // the least that it needs
-	Grow  int // its share of the room left over
-	// Drop orders the columns that go when room is short: the highest first, and 0 never.
-	Drop  int
-	Right bool // aligned to the right, for numbers and ages
-	Path  bool // cut at its start, not its end
-	Cell  func(R) draw.Line
-}
-
-const columnGap = 2
-
-// arrange returns the columns that fit, with their final widths.
-func arrange[R any](all []Column[R], width int) []Column[R] {
-	columns := slices.Clone(all)
-	spare, shares := width+columnGap, 0
-	for _, column := range columns {
-		spare, shares = spare-column.Width-columnGap, shares+column.Grow
-	}
-	if spare < 0 && len(columns) > 0 {
-		last := slices.MaxFunc(columns, func(a, b Column[R]) int { return a.Drop - b.Drop }).Drop
-		if last > 0 {
-			return arrange(slices.DeleteFunc(columns, func(c Column[R]) bool { return c.Drop == last }), width)
-		}
-	}
-	for i, column := range columns {
-		if column.Grow > 0 {
-			extra := spare * column.Grow / shares
-			columns[i].Width = max(1, column.Width+extra)
-			spare, shares = spare-extra, shares-column.Grow
-		}
-	}
-	return columns
-}
-
-func tableRow[R any](columns []Column[R], cell func(Column[R]) draw.Line) draw.Line {
-	cells := make([]draw.Line, len(columns))
-	for i, column := range columns {
-		line := cell(column)
-		if column.Path {
-			line = line.ClipStart(column.Width)
-		}
-		if column.Right {
-			line = draw.Join(draw.Space(column.Width-line.Width()), line)
-		}
-		cells[i] = line.Fit(column.Width)
-	}
-	return draw.Between(draw.Space(columnGap), cells...)
-}
-
-// Table draws a few rows that need no cursor, such as those in a detail tab.
-func Table[R any](columns []Column[R], rows []R, width int) draw.Block {
-	if len(rows) == 0 {
-		return nil
-	}
-	columns = arrange(columns, width)
-	table := draw.Block{tableHeader(columns)}
-	for _, row := range rows {
-		table = append(table, tableCells(columns, row))
-	}
-	return table
-}
-
-func tableHeader[R any](columns []Column[R]) draw.Line {
-	return tableRow(columns, func(c Column[R]) draw.Line { return draw.Faint(strings.ToUpper(c.Title)) })
-}
-
-func tableCells[R any](columns []Column[R], row R) draw.Line {
-	return tableRow(columns, func(c Column[R]) draw.Line { return c.Cell(row) })
 }

@@ -36,8 +36,8 @@ type Environment struct {
 	Connect func(ctx context.Context, dataDir string) (api.Client, error)
 	// Require, if set, fails where Connect would create the workspace.
 	Require func(dataDir string) error
-	// Console runs when no command is given.
-	Console func(ctx context.Context, dataDir, as string) error
+	// Console runs when no command is given, and for `open`.
+	Console func(context.Context, ConsoleRequest) error
 	// Commands, if set, gives further commands. The options are filled in before one of them runs.
 	Commands func(*Options) []*cobra.Command
 	// Version is what --version prints.

@@ -16,6 +16,7 @@ func addCommands(s *session, root *cobra.Command) {
 		startCommand(s),
 		inboxCommand(s),
 		taskCommand(s),
+		openCommand(s),
 		requestsCommand(s),
 		decisionsCommand(s),
 	)
@@ -81,7 +82,9 @@ func rootCommand(s *session) *cobra.Command {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: s.checkFlags,
-		RunE:              func(*cobra.Command, []string) error { return s.env.Console(s.ctx, s.DataDir, s.As) },
+		RunE: func(*cobra.Command, []string) error {
+			return s.env.Console(s.ctx, ConsoleRequest{DataDir: s.DataDir, As: s.As})
+		},
 	}
 	flags := root.PersistentFlags()
 	nonEmptyFlag(flags, &s.DataDir, "data", "the workspace `DIR` (default $WFTUI_DATA, or wftui in your data directory)")

@@ -9,7 +9,6 @@ import (
 	"charm.land/ssh"
 
 	"github.com/wftui/wftui/cmd/wftui/internal/workspace"
-	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/tui"
@@ -47,7 +46,7 @@ func terminalOf(session ssh.Session) (terminal, bool) {
 func sizeOf(window ssh.Window) tui.Size { return tui.Size{Width: window.Width, Height: window.Height} }
 
 // runConsole shows the console until its user quits, leaves it idle or is shut out, or the server stops.
-func (s *sshServer) runConsole(ctx context.Context, session ssh.Session, terminal terminal, client api.Client) error {
+func (s *sshServer) runConsole(ctx context.Context, session ssh.Session, terminal terminal, options tui.Options) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	defer context.AfterFunc(s.stopping, func() { end(workspace.ErrStopping) })()
@@ -62,10 +61,9 @@ func (s *sshServer) runConsole(ctx context.Context, session ssh.Session, termina
 		onEnd: func() { s.clock.AfterFunc(lastKeys, func() { end(nil) }) },
 	}
 
-	err := tui.Run(ctx, tui.Options{
-		Client: client, Input: keys, Output: session,
-		Environ: terminal.environ, Size: terminal.size, Resizes: terminal.resizes,
-	})
+	options.Input, options.Output = keys, session
+	options.Environ, options.Size, options.Resizes = terminal.environ, terminal.size, terminal.resizes
+	err := tui.Run(ctx, options)
 	if cause := context.Cause(ctx); fault.CodeOf(cause) == fault.Unavailable || errors.Is(cause, errRevoked) {
 		return cause
 	}

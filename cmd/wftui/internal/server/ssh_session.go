@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/cmd/wftui/internal/cli"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/tui"
 )
 
 const exitUsage = 2
@@ -30,7 +31,7 @@ func (s *sshServer) serveSession(session ssh.Session) {
 		Stderr:  session.Stderr(),
 		Version: s.version,
 		Connect: func(context.Context, string) (api.Client, error) { return client, nil },
-		Console: func(context.Context, string, string) error {
+		Console: func(context.Context, cli.ConsoleRequest) error {
 			return fault.Invalid.New("the console needs a terminal; use ssh -t, or name a command (--help lists them)")
 		},
 	}
@@ -43,8 +44,8 @@ func (s *sshServer) serveSession(session ssh.Session) {
 			keyboard.listen() // only now is it certain that the console will not want the keys
 			return client, nil
 		}
-		env.Console = func(ctx context.Context, _, as string) error {
-			return s.runConsole(ctx, session, terminal, api.As(client, as))
+		env.Console = func(ctx context.Context, request cli.ConsoleRequest) error {
+			return s.runConsole(ctx, session, terminal, tui.Options{Client: api.As(client, request.As), Task: request.Task, Instance: request.Instance})
 		}
 	}
 	_ = session.Exit(runCommand(ctx, session.RawCommand(), env)) // the client may have gone
