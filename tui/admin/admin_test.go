@@ -23,7 +23,7 @@ func TestAUserFromAddingToRemoval(t *testing.T) {
 
 	c.Press("n").Type("editor").Press("tab").Type("editor").Press("tab").Type("legal, reviewers").Press("tab")
 	c.Paste(strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))) + " laptop\r").Press("ctrl+s").See("is not one email address")
-	c.Press("up", "up").Type("@example.com").Press("ctrl+s").See("Added editor", "legal, reviewers", "laptop")
+	c.Press("shift+tab", "shift+tab").Type("@example.com").Press("ctrl+s").See("Added editor", "legal, reviewers", "laptop")
 	if user, err := w.UserByKey(key); user != "editor" {
 		t.Fatalf("the pasted key signs in %q: %v", user, err)
 	}

@@ -82,5 +82,5 @@ func TestArrowsAndEnterStayInAFieldOfSeveralLines(t *testing.T) {
 
 func TestUpStaysInARemarkThatHasWrapped(t *testing.T) {
 	console := form(t, widget.Field{Name: "other"}, widget.Field{Name: "name", Type: widget.CommentField})
-	console.Paste(strings.Repeat("word ", 15)).Press("up", "home").Type("first ").Press("enter").See(`Saved "first word`)
+	console.Press("tab").Paste(strings.Repeat("word ", 15)).Press("up", "home").Type("first ").Press("enter").See(`Saved "first word`)
 }
