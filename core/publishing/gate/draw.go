@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -22,6 +23,8 @@ type Spec struct {
 	// wrote the reference may read them.
 	References bool
 	Requester  string
+	// Requested, if set, is when the request began. A reference that has been withdrawn since stays down.
+	Requested time.Time
 	// ThenWithdraws: see manifest.Manifest.
 	ThenWithdraws bool
 }
@@ -46,6 +49,9 @@ func Draw(r storage.Reader, spec Spec) (*manifest.Manifest, error) {
 		}
 	}
 	d.compare()
+	if spec.References && !spec.Requested.IsZero() {
+		d.leaveOutWithdrawn(spec.Requested)
+	}
 	for _, takeDown := range spec.Withdraw {
 		d.addTakeDown(takeDown)
 	}

@@ -3,9 +3,11 @@ package gate
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/core/site/repository"
@@ -48,6 +50,25 @@ func (d *drawing) addReferences(requester string, limit int) error {
 		}
 	}
 	return nil
+}
+
+// leaveOutWithdrawn drops the references whose revision has been taken down since some time. Reviewers may
+// have been told that it is live already, and their approval would then undo the take-down unseen.
+func (d *drawing) leaveOutWithdrawn(since time.Time) {
+	d.Manifest = d.Without(func(entry manifest.Entry) string {
+		if entry.Reason != manifest.Referenced || entry.Live != "" {
+			return ""
+		}
+		for _, row := range live.RowsAt(d.r, entry.Path) {
+			if row.Time.Before(since) {
+				break
+			}
+			if row.Action == manifest.Withdraw && row.Revision == entry.Revision {
+				return "was withdrawn after this was requested"
+			}
+		}
+		return ""
+	})
 }
 
 // Withheld is why a reference is left out that leads nowhere, or to something that its author may not

@@ -54,6 +54,9 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	if err != nil {
 		return clearance, err
 	}
+	if a.Origin.Request != 0 && len(facts.Holds) > 0 {
+		Lift(g.Tx, a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })
+	}
 	return clearance, g.carryOut(clearance)
 }
 
@@ -85,7 +88,7 @@ func (g Gate) gather(m *manifest.Manifest, origin review.Origin, schedule *revie
 }
 
 // eventsSince returns what others have done to an entry's path since a decision, and where they have
-// published its document.
+// published its document, or have withdrawn it before it was live there.
 func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint64) (events []review.Event) {
 	collect := func(rows iter.Seq2[string, *live.Row], wanted func(*live.Row) bool) {
 		for _, row := range rows {
@@ -99,7 +102,9 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 	}
 	collect(live.RowsAt(r, entry.Path), func(*live.Row) bool { return true })
 	if entry.Action == manifest.Publish {
-		collect(live.RowsOf(r, entry.Document), func(row *live.Row) bool { return row.Path != entry.Path && row.Action == manifest.Publish })
+		collect(live.RowsOf(r, entry.Document), func(row *live.Row) bool {
+			return row.Path != entry.Path && (row.Action == manifest.Publish || row.Idle)
+		})
 	}
 	return events
 }
@@ -137,7 +142,7 @@ func DocumentAt(r storage.Reader, path string) uint64 {
 }
 
 // Authors returns who has had a hand in what an entry changes, oldest first. What a workflow's steps
-// and its reviewers' forms have written is nobody's.
+// and its reviewers' forms have written is nobody's, unless the step has credited its starter.
 func Authors(r storage.Reader, entry manifest.Entry) (authors []review.Person) {
 	if entry.Action != manifest.Publish || entry.Unchanged {
 		return nil

@@ -39,7 +39,7 @@ func ownHolds(r storage.Reader, path string, document uint64) (holds []review.Ho
 	for _, refusal := range refusalsAt(r, path, document) {
 		holds = append(holds, review.Hold{
 			Kind: review.Refused, Path: path, Request: refusal.Request, Model: refusal.Model, By: refusal.By,
-			Comment: refusal.Comment, Time: refusal.Time, Revision: refusal.Revision,
+			Comment: refusal.Comment, Time: refusal.Time, Revision: refusal.Revision, AnsweredIn: refusal.AnsweredIn,
 		})
 	}
 	for _, request := range RequestsAt(r, path) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
@@ -22,6 +23,9 @@ type Refusal struct {
 	Comment  string
 	Time     time.Time
 	Revision string // of the document
+	// AnsweredIn is the request in which a reviewer has approved the page since, while others have yet
+	// to. The refusal ends when that request publishes, and binds every other until then.
+	AnsweredIn uint64
 }
 
 type refusedDocument struct {
@@ -35,8 +39,7 @@ var refusedDocuments = storage.NewTable("refusal", func(d *refusedDocument) stri
 func Refuse(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 	for _, entry := range requested(m) {
 		refusal.Revision = entry.Revision
-		standing := slices.DeleteFunc(refusalsAt(tx, entry.Path, entry.Document), func(earlier Refusal) bool { return earlier.By == refusal.By })
-		setRefusals(tx, entry, append(standing, refusal))
+		setRefusals(tx, entry, joinRefusals(refusalsAt(tx, entry.Path, entry.Document), []Refusal{refusal}))
 	}
 }
 
@@ -47,6 +50,48 @@ func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
 			setRefusals(tx, entry, slices.DeleteFunc(standing, answered))
 		}
 	}
+}
+
+// Answer notes that a reviewer in a request has approved the pages. See Refusal.AnsweredIn.
+func Answer(tx *storage.Tx, m *manifest.Manifest, request uint64) {
+	for _, entry := range requested(m) {
+		standing := refusalsAt(tx, entry.Path, entry.Document)
+		for i := range standing {
+			standing[i].AnsweredIn = request
+		}
+		if len(standing) > 0 {
+			setRefusals(tx, entry, standing)
+		}
+	}
+}
+
+// MoveRefusals follows a move that has been made. Each page keeps the refusals that it had taken over
+// at its old path, and leaves them all at its new one if it is deleted there.
+func MoveRefusals(tx *storage.Tx, from, to string) {
+	var refusedPaths []string
+	for _, state := range pathStates.Scan(tx, storage.Range{Prefix: from}) {
+		if state.Refused != 0 && content.Within(state.Path, from) {
+			refusedPaths = append(refusedPaths, state.Path)
+		}
+	}
+	for _, former := range refusedPaths {
+		moved := manifest.Entry{Path: to + former[len(from):]}
+		moved.Document = DocumentAt(tx, moved.Path)
+		standing := joinRefusals(refusalsAt(tx, former, moved.Document), refusalsAt(tx, moved.Path, moved.Document))
+		if moved.Document != 0 && len(standing) > 0 {
+			setRefusals(tx, moved, standing)
+			// The old path now points at the page too, so that one approval ends the refusals at both.
+			setRefusals(tx, manifest.Entry{Path: former, Document: moved.Document}, standing)
+		}
+	}
+}
+
+// joinRefusals returns a new list, in which a reviewer's later refusal stands for their earlier one.
+func joinRefusals(earlier, later []Refusal) []Refusal {
+	repeated := func(refusal Refusal) bool {
+		return slices.ContainsFunc(later, func(other Refusal) bool { return other.By == refusal.By })
+	}
+	return append(slices.DeleteFunc(slices.Clone(earlier), repeated), later...)
 }
 
 // Refusals returns those that stand against the pages that a manifest was asked to publish.
@@ -72,7 +117,7 @@ func refusalsAt(r storage.Reader, path string, document uint64) (standing []Refu
 	if earlier := stateAt(r, path).Refused; earlier != 0 && earlier != document && repository.PathOf(r, earlier) == "" {
 		standing = refusalsOf(r, earlier)
 	}
-	return slices.Concat(standing, refusalsOf(r, document))
+	return joinRefusals(standing, refusalsOf(r, document))
 }
 
 func refusalsOf(r storage.Reader, document uint64) []Refusal {

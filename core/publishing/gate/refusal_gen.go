@@ -9,14 +9,15 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Refusal) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	o = msgp.AppendUint64(o, z.Request)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendString(o, z.Comment)
 	o = msgp.AppendTimeExt(o, z.Time)
 	o = msgp.AppendString(o, z.Revision)
+	o = msgp.AppendUint64(o, z.AnsweredIn)
 	return
 }
 
@@ -77,6 +78,14 @@ func (z *Refusal) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.AnsweredIn, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "AnsweredIn")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -91,7 +100,7 @@ func (z *Refusal) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Refusal) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Model) + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Comment) + msgp.TimeSize + msgp.StringPrefixSize + len(z.Revision)
+	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Model) + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Comment) + msgp.TimeSize + msgp.StringPrefixSize + len(z.Revision) + msgp.Uint64Size
 	return
 }
 

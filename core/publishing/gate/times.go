@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/storage"
 )
@@ -96,6 +97,9 @@ func (g Gate) Release(path string) (owner review.Person, obstacle error) {
 	}
 	deferrals.Delete(g.Tx, path)
 	return deferral.Grounds.Origin.Requester, g.Tx.Try(func() error {
+		if err := deferral.checkDocument(g.Tx); err != nil {
+			return err
+		}
 		// A copy without the request's id, whose own later withdrawal must count against it too.
 		origin := deferral.Grounds.Origin
 		origin.Request = 0
@@ -105,6 +109,24 @@ func (g Gate) Release(path string) (owner review.Person, obstacle error) {
 		}
 		return g.carryOut(clearance)
 	})
+}
+
+// checkDocument ends a deferral as a schedule would end: when its page has been deleted, or has been
+// moved and given a new time there.
+func (d *Deferral) checkDocument(r storage.Reader) error {
+	first := d.Manifest.Entries[0]
+	if first.Action != manifest.Publish {
+		return nil
+	}
+	present := repository.PathOf(r, first.Document)
+	if present == "" {
+		return fault.NotFound.New("%s has been deleted", d.Path)
+	}
+	newer := deferrals.Get(r, present)
+	if newer != nil && newer.Schedule.Number > d.Schedule.Number && newer.Manifest.Entries[0].Document == first.Document {
+		return fault.Conflict.New("%s has been moved, and has a newer onTime there", d.Path)
+	}
+	return nil
 }
 
 // Expire withdraws what is published at a path, if its offTime has come.

@@ -75,6 +75,8 @@ type Hold struct {
 	Comment  string
 	Time     time.Time
 	Revision string // of the document that was refused, or is in review
+	// AnsweredIn is the one request that a refusal does not bind, since it has been approved there.
+	AnsweredIn uint64
 
 	Models []string // that a protection lets pass
 }

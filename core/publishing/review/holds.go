@@ -53,6 +53,8 @@ func (c Case) binds(hold Hold, entry manifest.Entry) bool {
 		return false // a take-down waits for no review
 	case hold.Kind == InReview && hold.Request == c.Origin.Request:
 		return false
+	case hold.AnsweredIn != 0 && hold.AnsweredIn == c.Origin.Request:
+		return false
 	case c.Schedule != nil && c.Schedule.Pinned && hold.Time.After(c.Schedule.Made):
 		return hold.Revision == entry.Revision // what is said of a later draft does not stop the pinned one
 	default:

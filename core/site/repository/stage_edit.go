@@ -34,7 +34,7 @@ func (s *Stage) Put(in Incoming) error {
 	document, _ := content.Split(path)
 	s.skipLookUp(document)
 	return s.write(document, func(w Writer) error {
-		w.credited = in.Credited
+		w.Credited = in.Credited
 		if err := w.Apply(content.Edit{Op: content.OpMerge, Path: path, Node: in.Root}); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // Decision is what a person who may act on a task says about it.
@@ -81,7 +82,8 @@ func (v *Review) checkRead(decision Decision, refusing bool) error {
 
 // bindPage has a refusal stand against the page, and an approval that completes its task answer those
 // that stand. A request that cannot publish answers only the refusals of its own model, since anyone may
-// approve their own change there.
+// approve their own change there. While reviews lie ahead, an approval ends only its reviewer's own
+// refusal, or else ending the request halfway would get round a later reviewer's.
 func (c *Change) bindPage(task *Review, decision Decision, refusing bool, after *flow.Instance) {
 	request := task.Request
 	if refusing {
@@ -96,5 +98,15 @@ func (c *Change) bindPage(task *Review, decision Decision, refusing bool, after 
 	if after.Token(task.ID) != nil || slices.ContainsFunc(Kin(c.Tx, after), refused) {
 		return
 	}
-	gate.Lift(c.Tx, task.Manifest, func(refusal gate.Refusal) bool { return request.ChangesPublic() || refusal.Model == request.root.Model })
+	if len(gate.Refusals(c.Tx, task.Manifest)) == 0 {
+		return
+	}
+	publishes := func(s *model.Step) bool { return s.Effects.Has(model.Publishes) }
+	isLast := !c.engine.RequestOf(c.Tx, after).reaches(model.Reviews, publishes)
+	gate.Lift(c.Tx, task.Manifest, func(refusal gate.Refusal) bool {
+		return (isLast || refusal.By == decision.By.User) && (request.ChangesPublic() || refusal.Model == request.root.Model)
+	})
+	if request.ChangesPublic() {
+		gate.Answer(c.Tx, task.Manifest, request.ID())
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
@@ -21,13 +22,14 @@ type Editor struct {
 	Cause       history.Cause      // a step's is filled in
 	Surveyed    *repository.Extent // see repository.Writer
 
-	spared []member // the instances that the edit is a step of
+	spared   []member // the instances that the edit is a step of
+	credited string   // see history.Origin
 }
 
 // Writer returns what writes in the editor's name. It checks no grants.
 func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 	w := repository.Writer{
-		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause,
+		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause, Credited: e.credited,
 		Stamp: e.Stamp, Limited: !e.User.Admin && !e.User.Service, Surveyed: e.Surveyed,
 	}
 	if len(e.spared) > 0 {
@@ -60,6 +62,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	}
 	switch {
 	case edit.Op == content.OpMove && edit.To != edit.Path:
+		gate.MoveRefusals(c.Tx, edit.Path, edit.To)
 		for _, instance := range c.liveWithin(edit.Path) {
 			to := edit.To + instance.Payload[len(edit.Path):]
 			if _, err := c.Apply(instance.ID, c.moveOf(instance, editor, to)); err != nil {

@@ -86,7 +86,9 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 		application.Aside = !onPayload || request.onlyWithdraws()
 		// References that no task could show stay behind.
 		references := withAssets && (request.Effects.Has(model.TakesReferences) || len(application.Decisions) == 0)
-		application.Manifest, err = gate.Draw(c.Tx, gate.Spec{Publish: []string{edit.Path}, References: references, Requester: request.root.Initiator.User})
+		application.Manifest, err = gate.Draw(c.Tx, gate.Spec{
+			Publish: []string{edit.Path}, References: references, Requester: request.root.Initiator.User, Requested: request.root.Started,
+		})
 	}
 	if err != nil {
 		return review.Clearance{}, err

@@ -79,7 +79,7 @@ func (q *Request) Manifest() (*manifest.Manifest, error) {
 	if publishes {
 		spec = gate.Spec{
 			Publish: []string{root.Payload}, ThenWithdraws: withdraws,
-			References: q.Effects.Has(model.TakesReferences), Requester: root.Initiator.User,
+			References: q.Effects.Has(model.TakesReferences), Requester: root.Initiator.User, Requested: root.Started,
 		}
 	}
 	if !publishes || withdraws && q.Effects.Has(model.Deletes) {

@@ -46,7 +46,8 @@ func (c *Change) keep(request *Request, m *manifest.Manifest) flow.Mark {
 }
 
 // commitOwnEdits carries out a result that changes nothing in public. The request's approvals, pins and
-// choices survive its edits, unless those bring in a reference, a withdrawal or an address that nobody has seen.
+// choices survive its edits, unless those bring in a reference, a withdrawal, an address or a person's text that
+// no reviewer has seen.
 func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Result) error {
 	if len(result.Edits)+len(result.Starts)+len(result.Mails) == 0 {
 		return nil
@@ -70,7 +71,10 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		return err
 	}
 	after, to := state()
-	if from == to || s.MovesByExpression() || reviewed && (before == nil || after == nil || after.Widens(before)) {
+	if from == to || s.MovesByExpression() || c.usesUnreviewedText(family[0].Instance, s) {
+		return nil
+	}
+	if reviewed && (before == nil || after == nil || after.Widens(before)) {
 		return nil
 	}
 	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {
@@ -79,4 +83,18 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		}
 	}
 	return nil
+}
+
+func (c *Change) usesUnreviewedText(instance *flow.Instance, s *model.Step) bool {
+	version, err := c.versionOf(instance)
+	if err != nil {
+		return true
+	}
+	var approved *model.Step
+	for _, approval := range instance.Approvals {
+		if approval.Approves() {
+			approved = version.Step(approval.Step)
+		}
+	}
+	return version.UsesUnreviewedText(s, approved)
 }

@@ -8,7 +8,7 @@ import (
 
 // noteChoice remembers that the payload's content has decided a branch or a jump.
 func (m *machine) noteChoice(step *model.Step, taken int) {
-	if step.ReadsContent() && m.choicesMatter() {
+	if m.choicesMatter() && m.model.ChoosesByContent(step) {
 		m.Choices = append(m.Choices, Choice{Step: step.ID, Taken: taken, Subject: m.env.Subject(m.Instance)})
 	}
 }
