@@ -74,4 +74,6 @@ func (a Args) reads(variable string) bool {
 	})
 }
 
-func (u usage) reads(key string) bool { return u.mentions > len(u.keys) || slices.Contains(u.keys, key) }
+func (u usage) reads(key string) bool {
+	return u.mentions > len(u.keys) || slices.Contains(u.keys, key)
+}
