@@ -160,3 +160,17 @@ func TestWhoeverHasAStepWriteTheirValuesIsAnAuthor(t *testing.T) {
 	w.request(reviewThenPublish)
 	wantText(t, w.Decide(w.first, w.show(w.first).ID, "Approve").Error, "you wrote part of this change")
 }
+
+func TestAFileTakesItsPagesRefusalWithItWhenItLeaves(t *testing.T) {
+	w := newNewsroom(t)
+	leaves, stays := w.addFile(page+"/leaves.txt", "Refused"), w.addFile(page+"/stays.txt", "Refused")
+	w.request(reviewThenPublish)
+	w.Complete(w.first, "Reject")
+	wantText(t, w.tryToPublish(w.move(leaves, "/content/site/left.txt").Path), "refused by first")
+
+	renamed := w.move(stays, page+"/renamed.txt").Path
+	w.request(reviewThenPublish)
+	if w.Complete(w.first, "Approve"); !w.isPublished(renamed) {
+		t.Error("a file that was only renamed stays behind when its page is approved")
+	}
+}

@@ -68,6 +68,7 @@ func Answer(tx *storage.Tx, m *manifest.Manifest, request uint64) {
 // MoveRefusals follows a move that has been made. Each page keeps the refusals that it had taken over
 // at its old path, and leaves them all at its new one if it is deleted there.
 func MoveRefusals(tx *storage.Tx, from, to string) {
+	inheritRefusals(tx, from, to)
 	var refusedPaths []string
 	for _, state := range pathStates.Scan(tx, storage.Range{Prefix: from}) {
 		if state.Refused != 0 && content.Within(state.Path, from) {
@@ -83,6 +84,25 @@ func MoveRefusals(tx *storage.Tx, from, to string) {
 			// The old path now points at the page too, so that one approval ends the refusals at both.
 			setRefusals(tx, manifest.Entry{Path: former, Document: moved.Document}, standing)
 		}
+	}
+}
+
+// inheritRefusals has a part that leaves a refused page or folder take the refusal with it.
+func inheritRefusals(tx *storage.Tx, from, to string) {
+	part := repository.Stat(tx, to)
+	if part == nil || part.Type == content.PageType {
+		return
+	}
+	var inherited []Refusal
+	for around := content.Parent(from); !content.Within(to, around); around = content.Parent(around) {
+		inherited = joinRefusals(refusalsAt(tx, around, DocumentAt(tx, around)), inherited)
+		if info := repository.Stat(tx, around); info != nil && info.Type == content.PageType {
+			break
+		}
+	}
+	if len(inherited) > 0 {
+		entry := manifest.Entry{Path: to, Document: part.Revision.Document}
+		setRefusals(tx, entry, joinRefusals(inherited, refusalsAt(tx, to, entry.Document)))
 	}
 }
 
