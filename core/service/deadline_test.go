@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,11 +97,11 @@ func TestTheInboxFiltersAndSortsByDueTime(t *testing.T) {
 	}
 	w.Advance(3 * text.Day)
 	for want, request := range map[string]api.InboxRequest{"34": {Overdue: true}, "4312": {Sort: "due"}, "3412": {GroupBy: "due"}} {
-		var got string
+		var instances []string
 		for _, task := range servicetest.Call(w, w.Admin, api.Inbox, request).Items {
-			got += task.Instance
+			instances = append(instances, task.Instance)
 		}
-		if got != want {
+		if got := strings.Join(instances, ""); got != want {
 			t.Errorf("%+v lists the instances %s, want %s", request, got, want)
 		}
 	}

@@ -3,7 +3,6 @@ package service_test
 import (
 	"context"
 	"fmt"
-	"github.com/wftui/wftui/plugins/sdk"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/plugins/sdk"
 )
 
 const reviewThenPublish = ` [{id: review, participant: reviewers}, {or: [{route: Approve, steps: [{process: activate}]}, {route: Reject}]}]`

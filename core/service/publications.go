@@ -24,7 +24,7 @@ func (in *view) listPublications(request api.PublicationsRequest) (api.Page[api.
 		if err != nil {
 			return api.Page[api.Publication]{}, err
 		}
-		list = func(after string) iter.Seq2[string, *live.Row] { return live.LiveAt(in.r, path, at, after) }
+		list = func(after string) iter.Seq2[string, *live.Row] { return live.At(in.r, path, at, after) }
 	}
 	readable := func(row *live.Row) bool { return in.user.Can(access.Read, row.Path) }
 	return pageOf(request.Paging, where(list, readable), nil, presentRow)

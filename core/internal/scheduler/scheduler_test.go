@@ -59,7 +59,7 @@ func newRig(t *testing.T, queue *scheduler.Queue[job], stored ...job) *rig {
 	r := &rig{DB: memtest.Open(t), clock: clockwork.NewFakeClockAt(start), handled: make(chan string, 1000)}
 	r.add(stored...)
 	r.Processor = queue.Run(scheduler.Env{DB: r.DB.DB, Clock: r.clock, Logger: slog.New(slog.DiscardHandler)}, r.handle)
-	t.Cleanup(r.Processor.Close)
+	t.Cleanup(r.Close)
 	return r
 }
 

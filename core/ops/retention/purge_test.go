@@ -19,13 +19,13 @@ const (
 	failing = "{id: failing, steps: [{process: require, args: 'false'}]}"
 )
 
-func startRun(w *servicetest.Workspace, model, runner string, payloads int) api.Run {
+func startRun(w *servicetest.Workspace, model, runner string, payloads int) {
 	request := api.StartRunRequest{RunPlan: api.RunPlan{Model: w.Sync(model), Runner: runner}}
 	for i := range payloads {
 		request.Paths = append(request.Paths, fmt.Sprint("https://example.com/", i))
 	}
 	run := servicetest.Call(w, w.Admin, api.StartRun, request)
-	return servicetest.Call(w, w.Admin, api.AwaitRun, api.RunRequest{ID: run.ID})
+	servicetest.Call(w, w.Admin, api.AwaitRun, api.RunRequest{ID: run.ID})
 }
 
 func expectPurge(w *servicetest.Workspace, request api.PurgeRequest, want string) {

@@ -19,7 +19,7 @@ func (d *drawing) addReferences(requester string, limit int) error {
 	reads := readersIn(d.r)
 	exists := func(path string) bool { return repository.IsPageOrAsset(d.r, path) }
 	withheld := map[string]bool{}
-	for i := 0; i < len(d.Entries); i++ {
+	for i := 0; i < len(d.Entries); i++ { //nolint:intrange // the loop adds entries
 		user := d.Entries[i]
 		document := repository.Get(d.r, user.Path)
 		for _, link := range reference.Links(document.Root) {

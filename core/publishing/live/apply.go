@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -79,7 +80,7 @@ func (p *Publication) describe(r storage.Reader, root *content.Node) {
 	_, _, p.IsFile = root.File()
 	// Only an asset's name can hold dots, so only there does the end of a link take looking up.
 	found, guessed := reference.Targets(root, func(path string) bool { return reference.IsEmbedded(path) && repository.IsPageOrAsset(r, path) })
-	p.Uses = append(found, guessed...)
+	p.Uses = slices.Concat(found, guessed)
 }
 
 func put(tx *storage.Tx, publication, earlier *Publication) {

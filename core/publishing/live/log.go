@@ -128,8 +128,8 @@ func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
 	return keys
 }
 
-// LiveAt visits the rows that were live at and below a path at some time, newest first, from after a position.
-func LiveAt(r storage.Reader, path string, at time.Time, after string) iter.Seq2[string, *Row] {
+// At visits the rows that were live at and below a path at some time, newest first, from after a position.
+func At(r storage.Reader, path string, at time.Time, after string) iter.Seq2[string, *Row] {
 	var keys []string
 	var settled string // the last path whose state then has been found
 	for _, row := range rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)}) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/publishing/public/geotag"
@@ -74,15 +75,8 @@ func (f Form) Files(path string, document *content.Node) []File {
 
 // hasBinary spares most pages a walk that builds the path of every node.
 func hasBinary(node *content.Node) bool {
-	if _, has := node.Props[content.DataProp]; has {
-		return true
-	}
-	for _, child := range node.Children {
-		if hasBinary(child) {
-			return true
-		}
-	}
-	return false
+	_, has := node.Props[content.DataProp]
+	return has || slices.ContainsFunc(node.Children, hasBinary)
 }
 
 // siteFiles returns a page or an asset of a Markdown site, byte for byte as its authors keep it.

@@ -31,12 +31,12 @@ type stores struct {
 func newStores(t *testing.T) *stores { return &stores{t: t} }
 
 // setups returns the store in memory, which is quickest, and if asked the real ones. Each has another runner.
-func (s *stores) setups(seed uint64, real bool) []setup {
+func (s *stores) setups(seed uint64, onDisk bool) []setup {
 	setups := []setup{{store: "memory", newStore: inMemory}}
-	if real {
+	if onDisk {
 		setups = append(setups, setup{store: "Badger", newStore: func() opener { return nil }})
 	}
-	if real && pgtest.Available() {
+	if onDisk && pgtest.Available() {
 		if s.postgres == nil {
 			s.postgres = pgtest.Start(s.t)
 		}

@@ -120,7 +120,7 @@ func compare(t *testing.T, first *result, others []setup) *failure {
 			return other.failed
 		}
 		for i, state := range first.states {
-			if states := append(other.states, "nothing"); states[i] != state {
+			if states := slices.Concat(other.states, []string{"nothing"}); states[i] != state {
 				return &failure{"runners and stores agree", fmt.Sprintf("after action %d,\n%s has\n%s\n%s has\n%s", i+1, first.setup, state, on, states[i])}
 			}
 		}

@@ -70,7 +70,7 @@ func (c *checkpoint) failDuring(request func() error) error {
 
 func (c *checkpoint) holdDuring(request func() error) error {
 	reached, letGo, answered := make(chan struct{}), make(chan struct{}), make(chan error, 1)
-	c.next.Store(new(func() error {
+	c.next.Store(new(func() error { //nolint:unparam // other stand-ins for the step fail
 		close(reached)
 		<-letGo
 		return nil

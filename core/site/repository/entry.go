@@ -124,8 +124,6 @@ func (p place) name() string {
 	return content.Name(p.path)
 }
 
-func (p place) key() string { return entryKey(p.parent, p.name()) }
-
 // lookUp follows a document's path down from the root.
 func lookUp(r storage.Reader, path string) place { return follow(r, path, entries.Get) }
 

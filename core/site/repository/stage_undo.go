@@ -130,7 +130,7 @@ func abandonedStages(ctx context.Context, db *storage.DB) (ids []uint64, err err
 				break
 			}
 		}
-		return nil
+		return r.Err()
 	}
 	if err := db.View(find); err != nil || len(ids) == 0 {
 		return nil, err

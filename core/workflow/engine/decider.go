@@ -100,7 +100,7 @@ func (v *Review) gatherBallot() *review.Ballot {
 
 // Reading returns what a person was last shown of the task, or else what it opened with.
 func (v *Review) Reading(user string) gate.Reading {
-	id := VisitID(v.Instance.ID, v.Token.ID)
+	id := VisitID(v.Instance.ID, v.ID)
 	if last := gate.LastReading(v.Request.r, v.Request.ID(), id, user); last != nil {
 		return *last
 	}
@@ -128,6 +128,6 @@ func (v *Review) IsNewTo(user string) bool {
 
 // NoteReading records that a person was shown a review at some time, so that their decision names it.
 func (c *Change) NoteReading(v *Review, user string, at time.Time) {
-	reading := gate.Reading{Request: v.Request.ID(), Task: VisitID(v.Instance.ID, v.Token.ID), User: user, Time: at}
+	reading := gate.Reading{Request: v.Request.ID(), Task: VisitID(v.Instance.ID, v.ID), User: user, Time: at}
 	gate.NoteReading(c.Tx, reading, v.Manifest)
 }

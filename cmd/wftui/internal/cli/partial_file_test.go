@@ -25,7 +25,9 @@ func TestReplacingAFileLeavesNoPartialOneBehind(t *testing.T) {
 		}
 	}
 	probe, unsupported := createUnnamed(dir, 0o600)
-	defer probe.Close()
+	if unsupported == nil {
+		defer probe.Close()
+	}
 
 	for i, failure := range []error{errors.New("cut short"), nil} {
 		err := LocalFiles{}.Replace(target, 0o600, func(file io.Writer) error {

@@ -94,7 +94,7 @@ func (t doomedTurn) Commit(writes []storage.Write, entry []byte) error {
 // killAtEveryCommit upgrades a store with as many processes as that takes commits.
 func killAtEveryCommit(t *testing.T, store string) {
 	const fewest, most = 20, 1000
-	for kills := 0; kills < most; kills++ {
+	for kills := range most {
 		process := exec.CommandContext(t.Context(), os.Args[0])
 		process.Env = append(os.Environ(), doomedStore+"="+store)
 		output, err := process.CombinedOutput()
