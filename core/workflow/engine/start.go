@@ -21,6 +21,9 @@ func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flo
 	if origin.Depth > MaxDepth {
 		return nil, fault.Invalid.New("starting %s would make a chain of more than %d workflows that start each other", version.ID, MaxDepth)
 	}
+	if origin.Parent == 0 && version.HasTooManyDescendants(c.engine.Models.Children(c.Tx)) {
+		return nil, fault.Invalid.New("the containers of %s could start more than %d instances, which is the limit", version.ID, model.MaxDescendants)
+	}
 	if origin.Remains == 0 {
 		var err error
 		if origin.Payload, err = checkPayload(c.Tx, version, origin.Payload); err != nil {

@@ -93,3 +93,20 @@ func BenchmarkWideAnd(b *testing.B) {
 		}
 	}
 }
+
+func TestAWideLoopThatNeverWaitsIsStoppedByItsSteps(t *testing.T) {
+	w := servicetest.New(t)
+	loop := "{id: top, process: noop}, " + and(1000, "{or: [{default: true, steps: []}]}") + ", {goto: top, when: 'true'}"
+	wantFailure(t, ways[2].run(w, loop, w.Page(page, "Page")), "the limit of 250000 steps")
+}
+
+func TestContainersThatMultiplyAreRefusedAtTheStart(t *testing.T) {
+	w := servicetest.New(t)
+	w.Sync("id: level0\nsteps: [{process: noop}]")
+	for level := range 3 {
+		w.Sync(fmt.Sprintf("id: level%d\nsteps: [%s]", level+1, and(40, fmt.Sprintf("{container: level%d}", level))))
+	}
+	want(t, "1,640 descendants", w.Start(w.Admin, "level2", w.Page(page, "Page")).State, api.Completed)
+	_, err := api.Start.Call(t.Context(), w.Admin, api.StartRequest{Model: "level3", Payload: page})
+	wantFailure(t, fmt.Sprint(err), "more than 50000 instances")
+}

@@ -9,7 +9,7 @@ import (
 func (m *machine) fail(token *Token, message string) {
 	m.park(token, message)
 	step := m.step(token)
-	if step.OnError == nil || m.Jumps == MaxJumps {
+	if step.OnError == nil || m.loopLimit() != "" {
 		return
 	}
 	// These are short, so they may pass the limit on variables, which can be what the step has failed for.
@@ -27,7 +27,7 @@ func (m *machine) fail(token *Token, message string) {
 	if target.Order > step.Order {
 		m.jump(token, target)
 	} else {
-		m.Jumps++
+		m.countJump()
 		m.jumpBack(token, target)
 	}
 }

@@ -77,6 +77,8 @@ type Instance struct {
 	Document  uint64 // the payload's number at the start, if the model may withdraw
 	Displaced bool   // the payload has been moved or deleted, so its path is not that address
 	Address   string // the path that it had then, if a take-down was scheduled
+
+	LoopToken int // LastToken at the first of its Jumps
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.

@@ -7,8 +7,31 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// MaxJumps is how often an instance may jump back without waiting for anything in between.
-const MaxJumps = 10_000
+// An instance that waits for nothing in between may jump back MaxJumps times, and take MaxLoopSteps
+// steps in all those rounds. The second bounds the history that a wide or a long loop writes.
+const (
+	MaxJumps     = 10_000
+	MaxLoopSteps = 250_000
+)
+
+// loopLimit names the limit that rules out another jump back, or is "".
+func (m *machine) loopLimit() string {
+	switch {
+	case m.Jumps == MaxJumps:
+		return fmt.Sprint(MaxJumps, " rounds")
+	case m.Jumps > 0 && m.LastToken-m.LoopToken >= MaxLoopSteps:
+		return fmt.Sprint(MaxLoopSteps, " steps")
+	default:
+		return ""
+	}
+}
+
+func (m *machine) countJump() {
+	if m.Jumps == 0 {
+		m.LoopToken = m.LastToken
+	}
+	m.Jumps++
+}
 
 func (m *machine) considerJump(token *Token) {
 	condition := m.step(token).Condition
@@ -32,10 +55,10 @@ func (m *machine) followGoto(token *Token, holds bool) {
 		m.noteChoice(step, jumpTaken)
 		m.record(token, Entry{Kind: Jumped, Detail: "to " + step.Target.ID})
 		m.jump(token, step.Target)
-	case m.Jumps == MaxJumps:
-		m.fail(token, fmt.Sprintf("the loop back to %q reached the limit of %d rounds without waiting for anything", step.Target.ID, MaxJumps))
+	case m.loopLimit() != "":
+		m.fail(token, fmt.Sprintf("the loop back to %q reached the limit of %s without waiting for anything", step.Target.ID, m.loopLimit()))
 	default:
-		m.Jumps++
+		m.countJump()
 		m.Voided = ""
 		m.record(token, Entry{Kind: Jumped, Detail: "back to " + step.Target.ID})
 		m.jumpBack(token, step.Target)

@@ -64,14 +64,19 @@ type Children func(id string) *Model
 
 // Effects returns all that the model and those which it contains can do.
 func (m *Model) Effects(children Children) Effects {
-	if !m.contains {
+	if m.contains == nil || children == nil {
 		return m.effects
 	}
-	var all Effects
-	Search(m.Steps[:1], children, func(s *Step) bool {
-		all |= s.Effects
-		return true
-	})
+	all, seen := m.effects, map[string]bool{}
+	for ids := slices.Clone(m.contains); len(ids) > 0; ids = ids[1:] {
+		if seen[ids[0]] {
+			continue
+		}
+		seen[ids[0]] = true
+		if child := children(ids[0]); child != nil {
+			all, ids = all|child.effects, append(ids, child.contains...)
+		}
+	}
 	return all
 }
 
@@ -155,11 +160,11 @@ func (b *Branch) first() *Step {
 func (s *Step) holds(inner *Step) bool { return s.Order < inner.Order && inner.Order <= s.Last }
 
 // MayPublish reports whether the model publishes, or has a plugin's step or a container, which might.
-func (m *Model) MayPublish() bool { return m.contains || m.effects.Has(Publishes|MayPublish) }
+func (m *Model) MayPublish() bool { return m.contains != nil || m.effects.Has(Publishes|MayPublish) }
 
 // MayConcernOthers reports whether an instance can hold a page in review, or have a schedule for it.
 func (m *Model) MayConcernOthers() bool {
-	return m.contains || m.effects.Has(Publishes|Withdraws) && m.effects.Has(Reviews|Waits)
+	return m.contains != nil || m.effects.Has(Publishes|Withdraws) && m.effects.Has(Reviews|Waits)
 }
 
 // ReadsContent reports whether one of the step's conditions can depend on the payload's content or path.

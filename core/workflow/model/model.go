@@ -30,8 +30,8 @@ type Model struct {
 	byID       map[string]*Step
 	references []reference
 	uses       variableUses
-	effects    Effects // of its own steps
-	contains   bool    // it has a container step
+	effects    Effects  // of its own steps
+	contains   []string // the models that its container steps run, each once
 	findSent   sync.Once
 	sent       map[string]bool // see sentInRequests
 }

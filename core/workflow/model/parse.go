@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/wftui/wftui/core/data"
 )
@@ -36,7 +37,9 @@ func (r *reader) read(source []byte) *Model {
 		s.Title = cmp.Or(s.Title, s.Kind.Info().title(s))
 		s.model, s.Effects = r.model, s.ownEffects()
 		r.model.effects |= s.Effects
-		r.model.contains = r.model.contains || s.Kind == Container
+		if s.Kind == Container && !slices.Contains(r.model.contains, s.Child) {
+			r.model.contains = append(r.model.contains, s.Child)
+		}
 	}
 	for _, s := range r.model.all {
 		if s.IsTask() {
