@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/wftui/wftui/core/publishing/public"
@@ -28,6 +29,10 @@ const (
 	incomingPrefix = ".%incoming-"
 	dirMode        = 0o755
 )
+
+type copyBuffer [64 << 10]byte
+
+var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
 
 // Apply implements Target. The changes share their syncs, which is what makes a whole site quick.
 func (f Folder) Apply(_ context.Context, changes []Change) []error {
@@ -87,7 +92,10 @@ func (f Folder) write(name string, file public.File) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(written, disk.Guard(string(f), body.Reader))
+	buffer := copyBuffers.Get().(*copyBuffer)
+	defer copyBuffers.Put(buffer)
+	// As a plain Writer, since a file would bring a new buffer of its own for each page.
+	_, err = io.CopyBuffer(struct{ io.Writer }{written}, disk.Guard(string(f), body.Reader), buffer[:])
 	return cmp.Or(err, written.Close())
 }
 

@@ -39,6 +39,9 @@ func (v *Revision) Root(r storage.Reader) *content.Node {
 	return v.root.Load()
 }
 
+// Decoded is Root if the nodes are at hand, and otherwise nil.
+func (v *Revision) Decoded() *content.Node { return v.root.Load() }
+
 func (v *Revision) decode(r storage.Reader) (*content.Node, error) {
 	if !v.sharesBody() {
 		return v.decodeOwn(r)

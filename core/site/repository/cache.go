@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -21,6 +22,8 @@ type Cache struct {
 
 	recent, older map[string]cached // by path; older is dropped whole when recent is full
 	bytes         int               // in recent
+
+	rewritten map[history.Ref]*history.Revision // of kept documents, in the commit that is being announced
 }
 
 type cached struct {
@@ -28,6 +31,8 @@ type cached struct {
 	root   *content.Node
 	readAt uint64 // the commits before it was read
 }
+
+func (c cached) size() int { return c.info.Extent.Bytes + cacheOverhead }
 
 const (
 	cacheBytes    = 16 << 20 // of encoded nodes, in each of recent and older
@@ -39,10 +44,22 @@ func NewCache(db *storage.DB) *Cache {
 	if db.IsShared() {
 		return nil
 	}
-	c := &Cache{recent: map[string]cached{}}
+	c := &Cache{recent: map[string]cached{}, rewritten: map[history.Ref]*history.Revision{}}
+	history.Observe(db, c.noteRevisions) // which a commit announces before its entries
 	entries.Observe(db, c.noteChanges)
 	stageLists.Observe(db, func([]storage.Change[stageList]) { c.noteChanges(nil) })
 	return c
+}
+
+func (c *Cache) noteRevisions(added []*history.Revision) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.rewritten)
+	for _, v := range added {
+		if _, kept := c.find(v.Path); kept && v.Decoded() != nil {
+			c.rewritten[v.Ref] = v
+		}
+	}
 }
 
 // noteChanges takes no changes to mean that anything may have changed.
@@ -61,6 +78,22 @@ func (c *Cache) noteChanges(changes []storage.Change[entry]) {
 			*c.lastEdit(after.Info) = c.commits
 		default: // a move or a removal, which also changes the paths below
 			c.reshaped = c.commits
+		}
+	}
+	if c.reshaped < c.commits { // otherwise a revision's path may be out of date already
+		c.refresh(changes)
+	}
+	clear(c.rewritten)
+}
+
+// refresh keeps edited documents as they now are, for the step after the one that edited them.
+func (c *Cache) refresh(changes []storage.Change[entry]) {
+	for _, change := range changes {
+		if change.Old == nil || change.New.Before != nil { // it is new, or a Stage has yet to show it
+			continue
+		}
+		if v := c.rewritten[change.New.Info.Revision]; v != nil {
+			c.keep(v.Path, cached{info: change.New.Info, root: v.Decoded(), readAt: c.commits})
 		}
 	}
 }
@@ -96,20 +129,29 @@ func (reads *draftReads) firstDocument(draft storage.Reader, path string) *conte
 func (c *Cache) get(path string, draftBegan uint64) (_ cached, found bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kept, found := c.recent[path]
-	if !found {
-		kept, found = c.older[path]
-	}
+	kept, found := c.find(path)
 	return kept, found && max(c.reshaped, *c.lastEdit(kept.info)) <= min(kept.readAt, draftBegan)
 }
 
+func (c *Cache) find(path string) (kept cached, found bool) {
+	if kept, found = c.recent[path]; !found {
+		kept, found = c.older[path]
+	}
+	return kept, found
+}
+
 func (c *Cache) put(path string, document cached) {
-	size := document.info.Extent.Bytes + cacheOverhead
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.keep(path, document)
+}
+
+func (c *Cache) keep(path string, document cached) {
+	size := document.size()
 	if size > cacheBytes/16 {
 		return
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.drop(path)
 	if c.bytes+size > cacheBytes {
 		c.older, c.recent, c.bytes = c.recent, make(map[string]cached, len(c.recent)), 0
 	}
@@ -117,14 +159,20 @@ func (c *Cache) put(path string, document cached) {
 	c.bytes += size
 }
 
-// forget makes sure that a step which is repeated for an outdated read does not get the same again.
-// It may be called on nil.
-func (c *Cache) forget(path string) {
+// Forget drops a document that is outdated, or that no further step will read. It may be called on nil.
+func (c *Cache) Forget(path string) {
 	if c == nil {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.recent, path)
+	c.drop(path)
+}
+
+func (c *Cache) drop(path string) {
+	if kept, found := c.recent[path]; found {
+		c.bytes -= kept.size()
+		delete(c.recent, path)
+	}
 	delete(c.older, path)
 }

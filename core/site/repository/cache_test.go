@@ -55,3 +55,21 @@ func TestACachedReadIsStillFoundOutdated(t *testing.T) {
 		t.Error("an edit of the page itself went unnoticed")
 	}
 }
+
+func TestTheCacheTakesOverWhatAnEditHasWritten(t *testing.T) {
+	db := openInMemory(t)
+	cache := repository.NewCache(db)
+	retitle := func(title string) content.Edit {
+		return content.Edit{Op: content.OpSet, Path: "/a/b/jcr:content", Props: content.Properties{content.TitleProp: content.String(title)}}
+	}
+	apply(t, db, addPage("/a/b", "B"))
+	readThrough(cache, db, "/a/b")
+	apply(t, db, retitle("New"))
+	if draft, page := readThrough(cache, db, "/a/b"); page.Body().Props[content.TitleProp].Text() != "New" || draft.Bytes() > 0 {
+		t.Errorf("got %v, after reading %d bytes from the store", page.Body().Props, draft.Bytes())
+	}
+	apply(t, db, retitle("Moved"), content.Edit{Op: content.OpMove, Path: "/a", To: "/c"})
+	if _, page := readThrough(cache, db, "/a/b"); page != nil {
+		t.Error("the page is still at the path that it was edited at")
+	}
+}

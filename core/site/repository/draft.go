@@ -35,7 +35,7 @@ func Outdated(draft *storage.Tx, now storage.Reader) bool {
 	for path, then := range reads.found {
 		current := lookUp(now, path).info
 		if (then == nil) != (current == nil) || then != nil && then.Revision != current.Revision {
-			reads.cache.forget(path)
+			reads.cache.Forget(path) // so that the repeated step does not get the same again
 			return true
 		}
 	}

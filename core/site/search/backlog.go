@@ -58,24 +58,26 @@ func Observe(db *storage.DB, changed func()) (stop func()) {
 	}
 }
 
-// CatchUp indexes the backlog, a batch at a time, until one holds fewer documents than atLeast.
+// CatchUp goes through the backlog once and indexes it, a batch at a time, until one holds fewer documents than atLeast.
 func CatchUp(ctx context.Context, db *storage.DB, atLeast int) error {
-	for {
-		indexed, err := indexBatch(ctx, db, atLeast)
-		if err != nil || !indexed {
+	for from := uint64(0); ; { // starting over each time would pass all the deleted keys again
+		last, err := indexBatch(ctx, db, from, atLeast)
+		if err != nil || last == 0 {
 			return err
 		}
+		from = last + 1
 	}
 }
 
-func indexBatch(ctx context.Context, db *storage.DB, atLeast int) (indexed bool, err error) {
+// indexBatch returns the number of the last document that it has indexed, or 0.
+func indexBatch(ctx context.Context, db *storage.DB, from uint64, atLeast int) (last uint64, err error) {
 	const atOnce = 1024
 	claim, release := db.Claim()
 	defer release()
 	b := NewBuilder(ctx, db, claim)
 	var done []*unindexed
 	err = db.View(func(r storage.Reader) error {
-		for _, u := range backlog.Scan(r, storage.Range{}) {
+		for _, u := range backlog.Scan(r, storage.Range{From: storage.Ascending(from)}) {
 			if done = append(done, u); len(done) == atOnce {
 				break
 			}
@@ -86,12 +88,12 @@ func indexBatch(ctx context.Context, db *storage.DB, atLeast int) (indexed bool,
 		return b.addBacklog(r, done)
 	})
 	if err != nil || len(done) == 0 {
-		return false, err
+		return 0, err
 	}
 	if err := b.finish(); err != nil {
-		return false, err
+		return 0, err
 	}
-	return true, db.UpdateAt(ctx, storage.Background, func(tx *storage.Tx) error {
+	return done[len(done)-1].Document, db.UpdateAt(ctx, storage.Background, func(tx *storage.Tx) error {
 		shorten(tx, done)
 		return b.Publish(tx)
 	})

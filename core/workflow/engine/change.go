@@ -34,6 +34,7 @@ type Change struct {
 	touched    []uint64           // the stored instances to dispatch once it is on disk
 	ephemerals uint64             // how many ids of ephemeral instances are taken
 	ended      *[]uint64          // while moves are made: the children whose parents have yet to hear of their end
+	untracked  []uint64           // while moves are made: the parents of children whose moves the gate has yet to hear of
 	followUps  int                // how often an instance's change has had effects beyond the instance
 	refusals   map[*outcome]error // the results that it could not carry out
 }
@@ -62,7 +63,12 @@ func (e *Engine) execute(tx *storage.Tx, priority storage.Priority, group *WorkG
 	for _, id := range touched {
 		if instance := Get(tx, id); instance != nil {
 			version, _ := c.versionOf(instance) // nil if it was deleted
-			tx.After(func() { e.dispatch(version, instance, group) })
+			tx.After(func() {
+				e.dispatch(version, instance, group)
+				if !instance.Live() { // decoded pages are most of what the garbage collector has to go through
+					e.documents.Forget(instance.Payload)
+				}
+			})
 		}
 	}
 	return nil

@@ -40,7 +40,11 @@ func (c *Change) replayAll(proposals []*Proposal) error {
 	if err := shared.close(c.Now); err != nil {
 		return err
 	}
-	return c.reportEnded(c.Now)
+	if err := c.reportEnded(c.Now); err != nil {
+		return err
+	}
+	c.ended = nil // what the gate's news causes is reported at once
+	return c.trackMoved()
 }
 
 // commitEphemeral keeps the instances in the transaction only while their moves are made.

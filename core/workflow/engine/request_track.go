@@ -57,13 +57,46 @@ func (c *Change) track(version *catalog.Version, before, after *flow.Instance, e
 	if !after.HasPath() || isEphemeral(after.ID) || sameModel && after.Parent == 0 && !version.MayConcernOthers() {
 		return nil
 	}
+	// Finding out takes a look at all of a request's instances, so siblings that change together share one.
+	if after.Parent != 0 && !effects.Pinned {
+		if before == nil { // its parent changes next, to wait for it
+			return nil
+		}
+		if c.ended != nil {
+			c.untracked = append(c.untracked, after.Parent)
+			return nil
+		}
+	}
 	request := c.engine.RequestOf(c.Tx, after)
-	path, former := request.document(), request.document()
+	former := request.document()
 	if before != nil && after.Parent == 0 {
 		former, _ = content.Split(before.Payload)
 	}
-	was := gate.RequestAt(c.Tx, former, request.ID())
-	now := c.standing(request, was, effects.Pinned)
+	return c.trackRequest(request, former, effects.Pinned)
+}
+
+// trackMoved does what track has left for the end of the moves.
+func (c *Change) trackMoved() error {
+	slices.Sort(c.untracked)
+	parents := slices.Compact(c.untracked)
+	c.untracked = nil
+	for _, id := range parents {
+		parent := Get(c.Tx, id)
+		if parent == nil { // its start was rolled back
+			continue
+		}
+		request := c.engine.RequestOf(c.Tx, parent)
+		if err := c.trackRequest(request, request.document(), false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// trackRequest also takes the request off the path that it was at before.
+func (c *Change) trackRequest(request *Request, former string, pinnedNow bool) error {
+	path, was := request.document(), gate.RequestAt(c.Tx, former, request.ID())
+	now := c.standing(request, was, pinnedNow)
 	if former != path {
 		gate.Track(c.Tx, former, gate.Request{ID: request.ID()})
 	} else if now.Stage == was.Stage && now.Schedule == was.Schedule {
