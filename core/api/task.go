@@ -50,6 +50,13 @@ type Task struct {
 	Unattended   string     `json:"unattended,omitempty"` // why nobody can act on it; for administrators
 	Group        string     `json:"group,omitempty"`      // its value of InboxRequest.GroupBy
 	Actions      Permits    `json:"actions"`
+
+	Round       int         `json:"round"`               // 1 until the request is first sent back
+	Resubmits   bool        `json:"resubmits,omitempty"` // completing it sends a revised request back to review
+	Unread      bool        `json:"unread"`              // the caller has not opened it, or its latest edit or comment
+	OpenThreads int         `json:"open_threads"`
+	Size        *ChangeSize `json:"size,omitempty"` // if asked for, and it changes something in public
+	PreviewURL  string      `json:"preview_url,omitempty"`
 }
 
 // FieldType says what a form field takes. Every type also accepts its value as text.
@@ -87,17 +94,20 @@ type InboxRequest struct {
 	Sort    string `json:"sort,omitempty"`
 	Reverse bool   `json:"reverse,omitempty"`
 	GroupBy string `json:"group_by,omitempty"`
+	Sizes   bool   `json:"sizes,omitempty"` // measure each task's change, which reads its pages
 	Paging
 }
 
 // TaskRequest names a task.
 type TaskRequest struct {
-	ID string `json:"id"`
+	ID       string `json:"id"`
+	Passages bool   `json:"passages,omitempty"` // ShowTask lays the text out; see Review
 }
 
 // TaskDetail is all that a decision rests on, read at one moment.
 type TaskDetail struct {
 	Task
+	Review
 	Preview *Preview `json:"preview,omitempty"` // nil for a URL
 	// Edits is what changed since the task opened, or since an approval that an edit voided.
 	Edits   []Difference `json:"edits,omitempty"`

@@ -77,6 +77,8 @@ type ImportResult struct {
 	// Kept has the paths of processed assets that are in the package as they were in the last import.
 	// They stay as they are, and are not counted.
 	Kept []string `json:"kept,omitempty"`
+	// Resubmitted has the payloads that were sent back by a reviewer, and that this import returns to review.
+	Resubmitted []string `json:"resubmitted,omitempty"`
 	// PrunesMost, in a dry run, says how much would go if that needs confirming with PruneMost.
 	PrunesMost string   `json:"prunes_most,omitempty"`
 	Warnings   []string `json:"warnings"`

@@ -60,6 +60,7 @@ type importJob struct {
 	report  *interchange.Report
 	models  *aem.Workflows
 	removed []string // in the commit, since instances run on them
+	mends   []awaitedMend
 }
 
 // errFilesMissing gives up an import that must be repeated with more files.
@@ -129,6 +130,9 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 	target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return hasLiveInstance(stage.Reader(), path) }}
 	tree, err := read(j.call, func(in *view) (*transfer.Tree, error) {
 		target.UserByEmail = usersByEmail(in.r)
+		if stage != nil && !j.asked.NoLaunchers {
+			j.mends = in.awaitedMends(roots)
+		}
 		return transfer.List(j.DB, in.r, roots...), nil
 	})
 	if err != nil {
@@ -180,6 +184,9 @@ func (j *importJob) commit(change *engine.Change) (api.ImportResult, error) {
 		if _, err := change.Edit(j.editor, content.Edit{Op: content.OpRemove, Path: path}); err != nil {
 			return result, err
 		}
+	}
+	if result.Resubmitted, err = j.resubmitMended(change, j.mends); err != nil {
+		return result, err
 	}
 	if summary := j.summary(); summary != "" {
 		j.audit(change, result.Path, summary)

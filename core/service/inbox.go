@@ -15,6 +15,7 @@ func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 	if request.All && !in.user.Admin {
 		return api.Page[api.Task]{}, fault.Denied.New("only administrators may list everyone's tasks")
 	}
+	in.known.measuresTasks = request.Sizes
 	owned := in.tasksOf(request.All)
 	query := inbox.Query{
 		Search: request.Search, Model: model.CanonicalID(request.Model), Step: request.Step, Overdue: request.Overdue,

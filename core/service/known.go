@@ -8,10 +8,12 @@ import (
 
 // known is what a view has looked up, so that the rows of a list share the cost.
 type known struct {
-	principals []string
-	versions   map[versionID]*catalog.Version
-	assets     map[string]bool // bound by the caller's tasks
-	members    map[string][]*access.Principal
+	principals    []string
+	versions      map[versionID]*catalog.Version
+	assets        map[string]bool           // bound by the caller's tasks
+	turningPoints map[uint64][]turningPoint // by request
+	measuresTasks bool                      // the request asks for the size of each task's change
+	members       map[string][]*access.Principal
 }
 
 type versionID struct {

@@ -65,6 +65,12 @@ var operations = tableOf(
 	serve(api.CompleteTasks, (*call).completeTasks),
 	serve(api.SaveDraft, (*call).saveDraft),
 	serveView(api.ListDecisions, (*view).listDecisions),
+	serve(api.CommentOnTask, (*call).commentOnTask),
+	serve(api.ResolveThread, (*call).resolveThread),
+	serve(api.AcceptSuggestion, (*call).acceptSuggestion),
+	serve(api.EditText, (*call).editText),
+	serve(api.MarkRead, (*call).markRead),
+	serve(api.ReadTaskPicture, (*call).readTaskPicture),
 
 	// Publishing
 	serveView(api.ListPublications, (*view).listPublications),

@@ -30,12 +30,14 @@ import (
 	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/public"
+	readable "github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/site/translation"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/inbox"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/task"
+	"github.com/wftui/wftui/core/workflow/thread"
 	"github.com/wftui/wftui/core/workflow/workdays"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
@@ -52,6 +54,8 @@ type Config struct {
 	PublishDir    string
 	KeepPositions bool   // of cameras, in what is published
 	CallbackBase  string // what a callback token is appended to; "" without an HTTP listener
+	// PreviewLink returns where a page can be seen as the site would show it, or "". It may be nil.
+	PreviewLink   func(path, revision string) string
 	Mail          MailConfig
 	Purge         retention.Schedule
 	Files         backup.Files // what a backup holds besides the store; nil for nothing
@@ -65,22 +69,25 @@ type Config struct {
 // Service is safe for concurrent use.
 type Service struct {
 	Config
-	engine     *engine.Engine
-	roster     *cluster.Roster
-	plugins    *cluster.PluginSharing
-	outbox     *mailqueue.Outbox
-	runs       *bulk.Manager
-	notifier   *notify.Notifier
-	reminders  *reminder.Reminders
-	hub        *hub
-	keeper     *repository.Keeper
-	workers    []scheduler.Worker // whose backlog `status` shows
-	chores     []scheduler.Worker // which only tidy up
-	scheduling atomic.Bool
-	upkeep     sync.Mutex // held through a restore or a rebuild
-	progress   sync.Map   // of the requests under way: an api.Progress by request key
-	draining   context.Context
-	drain      context.CancelCauseFunc
+	engine      *engine.Engine
+	roster      *cluster.Roster
+	plugins     *cluster.PluginSharing
+	outbox      *mailqueue.Outbox
+	runs        *bulk.Manager
+	notifier    *notify.Notifier
+	reminders   *reminder.Reminders
+	threads     thread.Hooks
+	sizes       cache[[2]string, readable.Size] // by the names of two revisions
+	ruleResults cache[ruleKey, ruleResult]
+	hub         *hub
+	keeper      *repository.Keeper
+	workers     []scheduler.Worker // whose backlog `status` shows
+	chores      []scheduler.Worker // which only tidy up
+	scheduling  atomic.Bool
+	upkeep      sync.Mutex // held through a restore or a rebuild
+	progress    sync.Map   // of the requests under way: an api.Progress by request key
+	draining    context.Context
+	drain       context.CancelCauseFunc
 }
 
 // New prepares a workspace's store, if that is new, and starts serving it.

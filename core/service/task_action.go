@@ -2,7 +2,6 @@ package service
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -13,6 +12,10 @@ import (
 )
 
 func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
+	if request.Action == api.ActionComment {
+		commented, err := c.commentOnTask(api.CommentRequest{ID: request.ID, Text: request.Comment, NoWait: request.NoWait})
+		return commented.Instance, err
+	}
 	if err := checkComment(request.Comment); err != nil {
 		return api.Instance{}, err
 	}
@@ -46,11 +49,6 @@ func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow
 		return flow.StepBack{OnTask: on}, nil
 	case api.ActionDelegate:
 		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task, request.To)}, in.checkDelegate(task, request.To)
-	case api.ActionComment:
-		if strings.TrimSpace(request.Comment) == "" {
-			return nil, fault.Invalid.New("the comment is empty")
-		}
-		return flow.Comment{OnTask: on}, nil
 	default:
 		return nil, fault.Invalid.New("%.80q is not an action on a task", request.Action)
 	}

@@ -29,11 +29,15 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 	if len(request.Tasks) == 0 || len(request.Tasks) > MaxTasksAtOnce {
 		return nil, fault.Invalid.New("name between 1 and %d tasks", MaxTasksAtOnce)
 	}
+	checked, err := c.runRequiredRules(request)
+	if err != nil {
+		return nil, err
+	}
 	results, err := writeUnless(request.DryRun, c, func(change *engine.Change) ([]decided, error) {
 		results := make([]decided, len(request.Tasks))
 		for i, shown := range request.Tasks {
 			results[i].Task = shown.ID
-			err := change.Tx.Try(func() error { return c.completeTask(change, request, shown, &results[i]) })
+			err := change.Tx.Try(func() error { return c.completeTask(change, request, shown, checked[shown.ID], &results[i]) })
 			if fault.CodeOf(err) == fault.Internal {
 				return nil, err
 			} else if err != nil {
@@ -65,7 +69,7 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 	})
 }
 
-func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, shown api.Shown, result *decided) error {
+func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, shown api.Shown, checked *ruleChecks, result *decided) error {
 	in := c.over(change.Tx)
 	task, err := in.findReview(shown.ID)
 	if err != nil {
@@ -80,6 +84,9 @@ func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, 
 	}
 	route, err := flow.PickRoute(step.Task, request.Route)
 	if err != nil {
+		return err
+	}
+	if err := in.checkRequired(task, route, checked); err != nil {
 		return err
 	}
 	result.FieldErrors = fieldErrors(step.Task, route, request)

@@ -12,15 +12,14 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
 )
 
 // findTask returns an open task of the caller's. To someone who had it, it says what became of it.
 func (in *view) findTask(id string) (engine.Task, error) {
 	absent := fault.NotFound.New("there is no open task %.80q for %s", id, in.user.Name)
-	instanceID, visit, _ := strings.Cut(id, ".")
-	number, badInstance := strconv.ParseUint(instanceID, 10, 64)
-	tokenID, badToken := strconv.Atoi(visit)
-	if badInstance != nil || badToken != nil {
+	number, tokenID, wellFormed := parseTaskID(id)
+	if !wellFormed {
 		return engine.Task{}, fault.NotFound.New("there is no task %.80q; a task's id looks like 12.3, and `wftui inbox` lists them", id)
 	}
 	instance := engine.Get(in.r, number)
@@ -42,6 +41,39 @@ func (in *view) findTask(id string) (engine.Task, error) {
 		return engine.Task{}, fault.Conflict.New("task %s is now with %s", id, token.Task.Assignee)
 	}
 	return engine.Task{}, fault.Conflict.New("task %s is no longer open: %s", id, fate(instance, history[len(history)-1]))
+}
+
+func parseTaskID(id string) (instance uint64, token int, wellFormed bool) {
+	instanceID, visit, _ := strings.Cut(id, ".")
+	instance, badInstance := strconv.ParseUint(instanceID, 10, 64)
+	token, badToken := strconv.Atoi(visit)
+	return instance, token, badInstance == nil && badToken == nil
+}
+
+// openTask returns a task that can be acted on now, whoever has it.
+func openTask(r storage.Reader, instanceID uint64, tokenID int) (task engine.Task, open bool) {
+	instance := engine.Get(r, instanceID)
+	if instance == nil || instance.State != flow.Running {
+		return task, false
+	}
+	token := instance.Token(tokenID)
+	return engine.Task{Instance: instance, Token: token}, token != nil && token.Wait == flow.ForTask
+}
+
+// findDiscussed is findReview that also lets a requester into the tasks of their request. Those were
+// not given to them, so they need a grant of their own on the payload.
+func (in *view) findDiscussed(id string) (*engine.Review, error) {
+	instanceID, tokenID, _ := parseTaskID(id)
+	task, open := openTask(in.r, instanceID, tokenID)
+	if open && task.Instance.Initiator.User == in.user.Name && (!task.Instance.HasPath() || in.user.Can(access.Read, task.Instance.Payload)) {
+		return in.engine.ReviewOf(in.r, task)
+	}
+	return in.findReview(id)
+}
+
+// holds reports whether the caller may act on a task, and not only talk about it.
+func (in *view) holds(task engine.Task) bool {
+	return in.user.Admin || in.standsFor(task.Task.Assignee)
 }
 
 // fate puts a closed task's last entry into words.
@@ -99,10 +131,13 @@ func (in *view) checkClaim(task engine.Task) error {
 	return fault.Conflict.New("%s has claimed this task", claimant)
 }
 
-// checkTaskAction says why the caller, who has a task, may not take an action on it.
+// checkTaskAction says why the caller may not take an action on a task that they can see.
 func (in *view) checkTaskAction(action api.Action, task *engine.Review) error {
 	if action == api.ActionComment {
 		return nil
+	}
+	if !in.holds(task.Task) {
+		return fault.Denied.New("the task is with %s", task.Task.Task.Assignee)
 	}
 	if err := in.checkClaim(task.Task); err != nil {
 		return err

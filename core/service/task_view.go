@@ -7,11 +7,13 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/thread"
 )
 
 // presentTask shows a task's payload only to someone whom the task opens it to.
@@ -31,6 +33,15 @@ func (in *view) presentTask(task *engine.Review) api.Task {
 		shown.PayloadTitle = root.Title()
 		shown.Priority = cmp.Or(shown.Priority, root.Body().Props["priority"].Text())
 		in.followTask(task.Task)
+		if document, _ := content.Split(instance.Payload); in.PreviewLink != nil && root.Type == content.PageType {
+			shown.PreviewURL = in.PreviewLink(document, task.Revision)
+		}
+	}
+	discussion := thread.DiscussionOf(in.r, task.Request.ID())
+	shown.Unread, shown.OpenThreads = discussion.IsUnread(in.user.Name, shown.ID, task.Revision), discussion.Open
+	shown.Round, shown.Resubmits = in.roundOf(task)
+	if in.known.measuresTasks {
+		shown.Size = in.sizeOf(task)
 	}
 	if in.opensPayload(task.Task) { // they may quote it
 		shown.Instructions = flow.InstructionsOf(step, state)
@@ -81,19 +92,31 @@ func shortcuts(routes []*model.Branch) (approve, reject string) {
 // showTask also notes what the caller has been shown, if that is not what the task opened with.
 func (c *call) showTask(request api.TaskRequest) (api.TaskDetail, error) {
 	var unread *engine.Review
+	var rules ruleChecks
 	shownAt := c.Clock.Now()
 	detail, err := read(c, func(in *view) (api.TaskDetail, error) {
-		task, err := in.findReview(request.ID)
+		task, err := in.findDiscussed(request.ID)
 		if err != nil {
 			return api.TaskDetail{}, err
 		}
-		if in.opensPayload(task.Task) && task.IsNewTo(c.user.Name) {
-			unread = task
+		if in.opensPayload(task.Task) {
+			rules = in.ruleChecksOf(task)
+			if in.holds(task.Task) && task.IsNewTo(c.user.Name) {
+				unread = task
+			}
 		}
-		return in.detailTask(task)
-	})
-	if err != nil || unread == nil {
+		in.known.measuresTasks = true
+		detail, err := in.detailTask(task)
+		detail.Review = in.presentReview(task, request.Passages)
 		return detail, err
+	})
+	if err != nil {
+		return detail, err
+	}
+	c.runRules(&rules, false)
+	detail.Checks = append(detail.Checks, rules.results...)
+	if unread == nil {
+		return detail, nil
 	}
 	err = c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
 		change.NoteReading(unread, c.user.Name, shownAt)
@@ -127,9 +150,32 @@ func (in *view) detailTask(task *engine.Review) (api.TaskDetail, error) {
 		if field.ToPayload && detail.Preview != nil {
 			value = detail.Preview.Properties[field.Name]
 		}
-		if !value.IsNull() {
+		if !value.IsNull() && in.holds(task.Task) {
 			detail.Values[field.Name] = value
 		}
 	}
 	return detail, nil
+}
+
+// presentReview has all but the results of the plugins' rules.
+func (in *view) presentReview(task *engine.Review, withPassages bool) api.Review {
+	text := in.textOf(task)
+	review := api.Review{SinceReview: []api.Difference{}, Checks: []api.Check{}, Threads: in.threadsOf(task, text)}
+	in.showSendingBack(&review, task)
+	if task.Manifest == nil || !in.opensPayload(task.Task) {
+		return review
+	}
+	review.Checks = in.builtinChecks(task)
+	id := engine.VisitID(task.Instance.ID, task.ID)
+	if withPassages {
+		review.Passages, review.Unshown = layout{taskText: text, task: id, baseline: in.liveRevision, plainIfNew: true}.lay()
+	}
+	if last, decided := in.lastReview(task); last != nil {
+		document, _ := content.Split(task.Instance.Payload)
+		review.Reviewed, review.SinceReview = last.present(), presentDifferences(gate.Differences(in.r, decided, task.Manifest, document))
+		if withPassages {
+			review.PassagesSinceReview, _ = layout{taskText: text, task: id, baseline: revisionsIn(decided)}.lay()
+		}
+	}
+	return review
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/internal/idempotency"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/task"
+	"github.com/wftui/wftui/core/workflow/thread"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -153,6 +154,9 @@ func (c instanceChunk) remove(change *engine.Change) {
 	engine.Instances.Prefetch(change.Tx, slices.Values(keys))
 	for _, instance := range engine.GetAll(change.Tx, c.ids) {
 		if !instance.Live() {
+			if instance.Parent == 0 && instance.Waited {
+				thread.Forget(change.Tx, instance.ID)
+			}
 			change.Forget(instance)
 		}
 	}

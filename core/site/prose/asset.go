@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/text"
 )
 
 const fragmentPath = content.ContentName + "/data" // holds a content fragment's variations
@@ -19,8 +20,11 @@ func (r *reader) asset(root *content.Node) {
 	}
 	if _, mediaType, ok := root.File(); ok && strings.HasPrefix(mediaType, "image/") || root.FreshRendition(content.ThumbnailName) != nil {
 		r.add(Block{Kind: Image, Text: root.Name, Path: content.OriginalPath})
-	} else if extracted := root.FreshRendition(content.TextName); extracted != nil {
-		r.add(Block{Kind: Quote, Text: excerpt(extracted.Body().Props[content.TextProp].Text()), Path: content.OriginalPath})
+	}
+	if extracted := root.FreshRendition(content.TextName); extracted != nil {
+		for paragraph := range strings.SplitSeq(text.UnixLines(excerpt(extracted.Body().Props[content.TextProp].Text())), "\n\n") {
+			r.add(Block{Kind: Quote, Text: paragraph, Path: content.OriginalPath})
+		}
 	}
 	r.fragment(root)
 }
@@ -44,13 +48,13 @@ func (r *reader) fragment(root *content.Node) {
 	}
 }
 
-// excerpt returns the start of a document's text.
-func excerpt(text string) string {
-	const mostBytes = 1000
-	if len(text) <= mostBytes {
-		return text
+// excerpt returns the text of a file, or the start of a long one.
+func excerpt(whole string) string {
+	const mostBytes = 64 << 10
+	if len(whole) <= mostBytes {
+		return whole
 	}
-	return strings.ToValidUTF8(text[:mostBytes], "") + "…"
+	return strings.ToValidUTF8(whole[:mostBytes], "") + "…"
 }
 
 // elements adds a content fragment's short fields, and then its long texts. Each group goes by name,

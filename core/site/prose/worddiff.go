@@ -34,8 +34,13 @@ var spanKinds = map[diffmatchpatch.Operation]SpanKind{
 }
 
 // WordDiff compares two versions word by word, with each block on a line of its own.
-func WordDiff(before, after []Block) []Span {
-	was, is := plainText(before), plainText(after)
+func WordDiff(before, after []Block) []Span { return Words(plainText(before), plainText(after)) }
+
+// Words compares two texts word by word.
+func Words(was, is string) []Span { return compareWords(was, is, true) }
+
+// compareWords with joined makes one of the changes that only a space or a stray word separates.
+func compareWords(was, is string, joined bool) []Span {
 	known := vocabulary{symbols: map[string]rune{}, words: map[rune]string{}}
 	a, b := known.encode(was), known.encode(is)
 	if known.next > unicode.MaxRune {
@@ -43,9 +48,12 @@ func WordDiff(before, after []Block) []Span {
 	}
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = diffTimeout
+	diffs := differ.DiffMainRunes(a, b, false)
+	if joined {
+		diffs = differ.DiffCleanupSemantic(diffs)
+	}
 	var spans []Span
-	// The cleanup joins changes that only a space or a stray word separates.
-	for _, diff := range differ.DiffCleanupSemantic(differ.DiffMainRunes(a, b, false)) {
+	for _, diff := range diffs {
 		if diff.Text != "" {
 			spans = append(spans, Span{spanKinds[diff.Type], known.decode(diff.Text)})
 		}

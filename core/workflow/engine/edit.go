@@ -23,13 +23,13 @@ type Editor struct {
 	Surveyed    *repository.Extent // see repository.Writer
 
 	spared   []member // the instances that the edit is a step of
-	credited string   // see history.Origin
+	Credited string   // see history.Origin
 }
 
 // Writer returns what writes in the editor's name. It checks no grants.
 func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 	w := repository.Writer{
-		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause, Credited: e.credited,
+		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause, Credited: e.Credited,
 		Stamp: e.Stamp, Limited: !e.User.Admin && !e.User.Service, Surveyed: e.Surveyed,
 	}
 	if len(e.spared) > 0 {

@@ -112,7 +112,7 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 	}
 	editor := Editor{User: user, NoLaunchers: instance.NoLaunchers, spared: family}
 	if instance.Run != 0 || version.UsesInputs(s) { // its starter has chosen the change, and so is its author
-		editor.credited = instance.Initiator.User
+		editor.Credited = instance.Initiator.User
 	}
 	for _, edit := range result.Edits {
 		if _, err := c.Edit(editor, edit); err != nil {

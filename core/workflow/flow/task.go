@@ -105,12 +105,15 @@ func (e Release) apply(m *machine) error {
 }
 
 // Comment adds to the history, and changes nothing else.
-type Comment struct{ OnTask }
+type Comment struct {
+	OnTask
+	Detail string // names its thread, and what has become of that
+}
 
 func (e Comment) apply(m *machine) error {
 	token, err := e.task(m)
 	if err == nil {
-		m.record(token, e.entry(TaskCommented, ""))
+		m.record(token, e.entry(TaskCommented, e.Detail))
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 
 var (
 	commonKeys = []string{"id", "title", "stage", "timeout"}
-	taskKeys   = []string{"instructions", dueKey, "on_error", "approvals", "four_eyes", "approval", "notify", "form"}
+	taskKeys   = []string{"instructions", dueKey, "on_error", "approvals", "four_eyes", "approval", "notify", "form", "checks"}
 )
 
 // These are set by init, because reading a split leads back to the table.

@@ -101,8 +101,9 @@ type Task struct {
 	Instructions *Template // nil without any
 	Due          Deadline
 	Form         []Field
-	Approvals    int  // how many people must agree; at least 1
-	Approval     bool // false for the initiator's own steps and for `approval: false`
+	Checks       []Check // its own rules, and the built-in checks that it names
+	Approvals    int     // how many people must agree; at least 1
+	Approval     bool    // false for the initiator's own steps and for `approval: false`
 	FourEyes     bool
 	OwnChange    bool // `four_eyes: false`: people may approve what they asked for or wrote
 	Notify       bool

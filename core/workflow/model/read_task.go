@@ -34,6 +34,7 @@ func (r *reader) task(s *Step, k keys) Task {
 		Approvals: r.count(k["approvals"], 1, maxApprovals),
 		Approval:  !k["approval"].present() || r.flag(k["approval"]),
 		FourEyes:  r.flag(k["four_eyes"]),
+		Checks:    r.checks(k["checks"]),
 		Notify:    r.flag(k["notify"]),
 	}
 	if r.text(k["instructions"]) != "" {

@@ -60,6 +60,7 @@ var (
 		optional("approval", "Is an approval", asFlag, ""),
 		optional("notify", "Email assignee", asFlag, ""),
 		optional("form", "Form", asYAML, "- {name: reason, type: text, required: true}"),
+		optional("checks", "Checks", asYAML, "- {name: links, required: true}"),
 	}
 	retryKeys = []key{
 		optional("retry.attempts", "Attempts", asBare, "3 by default"),

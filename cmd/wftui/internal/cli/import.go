@@ -60,6 +60,7 @@ func (s *session) importSource(source string, request api.ImportRequest) (api.Im
 }
 
 func (s *session) describeImport(result api.ImportResult, dryRun bool) {
+	defer s.listFiles("resubmitted", result.Resubmitted)
 	verb := "Imported"
 	if dryRun {
 		verb = "Would import"

@@ -18,6 +18,8 @@ func taskCommand(s *session) *cobra.Command {
 		taskAction(s, api.ActionBack, "Stepped back from", "back TASK", "Return the instance to the task before this one",
 			`wftui task back TASK --comment "The price is still missing"`),
 		taskComment(s),
+		taskAccept(s),
+		taskResolve(s),
 		taskReassign(s),
 	)
 }
@@ -28,21 +30,6 @@ func taskAction(s *session, action api.Action, done, use, short, example string)
 	command := s.command(use, short, example, func(args []string) error {
 		return s.actOnTask(api.TaskActionRequest{ID: args[0], Action: action, To: optional(args, 1), Comment: comment}, done)
 	})
-	commentFlag(command, &comment)
-	return command
-}
-
-func taskComment(s *session) *cobra.Command {
-	var comment string
-	command := s.command("comment TASK [TEXT]", "Add a comment to a task's history", `
-		wftui task comment TASK "Is the photo licensed?"`,
-		func(args []string) error {
-			argument := optional(args, 1)
-			if (argument == "") == (comment == "") {
-				return misuse("give the comment once: as TEXT, or with --comment")
-			}
-			return s.actOnTask(api.TaskActionRequest{ID: args[0], Action: api.ActionComment, Comment: argument + comment}, "Commented on")
-		})
 	commentFlag(command, &comment)
 	return command
 }

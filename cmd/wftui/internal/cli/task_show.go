@@ -13,7 +13,7 @@ func taskShow(s *session) *cobra.Command {
 	return s.command("show TASK", "Show all that a decision rests on", `
 		wftui task show TASK`,
 		func(args []string) error {
-			return report(s, api.ShowTask, api.TaskRequest{ID: args[0]}, s.describeTask)
+			return report(s, api.ShowTask, api.TaskRequest{ID: args[0], Passages: !s.JSON}, s.describeTask)
 		})
 }
 
@@ -24,6 +24,8 @@ func (s *session) describeTask(task api.TaskDetail) {
 		{"Step", task.Title},
 		{"Payload", task.Payload},
 		{"Title", task.PayloadTitle},
+		{"Round", when(task.Round > 1, fmt.Sprint(task.Round))},
+		{"Preview", task.PreviewURL},
 		{"Revision", task.Revision},
 		{"Instance", task.Instance + " of " + task.Model + labelled(", started by ", task.Initiator)},
 		{"Assignee", task.Assignee},
@@ -38,6 +40,7 @@ func (s *session) describeTask(task api.TaskDetail) {
 	if task.Instructions != "" {
 		s.prose("Instructions", strings.Split(task.Instructions, "\n"))
 	}
+	s.describeRounds(task.Review)
 	part(s, "Form", task.Form, func(f api.Field) []string {
 		takes := phrase(", ", string(f.Type)+labelled(" of ", strings.Join(f.Options, " | ")), when(f.Required, "required"))
 		return []string{f.Name, f.Label, takes, labelled("now ", task.Values[f.Name].String())}
@@ -48,6 +51,8 @@ func (s *session) describeTask(task api.TaskDetail) {
 	}
 	s.describeManifest(task)
 	s.differences("Edited meanwhile", task.Edits)
+	s.describeChecks(task.Checks)
+	s.describeThreads(task.Threads)
 	s.describeHistory(task.History)
 	s.suggestDecision(task.Task)
 }
@@ -97,5 +102,9 @@ func (s *session) suggestDecision(task api.Task) {
 		return
 	}
 	words := []string{"wftui task complete", task.ID, when(len(task.Routes) > 1, "--route ROUTE"), labelled("--revision ", task.Revision)}
-	s.say("To decide: %s", phrase(" ", append(words, when(len(task.Form) > 0, "--field NAME=VALUE"))...))
+	verb := "decide"
+	if task.Resubmits {
+		verb = "resubmit"
+	}
+	s.say("To %s: %s", verb, phrase(" ", append(words, when(len(task.Form) > 0, "--field NAME=VALUE"))...))
 }

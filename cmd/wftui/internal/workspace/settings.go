@@ -27,6 +27,7 @@ type Settings struct {
 	Store    string                   `yaml:"store"`
 	SMTP     smtp.Settings            `yaml:"smtp"`
 	Publish  PublishSettings          `yaml:"publish"`
+	Preview  PreviewSettings          `yaml:"preview"`
 	Purge    PurgeSettings            `yaml:"purge"`
 	Plugins  map[string]host.Settings `yaml:"plugins"`
 	Aliases  map[string]string        `yaml:"aliases"`
@@ -88,6 +89,7 @@ func (s *Settings) problems() map[string]error {
 		"http.tls_cert": needs(s.HTTP.TLSCert, s.HTTP.TLSKey, "tls_key"),
 		"http.tls_key":  needs(s.HTTP.TLSKey, s.HTTP.TLSCert, "tls_cert"),
 		"publish.http":  s.Publish.checkTargets(),
+		"preview":       s.Preview.check(),
 		"store":         checkStore(s.Store),
 		"smtp":          s.SMTP.Check(),
 		"purge":         s.Purge.config().Check(),

@@ -67,6 +67,7 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 		RemoteTargets: w.remoteTargets(settings.Publish),
 		Calendar:      calendar,
 		Secrets:       w.secrets(settings),
+		PreviewLink:   settings.Preview.link,
 		KeepPositions: settings.Publish.KeepPositions,
 	})
 	if err != nil {
