@@ -6,7 +6,7 @@
 //	widget    List, Browser (list and detail tabs), Sections, Ask, Confirm, Pick, Tell
 //	shell     header, footer, palette, help, mouse and live refresh
 //	flowview  a model as a diagram, a history as a timeline, an instance's state
-//	preview   a payload as a reviewer reads it: text, pictures and differences
+//	preview   a payload as a reviewer reads it: text, pictures, differences, threads and checks
 //	launch    the forms that start workflows and bulk runs
 //	migration the preview of moving instances to another version
 //	editor    a model's draft, as part of the Models screen

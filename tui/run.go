@@ -16,7 +16,10 @@ import (
 	"github.com/wftui/wftui/tui/ui"
 )
 
-const refreshPause = 250 * time.Millisecond
+const (
+	refreshPause  = 250 * time.Millisecond
+	decisionGrace = 5 * time.Second
+)
 
 // A remote terminal's size is the client's word, and every cell costs the server memory.
 const widest, tallest = 400, 120
@@ -48,6 +51,7 @@ func Run(ctx context.Context, options Options) error {
 	model, err := shell.New(ctx, shell.Config{
 		Client: options.Client, Screens: Screens(), Clock: clockwork.NewRealClock(), Pause: refreshPause,
 		Personas: options.Personas, Notice: options.Notice, Local: options.Local, Start: options.start(),
+		Grace: decisionGrace, Graphics: options.hasGraphics(),
 	})
 	if err != nil {
 		return err
@@ -94,6 +98,12 @@ func (o Options) colours() colorprofile.Profile {
 		return colorprofile.ASCII
 	}
 	return max(colorprofile.Env(o.Environ), colorprofile.ASCII) // which keeps bold and reverse
+}
+
+// hasGraphics goes by TERM, which SSH passes on. Asking the terminal would not tell whether it has
+// placeholders, and some terminals print the question.
+func (o Options) hasGraphics() bool {
+	return o.colours() == colorprofile.TrueColor && (slices.Contains(o.Environ, "TERM=xterm-kitty") || slices.Contains(o.Environ, "TERM=xterm-ghostty"))
 }
 
 func followResizes(ctx context.Context, resizes <-chan Size, program *tea.Program) {

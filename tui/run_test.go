@@ -129,7 +129,7 @@ func TestUsersTextNeverReachesTheTerminalAsControlSequences(t *testing.T) {
 			}
 		}
 	}
-	for key := range strings.FieldsSeq("] ] ] ] a esc D esc / esc c ctrl+s 2 ] 3 ] ] ] 1 a enter 2 tab") {
+	for key := range strings.FieldsSeq("enter j c esc s esc e esc ] esc ] ] ] ] a esc D esc / esc c ctrl+s 2 ] 3 ] ] ] 1 a enter 2 tab") {
 		console.Press(key)
 		if check(key); key == "c" || key == "/" {
 			console.Paste(hostile)

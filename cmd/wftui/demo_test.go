@@ -20,11 +20,13 @@ func TestTheDemoRunsAnywhereAndLeavesNothing(t *testing.T) {
 	command := exec.CommandContext(t.Context(), wftuiProgram(t), "demo")
 	command.Dir, command.Env = dir, []string{"HOME=" + dir, "TMPDIR=" + dir, "TERM=xterm-256color", "COLORTERM=truecolor"}
 	c := console{termtest.Attach(t, command, command.Start), command}
-	c.Resize(132, 18)
+	c.Resize(132, 22)
 	c.Await("Step-free boarding")
 	if *picture != "" {
-		c.Press("]")
-		c.Await("against what is published")
+		c.Press("/season-tickets\r")
+		c.Await("round 2")
+		c.Press("\r")
+		c.Await("s suggest")
 		c.Until("drop its notice", func(text string) bool { return !strings.Contains(text, "second terminal") })
 		if err := os.WriteFile(*picture, []byte(c.SVG()), 0o644); err != nil {
 			t.Error(err)

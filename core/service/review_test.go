@@ -209,7 +209,8 @@ func TestAFragmentIsReadInPlaceAndAReplacedPictureBesideTheOldOne(t *testing.T) 
 	servicetest.Call(r.Workspace, r.author, api.AddNode, api.AddRequest{
 		Path: passPage + "/jcr:content/offer", Properties: data.Map{"fragmentVariationPath": data.Text(fragment)},
 	})
-	revise := r.next(r.rita, r.submit(), "Reject", "")
+	model := r.Sync(`{id: with-assets, starters: [everyone], steps: [{id: review, participant: reviewers}, {or: [ {route: Approve, steps: [{process: activate, args: {assets: true}}]}, {route: Reject, steps: [{participant: $initiator}, {goto: review}]}]}]}`)
+	revise := r.next(r.rita, r.Start(r.author, model, passPage).Waiting[0].Task, "Reject", "")
 	upload("new bytes")
 	r.Edit(r.author, fragment, "text", "Twenty per cent off")
 

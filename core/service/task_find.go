@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
@@ -65,10 +66,18 @@ func openTask(r storage.Reader, instanceID uint64, tokenID int) (task engine.Tas
 func (in *view) findDiscussed(id string) (*engine.Review, error) {
 	instanceID, tokenID, _ := parseTaskID(id)
 	task, open := openTask(in.r, instanceID, tokenID)
-	if open && task.Instance.Initiator.User == in.user.Name && (!task.Instance.HasPath() || in.user.Can(access.Read, task.Instance.Payload)) {
-		return in.engine.ReviewOf(in.r, task)
+	if !open || task.Instance.Initiator.User != in.user.Name || in.holds(task) {
+		return in.findReview(id)
 	}
-	return in.findReview(id)
+	review, err := in.engine.ReviewOf(in.r, task)
+	closed := func(entry manifest.Entry) bool {
+		return !in.user.Can(access.Read, entry.Path) && entry.Reason == manifest.Requested
+	}
+	if err != nil || task.Instance.HasPath() && !in.user.Can(access.Read, task.Instance.Payload) ||
+		review.Manifest != nil && slices.ContainsFunc(review.Manifest.Entries, closed) {
+		return in.findReview(id) // which refuses it as it would to anyone
+	}
+	return review, nil
 }
 
 // holds reports whether the caller may act on a task, and not only talk about it.

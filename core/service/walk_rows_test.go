@@ -117,14 +117,14 @@ func init() {
 		probe(api.ShowTask, want, api.TaskRequest{ID: task})
 		probe(api.ShowTask, want, api.TaskRequest{ID: task, Passages: true})
 		probe(api.MarkRead, want, api.MarkReadRequest{ID: task})
-		probe(api.CommentOnTask, want, api.CommentRequest{ID: task, Text: "Old, @" + hiddenUser, Quote: "News", Suggest: new("Notes")})
-		probe(api.ResolveThread, want, api.ResolveRequest{ID: task, Thread: "1"})
+		probe(api.CommentOnTask, want, api.CommentRequest{ID: task, Text: "Old, @" + hiddenUser, Quote: "ews", Suggest: new("Notes")})
 		probe(api.ListDelegates, want, api.TaskRequest{ID: task})
 		probe(api.SaveDraft, want, api.DraftRequest{ID: task, Draft: api.Draft{Comment: "Nearly"}})
 		probe(api.ActOnTask, want, api.TaskActionRequest{ID: task, Action: api.ActionComment, Comment: "Seen"})
 		probe(api.CompleteTasks, forAll, api.CompleteRequest{Tasks: []api.Shown{{ID: task}}}) // refusals are in its outcomes
 	}
 	absent := outcomes{fault.NotFound, fault.NotFound, fault.NotFound}
+	probe(api.ResolveThread, absent, api.ResolveRequest{ID: hiddenTask, Thread: "99"})
 	probe(api.AcceptSuggestion, absent, api.AcceptRequest{ID: ownTask, Thread: "99"})
 	probe(api.ReadTaskPicture, absent, api.TaskPicture{ID: ownTask, Path: hiddenFile})
 	probe(api.EditText, absent, api.EditTextRequest{ID: ownTask, Place: api.Place{Document: hiddenPage}, Text: "Changed"})

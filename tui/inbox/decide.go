@@ -7,6 +7,7 @@ import (
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/preview"
 	"github.com/wftui/wftui/tui/ui"
@@ -23,14 +24,15 @@ var (
 	approve = verdict{"approve", func(task api.Task) (string, bool) {
 		return task.ApproveRoute, task.ApproveRoute != "" || len(task.Routes) == 0
 	}}
-	reject = verdict{"reject", func(task api.Task) (string, bool) { return task.RejectRoute, task.RejectRoute != "" }}
-	choose = verdict{verb: "complete"}
+	reject   = verdict{"reject", func(task api.Task) (string, bool) { return task.RejectRoute, task.RejectRoute != "" }}
+	resubmit = verdict{"resubmit", approve.route}
+	choose   = verdict{verb: "complete"}
 )
 
 func (v verdict) refusal(task api.Task) string {
 	if v.route != nil {
 		if _, ok := v.route(task); !ok {
-			return "no route of this task means " + v.verb + "; enter shows its routes"
+			return "no route of this task means " + v.verb + "; d shows its routes"
 		}
 	}
 	return ui.Refusal(task.Actions, api.ActionComplete)
@@ -38,12 +40,20 @@ func (v verdict) refusal(task api.Task) string {
 
 func (s *screen) decisions() []ui.Action {
 	action := func(v verdict, key, help string) ui.Action {
-		return s.OnTargets(ui.Action{Keys: key, Name: v.verb, Help: help, Footer: true}, v.refusal, func(tasks []api.Task) { s.decide(v, tasks) })
+		return s.onTasks(ui.Action{Keys: key, Name: v.verb, Help: help, Footer: true}, v.refusal, func(tasks []api.Task) { s.decide(v, tasks) })
 	}
+	agree := approve
+	task, _ := s.Current()
+	if task.Resubmits && (s.reading != nil || len(s.Marked()) == 0) {
+		agree = resubmit
+	}
+	other := action(choose, "d", "Complete with a route of your choice")
+	other.Footer = len(task.Routes) > 2 || len(task.Routes) > 0 && task.ApproveRoute == ""
 	return []ui.Action{
-		action(approve, "a", "Approve the revision on screen"),
+		s.undo(),
+		action(agree, "a", "Approve the revision on screen, or resubmit what you have revised"),
 		action(reject, "x", "Reject the revision on screen"),
-		action(choose, "enter", "Complete with a route of your choice"),
+		other,
 	}
 }
 
@@ -51,7 +61,7 @@ func (s *screen) decisions() []ui.Action {
 // the decision names the revisions that were on screen then, whatever arrives later.
 func (s *screen) decide(v verdict, tasks []api.Task) {
 	detail, loaded := s.Detail()
-	if loaded = loaded && detail.ID == tasks[0].ID; loaded && len(s.Marked()) == 0 {
+	if loaded = loaded && detail.ID == tasks[0].ID; loaded && (s.reading != nil || len(s.Marked()) == 0) {
 		tasks = []api.Task{detail.Task}
 	}
 	d := decision{verdict: v, tasks: tasks}
@@ -63,16 +73,19 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 		Title: title(v.verb, tasks), Verb: v.verb, Fields: d.fields(), Waived: d.turnsDown,
 		Intro: func(width int) draw.Block { return s.intro(tasks, width) },
 	}
+	var typed widget.Values
+	check := func(values widget.Values) ui.Job[[]result] {
+		typed = values
+		return d.send(values, true)
+	}
+	hold := func(checked []result) { s.hold(form.Title, d, typed, checked) }
 	if len(tasks) > 1 {
-		widget.Ask(s.session, form, d.submit, s.report(form.Title))
+		widget.Ask(s.session, form, check, hold)
 		return
 	}
 	id := tasks[0].ID
 	form.Changed = func(values widget.Values) { s.saveDraft(id, toDraft(values)) }
-	open := widget.Ask(s.session, form, d.submit, func(results []result) {
-		delete(s.drafts, id)
-		s.report(form.Title)(results)
-	})
+	open := widget.Ask(s.session, form, check, hold)
 	if loaded {
 		open.Fill(s.startingValues(detail))
 		return
@@ -83,6 +96,9 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 		}
 	})
 }
+
+// mostCheckLines leaves a small form room for its fields.
+const mostCheckLines = 5
 
 // intro says what is being decided, and warns if that is no longer what the list holds.
 func (s *screen) intro(tasks []api.Task, width int) draw.Block {
@@ -98,7 +114,13 @@ func (s *screen) intro(tasks []api.Task, width int) draw.Block {
 	if detail.Revision != task.Revision {
 		warning = draw.Bad("Δ It was edited after you opened this form, so this decision will be refused. Press esc and read it again; your text is kept.")
 	}
-	return draw.Stack(listed(tasks, width), preview.Outline(detail.Manifest).Wrap(width), preview.GravestConcern(detail.Concerns).Wrap(width), warning.Wrap(width))
+	var unresolved draw.Line
+	if detail.OpenThreads > 0 {
+		unresolved = draw.Warn("¶ " + text.Count(detail.OpenThreads, "open thread"))
+	}
+	checks := preview.Checks(detail.Checks, width)
+	return draw.Stack(listed(tasks, width), draw.Dotted(preview.Outline(detail.Manifest), unresolved).Wrap(width),
+		preview.GravestConcern(detail.Concerns).Wrap(width), checks[:min(len(checks), mostCheckLines)], warning.Wrap(width))
 }
 
 type decision struct {
@@ -145,36 +167,45 @@ func (d decision) turnsDown(values widget.Values) bool {
 	return route != "" && route != d.tasks[0].ApproveRoute
 }
 
-// submit sends one request for each route. A lone task's refusal is an error, so its form stays open.
-func (d decision) submit(values widget.Values) ui.Job[[]result] {
+// send makes one request for each route, and waits for the work that follows. In a dry run, a lone
+// task's refusal is an error, so its form stays open.
+func (d decision) send(values widget.Values, dryRun bool) ui.Job[[]result] {
 	return func(ctx context.Context, client api.Client) ([]result, error) {
 		results, byRoute := make([]result, len(d.tasks)), map[string][]int{}
 		for i, task := range d.tasks {
 			route := d.routeOf(task, values)
-			results[i] = result{task: task, done: cmp.Or(route, "Completed"), leaves: true, problem: d.refusal(task)}
+			results[i] = result{task: task, done: doneTo(task, route), leaves: true, problem: d.refusal(task)}
 			if results[i].problem == "" {
 				byRoute[route] = append(byRoute[route], i)
 			}
 		}
 		for route, positions := range byRoute {
-			request := api.CompleteRequest{Route: route, Comment: values[commentKey], Fields: toFields(values), NoWait: true}
+			request := api.CompleteRequest{Route: route, Comment: values[commentKey], Fields: toFields(values), DryRun: dryRun}
 			for _, i := range positions {
 				request.Tasks = append(request.Tasks, api.Shown{ID: d.tasks[i].ID, Revision: d.tasks[i].Revision})
 			}
 			outcomes, err := api.CompleteTasks.Call(ctx, client, request)
-			if len(d.tasks) == 1 {
+			if dryRun && len(d.tasks) == 1 {
 				return results, cmp.Or(err, refusalOf(outcomes))
 			}
 			for n, i := range positions {
 				if err != nil {
 					results[i].problem = err.Error()
-				} else {
-					results[i].problem = outcomes[n].Error
+					continue
 				}
+				results[i].problem, results[i].warnings = outcomes[n].Error, outcomes[n].Warnings
+				results[i].aftermath = aftermathOf(outcomes[n].Instance, route != "" && route == d.tasks[i].RejectRoute)
 			}
 		}
 		return results, nil
 	}
+}
+
+func doneTo(task api.Task, route string) string {
+	if task.Resubmits {
+		return cmp.Or(route, "Resubmitted")
+	}
+	return cmp.Or(route, "Completed")
 }
 
 func refusalOf(outcomes []api.Outcome) error {

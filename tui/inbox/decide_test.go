@@ -14,9 +14,9 @@ func TestRejectReviseApprove(t *testing.T) {
 
 	reviewer.See("Summer fairs").Press("x").Type("It is fares").Press("enter").See("Reject: Summer fairs", "Nothing waits for you")
 
-	author.See("Revise", "reviewer · Reject “It is fares”")
+	author.See("Revise", "reviewer sent it back", "It is fares")
 	d.Edit(d.author, page, "jcr:title", "Summer fares")
-	author.See("Summer fares").Press("enter").Type("Corrected").Press("enter").See("Nothing waits for you")
+	author.See("Summer fares").Press("a").Type("Corrected").Press("enter").See("Nothing waits for you")
 
 	reviewer.See("Summer fares", "“Corrected”").Press("a", "enter").See("Approve: Summer fares")
 	reviewer.Press("2").See("✓ completed")
@@ -86,10 +86,10 @@ func TestManyTasksAreDecidedAtOnceWithAResultForEach(t *testing.T) {
 	d.wantOpen(d.reviewer, "Story 2, Story 4")
 }
 
-func TestEnterNeedsARouteToBeChosen(t *testing.T) {
+func TestCompletingNeedsARouteToBeChosen(t *testing.T) {
 	d := newDesk(t)
 	d.requests(1)
-	console := d.console(d.reviewer).Press("enter", "enter", "enter").See("This is required")
+	console := d.console(d.reviewer).Press("d", "enter", "enter").See("This is required")
 	d.wantOpen(d.reviewer, "Story 1")
 
 	console.Click("○ Reject").Click("[ Complete ]").See("Reject: Story 1")

@@ -8,13 +8,13 @@ import (
 func TestAHalfFilledFormSurvivesNewTasksAResizeAndADroppedConnection(t *testing.T) {
 	d := newDesk(t)
 	survey := d.request("survey", "Harbour", nil)
-	console := d.console(d.reviewer).Press("enter").Type("New quay").Press("tab").Type("one").Press("enter").Type("two").Press("tab").Type("12x")
+	console := d.console(d.reviewer).Press("d").Type("New quay").Press("tab").Type("one").Press("enter").Type("two").Press("tab").Type("12x")
 
 	d.requests(10)
 	console.See("Inbox 11").Resize(160, 48).See("New quay", "one", "two", "12x").Resize(50, 12).See("12x").HangUp()
 
-	d.console(d.reviewer).See("draft").Press("enter").See("New quay", "│ one", "│ two", "12x")
-	d.console(d.colleague).Press("enter").SeeNo("New quay")
+	d.console(d.reviewer).See("draft").Press("d").See("New quay", "│ one", "│ two", "12x")
+	d.console(d.colleague).Press("d").SeeNo("New quay")
 	if after := d.Show(survey.ID); len(after.Waiting) != 1 || len(after.Variables) != 0 || !d.Props(survey.Payload)["headline"].IsNull() {
 		t.Errorf("the draft was submitted: %+v", after)
 	}
@@ -23,7 +23,7 @@ func TestAHalfFilledFormSurvivesNewTasksAResizeAndADroppedConnection(t *testing.
 func TestFieldsAreCheckedInPlaceAndArriveTyped(t *testing.T) {
 	d := newDesk(t)
 	survey := d.request("survey", "Harbour", nil)
-	console := d.console(d.reviewer).Press("enter", "tab", "tab").Type("12x").Press("tab").See(`"12x" is not a number`)
+	console := d.console(d.reviewer).Press("d", "tab", "tab").Type("12x").Press("tab").See(`"12x" is not a number`)
 	console.Type("1/2/27").Press("ctrl+s").See("This is required", "is not a date")
 
 	console.Type("New quay").Press("tab", "tab", "backspace", "tab", "ctrl+u").Type("2027-04-01").Press("tab", "y", "tab", "p", "ctrl+s")

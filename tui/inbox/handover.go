@@ -12,10 +12,10 @@ import (
 // handovers lists what can be done to a task short of deciding it.
 func (s *screen) handovers() []ui.Action {
 	on := func(action api.Action, spec ui.Action, run func([]api.Task)) ui.Action {
-		return s.OnTargets(spec, func(task api.Task) string { return ui.Refusal(task.Actions, action) }, run)
+		return s.onTasks(spec, func(task api.Task) string { return ui.Refusal(task.Actions, action) }, run)
 	}
 	return []ui.Action{
-		on(api.ActionComment, ui.Action{Keys: "c", Name: "comment", Help: "Add a comment to the history", Footer: true}, func(tasks []api.Task) {
+		on(api.ActionComment, ui.Action{Keys: "c", Name: "comment", Help: "Comment on the request as a whole", Footer: true}, func(tasks []api.Task) {
 			s.askComment(title("comment on", tasks), "comment", handover{tasks: tasks, action: api.ActionComment, done: "Commented"})
 		}),
 		on(api.ActionDelegate, ui.Action{Keys: "D", Name: "delegate", Help: "Hand the task to someone else", Footer: true}, s.pickDelegate),

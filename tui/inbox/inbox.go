@@ -3,12 +3,9 @@ package inbox
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/preview"
 	"github.com/wftui/wftui/tui/ui"
@@ -17,7 +14,7 @@ import (
 
 // Entry registers the screen.
 func Entry() ui.Entry {
-	return ui.Entry{Title: ui.Inbox, Topics: []api.Topic{api.TopicTasks, api.TopicContent}, New: newScreen}
+	return ui.Entry{Title: ui.Inbox, Topics: []api.Topic{api.TopicTasks, api.TopicContent, api.TopicInstances}, New: newScreen}
 }
 
 type screen struct {
@@ -28,6 +25,10 @@ type screen struct {
 	drafts  map[string]*draft // by task, once typed in
 	// overtaken is the task whose payload was last edited while it was on screen.
 	overtaken string
+
+	reading  *reading        // nil while the list is shown
+	held     []*heldDecision // oldest first
+	failures []string        // after decisions, until they have been read
 }
 
 func newScreen(session *ui.Session) ui.Screen {
@@ -45,69 +46,61 @@ func newScreen(session *ui.Session) ui.Screen {
 	return s
 }
 
-func show(id string) ui.Job[api.TaskDetail] { return ui.Call(api.ShowTask, api.TaskRequest{ID: id}) }
+func show(id string) ui.Job[api.TaskDetail] {
+	return ui.Call(api.ShowTask, api.TaskRequest{ID: id, Passages: true})
+}
 
 func subject(task api.Task) string { return cmp.Or(task.PayloadTitle, task.Payload) }
 
-func (s *screen) columns() []widget.Column[api.Task] {
-	return []widget.Column[api.Task]{
-		{Title: "Payload", Width: 20, Grow: 3, Cell: func(task api.Task) draw.Line { return draw.Plain(subject(task)) }},
-		{Title: "Task", Width: 12, Grow: 2, Cell: func(task api.Task) draw.Line { return draw.Plain(task.Title) }},
-		{Title: "Model", Width: 16, Grow: 1, Drop: 4, Cell: func(task api.Task) draw.Line { return draw.Faint(cmp.Or(task.ModelTitle, task.Model)) }},
-		{Title: "From", Width: 9, Drop: 3, Cell: func(task api.Task) draw.Line { return draw.Faint(task.Initiator) }},
-		{Title: "With", Width: 11, Drop: 1, Cell: holder},
-		{Title: "Due", Width: 8, Drop: 2, Right: true, Cell: s.due},
-		{Title: "Age", Width: 6, Right: true, Cell: func(task api.Task) draw.Line {
-			return draw.Join(flags(task), draw.Faint(fmt.Sprintf("%4s", s.session.Age(task.Created))))
-		}},
+// View shows the list, or the task that is open.
+func (s *screen) View(width, height int) draw.Block {
+	banner := s.failureBanner(width)
+	if s.stillReading() {
+		return draw.Stack(banner, s.reading.view(width, height-len(banner)))
 	}
-}
-
-func (s *screen) due(task api.Task) draw.Line {
-	switch {
-	case task.Due == nil:
-		return nil
-	case task.Overdue:
-		return draw.Bad(text.Age(s.session.Now().Sub(*task.Due)) + " late")
-	default:
-		return draw.Faint("in " + text.Age(s.session.Now().Sub(*task.Due)))
-	}
-}
-
-// flags marks a row that was edited, and one that is overdue or else has a priority out of the ordinary.
-func flags(task api.Task) draw.Line {
-	var line draw.Line
-	switch strings.ToLower(task.Priority) {
-	case "high", "urgent", "critical":
-		line = draw.Bad("↑")
-	case "low":
-		line = draw.Faint("↓")
-	}
-	if task.Overdue {
-		line = draw.Bad("!")
-	}
-	if task.Changed {
-		line = draw.Join(line, draw.Warn("Δ"))
-	}
-	return line
-}
-
-func holder(task api.Task) draw.Line {
-	switch {
-	case task.Unattended != "":
-		return draw.Bad("! nobody")
-	case task.ClaimedBy != "":
-		return draw.Join(draw.Accent("◆ "), draw.Plain(task.ClaimedBy))
-	default:
-		return draw.Faint(task.Assignee)
-	}
+	return draw.Stack(banner, s.Browser.View(width, height-len(banner)))
 }
 
 func (s *screen) Actions() []ui.Action {
-	return slices.Concat(s.decisions(), s.handovers(), s.views(), []ui.Action{
-		s.Link(ui.Action{Keys: "i", Name: "open instance", Help: "Open the task's instance"}, ui.Instances, func(task api.Task) string { return task.Instance }),
-		s.Link(ui.Action{Keys: "o", Name: "open payload", Help: "Open the payload in Content"}, ui.Content, func(task api.Task) string { return task.Payload }),
-		s.copyXLIFF(),
+	if s.stillReading() {
+		return slices.Concat(s.decisions(), s.reading.ownActions(), s.taskActions(), s.reading.motions())
+	}
+	return slices.Concat([]ui.Action{
+		s.OnRow(ui.Action{Keys: "enter", Name: "open", Help: "Read the task on the whole screen, and comment on its text", Footer: true}, nil, s.read),
+	}, s.decisions(), s.taskActions(), s.views(), []ui.Action{
 		{Keys: "L", Name: "reassign a leaver", Help: "Give all of one person's tasks to another", Admin: true, Run: s.askReassign},
 	}, s.Browser.Actions())
+}
+
+// taskActions lists what can be done with a task short of deciding it, in the list or while it is open.
+func (s *screen) taskActions() []ui.Action {
+	return slices.Concat(s.handovers(), []ui.Action{
+		s.Link(ui.Action{Keys: "i", Name: "open instance", Help: "Open the task's instance"}, ui.Instances, func(task api.Task) string { return task.Instance }),
+		s.Link(ui.Action{Keys: "o", Name: "open payload", Help: "Open the payload in Content"}, ui.Content, func(task api.Task) string { return task.Payload }),
+		s.OnRow(ui.Action{Keys: "p", Name: "preview link", Help: "Copy the link to the page on your preview site"}, lacksPreview, func(task api.Task) {
+			s.session.Copy(task.PreviewURL)
+		}),
+		s.copyXLIFF(), s.readFailures(),
+	})
+}
+
+func lacksPreview(task api.Task) string {
+	if task.PreviewURL == "" {
+		return "no preview site is set for this payload"
+	}
+	return ""
+}
+
+// onTasks is OnTargets, except that the keys of an open task never reach the marked ones.
+func (s *screen) onTasks(action ui.Action, refusal func(api.Task) string, run func([]api.Task)) ui.Action {
+	if s.reading == nil {
+		return s.OnTargets(action, refusal, run)
+	}
+	action.Footer = action.Footer && (action.Keys == "a" || action.Keys == "x")
+	return s.OnRow(action, refusal, func(task api.Task) { run([]api.Task{task}) })
+}
+
+// Parts gives the key reference a table for the list, and one for an open task.
+func (s *screen) Parts() []ui.Part {
+	return []ui.Part{{Title: "The list", Screen: s}, {Title: "An open task", Screen: readingKeys{&reading{screen: s}}}}
 }

@@ -69,7 +69,7 @@ func TestChangesAreShownWordByWordWithoutColourToo(t *testing.T) {
 	d.Edit(d.author, first.Payload, "jcr:title", "A pass costs 99 euros")
 	d.Start(d.author, "review", first.Payload)
 
-	d.console(d.reviewer).Send(tea.ColorProfileMsg{Profile: colorprofile.ASCII}).Click("Changes•").See("A pass costs [-96-] {+99+} euros", "jcr:title")
+	d.console(d.reviewer).Send(tea.ColorProfileMsg{Profile: colorprofile.ASCII}).See("A pass costs [-96-] {+99+} euros").Click("Changes•").See("jcr:title")
 }
 
 func TestAReviewerSeesThePicture(t *testing.T) {

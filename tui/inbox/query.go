@@ -45,8 +45,8 @@ func (s *screen) change(query func()) func() {
 
 func (s *screen) fetch(search string, paging api.Paging) ui.Job[api.Page[api.Task]] {
 	request := s.query
-	request.Search, request.Paging = search, paging
-	return ui.Call(api.Inbox, request)
+	request.Search, request.Paging, request.Sizes = search, paging, true
+	return s.withoutHeld(ui.Call(api.Inbox, request))
 }
 
 func (s *screen) group(task api.Task) string {

@@ -12,10 +12,12 @@ import (
 
 // result is what an action made of one task.
 type result struct {
-	task    api.Task
-	done    string // what happened, unless there is a problem
-	leaves  bool   // which takes the task off the list
-	problem string
+	task      api.Task
+	done      string // what happened, unless there is a problem
+	leaves    bool   // which takes the task off the list
+	problem   string
+	aftermath string // what went wrong with the work that followed
+	warnings  []string
 }
 
 func title(verb string, tasks []api.Task) string {
@@ -43,24 +45,35 @@ func listed(tasks []api.Task, width int) (list draw.Block) {
 // report tells what became of the tasks: of one in a toast, and of several in a list.
 func (s *screen) report(heading string) func([]result) {
 	return func(results []result) {
-		var left []string
-		failed := 0
-		for _, r := range results {
-			if r.problem != "" {
-				failed++
-			} else if r.leaves {
-				left = append(left, r.task.ID)
-			}
-		}
-		s.Unmark()
-		s.Remove(left...)
-		if len(results) == 1 && failed == 0 {
+		s.takeOffList(results)
+		if len(results) == 1 && results[0].problem == "" {
 			s.session.Success("%s: %s", results[0].done, subject(results[0].task))
-			return
+		} else {
+			s.listResults(heading, results)
 		}
-		heading := fmt.Sprintf("%s: %d done, %d refused", heading, len(results)-failed, failed)
-		widget.Tell(s.session, heading, func(width int) draw.Block { return resultList(results, width) })
 	}
+}
+
+func (s *screen) takeOffList(results []result) {
+	var left []string
+	for _, r := range results {
+		if r.problem == "" && r.leaves {
+			left = append(left, r.task.ID)
+		}
+	}
+	s.Unmark()
+	s.Remove(left...)
+}
+
+func (s *screen) listResults(heading string, results []result, offers ...ui.Action) {
+	failed := 0
+	for _, r := range results {
+		if r.problem != "" {
+			failed++
+		}
+	}
+	heading = fmt.Sprintf("%s: %d done, %d refused", heading, len(results)-failed, failed)
+	widget.Tell(s.session, heading, func(width int) draw.Block { return resultList(results, width) }, offers...)
 }
 
 // resultList puts refusals first.

@@ -21,7 +21,7 @@ func (s *screen) copyXLIFF() ui.Action {
 				return
 			}
 			s.session.Copy(exported.Text)
-			s.session.Success("Copied the XLIFF; translate it, press enter and paste it")
+			s.session.Success("Copied the XLIFF; translate it, press d and paste it")
 		})
 	})
 }

@@ -19,7 +19,7 @@ func TestATranslatorPastesTheXLIFFBack(t *testing.T) {
 	blank := servicetest.Call(d.Workspace, translator, api.ExportXLIFF, api.NodeRequest{Path: copied}).Text
 
 	d.console(translator).Press("X").See("Copied the XLIFF").
-		Press("enter").Paste(strings.Replace(blank, "<target>", "<target>Port", 1)).Press("ctrl+s").See("Completed")
+		Press("d").Paste(strings.Replace(blank, "<target>", "<target>Port", 1)).Press("ctrl+s").See("Completed")
 	if title := d.Props(copied)["jcr:title"].String(); title != "Port" {
 		t.Errorf("the copy's title is %q, want Port", title)
 	}

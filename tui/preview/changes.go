@@ -33,7 +33,11 @@ func Words(t *theme.Theme, spans []api.Span, width int) draw.Block {
 	if !slices.ContainsFunc(spans, func(span api.Span) bool { return span.Kind != "same" }) {
 		return nil
 	}
-	var line draw.Line
+	return markedWords(t, spans, abridged).Wrap(min(width, readingWidth))
+}
+
+// markedWords leaves the stretches that are the same to a function.
+func markedWords(t *theme.Theme, spans []api.Span, same func(text string, afterChange, beforeChange bool) draw.Line) (line draw.Line) {
 	for i, span := range spans {
 		switch span.Kind {
 		case "added":
@@ -44,10 +48,10 @@ func Words(t *theme.Theme, spans []api.Span, width int) draw.Block {
 		case "removed":
 			line = append(line, marked(t, theme.Removed, "[-", span.Text, "-]")...)
 		default:
-			line = append(line, abridged(span.Text, i > 0, i < len(spans)-1)...)
+			line = append(line, same(span.Text, i > 0, i < len(spans)-1)...)
 		}
 	}
-	return line.Wrap(min(width, readingWidth))
+	return line
 }
 
 // marked adds git's brackets where there is no colour.

@@ -13,13 +13,9 @@ import (
 
 // Outline says in one line what a manifest changes in public, or nothing for an empty one.
 func Outline(manifest []api.ManifestEntry) draw.Line {
-	var published, withdrawn, values int
+	var published, values int
 	for _, entry := range manifest {
-		switch {
-		case entry.Unchanged:
-		case entry.Action == api.Withdraw:
-			withdrawn++
-		default:
+		if !entry.Unchanged && entry.Action == api.Publish {
 			published, values = published+1, values+len(entry.Changes)
 		}
 	}
@@ -27,13 +23,35 @@ func Outline(manifest []api.ManifestEntry) draw.Line {
 	if published > 0 {
 		parts = append(parts, draw.Join(actionGlyph(api.Publish), draw.Faint("publishes "+text.Count(published, "path")+", "+text.Count(values, "change"))))
 	}
-	if withdrawn > 0 {
-		parts = append(parts, draw.Warn("▼ takes down "+text.Count(withdrawn, "path")))
+	if withdrawals := Withdrawals(manifest); withdrawals != nil {
+		parts = append(parts, withdrawals)
 	}
 	if len(parts) == 0 && len(manifest) > 0 {
 		return draw.Faint("changes nothing in public")
 	}
 	return draw.Dotted(parts...)
+}
+
+// Withdrawals counts what a manifest takes down, or is nil.
+func Withdrawals(manifest []api.ManifestEntry) draw.Line {
+	withdrawn := 0
+	for _, entry := range manifest {
+		if !entry.Unchanged && entry.Action == api.Withdraw {
+			withdrawn++
+		}
+	}
+	if withdrawn == 0 {
+		return nil
+	}
+	return draw.Warn("▼ takes down " + text.Count(withdrawn, "path"))
+}
+
+// Paths lists every path that goes live or comes down.
+func Paths(manifest []api.ManifestEntry, width int) (paths draw.Block) {
+	for _, entry := range manifest {
+		paths = append(paths, manifestEntry(entry, width)...)
+	}
+	return paths
 }
 
 func actionGlyph(action api.PublicAction) draw.Line {
@@ -51,17 +69,15 @@ func Action(action api.PublicAction) draw.Line {
 // Manifest lists every path that goes live or comes down, and then every value that changes at each.
 // The paths come first, so that a long page does not hide what goes along with it.
 func Manifest(t *theme.Theme, manifest []api.ManifestEntry, width int) draw.Block {
-	var paths draw.Block
 	var values []draw.Block
 	for _, entry := range manifest {
-		paths = append(paths, manifestEntry(entry, width)...)
 		changes := Differences(t, entry.Changes, width)
 		if len(manifest) > 1 {
 			changes = draw.Section(draw.Plain(entry.Path).ClipStart(width-4).String(), changes, width)
 		}
 		values = append(values, changes)
 	}
-	return draw.Paragraphs(append([]draw.Block{paths}, values...)...)
+	return draw.Paragraphs(append([]draw.Block{Paths(manifest, width)}, values...)...)
 }
 
 func manifestEntry(entry api.ManifestEntry, width int) draw.Block {

@@ -9,6 +9,7 @@ import (
 	_ "image/gif" // the formats that are drawn
 	_ "image/jpeg"
 	_ "image/png"
+	"io"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -33,13 +34,32 @@ var decoders = make(chan struct{}, 2)
 
 type thumbnail = *image.RGBA
 
-type picture struct {
-	thumbnail thumbnail
-	err       error
+// source is where a picture is fetched from. Each revision is fetched anew, since that is what gets approved.
+type source struct {
+	path, revision string
+	task           string // that shows that revision of an asset; "" for a file as it is now
 }
 
-func fetchThumbnail(path string) ui.Job[thumbnail] {
-	return func(ctx context.Context, client api.Client) (thumbnail, error) {
+func sourceOf(p api.TaskPicture) source {
+	return source{path: p.Path, revision: p.Revision, task: p.ID}
+}
+
+func (s source) download(ctx context.Context, client api.Client, into io.Writer) error {
+	if s.task == "" {
+		return api.ReadFile.Download(ctx, client, api.NodeRequest{Path: s.path}, into)
+	}
+	return api.ReadTaskPicture.Download(ctx, client, api.TaskPicture{ID: s.task, Path: s.path, Revision: s.revision}, into)
+}
+
+type picture struct {
+	thumbnail thumbnail
+	sharp     *kittyImage // nil unless the terminal has graphics
+	err       error
+	drawn     bool // since the reader last tidied up
+}
+
+func fetchPicture(from source, sharp bool) ui.Job[*picture] {
+	return func(ctx context.Context, client api.Client) (*picture, error) {
 		select {
 		case decoders <- struct{}{}:
 			defer func() { <-decoders }()
@@ -47,13 +67,13 @@ func fetchThumbnail(path string) ui.Job[thumbnail] {
 			return nil, ctx.Err()
 		}
 		var file boundedFile
-		err := api.ReadFile.Download(ctx, client, api.NodeRequest{Path: path}, &file)
-		if fault.CodeOf(err) == fault.NotFound || err != nil && !strings.HasPrefix(path, "/") {
+		err := from.download(ctx, client, &file)
+		if fault.CodeOf(err) == fault.NotFound || err != nil && !strings.HasPrefix(from.path, "/") {
 			return nil, fault.NotFound.New("it is missing, or you have no grant to read it")
 		} else if err != nil {
 			return nil, err
 		}
-		return decodeThumbnail(file)
+		return decodePicture(file, sharp)
 	}
 }
 
@@ -67,7 +87,7 @@ func (f *boundedFile) Write(more []byte) (int, error) {
 	return len(more), nil
 }
 
-func decodeThumbnail(file []byte) (thumbnail, error) {
+func decodePicture(file []byte, sharp bool) (*picture, error) {
 	config, _, err := image.DecodeConfig(bytes.NewReader(file))
 	if err != nil {
 		return nil, fault.Invalid.New("it is not a JPEG, PNG, GIF or WebP image")
@@ -81,17 +101,25 @@ func decodeThumbnail(file []byte) (thumbnail, error) {
 	}
 	// Sampling first makes the cost of smoothing independent of the image's size.
 	sampled := resized(scale.ApproxBiLinear, full, 4*thumbnailWidth, 4*thumbnailHeight)
-	return resized(scale.BiLinear, sampled, thumbnailWidth, thumbnailHeight), nil
+	decoded := &picture{thumbnail: resized(scale.BiLinear, sampled, thumbnailWidth, thumbnailHeight)}
+	if sharp {
+		decoded.sharp, err = newKittyImage(resized(scale.ApproxBiLinear, full, min(config.Width, sharpWidth), min(config.Height, sharpHeight)))
+	}
+	return decoded, err
 }
 
 // resized fits an image into a size, on white, as a page would show it.
 func resized(scaler scale.Scaler, source image.Image, width, height int) *image.RGBA {
-	size := source.Bounds().Size()
+	scaled := image.NewRGBA(image.Rectangle{Max: fitted(source.Bounds().Size(), width, height)})
+	scale.Draw(scaled, scaled.Rect, image.NewUniform(color.White), image.Point{}, scale.Src)
+	scaler.Scale(scaled, scaled.Rect, source, source.Bounds(), scale.Over, nil)
+	return scaled
+}
+
+// fitted scales a size to the largest that fits into another.
+func fitted(size image.Point, width, height int) image.Point {
 	ratio := min(float64(width)/float64(size.X), float64(height)/float64(size.Y))
-	fitted := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(size.X)*ratio+0.5)), max(2, int(float64(size.Y)*ratio+0.5))))
-	scale.Draw(fitted, fitted.Rect, image.NewUniform(color.White), image.Point{}, scale.Src)
-	scaler.Scale(fitted, fitted.Rect, source, source.Bounds(), scale.Over, nil)
-	return fitted
+	return image.Pt(max(1, int(float64(size.X)*ratio+0.5)), max(2, int(float64(size.Y)*ratio+0.5)))
 }
 
 // halfBlocks draws two pixels in each cell, which makes them about square.

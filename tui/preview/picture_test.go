@@ -18,7 +18,7 @@ func TestImagesPastTheLimitsAreRefusedBeforeDecoding(t *testing.T) {
 		"not a JPEG":         []byte("<svg/>"),
 		"damaged":            small.Bytes()[:small.Len()/2],
 	} {
-		if _, err := decodeThumbnail(file); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := decodePicture(file, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -2,7 +2,7 @@
 package preview
 
 import (
-	"cmp"
+	"image"
 	"strconv"
 	"strings"
 
@@ -19,40 +19,43 @@ const (
 
 // Reader draws readable content. It fetches pictures one at a time, as they are first drawn.
 type Reader struct {
-	session  *ui.Session
-	loader   ui.Loader
-	pictures map[pictureKey]picture
+	session *ui.Session
+	loader  ui.Loader
+	fetched map[source]*picture
 }
 
-// A picture is fetched again for each revision, since the revision is what gets approved.
-type pictureKey struct{ ref, revision string }
-
 // NewReader returns a reader for one screen.
-func NewReader(s *ui.Session) *Reader { return &Reader{session: s, pictures: map[pictureKey]picture{}} }
+func NewReader(s *ui.Session) *Reader { return &Reader{session: s, fetched: map[source]*picture{}} }
 
 // Draw lays a payload's blocks out.
 func (r *Reader) Draw(preview api.Preview, width int) (page draw.Block) {
+	defer r.forgetUndrawn()
 	width = min(width, readingWidth)
 	pictureRows, pictures := width/8, 0
 	if preview.Asset != nil {
 		pictureRows *= 2
 	}
 	for i, block := range preview.Blocks {
-		if i > 0 && !follows(block, preview.Blocks[i-1]) {
+		if i > 0 && !Follows(block, preview.Blocks[i-1]) {
 			page = append(page, nil)
 		}
 		if block.Kind == "image" && pictures < picturesPerPage && r.session.Theme().Pictures {
 			pictures++
-			page = append(page, r.picture(pictureKey{block.Picture, preview.Revision}, width, pictureRows)...)
+			page = append(page, r.picture(source{path: block.Picture, revision: preview.Revision}, width, pictureRows)...)
 		}
-		page = append(page, prose(block, width)...)
+		page = append(page, prose(block, styled(block, block.Text), draw.Faint(block.Ref), width)...)
 	}
-	page = draw.Paragraphs(page, assetFacts(preview.Asset, width)).Or("It has no readable text; its properties are on another tab")
-	return draw.Paragraphs(page, draw.Section("Assets that go along", assets(preview.Assets, width), width))
+	return draw.Paragraphs(page, Appendix(preview, width)).Or("It has no readable text; its properties are on another tab")
 }
 
-// follows reports whether a block comes right after the one before, without a blank line.
-func follows(block, before api.Block) bool {
+// Appendix is what follows a payload's text: an asset's facts, and the assets that go along.
+func Appendix(preview api.Preview, width int) draw.Block {
+	width = min(width, readingWidth)
+	return draw.Paragraphs(assetFacts(preview.Asset, width), draw.Section("Assets that go along", assets(preview.Assets, width), width))
+}
+
+// Follows reports whether a block comes right after the one before, without a blank line.
+func Follows(block, before api.Block) bool {
 	switch block.Kind {
 	case "heading":
 		return false
@@ -74,55 +77,89 @@ func assets(bound []api.BoundAsset, width int) (list draw.Block) {
 	return list
 }
 
-func prose(block api.Block, width int) draw.Block {
+func toneOf(block api.Block) theme.Tone {
+	switch {
+	case block.Kind == "heading" && block.Level <= 1:
+		return theme.Accent
+	case block.Kind == "heading":
+		return theme.Strong
+	case block.Kind == "image":
+		return theme.Faint
+	default:
+		return theme.Plain
+	}
+}
+
+// prose lays out a block whose words and reference have been styled.
+func prose(block api.Block, words, ref draw.Line, width int) draw.Block {
 	switch block.Kind {
-	case "heading":
-		if block.Level <= 1 {
-			return draw.Accent(block.Text).Wrap(width)
-		}
-		return draw.Strong(block.Text).Wrap(width)
 	case "item":
 		indent := min(2*max(0, block.Level-1), width/2)
 		marker := "• "
 		if block.Number > 0 {
 			marker = strconv.Itoa(block.Number) + ". "
 		}
-		return draw.Hang(draw.Join(draw.Space(indent), draw.Faint(marker)), draw.Plain(block.Text), width)
+		return draw.Hang(draw.Join(draw.Space(indent), draw.Faint(marker)), words, width)
 	case "code":
-		return draw.Plain(strings.ReplaceAll(block.Text, "\t", "    ")).Wrap(width - 2).Indent(draw.Toned(theme.Border, "│ "))
+		return words.Wrap(width - 2).Indent(draw.Toned(theme.Border, "│ "))
 	case "quote":
-		return draw.Plain(block.Text).Wrap(width - 2).Indent(draw.Toned(theme.Border, "┃ "))
+		return words.Wrap(width - 2).Indent(draw.Toned(theme.Border, "┃ "))
 	case "link":
-		return draw.Hang(draw.Faint("↗ "), draw.Dotted(draw.Plain(block.Text), draw.Faint(block.Ref)), width)
+		return draw.Hang(draw.Faint("↗ "), draw.Dotted(words, ref), width)
 	case "image":
-		return draw.Hang(draw.Faint("▣ "), draw.Dotted(draw.Faint(cmp.Or(block.Text, "image")), draw.Faint(block.Ref)), width)
+		if len(words) == 0 {
+			words = draw.Faint("image")
+		}
+		return draw.Hang(draw.Faint("▣ "), draw.Dotted(words, ref), width)
 	default:
-		return draw.Plain(block.Text).Wrap(width)
+		return words.Wrap(width)
 	}
 }
 
-func (r *Reader) picture(key pictureKey, width, rows int) draw.Block {
-	p, fetched := r.pictures[key]
+// styled gives text a block's tone. A tab would be one space, which loses the indentation of code.
+func styled(block api.Block, text string) draw.Line {
+	return draw.Toned(toneOf(block), strings.ReplaceAll(text, "\t", "    "))
+}
+
+func (r *Reader) picture(from source, width, rows int) draw.Block {
+	p := r.fetched[from]
+	if p == nil {
+		r.fetch(from)
+		return make(draw.Block, rows) // keeps the text below from jumping
+	}
+	p.drawn = true
 	switch {
 	case p.err != nil:
 		return draw.Warn("! Not drawn: " + p.err.Error()).Wrap(width)
-	case fetched:
+	case p.sharp != nil:
+		pixels := fitted(p.thumbnail.Rect.Size(), width, 2*rows) // two to a cell, as in halfBlocks
+		return p.sharp.draw(r.session, image.Pt(pixels.X, pixels.Y/2))
+	default:
 		return halfBlocks(p.thumbnail, width, rows)
-	case !r.loader.Busy():
-		ui.Load(r.session, &r.loader, fetchThumbnail(key.ref), func(thumbnail thumbnail, err error) {
-			if len(r.pictures) >= picturesPerPage {
-				r.forgetOthers(key.revision)
-			}
-			r.pictures[key] = picture{thumbnail, err}
-		})
 	}
-	return make(draw.Block, rows) // keeps the text below from jumping
 }
 
-func (r *Reader) forgetOthers(revision string) {
-	for key := range r.pictures {
-		if key.revision != revision {
-			delete(r.pictures, key)
+func (r *Reader) fetch(from source) {
+	if r.loader.Busy() {
+		return
+	}
+	ui.Load(r.session, &r.loader, fetchPicture(from, r.session.Graphics), func(fetched *picture, err error) {
+		if err != nil {
+			fetched = &picture{err: err}
 		}
+		r.fetched[from] = fetched
+	})
+}
+
+// forgetUndrawn bounds the pictures that are kept, here and in the terminal, after a page has been drawn.
+func (r *Reader) forgetUndrawn() {
+	for from, p := range r.fetched {
+		if !p.drawn && len(r.fetched) > picturesPerPage {
+			delete(r.fetched, from)
+			if p.sharp != nil {
+				p.sharp.free(r.session)
+			}
+		}
+		p.drawn = false
 	}
 }

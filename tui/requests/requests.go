@@ -62,7 +62,7 @@ func (r *requests) Actions() []ui.Action {
 		r.OnRow(ui.Action{Keys: "x", Name: "withdraw", Help: "Withdraw the request", Footer: true},
 			func(i api.Instance) string { return ui.Refusal(i.Actions, api.ActionTerminate) }, r.withdraw),
 		{Keys: "f", Name: "running only", Help: "Show only running requests, or all again", Footer: true, Run: r.toggleRunning},
-		r.Link(ui.Action{Keys: "t", Name: "open task", Help: "Open the task that waits for you", Footer: true}, ui.Inbox, r.ownTask),
+		r.Link(ui.Action{Keys: "t", Name: "open task", Help: "Open the task that waits for you, or else the review and its threads", Footer: true}, ui.Inbox, r.ownTask),
 		r.Link(ui.Action{Keys: "o", Name: "open payload", Help: "Open the payload in Content"}, ui.Content, payloadOf),
 	}, r.Browser.Actions()...)
 }
@@ -70,6 +70,11 @@ func (r *requests) Actions() []ui.Action {
 func (r *requests) ownTask(instance api.Instance) string {
 	for _, wait := range instance.Waiting {
 		if wait.Holder == r.session.Who.User || slices.Contains(r.session.Who.Groups, wait.Holder) {
+			return wait.Task
+		}
+	}
+	for _, wait := range instance.Waiting { // a requester takes part in the review
+		if wait.Task != "" {
 			return wait.Task
 		}
 	}

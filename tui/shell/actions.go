@@ -53,7 +53,7 @@ func (m *Model) globalActions() []ui.Action {
 	return actions
 }
 
-func (m *Model) quit() { m.quitting = true }
+func (m *Model) quit() { m.session.Leave(func() { m.quitting = true }) }
 
 func (m *Model) palette() {
 	actions := m.actions()

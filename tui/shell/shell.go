@@ -24,6 +24,8 @@ type Config struct {
 	Screens  []ui.Entry
 	Clock    clockwork.Clock
 	Pause    time.Duration // the least time between two live refreshes
+	Grace    time.Duration // in which a decision can be taken back
+	Graphics bool          // see ui.Session
 	Personas []string
 	Notice   string
 	Start    ui.Place // shown first, unless it is zero
@@ -78,7 +80,7 @@ func (m *Model) signIn(client api.Client, who api.Session) {
 	m.signOut()
 	ctx, cancel := context.WithCancel(m.ctx)
 	m.session, m.signOut = ui.NewSession(ctx, client, m.config.Clock, m), cancel
-	m.session.Local = m.config.Local
+	m.session.Local, m.session.Grace, m.session.Graphics = m.config.Local, m.config.Grace, m.config.Graphics
 	m.session.SignIn(who)
 	m.screens, m.offline, m.work = map[ui.Title]ui.Screen{}, false, &work{}
 	m.Open(m.entries()[0].Title, "")
@@ -90,7 +92,7 @@ func (m *Model) signIn(client api.Client, who api.Session) {
 func (m *Model) Err() error { return m.err }
 
 // Idle reports whether the console waits for nothing but input and changes.
-func (m *Model) Idle() bool { return m.session.Idle() }
+func (m *Model) Idle() bool { return m.quitting || m.session.Idle() }
 
 // Theme is the session's present theme.
 func (m *Model) Theme() *theme.Theme { return m.theme }

@@ -31,6 +31,10 @@ type Session struct {
 	Who api.Session
 	// Unsent holds what was typed into forms that were then closed, by the form's title.
 	Unsent map[string]map[string]string
+	// Grace is how long a Postponed write can be taken back.
+	Grace time.Duration
+	// Graphics says that the terminal draws pictures by Kitty's protocol.
+	Graphics bool
 
 	ctx      context.Context
 	client   api.Client
@@ -41,6 +45,9 @@ type Session struct {
 	epoch    int
 	dialogs  []Dialog
 	toast    *Toast
+
+	postponed []*Postponed // and not yet answered
+	leave     func()       // once they are
 }
 
 // NewSession returns a session that lasts as long as ctx.
@@ -95,6 +102,9 @@ func (s *Session) Copy(value string) {
 	s.commands = append(s.commands, tea.SetClipboard(text.Printable(value)))
 	s.Success("Copied %s", value)
 }
+
+// Emit sends the terminal a command that the console itself has made. Never give it users' text.
+func (s *Session) Emit(command string) { s.commands = append(s.commands, tea.Raw(command)) }
 
 // Show opens a dialog above everything else.
 func (s *Session) Show(dialog Dialog) { s.dialogs = append(s.dialogs, dialog) }

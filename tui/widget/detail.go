@@ -31,6 +31,18 @@ type Tab[D any] struct {
 	Anchor func(draw.Line) bool
 }
 
+// Label is the tab's title in a strip of tabs.
+func (t Tab[D]) Label(detail D, current bool) draw.Line {
+	label := draw.Faint(t.Title)
+	if current {
+		label = draw.Accent(t.Title)
+	}
+	if t.Flag != nil && t.Flag(detail) {
+		label = draw.Join(label, draw.Warn("•"))
+	}
+	return label
+}
+
 // Itself is the Load of rows that are their own details.
 func Itself[R any](row R) ui.Job[R] {
 	return func(context.Context, api.Client) (R, error) { return row, nil }
@@ -115,14 +127,10 @@ func (p *pane[R, D]) view(frame draw.Frame, width, height int) draw.Block {
 func (p *pane[R, D]) tabStrip(width int) draw.Line {
 	tabs := make([]draw.Line, len(p.Tabs))
 	for i, tab := range p.Tabs {
-		label := draw.Faint(tab.Title)
-		if i == p.tab {
-			label = draw.Accent(tab.Title)
+		if !p.loaded {
+			tab.Flag = nil
 		}
-		if p.loaded && tab.Flag != nil && tab.Flag(p.detail) {
-			label = draw.Join(label, draw.Warn("•"))
-		}
-		tabs[i] = label.OnClick(func() { p.showTab(i) })
+		tabs[i] = tab.Label(p.detail, i == p.tab).OnClick(func() { p.showTab(i) })
 	}
 	return draw.Strip(tabs, p.tab, draw.Join(draw.Space(1), draw.Rule(1), draw.Space(1)), width)
 }

@@ -27,7 +27,7 @@ type Source struct {
 
 // EditSource opens a Source.
 func EditSource(s *ui.Session, source Source) {
-	if strings.Count(source.Text, "\n") >= mostSourceLines {
+	if !FitsTextArea(source.Text) {
 		s.Warn("The text has more than %d lines, which is too long to edit here", mostSourceLines)
 		return
 	}
@@ -69,14 +69,14 @@ func (d *sourceDialog) Input(msg tea.Msg) {
 }
 
 // goTo waits for the first frame, since how lines wrap depends on the width.
-func (d *sourceDialog) goTo(line int) {
-	area := &d.area.model
+func (e *areaEditor) goTo(line int) {
+	area := &e.model
 	area.MoveToBegin()
 	for area.Line() < min(line, area.LineCount())-1 {
 		area.CursorDown()
 	}
 	area.CursorEnd()
-	d.area.input(nil)
+	e.input(nil)
 }
 
 func (d *sourceDialog) View(width, height int) draw.Block {
@@ -87,7 +87,7 @@ func (d *sourceDialog) View(width, height int) draw.Block {
 	d.area.model.SetHeight(d.area.rows)
 	text := d.area.view(inner, true)
 	if d.Line > 0 {
-		d.goTo(d.Line)
+		d.area.goTo(d.Line)
 		d.Line, text = 0, d.area.view(inner, true)
 	}
 	frame := draw.Frame{Title: draw.Strong(d.Title), Status: d.Status(), Focus: true}

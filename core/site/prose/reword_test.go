@@ -21,7 +21,7 @@ func TestRewordingKeepsMarkup(t *testing.T) {
 		{"words in front", "text", `<p>One</p><p>Two</p>`, "Two", "And Two", `<p>One</p><p>And Two</p>`},
 		{"plain text", "text", "Café one\n\nCafé two", "Café two", "Café & bar two", "Café one\n\nCafé & bar two"},
 		{"Markdown", content.MarkdownProp, "A **pas** is\r\n[here](/pas).\r\n", "A pas", "A pass is there.", "A **pass** is\r\n[there](/pas).\r\n"},
-		{"typed Markdown stays text", content.MarkdownProp, "Say it\n", "Say", "Say *it* <b>", "Say \\*it\\* \\<b\\>\n"},
+		{"typed Markdown stays text", content.MarkdownProp, "Say it\n", "Say", "Say *it* <b>", "Say \\*it* \\<b>\n"},
 		{"an item goes", content.MarkdownProp, "- one\n- two\n- three\n", "two", "", "- one\n- three\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

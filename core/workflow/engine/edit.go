@@ -17,13 +17,13 @@ import (
 type Editor struct {
 	User        *access.Identity
 	Actor       string // the administrator who acts as User
+	Credited    string // see history.Origin
 	Stamp       bool   // a person's own edit, which cq:lastModified records
 	NoLaunchers bool
 	Cause       history.Cause      // a step's is filled in
 	Surveyed    *repository.Extent // see repository.Writer
 
-	spared   []member // the instances that the edit is a step of
-	Credited string   // see history.Origin
+	spared []member // the instances that the edit is a step of
 }
 
 // Writer returns what writes in the editor's name. It checks no grants.

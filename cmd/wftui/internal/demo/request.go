@@ -64,6 +64,14 @@ func (r *request) act(ago time.Duration, user string, what api.Action, comment s
 	})
 }
 
+// comment has a user begin a thread on their task, or reply to one.
+func (r *request) comment(ago time.Duration, user string, comment api.CommentRequest) *request {
+	return r.withTask(ago, user, func(task api.Task) action {
+		comment.ID = task.ID
+		return call(api.CommentOnTask, comment)
+	})
+}
+
 // control suspends or terminates the instance.
 func (r *request) control(ago time.Duration, user string, what api.Action, comment string) {
 	r.script.at(ago, user, func(ctx context.Context, client api.Client) error {

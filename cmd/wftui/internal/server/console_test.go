@@ -21,7 +21,7 @@ func TestAHalfFilledFormSurvivesNewTasksAResizeAndADroppedConnection(t *testing.
 
 	w := reviewer.console()
 	w.Await("no readable text")
-	w.Press("\r")
+	w.Press("d")
 	w.Await("udget")
 	w.Press("New quay\t12")
 	w.Await("New quay")
@@ -40,7 +40,7 @@ func TestAHalfFilledFormSurvivesNewTasksAResizeAndADroppedConnection(t *testing.
 
 	w = reviewer.console()
 	w.Await("draft")
-	w.Press("\r")
+	w.Press("d")
 	w.Await("New quay")
 	w.Await("1234")
 	after := call(s, api.ShowInstance, api.ShowInstanceRequest{ID: instance.ID})

@@ -1,0 +1,120 @@
+package inbox
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/tui/draw"
+	"github.com/wftui/wftui/tui/ui"
+	"github.com/wftui/wftui/tui/widget"
+)
+
+// composer is text being written about a task. It takes the keys as a dialog does, but the reading
+// draws it below the page, which stays in view and scrolls.
+type composer struct {
+	title, verb string
+	about       string // tells apart what is kept when it is closed unsent
+	text        string // at first
+	line        int    // that the cursor starts on; 0 for the end
+	hint        string
+	wholeScreen bool // and enter is a new line
+	send        func(typed string) ui.Job[api.None]
+
+	reading *reading
+	area    *widget.TextArea
+	sending bool
+	err     error
+}
+
+func (r *reading) compose(c composer) {
+	c.reading, c.about = r, r.id+"\x00"+c.verb+"\x00"+c.about
+	c.area = widget.NewTextArea("", c.text, c.line)
+	c.text = c.area.Value()
+	if typed, kept := r.session.Unsent[c.about]["text"]; kept {
+		c.area = widget.NewTextArea("", typed, c.line)
+		r.session.Inform("Restored what you typed; ctrl+r starts afresh")
+	}
+	r.composer, r.following = &c, true
+	r.session.Show(r.composer)
+}
+
+func (c *composer) Dock() {}
+
+func (c *composer) Actions() []ui.Action {
+	r := c.reading
+	actions := []ui.Action{{Keys: "ctrl+s", Name: c.verb, Run: c.submit}}
+	if !c.wholeScreen {
+		actions = []ui.Action{
+			{Keys: "enter ctrl+s", Name: c.verb, Run: c.submit},
+			{Keys: "pgup", Name: "page up", Run: func() { r.scroll(-max(1, r.visible/2)) }},
+			{Keys: "pgdown", Name: "page down", Run: func() { r.scroll(max(1, r.visible/2)) }},
+		}
+	}
+	return append(actions,
+		ui.Action{Keys: "ctrl+r", Name: "start afresh", Run: func() { c.area = widget.NewTextArea("", c.text, c.line) }},
+		ui.Action{Keys: "esc", Name: "close", Run: c.keep})
+}
+
+func (c *composer) Input(msg tea.Msg) {
+	if !c.sending {
+		c.area.Input(msg)
+	}
+}
+
+// View draws the footer.
+func (c *composer) View(width, _ int) draw.Block {
+	var hints []draw.Line
+	for _, action := range c.Actions() {
+		hints = append(hints, keyHint(action.Key(), action.Name))
+	}
+	return draw.Block{draw.Join(draw.Space(1), draw.Between(draw.Space(2), hints...)).Fit(width)}
+}
+
+func (c *composer) view(width, height int) draw.Block {
+	inner := width - draw.FrameWidth
+	var problem draw.Block
+	if c.err != nil {
+		problem = draw.Bad("✗ " + ui.Sentence(c.err.Error())).Wrap(inner)
+		problem = problem[:min(len(problem), 2)]
+	}
+	text := c.area.View(inner, max(1, height-draw.FrameHeight-len(problem)))
+	return draw.Frame{Title: draw.Strong(c.title), Status: draw.Faint(c.hint), Focus: true}.Around(draw.Stack(text, problem), width, height)
+}
+
+func (c *composer) submit() {
+	typed, session := c.area.Value(), c.reading.session
+	switch {
+	case c.sending:
+		return
+	case strings.TrimSpace(typed) == strings.TrimSpace(c.text):
+		c.close()
+		return
+	}
+	c.sending = true
+	ui.Go(session, c.send(typed), func(_ api.None, err error) {
+		c.sending, c.err = false, err
+		if err == nil {
+			c.close()
+			session.Refresh()
+		} else if c.reading.composer != c {
+			session.Fail(err)
+		}
+	})
+}
+
+func (c *composer) close() {
+	delete(c.reading.session.Unsent, c.about)
+	if c.reading.session.Close(c) {
+		c.reading.composer = nil
+	}
+}
+
+// keep closes the composer, and has what was typed there the next time.
+func (c *composer) keep() {
+	c.close()
+	if typed := c.area.Value(); typed != c.text {
+		c.reading.session.Unsent[c.about] = map[string]string{"text": typed}
+	}
+}
