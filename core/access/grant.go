@@ -14,7 +14,7 @@ import (
 // MaxGrants is the most grants that one principal holds directly.
 const MaxGrants = 1000
 
-var rightNames = [...]string{Read: "read", Write: "write", Publish: "publish"}
+var rightNames = [...]string{Read: "read", Write: "write", Publish: "publish", Manage: "manage", Audit: "audit"}
 
 func (r Right) String() string { return rightNames[r] }
 
@@ -22,7 +22,7 @@ func (r Right) String() string { return rightNames[r] }
 func ParseGrant(right, path string) (Grant, error) {
 	i := slices.Index(rightNames[:], strings.ToLower(right))
 	if i < int(Read) {
-		return Grant{}, fault.Invalid.New("%.40q is not a right; use read, write or publish", right)
+		return Grant{}, fault.Invalid.New("%.40q is not a right; use read, write, publish, manage or audit", right)
 	}
 	path, err := content.CleanPath(path)
 	if err != nil {
@@ -41,7 +41,7 @@ func (g Grant) String() string { return g.Right.String() + " on " + g.Path }
 
 // Gives reports whether g includes a right on a clean path.
 func (g Grant) Gives(right Right, path string) bool {
-	return g.Right >= right && content.Within(path, g.Path)
+	return g.Right.Includes(right) && content.Within(path, g.Path)
 }
 
 // Allow gives a principal a grant, unless it holds that very grant.
@@ -67,7 +67,7 @@ func Revoke(tx *storage.Tx, name string, grant Grant) (revoked []Grant, err erro
 	err = update(tx, name, func(p *Principal) error {
 		var kept []Grant
 		for _, g := range p.Grants {
-			if g.Path == grant.Path && g.Right >= grant.Right {
+			if g.Path == grant.Path && g.Right.Includes(grant.Right) {
 				revoked = append(revoked, g)
 			} else {
 				kept = append(kept, g)

@@ -56,6 +56,23 @@ func (id *Identity) Can(right Right, path string) bool {
 	return id.Admin || slices.ContainsFunc(id.grants, func(g Grant) bool { return g.Gives(right, path) })
 }
 
+// Oversees reports whether the user may see all the work at a clean path, with its history: as an
+// administrator, a lead or an auditor. It gives no right to change anything.
+func (id *Identity) Oversees(path string) bool { return id.Can(Manage, path) || id.Can(Audit, path) }
+
+// CanAnywhere reports whether the user has a right on some subtree.
+func (id *Identity) CanAnywhere(right Right) bool {
+	return id.Admin || slices.ContainsFunc(id.grants, func(g Grant) bool { return g.Right.Includes(right) })
+}
+
+// NeedForBulk says why the user's bulk runs may not change a clean path. They reach what the user both manages and writes.
+func (id *Identity) NeedForBulk(path string) error {
+	if !id.Can(Manage, path) || !id.Can(Write, path) {
+		return fault.Denied.New("a bulk run of %s reaches only where they have both manage and write, and %s is outside that", id.Name, path)
+	}
+	return nil
+}
+
 // Need is Can as a refusal.
 func (id *Identity) Need(right Right, path string) error {
 	if !id.Can(right, path) {
@@ -70,14 +87,14 @@ func (id *Identity) LeadsTo(path string) bool {
 	return id.Admin || slices.ContainsFunc(id.grants, func(g Grant) bool { return content.Within(g.Path, path) })
 }
 
-// Roots returns the subtrees on which the user has a right, sorted. None is inside another.
-func (id *Identity) Roots(right Right) []string {
+// Roots returns the subtrees on which the user has any of some rights, sorted. None is inside another.
+func (id *Identity) Roots(rights ...Right) []string {
 	if id.Admin {
 		return []string{"/"}
 	}
 	granted := map[string]bool{}
 	for _, g := range id.grants {
-		if g.Right >= right {
+		if slices.ContainsFunc(rights, g.Right.Includes) {
 			granted[g.Path] = true
 		}
 	}

@@ -46,7 +46,7 @@ type Principal struct {
 	Absence  *Absence
 }
 
-// Right is what a grant allows. Each right includes those before it.
+// Right is what a grant allows. Its numbers are stored.
 type Right uint8
 
 // The rights.
@@ -54,7 +54,14 @@ const (
 	Read Right = iota + 1
 	Write
 	Publish
+	Manage // a lead's: to see, reassign, chase and report on the work
+	Audit  // to read the history of content and work
 )
+
+// Includes reports whether whoever has r also has another right. Every right includes Read, and Publish includes Write.
+func (r Right) Includes(other Right) bool {
+	return r == other || other == Read || r == Publish && other == Write
+}
 
 // Grant is a right on a subtree.
 type Grant struct {

@@ -1,29 +1,35 @@
 package api
 
-import "time"
+import (
+	"fmt"
+	"time"
+
+	"github.com/wftui/wftui/core/text"
+)
 
 // Operations on users, groups, grants and tokens. Every change goes into the audit log.
 var (
-	AddUser     = declare[AddUserRequest, User]("user.add", Admins, Writes)
-	ChangeUser  = declare[ChangeUserRequest, User]("user.change", Admins, Writes)
-	ListUsers   = declare[SearchRequest, Page[User]]("user.list", Admins, Reads)
-	ShowUser    = declare[NameRequest, UserDetail]("user.show", Users, Reads) // oneself; for administrators, anyone
-	RemoveUser  = declare[NameRequest, Departure]("user.remove", Admins, Writes)
-	AddKeys     = declare[AddKeysRequest, User]("user.key.add", Admins, Writes)
-	RemoveKey   = declare[RemoveKeyRequest, User]("user.key.remove", Admins, Writes)
-	SetAbsence  = declare[AbsenceRequest, User]("user.away", Users, Writes) // one's own; for administrators, anyone's
-	AddGroup    = declare[AddGroupRequest, Group]("group.add", Admins, Writes)
-	ChangeGroup = declare[ChangeGroupRequest, Group]("group.change", Admins, Writes)
-	ListGroups  = declare[SearchRequest, Page[Group]]("group.list", Admins, Reads)
-	ShowGroup   = declare[NameRequest, GroupDetail]("group.show", Admins, Reads)
-	RemoveGroup = declare[NameRequest, Departure]("group.remove", Admins, Writes)
-	AddGrant    = declare[Grant, Grant]("grant.add", Admins, Writes)
-	RevokeGrant = declare[Grant, Revoked]("grant.revoke", Admins, Writes)
-	ListGrants  = declare[SearchRequest, Page[Grant]]("grant.list", Admins, Reads)
-	CreateToken = declare[CreateTokenRequest, Token]("token.create", Admins, Writes)
-	ListTokens  = declare[ListTokensRequest, Page[Token]]("token.list", Admins, Reads)
-	RevokeToken = declare[TokenRequest, Token]("token.revoke", Admins, Writes)
-	ListAudit   = declare[SearchRequest, Page[AuditEntry]]("audit.list", Admins, Reads)
+	AddUser      = declare[AddUserRequest, User]("user.add", Admins, Writes)
+	ImportPeople = declare[ImportPeopleRequest, ImportedPeople]("user.import", Admins, Writes)
+	ChangeUser   = declare[ChangeUserRequest, User]("user.change", Admins, Writes)
+	ListUsers    = declare[SearchRequest, Page[User]]("user.list", Admins, Reads)
+	ShowUser     = declare[NameRequest, UserDetail]("user.show", Users, Reads) // oneself; for administrators, anyone
+	RemoveUser   = declare[NameRequest, Departure]("user.remove", Admins, Writes)
+	AddKeys      = declare[AddKeysRequest, User]("user.key.add", Admins, Writes)
+	RemoveKey    = declare[RemoveKeyRequest, User]("user.key.remove", Admins, Writes)
+	SetAbsence   = declare[AbsenceRequest, User]("user.away", Users, Writes) // one's own; for administrators, anyone's
+	AddGroup     = declare[AddGroupRequest, Group]("group.add", Admins, Writes)
+	ChangeGroup  = declare[ChangeGroupRequest, Group]("group.change", Admins, Writes)
+	ListGroups   = declare[SearchRequest, Page[Group]]("group.list", Admins, Reads)
+	ShowGroup    = declare[NameRequest, GroupDetail]("group.show", Admins, Reads)
+	RemoveGroup  = declare[NameRequest, Departure]("group.remove", Admins, Writes)
+	AddGrant     = declare[Grant, Grant]("grant.add", Admins, Writes)
+	RevokeGrant  = declare[Grant, Revoked]("grant.revoke", Admins, Writes)
+	ListGrants   = declare[SearchRequest, Page[Grant]]("grant.list", Admins, Reads)
+	CreateToken  = declare[CreateTokenRequest, Token]("token.create", Admins, Writes)
+	ListTokens   = declare[ListTokensRequest, Page[Token]]("token.list", Admins, Reads)
+	RevokeToken  = declare[TokenRequest, Token]("token.revoke", Admins, Writes)
+	ListAudit    = declare[SearchRequest, Page[AuditEntry]]("audit.list", Admins, Reads)
 )
 
 // SearchRequest lists users, groups or grants by name, or the audit log newest first.
@@ -96,6 +102,28 @@ type ChangeUserRequest struct {
 	Leave    []string `json:"leave,omitempty"`
 }
 
+// ImportPeopleRequest adds and updates the users or groups in a CSV table: all of them, or none.
+type ImportPeopleRequest struct {
+	Name   string `json:"name,omitempty"` // of the file, for messages
+	Text   string `json:"text"`
+	Groups bool   `json:"groups,omitempty"` // a row is a group, unless it has a type
+	DryRun bool   `json:"dry_run,omitempty"`
+}
+
+// ImportedPeople counts users and groups.
+type ImportedPeople struct {
+	Users     int      `json:"users_added"`
+	Groups    int      `json:"groups_added"`
+	Changed   int      `json:"changed"`
+	Unchanged int      `json:"unchanged"`
+	Warnings  []string `json:"warnings"`
+}
+
+// Summary puts the counts into words.
+func (p ImportedPeople) Summary() string {
+	return fmt.Sprintf("%s and %s, %d changed, %d unchanged", text.Count(p.Users, "new user"), text.Count(p.Groups, "new group"), p.Changed, p.Unchanged)
+}
+
 // KeyFile is a .pub or authorized_keys file.
 type KeyFile struct {
 	Name string `json:"name,omitempty"` // for messages
@@ -154,7 +182,7 @@ type ChangeGroupRequest struct {
 	Remove []string `json:"remove,omitempty"`
 }
 
-// Right is what a grant allows. Each right includes those before it.
+// Right is what a grant allows. Every right includes read, and publish includes write.
 type Right string
 
 // The rights.
@@ -162,6 +190,8 @@ const (
 	ReadRight    Right = "read"
 	WriteRight   Right = "write"
 	PublishRight Right = "publish"
+	ManageRight  Right = "manage"
+	AuditRight   Right = "audit"
 )
 
 // Grant is a user's or group's right on a subtree.

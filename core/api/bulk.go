@@ -6,15 +6,15 @@ import (
 	"github.com/wftui/wftui/core/data"
 )
 
-// Operations on bulk runs.
+// Operations on bulk runs. A lead has only their own runs.
 var (
-	StartRun   = declare[StartRunRequest, Run]("bulk.start", Admins, Writes|Waits|Uploads)
-	AwaitRun   = declare[RunRequest, Run]("bulk.await", Admins, Waits)
-	ListRuns   = declare[Paging, Page[Run]]("bulk.list", Admins, Reads)
-	ShowRun    = declare[RunRequest, Run]("bulk.show", Admins, Reads)
-	ControlRun = declare[ControlRunRequest, Run]("bulk.control", Admins, Writes|Waits)
-	ListItems  = declare[ListItemsRequest, Page[RunItem]]("bulk.items", Admins, Reads)
-	ExportRun  = declare[RunRequest, None]("bulk.export", Admins, Reads|Downloads)
+	StartRun   = declare[StartRunRequest, Run]("bulk.start", Leads, Writes|Waits|Uploads)
+	AwaitRun   = declare[RunRequest, Run]("bulk.await", Leads, Waits)
+	ListRuns   = declare[Paging, Page[Run]]("bulk.list", Leads, Reads)
+	ShowRun    = declare[RunRequest, Run]("bulk.show", Leads, Reads)
+	ControlRun = declare[ControlRunRequest, Run]("bulk.control", Leads, Writes|Waits)
+	ListItems  = declare[ListItemsRequest, Page[RunItem]]("bulk.items", Leads, Reads)
+	ExportRun  = declare[RunRequest, None]("bulk.export", Leads, Reads|Downloads)
 )
 
 // TopicRuns changes with every payload of a bulk run.

@@ -18,6 +18,8 @@ type Access string
 const (
 	Anyone      Access = "anyone"       // the request carries its own secret
 	Users       Access = "users"        // any enabled user
+	Overseers   Access = "overseers"    // Leads, and those with an audit grant
+	Leads       Access = "leads"        // Admins, and those with a manage grant
 	Admins      Access = "admins"       // members of the group administrators
 	LocalAdmins Access = "local-admins" // administrators on the server's own machine
 	Installers  Access = "installers"   // LocalAdmins, and other administrators where the settings let them install plugins

@@ -2,10 +2,11 @@ package api
 
 import "time"
 
-// Operations that look back over a period.
+// Operations that look back over a period. A lead or an auditor gets only their part.
 var (
-	GetReport   = declare[ReportRequest, Report]("report", Admins, Reads)
-	ExportTrail = declare[TrailRequest, None]("trail.export", Admins, Reads|Downloads)
+	GetReport   = declare[ReportRequest, Report]("report", Overseers, Reads)
+	ExportTrail = declare[TrailRequest, None]("trail.export", Overseers, Reads|Downloads)
+	ListTrail   = declare[ListTrailRequest, Page[TrailEntry]]("trail.list", Overseers, Reads)
 	// SaveTrail is for consoles, which have no files of their own: it writes into the workspace.
 	SaveTrail = declare[TrailRequest, SavedTrail]("trail.save", Admins, Writes)
 )
@@ -23,7 +24,8 @@ const DefaultReportSince = 7 * 24 * time.Hour
 // ReportRequest asks about one model, or all.
 type ReportRequest struct {
 	Period
-	Model string `json:"model,omitempty"`
+	Model   string `json:"model,omitempty"`
+	Payload string `json:"payload,omitempty"` // only this path and what is below it
 }
 
 // Report says how much work there is, and where it waits. Each Basis says what its figures rest on.
@@ -33,6 +35,7 @@ type Report struct {
 	Throughput Throughput   `json:"throughput"`
 	Tasks      TaskLoad     `json:"open_tasks"`
 	Models     []ModelTimes `json:"models"` // the one with the slowest bottleneck first
+	Reviews    Reviews      `json:"reviews"`
 }
 
 // Throughput counts the instances that started in the period, and how many of them have completed.
@@ -41,7 +44,7 @@ type Throughput struct {
 	Completed int        `json:"completed"`
 	Every     string     `json:"every"`     // the length of an interval
 	Intervals []Interval `json:"intervals"` // oldest first
-	Estimated bool       `json:"estimated"`
+	Estimated bool       `json:"estimated"` // always false
 	Basis     string     `json:"basis"`
 }
 
@@ -57,7 +60,7 @@ type TaskLoad struct {
 	Open      int            `json:"open"`
 	Ages      []AgeBand      `json:"by_age"`      // youngest first
 	Assignees []AssigneeLoad `json:"by_assignee"` // busiest first
-	Basis     string         `json:"basis,omitempty"`
+	Overdue   int            `json:"overdue"`
 }
 
 // AgeBand counts the open tasks of some age.
@@ -76,8 +79,9 @@ type AssigneeLoad struct {
 // ModelTimes says how long a model's steps take.
 type ModelTimes struct {
 	Model   string     `json:"model"`
+	Version int        `json:"version"` // whose steps are named: the latest
 	Title   string     `json:"title"`
-	Sampled int        `json:"sampled"` // instances
+	Sampled int        `json:"sampled"` // how many instances were timed, which is all of them
 	Basis   string     `json:"basis"`
 	Steps   []StepTime `json:"steps"`
 	Diagram []Step     `json:"diagram"`
@@ -125,6 +129,13 @@ type TrailRequest struct {
 	Period
 	Payload string      `json:"payload,omitempty"` // this path and what is below it, or a URL
 	Format  TrailFormat `json:"format,omitempty"`  // CSV, if empty
+}
+
+// ListTrailRequest pages through part of the audit trail, newest first.
+type ListTrailRequest struct {
+	Period
+	Payload string `json:"payload,omitempty"`
+	SearchRequest
 }
 
 // TrailEntry is a line of an instance's history, the publishing log, a document's history or the administrators' audit log.

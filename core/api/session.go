@@ -16,6 +16,36 @@ type Session struct {
 	Admin  bool      `json:"admin"`
 	Groups []string  `json:"groups"` // nested ones too
 	Now    time.Time `json:"now"`    // the server's clock
+
+	Lead    bool `json:"lead"`    // may manage some subtree, as every administrator may
+	Auditor bool `json:"auditor"` // may audit some subtree, likewise
+}
+
+// Reaches reports whether the user is who an access level asks for, wherever they call from.
+// The empty level asks for nothing.
+func (s Session) Reaches(level Access) bool {
+	switch level {
+	case "", Anyone, Users:
+		return true
+	case Overseers:
+		return s.Admin || s.Lead || s.Auditor
+	case Leads:
+		return s.Admin || s.Lead
+	default:
+		return s.Admin
+	}
+}
+
+// Who names those who reach a level above Users.
+func (a Access) Who() string {
+	switch a {
+	case Overseers:
+		return "administrators, leads and auditors"
+	case Leads:
+		return "administrators and leads"
+	default:
+		return "administrators"
+	}
 }
 
 // Topic names a part of the workspace that a screen may show.

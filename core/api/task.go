@@ -17,7 +17,7 @@ var (
 	ListDelegates = declare[TaskRequest, []string]("task.delegates", Users, Reads)
 	SaveDraft     = declare[DraftRequest, None]("task.draft", Users, Writes)
 	ListDecisions = declare[Paging, Page[Decision]]("task.decisions", Users, Reads)
-	ReassignTasks = declare[ReassignRequest, ReassignResult]("task.reassign", Admins, Writes)
+	ReassignTasks = declare[ReassignRequest, ReassignResult]("task.reassign", Leads, Writes)
 )
 
 // Task is a step that waits for a person.
@@ -86,7 +86,7 @@ type Field struct {
 // InboxRequest lists open tasks, oldest first. Sort and GroupBy take age, due, model, step, payload,
 // assignee, initiator, priority or the name of a variable or payload property, and cover all rows.
 type InboxRequest struct {
-	All     bool   `json:"all,omitempty"`    // everyone's, for administrators
+	All     bool   `json:"all,omitempty"`    // also those that the caller oversees
 	Search  string `json:"search,omitempty"` // words, each part of any text, variable or payload property
 	Model   string `json:"model,omitempty"`
 	Step    string `json:"step,omitempty"`

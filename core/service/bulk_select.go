@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/data"
@@ -50,7 +51,9 @@ func (in *view) selectPayloads(p *proposal, paths []string, earlier *bulk.Run) (
 
 // readList also gives the proposal the variables in the list's further columns.
 func (in *view) readList(p *proposal, check func(own data.Map) error) (iter.Seq2[string, error], error) {
-	list, err := bulk.ReadList(in.upload(), func(path string) bool { return strings.HasPrefix(path, "/") && repository.Node(in.r, path) != nil })
+	list, err := bulk.ReadList(in.upload(), func(path string) bool {
+		return strings.HasPrefix(path, "/") && in.user.Can(access.Read, path) && repository.Node(in.r, path) != nil
+	})
 	if err != nil {
 		return nil, err
 	}

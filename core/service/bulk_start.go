@@ -84,7 +84,7 @@ func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 		err = cmp.Or(checkComment(p.plan.Title), p.plan.Check(), earlier.CheckRepeat())
 	}
 	if err == nil {
-		err = in.checkOverride(p.plan.Override)
+		err = cmp.Or(in.checkOverride(p.plan.Override), in.checkLeadsPlan(p.plan))
 	}
 	if err == nil {
 		p.version, err = in.modelToStart(p.plan.Model)
@@ -94,6 +94,9 @@ func (in *view) propose(request api.StartRunRequest) (p *proposal, err error) {
 	}
 	if err == nil {
 		err = in.selectPayloads(p, request.Paths, earlier)
+	}
+	if err == nil {
+		err = in.confine(p)
 	}
 	if err != nil {
 		return nil, err

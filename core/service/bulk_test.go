@@ -313,7 +313,7 @@ func TestADryRunReadsBackTheFilesThatItWrites(t *testing.T) {
 }
 
 func init() {
-	adminOnly(api.StartRun.Spec, api.AwaitRun.Spec, api.ListRuns.Spec, api.ShowRun.Spec, api.ControlRun.Spec, api.ListItems.Spec, api.ExportRun.Spec, api.PurgeInstances.Spec)
+	adminOnly(api.PurgeInstances.Spec)
 }
 
 func TestTimeoutOfAContainerHoldsUnderEveryRunner(t *testing.T) {

@@ -17,9 +17,15 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
+// seesRun keeps a lead to their own runs, since another's may name payloads outside their part.
+func (c *call) seesRun(run *bulk.Run) bool {
+	return c.user.Admin || run.Confined && run.Initiator.User == c.user.Name
+}
+
+// findRun reports a run that the caller may not see as absent. Whoever sees a run may control it.
 func (in *view) findRun(id string) (*bulk.Run, error) {
 	number, _ := strconv.ParseUint(id, 10, 64) // there is no run 0
-	if run := bulk.Get(in.r, number); run != nil {
+	if run := bulk.Get(in.r, number); run != nil && in.seesRun(run) {
 		return run, nil
 	}
 	return nil, fault.NotFound.New("there is no bulk run %.80q", id)
@@ -89,7 +95,7 @@ func (in *view) listRuns(paging api.Paging) (api.Page[api.Run], error) {
 	list := func(after string) iter.Seq2[string, *bulk.Run] {
 		return bulk.Runs.Scan(in.r, storage.Range{}.After(after))
 	}
-	return pageOf(paging, list, nil, in.presentStoredRun)
+	return pageOf(paging, where(list, in.seesRun), nil, in.presentStoredRun)
 }
 
 func (in *view) showRun(request api.RunRequest) (api.Run, error) {

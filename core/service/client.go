@@ -60,8 +60,8 @@ func (c *call) admit(r storage.Reader, caller Caller) error {
 		c.by = flow.Person{User: c.user.Name, Actor: c.by.User}
 	}
 	switch {
-	case op.Access != api.Users && op.Access != api.Anyone && !c.user.Admin:
-		return fault.Denied.New("%s is for administrators, and %s is not one", op.Name, c.user.Name)
+	case !c.session().Reaches(op.Access):
+		return fault.Denied.New("%s is for %s, and %s is not one", op.Name, op.Access.Who(), c.user.Name)
 	case op.Access == api.LocalAdmins && !caller.Local:
 		return fault.Denied.New("%s works only on the server's own machine", op.Name)
 	case op.Access == api.Installers && !caller.Local && !caller.MayInstall:

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	adminOnly(api.ListFailures.Spec, api.GetReport.Spec, api.ExportTrail.Spec, api.SaveTrail.Spec)
+	adminOnly(api.ListFailures.Spec, api.SaveTrail.Spec)
 }
 
 const oneReview = "{id: %s, steps: [{id: look, title: Look, participant: admin}]}"

@@ -71,6 +71,7 @@ func (a announcement) to(principal string, topic api.Topic) {
 type interest struct {
 	path   string
 	byTask bool
+	others bool // in other people's tasks there, as a lead or an auditor
 }
 
 // toFollowers tells those who have an interest and, with above, those who have it in an ancestor.

@@ -12,16 +12,19 @@ import (
 )
 
 func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
+	if request.All && !in.session().Reaches(api.Overseers) {
+		return api.Page[api.Task]{}, fault.Denied.New("only %s may list everyone's tasks", api.Overseers.Who())
+	}
+	owned := in.tasksOf(request.All && in.user.Admin)
 	if request.All && !in.user.Admin {
-		return api.Page[api.Task]{}, fault.Denied.New("only administrators may list everyone's tasks")
+		owned.oversees = in.oversees
 	}
 	in.known.measuresTasks = request.Sizes
-	owned := in.tasksOf(request.All)
 	query := inbox.Query{
 		Search: request.Search, Model: model.CanonicalID(request.Model), Step: request.Step, Overdue: request.Overdue,
 		Sort: request.Sort, GroupBy: request.GroupBy, Reverse: request.Reverse,
 	}
-	if query == (inbox.Query{}) || query == (inbox.Query{Sort: inbox.ByAge}) {
+	if owned.oversees == nil && (query == (inbox.Query{}) || query == (inbox.Query{Sort: inbox.ByAge})) {
 		return pageOf(request.Paging, watched(in, owned.oldestFirst), owned.count, in.presentRow)
 	}
 	return in.queryInbox(owned, query, request.Paging)
@@ -33,8 +36,9 @@ func (in *view) presentRow(task engine.Task) api.Task { return in.presentTask(in
 type ownedTasks struct {
 	in        *view
 	assignees []string
-	assigned  int                    // how many tasks those have
-	adopts    func(engine.Task) bool // picks tasks of other assignees; nil for none
+	assigned  int                       // how many tasks those have
+	adopts    func(engine.Task) bool    // picks tasks of other assignees; nil for none
+	oversees  func(payload string) bool // likewise
 }
 
 // tasksOf returns the caller's tasks, or everyone's. An administrator's include those that nobody can act on.
@@ -83,7 +87,8 @@ func (in *view) queryInbox(owned ownedTasks, query inbox.Query, paging api.Pagin
 		return page, err
 	}
 	finder := inbox.Finder{Reader: in.r, Models: &in.engine.Models, Now: in.now, Viewer: inbox.Viewer{
-		Assignees: owned.assignees, Adopts: owned.adopts, SeesAll: in.user.Admin, Variables: in.variablesOf, SeesPage: in.opensPayload,
+		Assignees: owned.assignees, Adopts: owned.adopts, Oversees: owned.oversees,
+		SeesAll: in.user.Admin, Variables: in.variablesOf, SeesPage: in.opensPayload,
 	}}
 	result, err := finder.Find(in.ctx, query)
 	if err != nil {

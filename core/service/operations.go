@@ -62,6 +62,7 @@ var operations = tableOf(
 	serve(api.ActOnTask, (*call).actOnTask),
 	serveView(api.ListDelegates, (*view).listDelegates),
 	serve(api.ReassignTasks, (*call).reassignTasks),
+	serve(api.ChaseTasks, (*call).chaseTasks),
 	serve(api.CompleteTasks, (*call).completeTasks),
 	serve(api.SaveDraft, (*call).saveDraft),
 	serveView(api.ListDecisions, (*view).listDecisions),
@@ -126,6 +127,7 @@ var operations = tableOf(
 
 	// Users, groups and grants
 	serve(api.AddUser, (*call).addUser),
+	serve(api.ImportPeople, (*call).importPeople),
 	serve(api.ChangeUser, (*call).changeUser),
 	serve(api.AddKeys, (*call).addKeys),
 	serve(api.RemoveKey, (*call).removeKey),
@@ -148,6 +150,7 @@ var operations = tableOf(
 	// Running a workspace
 	serveView(api.GetReport, (*view).report),
 	serveView(api.ExportTrail, (*view).exportTrail),
+	serveView(api.ListTrail, (*view).listTrail),
 	serve(api.SaveTrail, (*call).saveTrail),
 	serveView(api.ListAudit, (*view).listAudit),
 	serve(api.PurgeInstances, (*call).purgeInstances),

@@ -16,18 +16,27 @@ func (in *view) report(request api.ReportRequest) (api.Report, error) {
 	if request.Since == "" {
 		period.Since = period.Until.Add(-api.DefaultReportSince)
 	}
-	only := model.CanonicalID(request.Model)
-	scope := report.NewScope(in.r, &in.engine.Models, only)
-	if only != "" && scope.Latest(only) == nil {
-		if _, err := in.findModel(only, 0); err != nil {
+	roots, err := in.overseenPayloads(request.Payload)
+	if err != nil {
+		return api.Report{}, err
+	}
+	query := report.Query{Period: period, Model: model.CanonicalID(request.Model), Roots: roots, Now: in.now}
+	figures, err := report.Make(in.ctx, in.r, &in.engine.Models, query)
+	if err != nil {
+		return api.Report{}, err
+	}
+	// A misspelt model is pointed out, but only to those who may learn which models exist.
+	if query.Model != "" && in.user.Admin && figures.Throughput.Started == 0 {
+		if _, err := in.findModel(query.Model, 0); err != nil {
 			return api.Report{}, err
 		}
 	}
-	figures := report.Make(in.r, scope, period, in.now)
 	for i := range figures.Models {
 		times := &figures.Models[i]
-		times.Diagram = diagramOf(scope.Latest(times.Model).Model, nil, nil)
-		annotate(times.Diagram, times.Steps)
+		if version, err := in.engine.Models.Version(in.r, times.Model, times.Version); err == nil {
+			times.Diagram = diagramOf(version.Model, nil, nil)
+			annotate(times.Diagram, times.Steps)
+		}
 	}
 	return figures, nil
 }

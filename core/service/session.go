@@ -1,6 +1,7 @@
 package service
 
 import (
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/ops/backup"
@@ -11,7 +12,14 @@ import (
 )
 
 func (c *call) whoAmI(api.None) (api.Session, error) {
-	return api.Session{User: c.user.Name, Actor: c.by.Actor, Admin: c.user.Admin, Groups: c.user.Groups, Now: c.Clock.Now()}, nil
+	return c.session(), nil
+}
+
+func (c *call) session() api.Session {
+	return api.Session{
+		User: c.user.Name, Actor: c.by.Actor, Admin: c.user.Admin, Groups: c.user.Groups, Now: c.Clock.Now(),
+		Lead: c.user.CanAnywhere(access.Manage), Auditor: c.user.CanAnywhere(access.Audit),
+	}
 }
 
 func (in *view) status(api.None) (api.Status, error) {

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/wftui/wftui/core/access"
@@ -21,15 +22,15 @@ func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
 	}
 	id, err := write(c, func(change *engine.Change) (uint64, error) {
 		in := c.over(change.Tx)
-		task, err := in.findTask(request.ID)
-		if err != nil {
-			return 0, err
-		}
-		event, err := in.taskEvent(task, request)
+		task, err := in.findVisibleTask(request.ID)
 		if err != nil {
 			return 0, err
 		}
 		if err := in.checkTaskAction(request.Action, in.reviewOf(task)); err != nil {
+			return 0, err
+		}
+		event, err := in.taskEvent(task, request)
+		if err != nil {
 			return 0, err
 		}
 		_, err = change.Apply(task.Instance.ID, event)
@@ -54,14 +55,19 @@ func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow
 	}
 }
 
-// checkDelegate keeps a task from showing its payload to someone new, unless an administrator says so.
+// checkDelegate keeps a task from showing its payload to someone new, unless an administrator or a lead says so.
 func (in *view) checkDelegate(task engine.Task, to string) error {
 	if to == task.Task.Assignee {
 		return fault.Conflict.New("the task is with %s already", to)
 	}
-	if in.user.Admin {
-		return in.checkStaffed(to)
+	if in.manages(task.Instance.Payload) {
+		return cmp.Or(in.checkStaffed(to), in.checkHandover(task, to))
 	}
+	return in.checkInsider(task, to)
+}
+
+// checkInsider refuses a delegate who has nothing to do with a task or its payload.
+func (in *view) checkInsider(task engine.Task, to string) error {
 	if to == task.Task.Pool && len(in.members(to)) > 0 {
 		return nil
 	}
@@ -76,26 +82,28 @@ func (in *view) checkDelegate(task engine.Task, to string) error {
 // delegatesByGrant reports whether checkDelegate lets a task go to someone only because they can read its payload.
 func (in *view) delegatesByGrant(task engine.Task, to string) bool {
 	delegate := access.Identify(in.r, to)
-	return !in.user.Admin && delegate != nil && !delegate.Is(task.Task.Pool)
+	return !in.manages(task.Instance.Payload) && delegate != nil && !delegate.Is(task.Task.Pool)
 }
 
-// checkStaffed refuses, to an administrator, a principal who could not take a task.
+// checkStaffed refuses a principal who could not take a task. Only administrators are told of similar names.
 func (in *view) checkStaffed(name string) error {
-	_, err := access.Find(in.r, name)
-	if err == nil && len(in.members(name)) == 0 {
-		err = fault.Conflict.New("nobody could act on a task given to %s", name)
+	if len(in.members(name)) > 0 {
+		return nil
 	}
-	return err
+	if _, err := access.Find(in.r, name); err != nil && in.user.Admin {
+		return err
+	}
+	return fault.Conflict.New("nobody could act on a task given to %.200s", name)
 }
 
 func (in *view) listDelegates(request api.TaskRequest) ([]string, error) {
-	task, err := in.findTask(request.ID)
+	task, err := in.findTaskIf(request.ID, func(instance *flow.Instance) bool { return in.manages(instance.Payload) })
 	if err != nil {
 		return nil, err
 	}
 	names := []string{}
 	for _, name := range access.Names(in.r) {
-		if in.checkDelegate(task, name) == nil {
+		if in.checkDelegate(task, name) == nil && (in.user.Admin || in.checkInsider(task, name) == nil) {
 			names = append(names, name)
 		}
 	}
@@ -107,30 +115,26 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 		return api.ReassignResult{}, err
 	}
 	return writeUnless(request.DryRun, c, func(change *engine.Change) (result api.ReassignResult, err error) {
-		if err := c.over(change.Tx).checkStaffed(request.To); err != nil {
+		in := c.over(change.Tx)
+		if err := in.checkStaffed(request.To); err != nil {
 			return result, err
 		}
 		if request.From == request.To {
 			return result, fault.Invalid.New("the tasks are with %s already", request.To)
 		}
-		for _, instance := range engine.Involving(change.Tx, []string{request.From}, "") {
-			for token := range engine.OpenTasks(instance) {
-				on := flow.OnTask{Token: token.ID, By: c.by, Comment: request.Comment}
-				var event flow.Event
-				switch request.From {
-				case token.Task.Assignee:
-					event = flow.Delegate{OnTask: on, To: request.To, ForGood: token.Task.Pool == request.From}
-				case token.Task.ClaimedBy:
-					event = flow.Release{OnTask: on}
-					result.Released++
-				default:
-					continue
-				}
-				if _, err := change.Apply(instance.ID, event); err != nil {
-					return result, err
-				}
-				result.Count++
+		for task := range in.managedTasksOf(request.From) {
+			on := flow.OnTask{Token: task.ID, By: c.by, Comment: request.Comment}
+			var event flow.Event = flow.Delegate{OnTask: on, To: request.To, ForGood: task.Task.Pool == request.From}
+			if task.Task.Assignee != request.From {
+				event = flow.Release{OnTask: on}
+				result.Released++
+			} else if err := in.checkHandover(task, request.To); err != nil {
+				return result, err
 			}
+			if _, err := change.Apply(task.Instance.ID, event); err != nil {
+				return result, err
+			}
+			result.Count++
 		}
 		c.audit(change, request.From, fmt.Sprintf("%s to %s", text.Count(result.Count, "task"), request.To))
 		return result, nil

@@ -18,6 +18,16 @@ import (
 
 // findTask returns an open task of the caller's. To someone who had it, it says what became of it.
 func (in *view) findTask(id string) (engine.Task, error) {
+	return in.findTaskIf(id, func(*flow.Instance) bool { return in.user.Admin })
+}
+
+// findVisibleTask also finds a task that the caller only oversees, and so may not decide.
+func (in *view) findVisibleTask(id string) (engine.Task, error) {
+	return in.findTaskIf(id, func(instance *flow.Instance) bool { return in.oversees(instance.Payload) })
+}
+
+// findTaskIf finds the caller's own tasks, and any task of an instance that passes a test.
+func (in *view) findTaskIf(id string, anyTaskOf func(*flow.Instance) bool) (engine.Task, error) {
 	absent := fault.NotFound.New("there is no open task %.80q for %s", id, in.user.Name)
 	number, tokenID, wellFormed := parseTaskID(id)
 	if !wellFormed {
@@ -28,14 +38,14 @@ func (in *view) findTask(id string) (engine.Task, error) {
 		return engine.Task{}, absent
 	}
 	token := instance.Token(tokenID)
-	if token != nil && token.Wait == flow.ForTask && (in.user.Admin || in.standsFor(token.Task.Assignee)) {
+	if token != nil && token.Wait == flow.ForTask && (anyTaskOf(instance) || in.standsFor(token.Task.Assignee)) {
 		if instance.State != flow.Running {
 			return engine.Task{}, fault.Conflict.New("task %s is on hold, because instance %d is %s", id, number, instance.State)
 		}
 		return engine.Task{Instance: instance, Token: token}, nil
 	}
 	history := slices.DeleteFunc(slices.Clone(engine.History(in.r, instance)), func(e flow.Entry) bool { return e.Token != tokenID })
-	if !slices.ContainsFunc(history, func(e flow.Entry) bool { return e.To != "" && (in.user.Admin || in.standsFor(e.To)) }) {
+	if !slices.ContainsFunc(history, func(e flow.Entry) bool { return e.To != "" && (anyTaskOf(instance) || in.standsFor(e.To)) }) {
 		return engine.Task{}, absent
 	}
 	if token != nil && token.Wait == flow.ForTask {
@@ -61,11 +71,14 @@ func openTask(r storage.Reader, instanceID uint64, tokenID int) (task engine.Tas
 	return engine.Task{Instance: instance, Token: token}, token != nil && token.Wait == flow.ForTask
 }
 
-// findDiscussed is findReview that also lets a requester into the tasks of their request. Those were
-// not given to them, so they need a grant of their own on the payload.
+// findDiscussed is findReview that also lets in a lead, and a requester. Their request's tasks were
+// not given to a requester, so they need a grant of their own on the payload.
 func (in *view) findDiscussed(id string) (*engine.Review, error) {
 	instanceID, tokenID, _ := parseTaskID(id)
 	task, open := openTask(in.r, instanceID, tokenID)
+	if open && in.manages(task.Instance.Payload) {
+		return in.findVisibleReview(id)
+	}
 	if !open || task.Instance.Initiator.User != in.user.Name || in.holds(task) {
 		return in.findReview(id)
 	}
@@ -142,13 +155,14 @@ func (in *view) checkClaim(task engine.Task) error {
 
 // checkTaskAction says why the caller may not take an action on a task that they can see.
 func (in *view) checkTaskAction(action api.Action, task *engine.Review) error {
-	if action == api.ActionComment {
+	steers := in.manages(task.Instance.Payload) && slices.Contains(leadActions, action)
+	if action == api.ActionComment && task.Instance.Initiator.User == in.user.Name {
 		return nil
 	}
-	if !in.holds(task.Task) {
+	if !steers && !in.holds(task.Task) {
 		return fault.Denied.New("the task is with %s", task.Task.Task.Assignee)
 	}
-	if err := in.checkClaim(task.Task); err != nil {
+	if err := in.checkClaim(task.Task); err != nil && !steers && action != api.ActionComment {
 		return err
 	}
 	switch {

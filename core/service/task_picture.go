@@ -44,7 +44,7 @@ func (c *call) readTaskPicture(request api.TaskPicture) (api.None, error) {
 // findTaskPicture looks only where a task's passages do: in its manifest, in the one that the caller
 // last decided on, and in what is live.
 func (in *view) findTaskPicture(request api.TaskPicture) (*content.Node, error) {
-	task, err := in.findDiscussed(request.ID)
+	task, err := in.findShown(request.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func (in *view) presentTask(task *engine.Review) api.Task {
 	}
 	shown.ApproveRoute, shown.RejectRoute = shortcuts(step.Task.Routes)
 	shown.Form = presentForm(step.Task.Form)
-	if in.user.Admin {
+	if in.oversees(instance.Payload) {
 		shown.Unattended = in.unattended(task)
 	}
 	for _, action := range taskActions {
@@ -95,7 +95,7 @@ func (c *call) showTask(request api.TaskRequest) (api.TaskDetail, error) {
 	var rules ruleChecks
 	shownAt := c.Clock.Now()
 	detail, err := read(c, func(in *view) (api.TaskDetail, error) {
-		task, err := in.findDiscussed(request.ID)
+		task, err := in.findShown(request.ID)
 		if err != nil {
 			return api.TaskDetail{}, err
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/ops/audit"
@@ -34,24 +35,55 @@ func (in *view) writeTrail(into io.Writer, request api.TrailRequest) (rows int, 
 	if write == nil {
 		return 0, fault.Invalid.New("%.80q is not a format of the audit trail; use csv or json", request.Format)
 	}
-	p, err := in.readPeriod(request.Period)
-	if err != nil {
-		return 0, err
-	}
-	filter, err := cleanFilter(api.InstanceFilter{Payload: request.Payload})
+	trail, err := in.trail(request)
 	if err != nil {
 		return 0, err
 	}
 	err = write(into, func(yield func(api.TrailEntry) bool) {
-		for _, part := range []func(string, report.Period) iter.Seq[api.TrailEntry]{in.workflowTrail, in.publishingTrail, in.contentTrail, in.adminTrail} {
-			for entry := range part(filter.Payload, p) {
-				if rows++; !yield(entry) {
-					return
-				}
+		for entry := range trail {
+			rows++
+			if !yield(entry) {
+				return
 			}
 		}
 	})
 	return rows, cmp.Or(err, in.ctx.Err())
+}
+
+// trail visits the entries that a request selects, of those that the caller oversees.
+func (in *view) trail(request api.TrailRequest) (iter.Seq[api.TrailEntry], error) {
+	p, err := in.readPeriod(request.Period)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := in.overseenPayloads(request.Payload)
+	if err != nil {
+		return nil, err
+	}
+	var parts []iter.Seq[api.TrailEntry]
+	for _, root := range roots {
+		parts = append(parts, in.workflowTrail(root, p), in.publishingTrail(root, p), in.contentTrail(root, p))
+	}
+	parts = append(parts, in.adminTrail(roots, p))
+	return func(yield func(api.TrailEntry) bool) {
+		for _, part := range parts {
+			for entry := range part {
+				// A page's history includes what happened at its earlier addresses, which may be elsewhere.
+				if (entry.Source == adminSource || in.oversees(entry.Target)) && !yield(entry) {
+					return
+				}
+			}
+		}
+	}, nil
+}
+
+// overseenPayloads is overseenWithin for a payload as someone typed it.
+func (c *call) overseenPayloads(typed string) ([]string, error) {
+	filter, err := cleanFilter(api.InstanceFilter{Payload: typed})
+	if err != nil {
+		return nil, err
+	}
+	return c.overseenWithin(filter.Payload)
 }
 
 // workflowTrail goes instance by instance, so that a trail of any length takes little memory.
@@ -90,13 +122,24 @@ func (in *view) instancesFor(payload string, p report.Period) iter.Seq[*flow.Ins
 	}
 }
 
-func (in *view) adminTrail(payload string, p report.Period) iter.Seq[api.TrailEntry] {
-	names := func(word string) bool { return content.Within(word, payload) }
+const adminSource = "admin"
+
+// adminTrail has the administrators' actions that name a path within some roots. An auditor gets those
+// that name no path outside their part; an auditor of "/" also gets those that name none at all.
+func (in *view) adminTrail(roots []string, p report.Period) iter.Seq[api.TrailEntry] {
+	everything := roots[0] == "" || roots[0] == "/"
+	wanted := func(word string) bool {
+		return slices.ContainsFunc(roots, func(root string) bool { return content.Within(word, root) })
+	}
+	audited := func(word string) bool { return strings.HasPrefix(word, "/") && in.user.Can(access.Audit, word) }
+	foreign := func(word string) bool { return strings.HasPrefix(word, "/") && !audited(word) }
 	return func(yield func(api.TrailEntry) bool) {
 		for _, e := range audit.Newest(in.r, "") {
-			concerns := payload == "" || names(e.Target) || slices.ContainsFunc(strings.Fields(e.Target+" "+e.Detail), names)
-			if concerns && p.Has(e.Time) && !yield(api.TrailEntry{
-				Time: e.Time.UTC(), Source: "admin", By: e.User, Actor: e.Actor, Event: e.Action, Target: e.Target, Detail: e.Detail,
+			words := append(strings.Fields(e.Target+" "+e.Detail), e.Target)
+			concerns := everything || slices.ContainsFunc(words, wanted)
+			visible := audited("/") || slices.ContainsFunc(words, audited) && !slices.ContainsFunc(words, foreign)
+			if concerns && visible && p.Has(e.Time) && !yield(api.TrailEntry{
+				Time: e.Time.UTC(), Source: adminSource, By: e.User, Actor: e.Actor, Event: e.Action, Target: e.Target, Detail: e.Detail,
 			}) {
 				return
 			}

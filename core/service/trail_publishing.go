@@ -42,7 +42,7 @@ func (in *view) contentTrail(payload string, p report.Period) iter.Seq[api.Trail
 		root, _ := content.Split(cmp.Or(payload, "/"))
 		for head := range in.headsWithin(root) {
 			for revision := range history.List(in.r, head) {
-				if in.ctx.Err() != nil || p.Has(revision.Time) && !yield(presentEdit(revision)) {
+				if in.ctx.Err() != nil || p.Has(revision.Time) && !yield(in.presentEdit(revision)) {
 					return
 				}
 			}
@@ -70,7 +70,7 @@ func (in *view) headsWithin(root string) iter.Seq[history.Ref] {
 	}
 }
 
-func presentEdit(revision *history.Revision) api.TrailEntry {
+func (in *view) presentEdit(revision *history.Revision) api.TrailEntry {
 	entry := api.TrailEntry{
 		Time: revision.Time.UTC(), Source: "content", By: revision.By, Actor: revision.Actor, Event: revision.Action.String(),
 		Target: revision.Path, Revision: revision.Name(), Detail: revision.Cause.Kind.String(),
@@ -78,7 +78,7 @@ func presentEdit(revision *history.Revision) api.TrailEntry {
 	if revision.Cause.Instance != 0 {
 		entry.Instance = formatID(revision.Cause.Instance)
 	}
-	if revision.From != "" {
+	if revision.From != "" && in.oversees(revision.From) {
 		entry.Detail += ", from " + revision.From
 	}
 	return entry

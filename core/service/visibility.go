@@ -2,8 +2,10 @@ package service
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -32,8 +34,35 @@ func (in *view) holdsTaskIn(instance *flow.Instance) bool {
 	return false
 }
 
+// oversees reports whether the caller sees all the work on a payload. One that is no path lies in nobody's subtree.
+func (c *call) oversees(payload string) bool {
+	return c.user.Admin || strings.HasPrefix(payload, "/") && c.user.Oversees(payload)
+}
+
+// manages reports whether the caller may reassign and chase the work on a payload.
+func (c *call) manages(payload string) bool {
+	return c.user.Admin || strings.HasPrefix(payload, "/") && c.user.Can(access.Manage, payload)
+}
+
+// overseenWithin returns the parts of a clean path or URL that the caller oversees. With "" it asks for all
+// of them, which for an administrator is that same "".
+func (c *call) overseenWithin(payload string) (parts []string, _ error) {
+	if c.oversees(payload) {
+		return []string{payload}, nil
+	}
+	for _, root := range c.user.Roots(access.Manage, access.Audit) {
+		if payload == "" || content.Within(root, payload) {
+			parts = append(parts, root)
+		}
+	}
+	if len(parts) == 0 {
+		return nil, fault.Denied.New("%s has no manage or audit grant on %.300s", c.user.Name, payload)
+	}
+	return parts, nil
+}
+
 func (in *view) seesInstance(instance *flow.Instance) bool {
-	return in.user.Admin || instance.Initiator.User == in.user.Name || slices.Contains(instance.People, in.user.Name) ||
+	return in.oversees(instance.Payload) || instance.Initiator.User == in.user.Name || slices.Contains(instance.People, in.user.Name) ||
 		instance.HasContent() && in.user.Can(access.Read, instance.Payload) || in.holdsTaskIn(instance)
 }
 

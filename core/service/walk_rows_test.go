@@ -11,7 +11,7 @@ var counted = api.Paging{Limit: 1, Count: true}
 
 // The session, and people.
 func init() {
-	adminOnly(api.GetStatus.Spec, api.AddUser.Spec, api.ChangeUser.Spec, api.ListUsers.Spec, api.RemoveUser.Spec,
+	adminOnly(api.GetStatus.Spec, api.AddUser.Spec, api.ImportPeople.Spec, api.ChangeUser.Spec, api.ListUsers.Spec, api.RemoveUser.Spec,
 		api.AddKeys.Spec, api.RemoveKey.Spec, api.AddGroup.Spec, api.ChangeGroup.Spec, api.ListGroups.Spec, api.ShowGroup.Spec,
 		api.RemoveGroup.Spec, api.AddGrant.Spec, api.RevokeGrant.Spec, api.ListGrants.Spec,
 		api.CreateToken.Spec, api.ListTokens.Spec, api.RevokeToken.Spec, api.ListAudit.Spec)
@@ -38,7 +38,7 @@ func init() {
 	probe(api.GetNode, hiddenAbsent, api.NodeRequest{Path: hiddenPage, Published: true})
 	probe(api.GetNode, hiddenAbsent, api.NodeRequest{Path: "/content"})
 	probe(api.ListChildren, forAll, api.ListChildrenRequest{Path: "/", Paging: counted})
-	probe(api.ListChildren, forReviewer, api.ListChildrenRequest{Path: "/content", Paging: counted})
+	probe(api.ListChildren, forReviewer, api.ListChildrenRequest{Path: "/content", Paging: counted}).overseen("", "")
 	probe(api.ReadFile, hiddenAbsent, api.NodeRequest{Path: hiddenFile})
 	probe(api.ExportContent, forReviewer, api.ExportRequest{Path: ownFolder})
 	probe(api.ExportContent, outcomes{outsider: fault.NotFound, reviewer: fault.Denied}, api.ExportRequest{Path: reviewedPage})
@@ -106,12 +106,11 @@ func init() {
 
 // Tasks.
 func init() {
-	adminOnly(api.ReassignTasks.Spec)
 	for _, request := range []api.InboxRequest{{}, {Search: "classified"}, {Model: hiddenModel}, {Sort: "payload", GroupBy: "model"}} {
 		request.Paging = counted
 		probe(api.Inbox, forAll, request)
 	}
-	probe(api.Inbox, hiddenDenied, api.InboxRequest{All: true})
+	probe(api.Inbox, hiddenDenied, api.InboxRequest{All: true, Paging: counted}).overseen("", "")
 	probe(api.ListDecisions, forAll, counted)
 	for task, want := range map[string]outcomes{ownTask: forReviewer, hiddenTask: hiddenAbsent} {
 		probe(api.ShowTask, want, api.TaskRequest{ID: task})

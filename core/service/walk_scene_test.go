@@ -13,6 +13,8 @@ import (
 const (
 	outsider = "outsider" // has no group, grant or task
 	reviewer = "reviewer" // has ownTask, and a write grant on ownFolder
+	lead     = "lead"     // has manage and write on ledFolder
+	auditor  = "auditor"  // has audit on ledFolder
 	admin    = access.Admin
 )
 
@@ -26,14 +28,24 @@ const (
 	ownTask      = "1.1"
 )
 
-// What is hidden from both. In a scene without it, these name nothing.
+// What the lead and the auditor oversee. To the rest of a scene they are outsiders.
+const (
+	ledFolder   = "/content/region"
+	ledPage     = ledFolder + "/offers"
+	ledInstance = "2"
+	ledTask     = "2.1"
+	ledRun      = "1" // the lead's own, which selected nothing
+)
+
+// What is hidden from all but the administrator. In a scene without it, these name nothing.
 const (
 	hiddenPage     = "/content/classified"
 	hiddenChild    = reviewedPage + "/classified"
 	hiddenFile     = "/content/files/classified.txt"
 	hiddenModel    = "classified"
-	hiddenInstance = "2"
-	hiddenTask     = "2.1"
+	hiddenInstance = "3"
+	hiddenTask     = "3.1"
+	hiddenRun      = "2"
 	hiddenUser     = "classified-member"
 	hiddenGroup    = "classified-board"
 )
@@ -51,10 +63,22 @@ func newScene(t *testing.T, withHidden bool) *scene {
 	s.Page(ownPage, "Notes")
 	s.Page(reviewedPage, "News")
 	s.Start(author, s.Sync("id: review\nstarters: [everyone]\nsteps:\n  - participant: reviewers"), reviewedPage)
+	s.addOverseen()
 	if withHidden {
 		s.addHidden()
 	}
 	return s
+}
+
+func (s *scene) addOverseen() {
+	leads := s.User(lead)
+	s.User(auditor)
+	s.User("regional", "regional-board")
+	s.Grant(lead, access.Manage, ledFolder)
+	s.Grant(lead, access.Write, ledFolder)
+	s.Grant(auditor, access.Audit, ledFolder)
+	s.Start(s.Admin, s.Sync("id: regional\nsteps: [{participant: regional-board}]"), s.Page(ledPage, "Offers"))
+	servicetest.Call(s.Workspace, leads, api.StartRun, api.StartRunRequest{RunPlan: api.RunPlan{Model: openModel, Query: "path=" + ledPage + "&type=dam:Asset"}})
 }
 
 func (s *scene) addHidden() {
@@ -70,6 +94,7 @@ func (s *scene) addHidden() {
 	second := servicetest.Call(s.Workspace, s.Admin, api.Start, reopened)
 	s.Decide(member, second.Waiting[0].Task, "")
 	s.Start(s.Admin, hiddenModel, hiddenChild)
+	servicetest.Call(s.Workspace, s.Admin, api.StartRun, api.StartRunRequest{RunPlan: api.RunPlan{Model: hiddenModel, Query: "path=" + hiddenPage + "&type=dam:Asset"}})
 	// A task names the other requests that could publish its page, so this one cannot.
 	s.Start(s.Admin, s.Sync("id: classified-note\nsteps: [{participant: classified-board}]"), reviewedPage)
 }

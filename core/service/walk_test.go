@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"strings"
@@ -12,16 +13,17 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/service"
+	"github.com/wftui/wftui/storage"
 )
 
-// TestEveryOperationIsClosedByDefault walks api.All() as an outsider, a reviewer and an administrator.
-// An operation without a row fails it. Add rows in the init function of any test file here:
+// TestEveryOperationIsClosedByDefault walks api.All() as an outsider, a reviewer, a lead, an auditor and an
+// administrator. An operation without a row fails it. Add rows in the init function of any test file here:
 // adminOnly for an operation that only administrators have, and otherwise a probe for each way that
 // a request can name something.
 //
-// The outsider and the reviewer send each request to two workspaces, which differ only in what is
+// All but the administrator send each request to two workspaces, which differ only in what is
 // hidden from them (see newScene). The two answers must be the same, so no list, count, cursor or
-// error can tell them anything about it.
+// error can tell them anything about it. Nothing that the auditor sends may change a record.
 func TestEveryOperationIsClosedByDefault(t *testing.T) {
 	with, without, forAdmins := newScene(t, true), newScene(t, false), newScene(t, true)
 	for _, op := range api.All() {
@@ -43,14 +45,19 @@ func TestEveryOperationIsClosedByDefault(t *testing.T) {
 type row struct {
 	adminOnly bool
 	localOnly bool
-	probes    []request
+	probes    []*request
 }
 
 type request struct {
 	params any
 	upload string
 	want   outcomes
+
+	lead, auditor fault.Code
 }
+
+// overseen sets the codes that the lead and the auditor get, where those are not the outsider's.
+func (r *request) overseen(lead, auditor fault.Code) { r.lead, r.auditor = lead, auditor }
 
 // outcomes are the codes that each person gets.
 type outcomes struct{ outsider, reviewer, admin fault.Code }
@@ -79,27 +86,33 @@ func localOnly(ops ...*api.Spec) {
 }
 
 // probe adds a request to an operation's row. The administrator's turn comes after all the others'.
-func probe[Params, Result any](op api.Op[Params, Result], want outcomes, params Params) {
-	probeUpload(op, want, params, "")
+func probe[Params, Result any](op api.Op[Params, Result], want outcomes, params Params) *request {
+	return probeUpload(op, want, params, "")
 }
 
-func probeUpload[Params, Result any](op api.Op[Params, Result], want outcomes, params Params, upload string) {
+func probeUpload[Params, Result any](op api.Op[Params, Result], want outcomes, params Params, upload string) *request {
 	if rows[op.Spec] == nil {
 		rows[op.Spec] = &row{}
 	}
-	rows[op.Spec].probes = append(rows[op.Spec].probes, request{&params, upload, want})
+	added := &request{params: &params, upload: upload, want: want, lead: want.outsider, auditor: want.outsider}
+	rows[op.Spec].probes = append(rows[op.Spec].probes, added)
+	return added
 }
 
 func (r *row) walk(t *testing.T, op *api.Spec, with, without *scene) {
 	if op.Access != api.Anyone {
 		r.probes[0].expect(t, op, with, "", fault.Unauthenticated)
 	}
-	for _, user := range []string{outsider, reviewer} {
+	before := with.records()
+	for _, user := range []string{auditor, outsider, reviewer, lead} {
 		for _, probe := range r.probes {
-			want := map[string]fault.Code{outsider: probe.want.outsider, reviewer: probe.want.reviewer}[user]
+			want := map[string]fault.Code{outsider: probe.want.outsider, reviewer: probe.want.reviewer, lead: probe.lead, auditor: probe.auditor}[user]
 			if one, other := probe.expect(t, op, with, user, want), probe.expect(t, op, without, user, want); one != other {
 				t.Errorf("with %+v, the %s can tell what is hidden:\n%s\nand where nothing is:\n%s", probe.params, user, one, other)
 			}
+		}
+		if user == auditor && !maps.Equal(before, with.records()) {
+			t.Error("the auditor has changed something")
 		}
 	}
 	for _, probe := range r.probes {
@@ -111,8 +124,9 @@ func (r *row) walkAdminOnly(t *testing.T, op *api.Spec, s *scene) {
 	params, _ := op.New()
 	empty := request{params: params}
 	empty.expect(t, op, s, "", fault.Unauthenticated)
-	empty.expect(t, op, s, outsider, fault.Denied)
-	empty.expect(t, op, s, reviewer, fault.Denied)
+	for _, user := range []string{outsider, reviewer, lead, auditor} {
+		empty.expect(t, op, s, user, fault.Denied)
+	}
 	if _, err := empty.send(t, op, api.As(s.Admin, reviewer)); fault.CodeOf(err) != fault.Denied {
 		t.Errorf("an administrator acting as the reviewer got %v", err)
 	}
@@ -125,7 +139,7 @@ func (r *row) walkAdminOnly(t *testing.T, op *api.Spec, s *scene) {
 }
 
 // expect returns the whole answer as text.
-func (r request) expect(t *testing.T, op *api.Spec, s *scene, user string, want fault.Code) string {
+func (r *request) expect(t *testing.T, op *api.Spec, s *scene, user string, want fault.Code) string {
 	t.Helper()
 	answer, err := r.send(t, op, s.Client(service.Caller{User: user, Local: true}))
 	if fault.CodeOf(err) != want {
@@ -134,10 +148,29 @@ func (r request) expect(t *testing.T, op *api.Spec, s *scene, user string, want 
 	return fmt.Sprintln(randomIDs.ReplaceAllString(answer, "…"), err)
 }
 
+// records returns what each table holds, but for those that follow from others in the background.
+func (s *scene) records() map[string]string {
+	tables := map[string]string{}
+	s.Must(s.DB.View(func(r storage.Reader) error {
+		for _, table := range storage.Portable(storage.Format) {
+			if strings.Contains(table.Name(), "search") {
+				continue
+			}
+			var all strings.Builder
+			for record := range table.Encoded(r) {
+				all.Write(record)
+			}
+			tables[table.Name()] = all.String()
+		}
+		return nil
+	}))
+	return tables
+}
+
 // randomIDs matches node ids and the start of a watch's cursor.
 var randomIDs = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Z2-7]{26}`)
 
-func (r request) send(t *testing.T, op *api.Spec, client api.Client) (answer string, err error) {
+func (r *request) send(t *testing.T, op *api.Spec, client api.Client) (answer string, err error) {
 	params, result := op.New()
 	reflect.ValueOf(params).Elem().Set(reflect.ValueOf(r.params).Elem())
 	var out bytes.Buffer

@@ -24,7 +24,9 @@ func (c *call) watch(request api.WatchRequest) (api.Changes, error) {
 		handover = access.NextHandover(in.r, c.user.Name, in.now)
 		if p := access.Get(in.r, c.user.Name); p != nil && !c.user.Admin { // administrators hear of all anyway
 			for _, held := range access.HoldingsOf(in.r, p) {
-				c.hub.follow(held.Holder, interest{path: held.Path})
+				for _, interest := range interestsOf(held.Grant) {
+					c.hub.follow(held.Holder, interest)
+				}
 			}
 		}
 		audiences := append([]string{c.user.Name}, c.user.Groups...)
@@ -109,7 +111,8 @@ func (s *Service) announceChanges() {
 		a.to(access.Administrators, api.TopicPlugins)
 		a.to(access.Everyone, api.TopicInstances) // which say what they wait for
 	})
-	announceEach(s, bulk.Runs, func(a announcement, _ storage.Change[bulk.Run]) {
+	announceEach(s, bulk.Runs, func(a announcement, change storage.Change[bulk.Run]) {
+		a.to(cmp.Or(change.New, change.Old).Initiator.User, api.TopicRuns)
 		a.to(access.Administrators, api.TopicRuns)
 	})
 	s.engine.Hooks.Progress = func(instance *flow.Instance) {
@@ -136,6 +139,7 @@ func (a announcement) instance(instance *flow.Instance) {
 	}
 	for token := range engine.OpenTasks(instance) {
 		a.to(access.Administrators, api.TopicTasks)
+		a.toFollowers(interest{path: instance.Payload, others: true}, true, api.TopicTasks)
 		a.to(actingFor(token.Task.Assignee), api.TopicTasks)
 		a.to(actingFor(token.Task.Assignee), api.TopicInstances)
 	}

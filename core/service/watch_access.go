@@ -25,13 +25,24 @@ func (s *Service) announceAccess() {
 		if change.Old == nil {
 			return
 		}
-		kept := cmp.Or(change.New, &access.Principal{}).Grants
-		for _, grant := range change.Old.Grants {
-			if !slices.ContainsFunc(kept, func(g access.Grant) bool { return g.Path == grant.Path }) {
-				a.unfollow(change.Old.Name, interest{path: grant.Path})
+		kept := interestsOf(cmp.Or(change.New, &access.Principal{}).Grants...)
+		for _, had := range interestsOf(change.Old.Grants...) {
+			if !slices.Contains(kept, had) {
+				a.unfollow(change.Old.Name, had)
 			}
 		}
 	})
+}
+
+// interestsOf returns what the holder of some grants hears of.
+func interestsOf(grants ...access.Grant) (interests []interest) {
+	for _, grant := range grants {
+		interests = append(interests, interest{path: grant.Path})
+		if grant.Right == access.Manage || grant.Right == access.Audit {
+			interests = append(interests, interest{path: grant.Path, others: true})
+		}
+	}
+	return interests
 }
 
 func (a announcement) principal(p *access.Principal) {

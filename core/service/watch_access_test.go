@@ -31,7 +31,7 @@ func (s *scene) edits(page, text string) func() {
 }
 
 func TestWatchSaysNothingOfWhatIsHidden(t *testing.T) {
-	for _, user := range []string{outsider, reviewer} {
+	for _, user := range []string{outsider, reviewer, lead, auditor} {
 		s := newScene(t, false)
 		if topics := s.heard(user, s.addHidden); topics != nil {
 			t.Errorf("the %s heard of %v", user, topics)

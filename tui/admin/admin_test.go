@@ -71,3 +71,10 @@ func TestAReviewerNamesTheirOwnSubstitute(t *testing.T) {
 	c.Press("A", "y").See("reviewer is not away")
 	theirs.SeeNo("Stands in for")
 }
+
+func TestAPastedTableIsImportedAfterAPreview(t *testing.T) {
+	w := servicetest.New(t)
+	c := tuitest.Open(t, w.Admin, admin.Entry())
+	c.Press("I").Paste("name,email,groups\neditor,editor@example.com,legal").Press("ctrl+s").See("Import 1 new user and 1 new group")
+	c.Press("y").See("Imported 1 new user", "editor@example.com")
+}

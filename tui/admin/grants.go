@@ -49,7 +49,7 @@ func (g *grants) Actions() []ui.Action {
 func askGrant(s *ui.Session, principal string) {
 	form := widget.Form{Title: "Grant to " + principal, Verb: "grant", Fields: []widget.Field{
 		{Name: "right", Type: api.ChoiceField, Required: true, Value: string(api.ReadRight),
-			Options: []string{string(api.ReadRight), string(api.WriteRight), string(api.PublishRight)}},
+			Options: []string{string(api.ReadRight), string(api.WriteRight), string(api.PublishRight), string(api.ManageRight), string(api.AuditRight)}},
 		{Name: "path", Required: true, Hint: "/content/site; covers all below it"},
 	}}
 	if principal == "" {

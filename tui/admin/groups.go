@@ -53,6 +53,7 @@ func describeGroup(g api.GroupDetail, width int) draw.Block {
 func (g *groups) Actions() []ui.Action {
 	return append([]ui.Action{
 		{Keys: "n", Name: "new group", Help: "Add a group", Footer: true, Run: g.add},
+		importAction(g.session, true),
 		g.OnRow(ui.Action{Keys: "e", Name: "edit", Help: "Change the group's address and members", Footer: true}, nil, g.edit),
 		g.OnRow(ui.Action{Keys: "p", Name: "grant", Help: "Give the group a right on a subtree", Footer: true}, nil,
 			func(group api.Group) { askGrant(g.session, group.Name) }),

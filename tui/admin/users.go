@@ -36,6 +36,7 @@ func (u *users) Actions() []ui.Action {
 	s := u.session
 	return append([]ui.Action{
 		{Keys: "n", Name: "new user", Help: "Add a user", Footer: true, Run: u.add},
+		importAction(s, false),
 		u.OnRow(ui.Action{Keys: "e", Name: "edit", Help: "Change the user's address and groups", Footer: true}, nil, u.edit),
 		u.OnRow(ui.Action{Keys: "s", Name: "add key", Help: "Paste SSH public keys for the user", Footer: true}, nil, u.addKeys),
 		u.OnRow(ui.Action{Keys: "S", Name: "remove key", Help: "Remove one of the user's keys"}, keyless, u.removeKey),

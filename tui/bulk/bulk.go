@@ -14,7 +14,7 @@ import (
 
 // Entry registers the screen.
 func Entry() ui.Entry {
-	return ui.Entry{Title: ui.Bulk, Admin: true, Topics: []api.Topic{api.TopicRuns}, New: newScreen}
+	return ui.Entry{Title: ui.Bulk, Needs: api.Leads, Topics: []api.Topic{api.TopicRuns}, New: newScreen}
 }
 
 // screen shows the runs, or the payloads of one.

@@ -10,10 +10,10 @@ import (
 func (s *screen) starts() []ui.Action {
 	return []ui.Action{
 		s.OnTargets(ui.Action{Keys: "w", Name: "workflow", Help: "Start a workflow on the node, or on each marked one", Footer: true}, nil, s.startWorkflow),
-		s.OnTargets(ui.Action{Keys: "b", Name: "bulk run", Help: "Start a bulk run on the marked nodes", Footer: len(s.Marked()) > 0, Admin: true}, nil,
+		s.OnTargets(ui.Action{Keys: "b", Name: "bulk run", Help: "Start a bulk run on the marked nodes", Footer: len(s.Marked()) > 0, Needs: api.Leads}, nil,
 			func(entries []api.Entry) { launch.Run(s.session, launch.Selection{Paths: pathsOf(entries)}) }),
 		{
-			Keys: "B", Name: "run on all", Help: "Start a bulk run on all that the query or search matches", Footer: true, Admin: true,
+			Keys: "B", Name: "run on all", Help: "Start a bulk run on all that the query or search matches", Footer: true, Needs: api.Leads,
 			Disabled: s.whyNotAll, Run: func() { launch.Run(s.session, launch.Selection{Query: s.statement()}) },
 		},
 	}

@@ -68,7 +68,8 @@ func (s *screen) Actions() []ui.Action {
 	return slices.Concat([]ui.Action{
 		s.OnRow(ui.Action{Keys: "enter", Name: "open", Help: "Read the task on the whole screen, and comment on its text", Footer: true}, nil, s.read),
 	}, s.decisions(), s.taskActions(), s.views(), []ui.Action{
-		{Keys: "L", Name: "reassign a leaver", Help: "Give all of one person's tasks to another", Admin: true, Run: s.askReassign},
+		{Keys: "L", Name: "reassign a leaver", Help: "Give all of one person's tasks to another", Needs: api.Leads, Run: s.askReassign},
+		s.chase(),
 	}, s.Browser.Actions())
 }
 

@@ -29,7 +29,7 @@ func (s *screen) views() []ui.Action {
 				}
 			})
 		}},
-		{Keys: "E", Name: "everyone's", Help: "Show everyone's tasks, or only your own", Admin: true, Run: s.change(func() {
+		{Keys: "E", Name: "everyone's", Help: "Show everyone's tasks, or only your own", Needs: api.Overseers, Run: s.change(func() {
 			s.query.All = !s.query.All
 			s.Title = map[bool]string{false: "Inbox", true: "Everyone's tasks"}[s.query.All]
 		})},

@@ -40,7 +40,7 @@ func (a *activity) View(width, height int) draw.Block {
 		bottlenecks = panel("Bottlenecks", "", table, width, min(len(table)+draw.FrameHeight, height/3))
 	}
 	height -= len(bottlenecks)
-	taskRows := max(len(a.shown.Tasks.Ages)+2, len(a.shown.Tasks.Assignees)) // with room for the basis
+	taskRows := max(len(a.shown.Tasks.Ages)+2, len(a.shown.Tasks.Assignees)) // with room for the overdue ones
 	top, left := max(height*11/20, height-taskRows-draw.FrameHeight), width*2/5
 	return draw.Stack(a.throughput(width, top), draw.Beside(a.ages(left, height-top), a.assignees(width-left, height-top)), bottlenecks)
 }
@@ -52,9 +52,6 @@ func panel(title, note string, content draw.Block, width, height int) draw.Block
 func (a *activity) throughput(width, height int) draw.Block {
 	flow, inner := a.shown.Throughput, width-draw.FrameWidth
 	started := text.Number(flow.Started)
-	if flow.Estimated {
-		started = "about " + started
-	}
 	summary := draw.Dotted(draw.Accent(started+" started"), draw.Good(text.Number(flow.Completed)+" of them completed"), draw.Faint("a column is "+flow.Every))
 	basis := draw.Faint(flow.Basis).Wrap(inner)
 	chart := columns(flow.Intervals, inner, height-draw.FrameHeight-1-len(basis))
@@ -68,7 +65,10 @@ func (a *activity) ages(width, height int) draw.Block {
 		rows = append(rows, bar{label: band.Age, value: band.Open, figure: text.Number(band.Open), tone: tones[min(i, len(tones)-1)]})
 	}
 	inner := width - draw.FrameWidth
-	content := draw.Stack(bars(rows, inner), draw.Faint(a.shown.Tasks.Basis).Wrap(inner))
+	content := bars(rows, inner)
+	if overdue := a.shown.Tasks.Overdue; overdue > 0 {
+		content = append(content, draw.Bad(text.Number(overdue)+" overdue"))
+	}
 	return panel("Open tasks by age", text.Number(a.shown.Tasks.Open), content, width, height)
 }
 

@@ -14,12 +14,18 @@ import (
 
 // Entry registers the screen. It follows only the servers: a report after every commit would slow a busy server.
 func Entry() ui.Entry {
-	return ui.Entry{Title: "Overview", Admin: true, Topics: []api.Topic{api.TopicPlugins}, New: func(session *ui.Session) ui.Screen {
+	return ui.Entry{Title: "Overview", Needs: api.Overseers, Topics: []api.Topic{api.TopicPlugins}, New: func(session *ui.Session) ui.Screen {
 		shared := &scope{session: session}
-		return widget.NewSections(
-			ui.Part{Title: "Activity", Screen: &activity{scope: shared}},
-			ui.Part{Title: "Time in steps", Screen: newSteps(shared)},
-			ui.Part{Title: "Servers", Screen: newServers(session)})
+		parts := []ui.Part{
+			{Title: "Activity", Screen: &activity{scope: shared}},
+			{Title: "Time in steps", Screen: newSteps(shared)},
+			{Title: "Reviews", Screen: newReviews(shared)},
+			{Title: "Trail", Screen: newTrail(shared)},
+		}
+		if session.Who.Admin {
+			parts = append(parts, ui.Part{Title: "Servers", Screen: newServers(session)})
+		}
+		return widget.NewSections(parts...)
 	}}
 }
 
@@ -36,13 +42,13 @@ func (s *scope) describe() string {
 	if s.request.Period != (api.Period{}) {
 		period = cmp.Or(s.request.Since, "a week") + " to " + cmp.Or(s.request.Until, "now")
 	}
-	return draw.Dotted(draw.Plain(period), draw.Plain(s.request.Model)).String()
+	return draw.Dotted(draw.Plain(period), draw.Plain(s.request.Model), draw.Plain(s.request.Payload)).String()
 }
 
 func (s *scope) actions() []ui.Action {
 	return []ui.Action{
-		{Keys: "f", Name: "period and model", Help: "Choose the period and the model", Footer: true, Run: s.ask},
-		{Keys: "e", Name: "export trail", Help: "Export the audit trail of a page or a period", Footer: true, Run: func() {
+		{Keys: "f", Name: "period and model", Help: "Choose the period, the model and the subtree", Footer: true, Run: s.ask},
+		{Keys: "e", Name: "export trail", Help: "Export the audit trail of a page or a period", Footer: true, Admin: true, Run: func() {
 			widget.AskTrail(s.session, api.TrailRequest{Period: s.request.Period})
 		}},
 	}
@@ -50,9 +56,12 @@ func (s *scope) actions() []ui.Action {
 
 func (s *scope) ask() {
 	var request api.ReportRequest
-	fields := slices.Concat(widget.PeriodFields(s.request.Period), []widget.Field{{Name: "model", Value: s.request.Model, Hint: "a model's id"}})
+	fields := slices.Concat(widget.PeriodFields(s.request.Period), []widget.Field{
+		{Name: "model", Value: s.request.Model, Hint: "a model's id"},
+		{Name: "payload", Value: s.request.Payload, Hint: "a path and what is below it"},
+	})
 	widget.Ask(s.session, widget.Form{Title: "Report on", Verb: "show", Fields: fields}, func(values widget.Values) ui.Job[api.Report] {
-		request = api.ReportRequest{Period: widget.PeriodOf(values), Model: strings.TrimSpace(values["model"])}
+		request = api.ReportRequest{Period: widget.PeriodOf(values), Model: strings.TrimSpace(values["model"]), Payload: strings.TrimSpace(values["payload"])}
 		return ui.Call(api.GetReport, request) // so that a mistake is shown in the form
 	}, func(api.Report) {
 		s.request = request

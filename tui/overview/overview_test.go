@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/tui/overview"
 	"github.com/wftui/wftui/tui/tuitest"
@@ -44,4 +45,14 @@ func TestTheTrailIsExportedIntoTheWorkspace(t *testing.T) {
 	if files, _ := filepath.Glob(filepath.Join(w.Workspace, "exports", "trail-*.csv")); len(files) != 1 {
 		t.Errorf("the exports are %v", files)
 	}
+}
+
+func TestAnAuditorSeesReviewsAndTheTrailOfTheirPart(t *testing.T) {
+	w, _ := open(t)
+	auditor := w.User("auditor")
+	w.Grant("auditor", access.Audit, "/content/p")
+	w.Start(w.Admin, "review", w.Page("/content/elsewhere", "Elsewhere"))
+	console := tuitest.Open(t, auditor, overview.Entry()).See("2 started").SeeNo("Servers")
+	console.Press("tab", "tab").See("By model", "By group", "By reviewer", "counsel", "0% of 1")
+	console.Press("tab").See("/content/p", "opened").SeeNo("elsewhere")
 }

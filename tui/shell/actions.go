@@ -15,9 +15,9 @@ const numberedScreens = 9
 // actions lists what keys do now.
 func (m *Model) actions() []ui.Action {
 	if dialog := m.session.Dialog(); dialog != nil {
-		return ui.Reachable(append(dialog.Actions(), ui.Action{Keys: "ctrl+c", Name: "quit", Run: m.quit}), true)
+		return ui.Reachable(append(dialog.Actions(), ui.Action{Keys: "ctrl+c", Name: "quit", Run: m.quit}), m.session.Who)
 	}
-	return ui.Reachable(slices.Concat(m.screen().Actions(), m.screenActions(), m.globalActions()), m.session.Who.Admin)
+	return ui.Reachable(slices.Concat(m.screen().Actions(), m.screenActions(), m.globalActions()), m.session.Who)
 }
 
 func (m *Model) screenActions() (actions []ui.Action) {

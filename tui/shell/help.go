@@ -8,6 +8,7 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/ui"
 	"github.com/wftui/wftui/tui/widget"
@@ -71,7 +72,7 @@ func Reference(screens []ui.Entry) string {
 		}
 		for _, part := range partsOf(entry.Title, screen) {
 			own, _ := partition(part.Screen.Actions())
-			tables.WriteString(keyTable(forAdmins(part.Title, entry.Admin), own))
+			tables.WriteString(keyTable(forWhom(part.Title, entry.Level()), own))
 		}
 	}
 	return keyTable("Everywhere", everywhere) + tables.String()
@@ -95,14 +96,14 @@ func keyTable(title string, actions []ui.Action) string {
 	var table strings.Builder
 	fmt.Fprintf(&table, "\n### %s\n\n| Key | Does |\n|---|---|\n", title)
 	for _, action := range actions {
-		fmt.Fprintf(&table, "| `%s` | %s |\n", strings.Join(keysOf(action), "` `"), forAdmins(action.Description(), action.Admin))
+		fmt.Fprintf(&table, "| `%s` | %s |\n", strings.Join(keysOf(action), "` `"), forWhom(action.Description(), action.Level()))
 	}
 	return table.String()
 }
 
-func forAdmins(s string, admin bool) string {
-	if admin {
-		return s + " (administrators)"
+func forWhom(s string, level api.Access) string {
+	if level != "" {
+		return s + " (" + level.Who() + ")"
 	}
 	return s
 }

@@ -8,7 +8,7 @@ import (
 
 // entries lists the screens that the user may see.
 func (m *Model) entries() []ui.Entry {
-	return slices.DeleteFunc(slices.Clone(m.config.Screens), func(e ui.Entry) bool { return e.Admin && !m.session.Who.Admin })
+	return slices.DeleteFunc(slices.Clone(m.config.Screens), func(e ui.Entry) bool { return !m.session.Who.Reaches(e.Level()) })
 }
 
 func (m *Model) position(title ui.Title) int {

@@ -10,12 +10,13 @@ import (
 
 // Action is one row of the table that drives keys, footer, help, palette and key reference.
 type Action struct {
-	Keys   string // as Bubble Tea names them, separated by spaces; without any, it is in the palette only
-	Name   string // a word or two, in lower case
-	Help   string // one sentence without a full stop; defaults to Name
-	Footer bool   // shown in the footer while it is enabled
-	Admin  bool   // hidden from everyone but administrators
-	Common bool   // the same on every screen, so listed once
+	Keys   string     // as Bubble Tea names them, separated by spaces; without any, it is in the palette only
+	Name   string     // a word or two, in lower case
+	Help   string     // one sentence without a full stop; defaults to Name
+	Footer bool       // shown in the footer while it is enabled
+	Admin  bool       // hidden from everyone but administrators
+	Needs  api.Access // hidden from those below this level, such as api.Leads
+	Common bool       // the same on every screen, so listed once
 	// Disabled says why the action cannot be taken now, or "". It may be nil.
 	Disabled func() string
 	Run      func()
@@ -27,6 +28,16 @@ func (a Action) Reason() string {
 		return ""
 	}
 	return a.Disabled()
+}
+
+// Level is the least that someone must be to see the action.
+func (a Action) Level() api.Access { return levelOf(a.Admin, a.Needs) }
+
+func levelOf(admin bool, needs api.Access) api.Access {
+	if admin {
+		return api.Admins
+	}
+	return needs
 }
 
 // Description is the action's sentence.
@@ -48,11 +59,11 @@ var keyGlyphs = map[string]string{"up": "↑", "down": "↓", "left": "←", "ri
 
 // Reachable takes each key from all but the first action that has it, and drops the actions that
 // lose all their keys or that the user may not see.
-func Reachable(actions []Action, admin bool) (reachable []Action) {
+func Reachable(actions []Action, who api.Session) (reachable []Action) {
 	taken := map[string]bool{}
 	for _, action := range actions {
 		keys := slices.DeleteFunc(strings.Fields(action.Keys), func(key string) bool { return taken[key] })
-		if action.Admin && !admin || len(keys) == 0 && action.Keys != "" {
+		if !who.Reaches(action.Level()) || len(keys) == 0 && action.Keys != "" {
 			continue
 		}
 		for _, key := range keys {

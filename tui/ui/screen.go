@@ -58,10 +58,14 @@ type Place struct {
 type Entry struct {
 	Title  Title
 	Admin  bool        // hidden from everyone but administrators
+	Needs  api.Access  // hidden from those below this level, such as api.Leads
 	Topics []api.Topic // the changes that make it refresh
 	// New builds the screen when it is first shown. It fetches nothing; Refresh follows.
 	New func(*Session) Screen
 }
+
+// Level is the least that someone must be to see the screen.
+func (e Entry) Level() api.Access { return levelOf(e.Admin, e.Needs) }
 
 // Dialog floats above the screen and takes all input until it is closed.
 type Dialog interface {

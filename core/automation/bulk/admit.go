@@ -85,7 +85,10 @@ func documentsOf(items []Item) iter.Seq[string] {
 }
 
 func (r *Run) origin(item Item) flow.Instance {
-	return flow.Instance{Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers, Override: r.Override, Run: r.ID}
+	return flow.Instance{
+		Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers, Override: r.Override,
+		Run: r.ID, Confined: r.Confined,
+	}
 }
 
 // variables returns the run's, with a payload's own over them.

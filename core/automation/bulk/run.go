@@ -67,6 +67,7 @@ type Plan struct {
 	NoLaunchers  bool
 	Purge        bool   // its completed instances, once the run completes
 	Override     string // see flow.Instance
+	Confined     bool   // likewise
 }
 
 // Run is a plan and how far it has come.

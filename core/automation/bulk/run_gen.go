@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Plan) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 15
-	o = append(o, 0x9f)
+	// array header, size 16
+	o = append(o, 0xdc, 0x0, 0x10)
 	o = msgp.AppendString(o, z.Title)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -34,6 +34,7 @@ func (z *Plan) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.NoLaunchers)
 	o = msgp.AppendBool(o, z.Purge)
 	o = msgp.AppendString(o, z.Override)
+	o = msgp.AppendBool(o, z.Confined)
 	return
 }
 
@@ -170,6 +171,14 @@ func (z *Plan) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Confined, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Confined")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -184,7 +193,7 @@ func (z *Plan) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Plan) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Title) + msgp.StringPrefixSize + len(z.Model) + msgp.IntSize + msgp.StringPrefixSize + len(string(z.Runner)) + z.Selection.Msgsize() + z.Variables.Msgsize() + msgp.IntSize + msgp.Float64Size + msgp.DurationSize + msgp.IntSize + msgp.Float64Size + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Override)
+	s = 3 + msgp.StringPrefixSize + len(z.Title) + msgp.StringPrefixSize + len(z.Model) + msgp.IntSize + msgp.StringPrefixSize + len(string(z.Runner)) + z.Selection.Msgsize() + z.Variables.Msgsize() + msgp.IntSize + msgp.Float64Size + msgp.DurationSize + msgp.IntSize + msgp.Float64Size + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Override) + msgp.BoolSize
 	return
 }
 

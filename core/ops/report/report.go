@@ -1,17 +1,17 @@
-// Package report works out throughput, the load of open tasks, and how long steps take. It reads a
-// bounded number of instances however many there are, so commits keep no figures for it.
+// Package report works out how reviews fare, throughput, the load of open tasks, and how long steps take.
+//
+// Every figure is added up from summaries, one for each instance. A summary is made from the instance when a
+// report needs it, so commits keep no figures. A purge stores it in the instance's place, so no figure changes.
 package report
 
 import (
-	"cmp"
-	"maps"
-	"math"
+	"context"
 	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/catalog"
-	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -21,53 +21,46 @@ type Period struct{ Since, Until time.Time }
 // Has reports whether a time falls in the period.
 func (p Period) Has(t time.Time) bool { return !t.Before(p.Since) && t.Before(p.Until) }
 
-// Scope is the models that a report covers.
-type Scope struct {
-	only     string                        // a model's id; "" for all
-	versions map[string][]*catalog.Version // by model, those that exist and have instances
+// Query says what a report covers.
+type Query struct {
+	Period
+	Model string   // an id; "" for all
+	Roots []string // the payloads, with all below them; "" stands for every payload
+	Now   time.Time
 }
 
-// NewScope covers the model with an id, or with "" every model.
-func NewScope(r storage.Reader, models *catalog.Catalog, only string) Scope {
-	versions := map[string][]*catalog.Version{}
-	for tally := range engine.Tallies(r) {
-		known := slices.ContainsFunc(versions[tally.Model], func(v *catalog.Version) bool { return v.Source.Number == tally.Version })
-		if known || only != "" && tally.Model != only {
+func (q Query) covers(s *summary) bool {
+	within := func(root string) bool { return root == "" || content.Within(s.Payload, root) }
+	return (q.Model == "" || s.Model == q.Model) && slices.ContainsFunc(q.Roots, within)
+}
+
+// Make returns the figures of a period. It leaves the diagrams out.
+func Make(ctx context.Context, r storage.Reader, models *catalog.Catalog, q Query) (api.Report, error) {
+	from := source{ctx: ctx, summarizer: newSummarizer(r, models, q.Now)}
+	starts, times, load, reviews := newThroughput(q.Period), stepTimes{}, newTaskLoad(q.Now), newReviews(r, q)
+	for s := range from.during(q.Period) {
+		reviews.add(s)
+		if !q.covers(s) {
 			continue
 		}
-		if version, err := models.Version(r, tally.Model, tally.Version); err == nil {
-			versions[tally.Model] = append(versions[tally.Model], version)
+		load.add(s)
+		if q.Has(s.Started) {
+			starts.add(s)
+			times.add(s)
 		}
 	}
-	return Scope{only, versions}
-}
-
-// Latest returns a model's newest version that has instances, or nil. A report names that one's steps.
-func (s Scope) Latest(model string) *catalog.Version {
-	if len(s.versions[model]) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(s.versions[model], func(a, b *catalog.Version) int { return cmp.Compare(a.Source.Number, b.Source.Number) })
-}
-
-// source is the store at the moment of a report.
-type source struct {
-	r   storage.Reader
-	now time.Time
-}
-
-// Make returns the figures of a period, with the slowest model first. It leaves the diagrams out.
-func Make(r storage.Reader, scope Scope, period Period, now time.Time) api.Report {
-	from, newest := source{r, now}, engine.LastBefore(r, period.Until, math.MaxUint64)
-	report := api.Report{
-		Since: period.Since, Until: period.Until, Models: []api.ModelTimes{},
-		Throughput: from.throughput(period, scope.only, newest), Tasks: from.taskLoad(scope.versions, scope.only == ""),
-	}
-	for _, id := range slices.Sorted(maps.Keys(scope.versions)) {
-		if times := from.modelTimes(scope.Latest(id), period, newest); times.Sampled > 0 {
-			report.Models = append(report.Models, times)
+	for missing := reviews.missing(); len(missing) > 0; missing = reviews.missing() {
+		for s := range from.withIDs(missing) {
+			reviews.add(s)
 		}
 	}
-	slices.SortStableFunc(report.Models, func(a, b api.ModelTimes) int { return cmp.Compare(b.Bottleneck().P90MS, a.Bottleneck().P90MS) })
-	return report
+	return api.Report{
+		Since: q.Since, Until: q.Until,
+		Throughput: starts.Throughput, Tasks: load.result(), Models: times.result(r, models), Reviews: reviews.result(),
+	}, ctx.Err()
+}
+
+// percentile takes the nearest rank.
+func percentile(sorted []time.Duration, percent int) time.Duration {
+	return sorted[(len(sorted)*percent+99)/100-1]
 }

@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -64,16 +63,17 @@ func TestAReportTimesParallelStepsApartAndFindsTheBottleneck(t *testing.T) {
 	}
 }
 
-func TestABusyPeriodIsSampledAndSaysSo(t *testing.T) {
+func TestABusyPeriodIsCountedExactlyBeforeAndAfterAPurge(t *testing.T) {
 	t.Parallel()
 	w := servicetest.New(t)
 	models := []string{w.Sync(instantModel), w.Sync(fmt.Sprintf(oneReview, "waits"))}
 	w.StartMany(1500, func(i int) api.StartRequest { return api.StartRequest{Model: models[i%2]} })
-	if all := servicetest.Call(w, w.Admin, api.GetReport, api.ReportRequest{}); all.Throughput.Started != 1500 || all.Tasks.Open != 750 {
-		t.Errorf("%d started and %d tasks are open", all.Throughput.Started, all.Tasks.Open)
+	w.Advance(time.Hour)
+	all := sameAfterPurge(t, w, api.ReportRequest{}, api.ReportRequest{Model: "instant"})
+	if flow := all[0].Throughput; flow.Started != 1500 || flow.Completed != 750 || all[0].Tasks.Open != 750 {
+		t.Errorf("throughput is %+v, and %d tasks are open", flow, all[0].Tasks.Open)
 	}
-	one := servicetest.Call(w, w.Admin, api.GetReport, api.ReportRequest{Model: "waits"})
-	if flow := one.Throughput; !flow.Estimated || flow.Started < 500 || flow.Started > 1000 || !strings.Contains(one.Models[0].Basis, "the newest 500") {
-		t.Errorf("one model has %+v and %q", flow, one.Models[0].Basis)
+	if one := all[1]; one.Throughput.Started != 750 || one.Models[0].Steps[0].Visits != 750 || one.Tasks.Open != 0 {
+		t.Errorf("one model has %+v", one)
 	}
 }

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -9,13 +11,10 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/catalog"
-	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/storage"
 )
-
-// modelSample is how many of a model's newest instances are timed.
-const modelSample = 500
 
 // placedStep is a step and its lane: the path of `and` branches that leads to it. Two steps can run at
 // once if neither's lane starts with the other's.
@@ -39,19 +38,12 @@ func placeSteps(steps []*model.Step, lane string) (placed []placedStep) {
 	return placed
 }
 
-// stopwatch collects how long the visits to a model's steps took.
-type stopwatch struct {
-	lanes   map[string]string
-	visits  map[string][]time.Duration
-	waiting map[string]int
-}
-
-// follow times an instance. History does not say when a step began, but that is when the step
+// visitsOf times an instance's steps. History does not say when a step began, but that is when the step
 // before it in its lane ended.
-func (w stopwatch) follow(instance *flow.Instance, history []flow.Entry, now time.Time) {
+func visitsOf(instance *flow.Instance, history []flow.Entry, steps layout, now time.Time) (visits []visit) {
 	moved, timed := map[string]time.Time{}, map[int]bool{}
 	for _, entry := range history {
-		lane := w.lanes[entry.Step]
+		lane := steps[entry.Step].lane
 		switch entry.Kind {
 		case flow.StepCompleted, flow.SteppedBack, flow.Jumped:
 			began := instance.Started
@@ -61,7 +53,7 @@ func (w stopwatch) follow(instance *flow.Instance, history []flow.Entry, now tim
 				}
 			}
 			if !timed[entry.Token] {
-				w.visits[entry.Step] = append(w.visits[entry.Step], entry.Time.Sub(began))
+				visits = append(visits, visit{Step: entry.Step, Took: entry.Time.Sub(began)})
 			}
 			moved[lane], timed[entry.Token] = entry.Time, true
 		case flow.WasRestarted, flow.Routed, flow.Split, flow.Joined:
@@ -70,40 +62,57 @@ func (w stopwatch) follow(instance *flow.Instance, history []flow.Entry, now tim
 		}
 	}
 	for _, token := range instance.Tokens {
-		if instance.State == flow.Running && !waitsForOtherTokens(token) {
-			w.visits[token.Step] = append(w.visits[token.Step], now.Sub(token.Since))
-			w.waiting[token.Step]++
+		if instance.State == flow.Running && token.Wait != flow.ForBranches {
+			visits = append(visits, visit{Step: token.Step, Took: now.Sub(token.Since), Waiting: true})
+		}
+	}
+	return visits
+}
+
+// stopwatch collects how long the visits to one model's steps took.
+type stopwatch struct {
+	instances int
+	visits    map[string][]time.Duration
+	waiting   map[string]int
+}
+
+// stepTimes has a stopwatch for each model.
+type stepTimes map[string]*stopwatch
+
+func (t stepTimes) add(s *summary) {
+	watch := t[s.Model]
+	if watch == nil {
+		watch = &stopwatch{visits: map[string][]time.Duration{}, waiting: map[string]int{}}
+		t[s.Model] = watch
+	}
+	watch.instances++
+	for _, v := range s.Visits {
+		watch.visits[v.Step] = append(watch.visits[v.Step], v.Took)
+		if v.Waiting {
+			watch.waiting[v.Step]++
 		}
 	}
 }
 
-func waitsForOtherTokens(token flow.Token) bool { return token.Wait == flow.ForBranches }
-
-// modelTimes times the steps of a version in the period's newest instances of any version.
-func (s source) modelTimes(version *catalog.Version, p Period, newest uint64) api.ModelTimes {
-	steps := placeSteps(version.Steps, "")
-	watch := stopwatch{lanes: map[string]string{}, visits: map[string][]time.Duration{}, waiting: map[string]int{}}
-	for _, step := range steps {
-		watch.lanes[step.ID] = step.lane
-	}
-	times, which := api.ModelTimes{Model: version.ID, Title: version.Title}, "all"
-	for _, instance := range engine.List(s.r, func(t engine.Tally) bool { return t.Model == version.ID }, engine.Key(newest+1)) {
-		if instance.Started.Before(p.Since) {
-			break
+// result names the steps of each model's latest version, and puts the slowest model first.
+func (t stepTimes) result(r storage.Reader, models *catalog.Catalog) []api.ModelTimes {
+	all := []api.ModelTimes{}
+	for _, id := range slices.Sorted(maps.Keys(t)) {
+		version, err := models.Version(r, id, 0)
+		if err != nil {
+			continue // it was deleted, so its steps have no names
 		}
-		if times.Sampled == modelSample {
-			which = "the newest"
-			break
-		}
-		times.Sampled++
-		watch.follow(instance, engine.History(s.r, instance), s.now)
+		watch := t[id]
+		all = append(all, api.ModelTimes{
+			Model: id, Version: version.Source.Number, Title: version.Title, Sampled: watch.instances, Steps: watch.sumUp(placeSteps(version.Steps, "")),
+			Basis: fmt.Sprintf("From all %s that started in the period. Steps still waiting count with their time so far.", text.Count(watch.instances, "instance")),
+		})
 	}
-	times.Basis = fmt.Sprintf("From %s %s that started in the period. Steps still waiting count with their time so far.", which, text.Count(times.Sampled, "instance"))
-	times.Steps = watch.sumUp(steps)
-	return times
+	slices.SortStableFunc(all, func(a, b api.ModelTimes) int { return cmp.Compare(b.Bottleneck().P90MS, a.Bottleneck().P90MS) })
+	return all
 }
 
-func (w stopwatch) sumUp(steps []placedStep) []api.StepTime {
+func (w *stopwatch) sumUp(steps []placedStep) []api.StepTime {
 	times, slowest, most := []api.StepTime{}, -1, 0.0
 	for _, step := range steps {
 		visits := w.visits[step.ID]
@@ -127,9 +136,4 @@ func (w stopwatch) sumUp(steps []placedStep) []api.StepTime {
 		times[slowest].Bottleneck = true
 	}
 	return times
-}
-
-// percentile takes the nearest rank.
-func percentile(sorted []time.Duration, percent int) time.Duration {
-	return sorted[(len(sorted)*percent+99)/100-1]
 }

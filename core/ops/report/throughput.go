@@ -1,20 +1,15 @@
 package report
 
 import (
-	"math/rand/v2"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/core/workflow/flow"
 )
 
-const (
-	mostIntervals  = 32
-	intervalSample = 250 // instances
-)
+const mostIntervals = 32
 
 func intervalFor(p Period) time.Duration {
 	length := p.Until.Sub(p.Since)
@@ -26,68 +21,29 @@ func intervalFor(p Period) time.Duration {
 	return (length / (mostIntervals - 1)).Truncate(text.Day) + text.Day
 }
 
-// throughput goes back from the newest instance of the period, one interval's range of ids at a time.
-func (s source) throughput(p Period, model string, newest uint64) api.Throughput {
+// throughput counts starts by interval.
+type throughput struct{ api.Throughput }
+
+// newThroughput cuts a period at round times.
+func newThroughput(p Period) *throughput {
 	every := intervalFor(p)
-	whole := api.Throughput{Every: text.FormatDuration(every)}
-	for from := p.Until.Add(-1).Truncate(every); len(whole.Intervals) <= mostIntervals; from = from.Add(-every) {
-		interval := api.Interval{From: from}
-		if from.Before(p.Since) {
-			interval.From = p.Since
-		}
-		before := engine.LastBefore(s.r, interval.From, newest)
-		exact := s.countStarts(&interval, model, before, newest)
-		whole.Intervals, newest = append(whole.Intervals, interval), before
-		whole.Started, whole.Completed = whole.Started+interval.Started, whole.Completed+interval.Completed
-		whole.Estimated = whole.Estimated || !exact
-		if !from.After(p.Since) {
-			break
-		}
+	t := &throughput{api.Throughput{Every: text.FormatDuration(every), Basis: "Instances by when they started, purged ones too."}}
+	for from := p.Until.Add(-1).Truncate(every); from.After(p.Since) && len(t.Intervals) < mostIntervals; from = from.Add(-every) {
+		t.Intervals = append(t.Intervals, api.Interval{From: from})
 	}
-	slices.Reverse(whole.Intervals)
-	whole.Basis = "Instances by when they started, without purged ones."
-	if whole.Estimated {
-		whole.Basis += " Busy intervals are sampled."
-	}
-	return whole
+	t.Intervals = append(t.Intervals, api.Interval{From: p.Since})
+	slices.Reverse(t.Intervals)
+	return t
 }
 
-// countStarts counts the instances with ids above before, up to newest. If there are many, it scales
-// up a sample that is spread over those ids.
-func (s source) countStarts(interval *api.Interval, model string, before, newest uint64) (exact bool) {
-	var started, completed, seen int
-	count := func(instance *flow.Instance) {
-		if instance != nil && (model == "" || instance.Model == model) {
-			started++
-			if instance.State == flow.Completed {
-				completed++
-			}
-		}
+// add takes an instance that started in the period.
+func (t *throughput) add(s *summary) {
+	next := sort.Search(len(t.Intervals), func(i int) bool { return t.Intervals[i].From.After(s.Started) })
+	interval := &t.Intervals[next-1]
+	t.Started++
+	interval.Started++
+	if s.Completed {
+		t.Completed++
+		interval.Completed++
 	}
-	oldest := newest
-	for instance := range engine.NewestFirst(s.r, newest) {
-		if instance.ID <= before || seen > intervalSample {
-			break
-		}
-		count(instance)
-		seen, oldest = seen+1, instance.ID
-	}
-	interval.Started, interval.Completed = started, completed
-	if seen <= intervalSample {
-		return true
-	}
-	rest := oldest - before - 1
-	probes := min(rest, intervalSample)
-	started, completed = 0, 0
-	// Even steps could fall in with a pattern in the ids. The seed keeps a report repeatable.
-	jitter := rand.New(rand.NewPCG(before, newest)) //nolint:gosec // a sample, not a secret
-	for i := range probes {
-		low, high := i*rest/probes, (i+1)*rest/probes
-		count(engine.Get(s.r, before+1+low+jitter.Uint64N(high-low)))
-	}
-	if probes > 0 {
-		interval.Started += started * int(rest) / int(probes)
-		interval.Completed += completed * int(rest) / int(probes)
-	}
-	return probes == rest
 }

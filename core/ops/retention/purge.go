@@ -7,7 +7,10 @@ import (
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/automation/mailqueue"
 	"github.com/wftui/wftui/core/internal/idempotency"
+	"github.com/wftui/wftui/core/ops/report"
+	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/task"
 	"github.com/wftui/wftui/core/workflow/thread"
 	"github.com/wftui/wftui/storage"
@@ -118,7 +121,7 @@ func (r *removal) removeInstances(ids []uint64) error {
 			return nil
 		})
 		if err == nil {
-			err = r.commit(chunk.remove)
+			err = r.commit(func(change *engine.Change) { chunk.remove(change, &r.Engine.Models) })
 		}
 		if err != nil {
 			return err
@@ -146,19 +149,19 @@ func nextInstanceChunk(r storage.Reader, ids []uint64) instanceChunk {
 	return instanceChunk{ids, idempotency.StartKeysOf(r, ids), task.DecisionsIn(r, ids)}
 }
 
-func (c instanceChunk) remove(change *engine.Change) {
+func (c instanceChunk) remove(change *engine.Change, models *catalog.Catalog) {
 	var keys []string
 	for _, id := range c.ids {
 		keys = append(keys, engine.Key(id))
 	}
 	engine.Instances.Prefetch(change.Tx, slices.Values(keys))
-	for _, instance := range engine.GetAll(change.Tx, c.ids) {
-		if !instance.Live() {
-			if instance.Parent == 0 && instance.Waited {
-				thread.Forget(change.Tx, instance.ID)
-			}
-			change.Forget(instance)
+	ended := slices.DeleteFunc(engine.GetAll(change.Tx, c.ids), (*flow.Instance).Live)
+	report.Keep(change.Tx, models, ended)
+	for _, instance := range ended {
+		if instance.Parent == 0 && instance.Waited {
+			thread.Forget(change.Tx, instance.ID)
 		}
+		change.Forget(instance)
 	}
 	c.startKeys.Free(change.Tx)
 	c.decisions.Delete(change.Tx)

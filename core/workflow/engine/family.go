@@ -169,7 +169,10 @@ func (c *Change) startChild(parent *flow.Instance, token *flow.Token) (child *fl
 
 // descendant returns the origin of an instance that another one starts.
 func descendant(of *flow.Instance, payload string) flow.Instance {
-	return flow.Instance{Payload: payload, Initiator: of.Initiator, Origin: originOf(of), Depth: of.Depth + 1, Background: of.Background, NoLaunchers: of.NoLaunchers}
+	return flow.Instance{
+		Payload: payload, Initiator: of.Initiator, Origin: originOf(of), Depth: of.Depth + 1,
+		Background: of.Background, NoLaunchers: of.NoLaunchers, Confined: of.Confined,
+	}
 }
 
 func (c *Change) reportToParent(child *flow.Instance) (err error) {

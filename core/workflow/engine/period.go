@@ -42,3 +42,21 @@ func LastBefore(r storage.Reader, t time.Time, newest uint64) (found uint64) {
 	}
 	return found
 }
+
+// byEnd has the instances that may have lasted, so that those of a period are found however long before it they began.
+var byEnd = Instances.Index("end", func(i *flow.Instance, keys *storage.Keys) {
+	if i.Waited && !i.Live() {
+		keys.Add(storage.Moment(i.Ended))
+	}
+})
+
+// WaitedUntil visits the ids of the instances that have waited for something, and ended at a time or later.
+func WaitedUntil(r storage.Reader, t time.Time) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for _, key := range byEnd.Entries(r, storage.Range{From: storage.Moment(t)}) {
+			if !yield(^storage.Number(key)) { // see Key
+				return
+			}
+		}
+	}
+}

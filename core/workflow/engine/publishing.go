@@ -21,6 +21,9 @@ import (
 // after the edits before it. Family[0] is the step's own instance. It returns the result as it was
 // carried out, or nil if the request has been sent back or ended instead.
 func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (*step.Result, error) {
+	if err := checkReach(c.Tx, family[0].Instance, result); err != nil {
+		return nil, err
+	}
 	if !slices.ContainsFunc(result.Edits, content.Edit.IsPublic) {
 		return result, c.commitOwnEdits(family, s, result)
 	}

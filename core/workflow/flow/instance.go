@@ -79,6 +79,8 @@ type Instance struct {
 	Address   string // the path that it had then, if a take-down was scheduled
 
 	LoopToken int // LastToken at the first of its Jumps
+
+	Confined bool // it descends from a lead's bulk run, so its steps change nothing outside that lead's part
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.

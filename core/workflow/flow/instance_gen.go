@@ -207,8 +207,8 @@ func (z *Choice) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 40
-	o = append(o, 0xdc, 0x0, 0x28)
+	// array header, size 41
+	o = append(o, 0xdc, 0x0, 0x29)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -297,6 +297,7 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.Displaced)
 	o = msgp.AppendString(o, z.Address)
 	o = msgp.AppendInt(o, z.LoopToken)
+	o = msgp.AppendBool(o, z.Confined)
 	return
 }
 
@@ -762,6 +763,14 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Confined, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Confined")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -800,7 +809,7 @@ func (z *Instance) Msgsize() (s int) {
 	for za0007 := range z.Carried {
 		s += z.Carried[za0007].Msgsize()
 	}
-	s += msgp.StringPrefixSize + len(z.Override) + msgp.Int64Size + msgp.Uint64Size + msgp.BoolSize + msgp.StringPrefixSize + len(z.Address) + msgp.IntSize
+	s += msgp.StringPrefixSize + len(z.Override) + msgp.Int64Size + msgp.Uint64Size + msgp.BoolSize + msgp.StringPrefixSize + len(z.Address) + msgp.IntSize + msgp.BoolSize
 	return
 }
 

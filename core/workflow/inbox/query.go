@@ -32,8 +32,10 @@ type Query struct {
 type Viewer struct {
 	Assignees []string // whose tasks are listed
 	// Adopts picks further tasks from those that flow.Task calls Strict. It may be nil.
-	Adopts  func(engine.Task) bool
-	SeesAll bool // if so, the rest is not asked
+	Adopts func(engine.Task) bool
+	// Oversees picks further tasks by their payload. It may be nil.
+	Oversees func(payload string) bool
+	SeesAll  bool // if so, the rest is not asked
 	// Variables returns those of an instance that the asker may see.
 	Variables func(*flow.Instance) data.Map
 	// SeesPage is asked about a task that came through a grant. Any other shows its page.
@@ -120,7 +122,7 @@ func (s *scan) expand(summary *row) []row {
 }
 
 func (s *scan) consider(r *row) {
-	assigned := s.assignees[r.get(assigneeField)]
+	assigned := s.assignees[r.get(assigneeField)] || s.Oversees != nil && s.Oversees(r.get(payloadField))
 	if !assigned && (s.Adopts == nil || !r.Strict) || !s.passesFilters(r) || !s.matches(r) {
 		return
 	}

@@ -121,7 +121,7 @@ func completeModels(s *session, _ string) ([]cobra.Completion, cobra.ShellCompDi
 
 func completeTasks(s *session, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	caller, _ := api.WhoAmI.Call(s.ctx, s, api.None{})
-	tasks, _ := api.Inbox.Call(s.ctx, s, api.InboxRequest{All: caller.Admin})
+	tasks, _ := api.Inbox.Call(s.ctx, s, api.InboxRequest{All: caller.Reaches(api.Overseers)})
 	return offer(tasks.Items, func(t api.Task) (string, string) { return t.ID, t.Title + ": " + t.Payload })
 }
 

@@ -7,8 +7,9 @@ import (
 )
 
 func grantCommand(s *session) *cobra.Command {
-	return s.command("grant PRINCIPAL RIGHT PATH", "Give a user or group read, write or publish on a subtree", `
+	return s.command("grant PRINCIPAL RIGHT PATH", "Give a user or group read, write, publish, manage or audit on a subtree", `
 		wftui grant content-authors write /content/site
+		wftui grant site-leads manage /content/site
 		wftui grant everyone read /content/dam`,
 		func(args []string) error {
 			return report(s, api.AddGrant, grantOf(args), func(grant api.Grant) {

@@ -11,7 +11,7 @@ import (
 
 func groupCommand(s *session) *cobra.Command {
 	return noun("group", "Manage groups and their members",
-		groupAdd(s), groupList(s), groupShow(s), groupSet(s), groupRemove(s))
+		groupAdd(s), peopleImport(s, true), groupList(s), groupShow(s), groupSet(s), groupRemove(s))
 }
 
 func groupAdd(s *session) *cobra.Command {

@@ -30,7 +30,7 @@ func inboxCommand(s *session) *cobra.Command {
 			},
 		})
 	flags := command.Flags()
-	flags.BoolVar(&request.All, "all", false, "list everyone's tasks; for administrators")
+	flags.BoolVar(&request.All, "all", false, "list everyone's tasks; for a lead or an auditor, those in their part")
 	flags.BoolVar(&request.Overdue, "overdue", false, "only tasks that are past their due time")
 	flags.StringVar(&request.Search, "search", "", "only tasks with these `WORDS` in any text, variable or payload property")
 	flags.StringVar(&request.Model, "model", "", "only tasks of this `MODEL`")

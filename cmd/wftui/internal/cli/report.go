@@ -19,10 +19,14 @@ func periodFlags(command *cobra.Command, period *api.Period, defaultSince string
 
 func reportCommand(s *session) *cobra.Command {
 	var request api.ReportRequest
-	command := s.command("report", "Show throughput, open tasks and the time in each step", `
+	command := s.command("report [PAYLOAD]", "Show time to live, deadlines, rejections, throughput and the time in each step", `
 		wftui report
+		wftui report /content/site/en
 		wftui report --since 30d --model publish-approval --json`,
-		func([]string) error { return report(s, api.GetReport, request, s.describeReport) })
+		func(args []string) error {
+			request.Payload = optional(args, 0)
+			return report(s, api.GetReport, request, s.describeReport)
+		})
 	periodFlags(command, &request.Period, "a week before the end")
 	nonEmptyFlag(command.Flags(), &request.Model, "model", "only this `MODEL`")
 	return command
@@ -30,12 +34,12 @@ func reportCommand(s *session) *cobra.Command {
 
 func (s *session) describeReport(r api.Report) {
 	const barWidth = 30
-	about := when(r.Throughput.Estimated, "about ")
 	s.facts([]fact{
 		{"Period", moment(r.Since) + " to " + moment(r.Until)},
-		{"Started", fmt.Sprintf("%s%s, of which %s completed", about, text.Number(r.Throughput.Started), text.Number(r.Throughput.Completed))},
-		{"Open tasks", text.Number(r.Tasks.Open)},
+		{"Started", fmt.Sprintf("%s, of which %s completed", text.Number(r.Throughput.Started), text.Number(r.Throughput.Completed))},
+		{"Open tasks", text.Number(r.Tasks.Open) + when(r.Tasks.Overdue > 0, ", of which "+text.Number(r.Tasks.Overdue)+" overdue")},
 	})
+	s.describeReviews(r.Reviews)
 	busiest, intervals := 0, r.Throughput.Intervals
 	for len(intervals) > 0 && intervals[0].Started == 0 {
 		intervals = intervals[1:]
@@ -53,7 +57,6 @@ func (s *session) describeReport(r api.Report) {
 		part(s, "Open tasks by age", r.Tasks.Ages, func(b api.AgeBand) []string {
 			return []string{b.Age, text.Number(b.Open), text.Bar(b.Open, r.Tasks.Open, barWidth)}
 		})
-		s.basis(r.Tasks.Basis)
 	}
 	part(s, "Open tasks by assignee", r.Tasks.Assignees, func(a api.AssigneeLoad) []string {
 		return []string{a.Assignee, text.Number(a.Open), labelled("oldest since ", optionalMoment(a.Oldest))}
@@ -63,6 +66,22 @@ func (s *session) describeReport(r api.Report) {
 			part(s, "Time in the steps of "+model.Model, model.Steps, stepTimeRow)
 			s.basis(model.Basis)
 		}
+	}
+}
+
+func (s *session) describeReviews(reviews api.Reviews) {
+	for _, side := range reviews.Sides() {
+		if len(side.Rows) == 0 {
+			continue
+		}
+		rows := s.table()
+		rows.indent = partIndent
+		rows.under("Reviews by " + side.Name)
+		rows.add(strings.ToUpper(side.Name), "REQUESTS", "LIVE", "TO LIVE", "P90", "ROUNDS", "REJECTED", "MISSED DEADLINES")
+		for _, f := range side.Rows {
+			rows.add(f.Name, text.Number(f.Requests), text.Number(f.WentLive), f.ToLive(), f.ToLiveP90(), f.MeanRounds(), f.Rejected(), f.Missed())
+		}
+		rows.flush()
 	}
 }
 

@@ -21,6 +21,7 @@ func taskCommand(s *session) *cobra.Command {
 		taskAccept(s),
 		taskResolve(s),
 		taskReassign(s),
+		taskChase(s),
 	)
 }
 

@@ -11,7 +11,7 @@ import (
 
 func userCommand(s *session) *cobra.Command {
 	return noun("user", "Manage users, their keys and their absences",
-		userAdd(s), userList(s), userShow(s), userSet(s),
+		userAdd(s), peopleImport(s, false), userList(s), userShow(s), userSet(s),
 		userSwitch(s, "disable", "Shut a user out, and end their connections", true),
 		userSwitch(s, "enable", "Let a disabled user back in", false),
 		userRemove(s), userAway(s), userKey(s))

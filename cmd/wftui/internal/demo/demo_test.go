@@ -62,7 +62,8 @@ func everyState(t *testing.T, client api.Client) {
 
 func everyoneHasATask(t *testing.T, client api.Client) {
 	for _, user := range demo.Users() {
-		if len(call(t, api.As(client, user), api.Inbox, api.InboxRequest{}).Items) == 0 {
+		oversees := user == "lead" || user == "auditor"
+		if len(call(t, api.As(client, user), api.Inbox, api.InboxRequest{All: oversees}).Items) == 0 {
 			t.Errorf("%s has an empty inbox", user)
 		}
 	}

@@ -12,6 +12,8 @@ const (
 	counsel        = "counsel"
 	headOfLegal    = "head-of-legal"
 	designer       = "designer"
+	lead           = "lead"
+	auditor        = "auditor"
 )
 
 var members = []api.AddUserRequest{
@@ -22,6 +24,8 @@ var members = []api.AddUserRequest{
 	{Name: counsel, Groups: []string{"legal"}},
 	{Name: headOfLegal, Groups: []string{"legal", "legal-leads"}},
 	{Name: designer, Groups: []string{"brand"}},
+	{Name: lead, Groups: []string{"site-leads"}},
+	{Name: auditor, Groups: []string{"auditors"}},
 }
 
 // Users returns those to switch between, the administrator first.
@@ -44,6 +48,13 @@ func team(s *script) {
 	}))
 	s.at(beginning, admin, call(api.AddGrant, api.Grant{Principal: "content-authors", Right: api.WriteRight, Path: "/content"}))
 	s.at(beginning, admin, call(api.AddGrant, api.Grant{Principal: "reviewers", Right: api.ReadRight, Path: "/content"}))
+	for _, grant := range []api.Grant{
+		{Principal: "site-leads", Right: api.ManageRight, Path: sitePath},
+		{Principal: "site-leads", Right: api.WriteRight, Path: sitePath},
+		{Principal: "auditors", Right: api.AuditRight, Path: "/content"},
+	} {
+		s.at(beginning, admin, call(api.AddGrant, grant))
+	}
 }
 
 func address(user string) string { return user + "@example.com" }
