@@ -30,8 +30,8 @@ func LoadTemplates(folder string) (Templates, error) {
 		if stem == "" || !slices.Contains([]Part{Subject, Text, HTML}, part) {
 			continue // such as an editor's backup
 		}
-		if !slices.Contains([]Kind{Reminder, Task, Ended}, kind) {
-			return nil, fault.Invalid.New("%s: no email has this name; use %s, %s or %s", path, Reminder, Task, Ended)
+		if !slices.Contains([]Kind{Reminder, Task, Ended, Notice}, kind) {
+			return nil, fault.Invalid.New("%s: no email has this name; use %s, %s, %s or %s", path, Reminder, Task, Ended, Notice)
 		}
 		source, err := readTemplate(path)
 		if err == nil {

@@ -1,4 +1,5 @@
-// Package mail says what an email is and composes the ones that wftui writes. Package smtp sends them.
+// Package mail says what an email is and composes the ones that wftui writes. Package smtp sends them,
+// and package webhook posts them to chat channels.
 package mail
 
 import (

@@ -9,7 +9,8 @@ type Kind string
 const (
 	Reminder Kind = "reminder" // tasks that have waited too long
 	Task     Kind = "task"     // tasks that have just opened or timed out
-	Ended    Kind = "ended"    // word to an initiator
+	Ended    Kind = "ended"    // requests that have ended or gone live
+	Notice   Kind = "notice"   // rejections, comments, failures, and digests of several kinds
 )
 
 // MaxItems is the most items that one email lists.
@@ -25,12 +26,12 @@ type Report struct {
 	More      int // how many items are not listed
 }
 
-// Item is a task, or a request that ended.
+// Item is a task or a request.
 type Item struct {
 	Title     string // the payload's
 	Payload   string
 	Model     string
-	Step      string // its title; "" for a request that ended
+	Step      string // its title; "" for a request
 	Holder    string // who has claimed the task, else its assignee
 	Initiator string
 	Since     time.Time
@@ -38,7 +39,8 @@ type Item struct {
 	Due       string // when the task is due, in the calendar's zone; "" without a due time
 	Overdue   bool
 	Task      string // its id
-	Open      string // the command that shows it
+	Open      string // the command that opens it
+	Note      string // what has happened to it, in a digest of several
 }
 
 // Add lists an item, or counts it if the list is full.
@@ -55,6 +57,6 @@ func (r Report) Count() int { return len(r.Items) + r.More }
 
 // samples take both sides of the conditions that a template is likely to have.
 var samples = []Report{
-	{Heading: "Heading", Note: "Note", Group: "Group", Escalated: true, More: 1, Items: []Item{{Step: "Step", Days: 9, Due: "Due", Overdue: true}, {Days: 1}}},
+	{Heading: "Heading", Note: "Note", Group: "Group", Escalated: true, More: 1, Items: []Item{{Step: "Step", Note: "Note", Days: 9, Due: "Due", Overdue: true}, {Days: 1}}},
 	{Items: []Item{{}}},
 }

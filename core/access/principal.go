@@ -44,7 +44,18 @@ type Principal struct {
 	Grants   []Grant
 	Keys     []Key
 	Absence  *Absence
+	Notices  Notices
 }
+
+// Notices says when a user wants to be emailed about what concerns them.
+type Notices string
+
+// The choices.
+const (
+	AtOnce Notices = ""
+	Daily  Notices = "daily"
+	Never  Notices = "never"
+)
 
 // Right is what a grant allows. Its numbers are stored.
 type Right uint8

@@ -216,10 +216,38 @@ func (z Kind) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z Notices) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	o = msgp.AppendString(o, string(z))
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Notices) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	{
+		var zb0001 string
+		zb0001, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err)
+			return
+		}
+		(*z) = Notices(zb0001)
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z Notices) Msgsize() (s int) {
+	s = msgp.StringPrefixSize + len(string(z))
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z *Principal) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 8
-	o = append(o, 0x98)
+	// array header, size 9
+	o = append(o, 0x99)
 	o = msgp.AppendString(o, z.Name)
 	o = msgp.AppendString(o, string(z.Kind))
 	o = msgp.AppendString(o, z.Email)
@@ -252,6 +280,7 @@ func (z *Principal) MarshalMsg(b []byte) (o []byte, err error) {
 		o = msgp.AppendTime(o, z.Absence.From)
 		o = msgp.AppendTime(o, z.Absence.Until)
 	}
+	o = msgp.AppendString(o, string(z.Notices))
 	return
 }
 
@@ -480,6 +509,18 @@ func (z *Principal) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		{
+			var zb0010 string
+			zb0010, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Notices")
+				return
+			}
+			z.Notices = Notices(zb0010)
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -511,6 +552,7 @@ func (z *Principal) Msgsize() (s int) {
 	} else {
 		s += 1 + msgp.StringPrefixSize + len(z.Absence.Substitute) + msgp.TimeSize + msgp.TimeSize
 	}
+	s += msgp.StringPrefixSize + len(string(z.Notices))
 	return
 }
 

@@ -58,6 +58,7 @@ type User struct {
 	Groups   []string `json:"groups"` // direct memberships
 	Keys     []Key    `json:"keys"`
 	Absence  *Absence `json:"absence"` // nil once it is over
+	Notices  Notices  `json:"notices"`
 }
 
 // UserDetail adds what follows from a user's groups and from others' absences.

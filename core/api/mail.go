@@ -44,6 +44,7 @@ type MailDelivery struct {
 	Attempts  int        `json:"attempts"`
 	Next      *time.Time `json:"next,omitempty"` // attempt
 	Problem   string     `json:"problem,omitempty"`
+	Webhook   bool       `json:"webhook,omitempty"` // Recipient is a group, to whose channel it is posted
 }
 
 // Message is an email's recipients and content.

@@ -23,6 +23,8 @@ import (
 // MailConfig says how a workspace writes and sends email.
 type MailConfig struct {
 	Sender    mail.Sender // nil if no mail server is set
+	Webhooks  mail.Sender // nil if no group has one
+	Channels  []string    // the groups that have one
 	Encoder   mail.Encoder
 	Templates mail.Templates
 	Command   string // what emails tell people to type; "wftui" by default
@@ -30,13 +32,14 @@ type MailConfig struct {
 
 // startMail starts the outbox and what writes to it.
 func (s *Service) startMail(env scheduler.Env) {
-	s.outbox = mailqueue.Run(env, s.Mail.Sender)
-	describer := notify.Describer{Models: &s.engine.Models, Command: cmp.Or(s.Mail.Command, "wftui"), Zone: s.engine.Calendar.Zone()}
-	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates}
+	s.outbox = mailqueue.Run(env, s.Mail.Sender, s.Mail.Webhooks)
+	describer := notify.Describer{Engine: s.engine, Command: cmp.Or(s.Mail.Command, "wftui"), Zone: s.engine.Calendar.Zone()}
+	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates, Channels: s.Mail.Channels}
 	s.reminders = &reminder.Reminders{Env: env, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
 	rules, batchExpiry := s.reminders.Run()
 	s.workers = append(s.workers, s.notifier.Attach(&s.engine.Hooks), rules)
-	s.chores = append(s.chores, batchExpiry, s.outbox) // of the outbox, mailBacklog says more than how much is due
+	s.chores = append(s.chores, batchExpiry)
+	s.chores = append(s.chores, s.outbox.Workers()...) // of the outbox, mailBacklog says more than how much is due
 	announceMail(s, mailqueue.Deliveries)
 	announceMail(s, reminder.Rules)
 }
@@ -52,7 +55,7 @@ func (in *view) mailBacklog() (backlog []api.Backlog) {
 	for _, state := range []mailqueue.State{mailqueue.Queued, mailqueue.Failed, mailqueue.Unknown} {
 		for _, latest := range mailqueue.List(in.r, mailqueue.Filter{State: state}, "") {
 			entry := api.Backlog{Kind: string(state) + " emails", Overdue: mailqueue.Count(in.r, state), Problem: latest.Problem}
-			if err := in.outbox.Ready(); err != nil && state == mailqueue.Queued {
+			if err := in.outbox.ReadyFor(latest); err != nil && state == mailqueue.Queued {
 				entry.Problem = err.Error()
 			}
 			backlog = append(backlog, entry)
@@ -71,6 +74,7 @@ func presentDelivery(d *mailqueue.Delivery) api.MailDelivery {
 		Email: formatID(d.Letter), Recipient: d.Recipient, Subject: d.Subject, Kind: d.Origin.Kind,
 		Instance: formatID(d.Origin.Instance), Rule: d.Origin.Rule, Batch: formatID(d.Origin.Batch), Group: d.Origin.Group,
 		State: api.MailState(d.State), Time: d.Time, Attempts: d.Attempts, Next: optionalTime(d.Due), Problem: d.Problem,
+		Webhook: d.Webhook,
 	}
 }
 

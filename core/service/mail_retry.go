@@ -12,7 +12,7 @@ import (
 )
 
 func (c *call) retryMail(selection api.MailSelection) ([]api.MailDelivery, error) {
-	if err := c.outbox.Ready(); err != nil {
+	if err := c.outbox.Ready(); err != nil && c.Mail.Webhooks == nil {
 		return nil, err
 	}
 	return c.changeMail(selection, mailqueue.Writer.Retry)

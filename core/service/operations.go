@@ -135,6 +135,7 @@ var operations = tableOf(
 	serveView(api.ListUsers, (*view).listUsers),
 	serveView(api.ShowUser, (*view).showUser),
 	serve(api.SetAbsence, (*call).setAbsence),
+	serve(api.SetNotices, (*call).setNotices),
 	serve(api.CreateToken, (*call).createToken),
 	serve(api.RevokeToken, (*call).revokeToken),
 	serveView(api.ListTokens, (*view).listTokens),

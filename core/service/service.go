@@ -177,9 +177,7 @@ func (s *Service) Close() (err error) {
 	s.plugins.Close()
 	s.runs.Close(s.engine.Close)
 	s.keeper.Close()
-	if !s.isScheduled() {
-		err = s.notifier.Flush(context.Background())
-	}
+	err = s.notifier.Flush(context.Background())
 	for _, worker := range slices.Concat(s.workers, s.chores) {
 		worker.Close()
 	}

@@ -87,7 +87,7 @@ func (c *call) removeKey(request api.RemoveKeyRequest) (api.User, error) {
 func (in *view) presentUser(p *access.Principal) api.User {
 	user := api.User{
 		Name: p.Name, Email: p.Email, Service: p.Kind == access.Service, Disabled: p.Disabled,
-		Groups: append([]string{}, p.MemberOf...), Keys: make([]api.Key, len(p.Keys)),
+		Groups: append([]string{}, p.MemberOf...), Keys: make([]api.Key, len(p.Keys)), Notices: presentNotices(p.Notices),
 	}
 	for i, key := range p.Keys {
 		user.Keys[i] = api.Key(key)

@@ -22,6 +22,7 @@ func init() {
 	probe(api.ShowUser, hiddenDenied, api.NameRequest{Name: hiddenUser})
 	probe(api.SetAbsence, outcomes{outsider: fault.Denied}, api.AbsenceRequest{Substitute: "colleague", Until: "1w"})
 	probe(api.SetAbsence, hiddenDenied, api.AbsenceRequest{Substitute: hiddenUser, Until: "1w"})
+	probe(api.SetNotices, hiddenDenied, api.NoticesRequest{User: hiddenUser, Notices: api.NoticesNever})
 	probe(api.SetAbsence, hiddenDenied, api.AbsenceRequest{User: hiddenUser, Substitute: reviewer, Until: "1w"})
 }
 

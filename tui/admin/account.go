@@ -37,6 +37,7 @@ func (a *account) Actions() []ui.Action {
 		{Keys: "a", Name: "away", Help: "Name your substitute for a period", Footer: true, Run: func() { askAbsence(s, me) }},
 		{Keys: "A", Name: "end absence", Help: "End or cancel your absence", Footer: true,
 			Disabled: func() string { return present(me) }, Run: func() { endAbsence(s, me) }},
+		{Keys: "n", Name: "notices", Help: "Choose to be emailed at once, daily or never", Footer: true, Run: func() { askNotices(s) }},
 		{Keys: "enter", Name: "show all", Help: "Scroll through what does not fit", Run: func() { widget.Tell(s, "Your account", a.describe) }},
 	}
 }

@@ -72,6 +72,7 @@ func describeUser(s *ui.Session, u api.UserDetail, width int) draw.Block {
 		draw.Facts(width,
 			draw.Fact{Label: "Name", Value: draw.Dotted(draw.Strong(u.Name), userState(s, u.User))},
 			draw.Fact{Label: "Email", Value: draw.Plain(u.Email)},
+			draw.Fact{Label: "Notices", Value: draw.Plain(noticeWords[u.Notices])},
 			draw.Fact{Label: "Groups", Value: listed(u.AllGroups)},
 			draw.Fact{Label: "Away", Value: describeAbsence(u.Absence)},
 			draw.Fact{Label: "Stands in for", Value: listed(u.StandsInFor)}),

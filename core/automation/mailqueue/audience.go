@@ -16,6 +16,7 @@ const MaxAddresses = 1000
 type Audience struct {
 	To, Cc  []string
 	Missing []Missing
+	Channel string // a group, to whose webhook it is posted
 }
 
 // Missing is someone who cannot be written to.

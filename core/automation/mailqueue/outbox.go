@@ -19,47 +19,75 @@ import (
 var ErrNoServer = fault.Conflict.New("no mail server is set; add `smtp: {host: mail.example.com, from: wf@example.com}` to wftui.yaml in the workspace")
 
 // Outbox queues letters and sends them. Without a sender they stay queued.
-type Outbox struct {
+type Outbox struct{ emails, posts *courier }
+
+// courier works off the deliveries of one sender.
+type courier struct {
 	*scheduler.Processor[Delivery]
-	sender    mail.Sender
+	sender    mail.Sender // nil if none is set
 	scheduled atomic.Bool
 	waitLimit scheduler.WaitLimit
 }
 
-// Run starts an outbox. Sender is nil if no mail server is set.
-func Run(env scheduler.Env, sender mail.Sender) *Outbox {
-	return &Outbox{Processor: dueDeliveries.Run(env, deliverer{env, sender}.deliverAll), sender: sender}
+// Run starts an outbox. Server is nil if no mail server is set, and webhooks if no webhook is.
+func Run(env scheduler.Env, server, webhooks mail.Sender) *Outbox {
+	return &Outbox{
+		emails: &courier{Processor: dueEmails.Run(env, deliverer{env, server}.deliverAll), sender: server},
+		posts:  &courier{Processor: duePosts.Run(env, deliverer{env, webhooks}.deliverAll), sender: webhooks},
+	}
 }
 
 // Ready returns ErrNoServer or nil.
 func (o *Outbox) Ready() error {
-	if o.sender == nil {
+	if o.emails.sender == nil {
 		return ErrNoServer
 	}
 	return nil
 }
 
+// ReadyFor says why a delivery cannot even be tried, or returns nil.
+func (o *Outbox) ReadyFor(d *Delivery) error {
+	switch {
+	case !d.Webhook:
+		return o.Ready()
+	case o.posts.sender == nil:
+		return fault.Conflict.New("no webhook is set; see `webhooks` in wftui.yaml")
+	default:
+		return nil
+	}
+}
+
+func (o *Outbox) courierOf(d *Delivery) *courier {
+	if d.Webhook {
+		return o.posts
+	}
+	return o.emails
+}
+
+// Workers returns what sends in the background.
+func (o *Outbox) Workers() []scheduler.Worker { return []scheduler.Worker{o.emails, o.posts} }
+
 // Schedule implements scheduler.Worker.
-func (o *Outbox) Schedule() {
-	if o.sender != nil {
-		o.scheduled.Store(true)
-		o.Processor.Schedule()
+func (c *courier) Schedule() {
+	if c.sender != nil {
+		c.scheduled.Store(true)
+		c.Processor.Schedule()
 	}
 }
 
 // CatchUp implements scheduler.Worker.
-func (o *Outbox) CatchUp(ctx context.Context) (handled bool, err error) {
-	if o.sender == nil {
+func (c *courier) CatchUp(ctx context.Context) (handled bool, err error) {
+	if c.sender == nil {
 		return false, nil
 	}
-	return o.Processor.CatchUp(ctx)
+	return c.Processor.CatchUp(ctx)
 }
 
 // Close implements scheduler.Worker.
-func (o *Outbox) Close() {
-	o.Processor.Close()
-	if o.sender != nil {
-		o.sender.Close()
+func (c *courier) Close() {
+	c.Processor.Close()
+	if c.sender != nil {
+		c.sender.Close()
 	}
 }
 
@@ -103,6 +131,11 @@ func (w Writer) address(pattern Delivery, audience Audience) {
 			w.enqueue(delivery)
 		}
 	}
+	if audience.Channel != "" {
+		delivery := pattern
+		delivery.Recipient, delivery.Webhook = audience.Channel, true
+		w.enqueue(delivery)
+	}
 	for _, missing := range audience.Missing {
 		delivery := pattern
 		delivery.Recipient, delivery.Unaddressed = missing.Name, true
@@ -114,25 +147,25 @@ func (w Writer) address(pattern Delivery, audience Audience) {
 func (w Writer) enqueue(delivery Delivery) {
 	delivery.State, delivery.Time, delivery.Due, delivery.Attempts, delivery.Problem = Queued, w.Now, w.Now, 0, ""
 	Deliveries.Put(w.Tx, &delivery)
-	if w.Waiter != nil && w.Outbox.sender != nil {
+	if courier := w.Outbox.courierOf(&delivery); w.Waiter != nil && courier.sender != nil {
 		w.Tx.After(func() {
 			w.Waiter.Hold()
-			w.Outbox.Rush(delivery.key(), w.Priority, w.limitWait(w.Waiter.Release))
+			courier.Rush(delivery.key(), w.Priority, w.limitWait(courier, w.Waiter.Release))
 		})
 	}
 }
 
 // limitWait keeps a slow mail server from holding up a command that did not ask for mail. Without a
 // schedule nothing else would send it, so the command waits longer.
-func (w Writer) limitWait(release func()) (done func()) {
+func (w Writer) limitWait(c *courier, release func()) (done func()) {
 	switch {
 	case !w.Incidental:
 		return release
-	case w.Outbox.scheduled.Load():
-		return w.Outbox.waitLimit.Wrap(w.Outbox.Clock, release)
+	case c.scheduled.Load():
+		return c.waitLimit.Wrap(c.Clock, release)
 	}
 	release = sync.OnceFunc(release)
-	timer := w.Outbox.Clock.AfterFunc(time.Minute, release)
+	timer := c.Clock.AfterFunc(time.Minute, release)
 	return func() {
 		timer.Stop()
 		release()

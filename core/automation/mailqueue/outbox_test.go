@@ -50,8 +50,10 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	r := &rig{DB: memtest.Open(t), t: t, clock: clockwork.NewFakeClockAt(time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)), server: &server{attempts: map[string][]string{}}}
-	r.outbox = mailqueue.Run(scheduler.Env{DB: r.DB.DB, Clock: r.clock, Logger: slog.New(slog.DiscardHandler)}, r.server)
-	t.Cleanup(r.outbox.Close)
+	r.outbox = mailqueue.Run(scheduler.Env{DB: r.DB.DB, Clock: r.clock, Logger: slog.New(slog.DiscardHandler)}, r.server, nil)
+	for _, worker := range r.outbox.Workers() {
+		t.Cleanup(worker.Close)
+	}
 	return r
 }
 
@@ -68,7 +70,7 @@ func (r *rig) queue(to ...string) (letter uint64) {
 
 func (r *rig) advance(d time.Duration) {
 	r.clock.Advance(d)
-	_, err := r.outbox.CatchUp(r.t.Context())
+	_, err := r.outbox.Workers()[0].CatchUp(r.t.Context())
 	r.Must(err)
 }
 

@@ -63,6 +63,8 @@ type Delivery struct {
 	Due      time.Time // of the next attempt, while queued
 	Attempts int
 	Problem  string
+
+	Webhook bool // Recipient is a group, and the letter goes to its channel
 }
 
 // Deliveries is keyed so that the newest letter comes first.
@@ -79,8 +81,17 @@ var (
 			keys.Add(d.Origin.Rule)
 		}
 	})
-	dueDeliveries = scheduler.Declare(Deliveries, "emails", func(d *Delivery) time.Time { return d.Due })
+	// Each has a queue of its own, so that a mail server that is down holds up no webhook.
+	dueEmails = scheduler.Declare(Deliveries, "emails", func(d *Delivery) time.Time { return d.dueIf(!d.Webhook) })
+	duePosts  = scheduler.Declare(Deliveries, "webhook posts", func(d *Delivery) time.Time { return d.dueIf(d.Webhook) })
 )
+
+func (d *Delivery) dueIf(wanted bool) time.Time {
+	if !wanted {
+		return time.Time{}
+	}
+	return d.Due
+}
 
 const letterIDs storage.Sequence = "letter"
 

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Delivery) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 10
-	o = append(o, 0x9a)
+	// array header, size 11
+	o = append(o, 0x9b)
 	o = msgp.AppendUint64(o, z.Letter)
 	o = msgp.AppendString(o, z.Recipient)
 	o = msgp.AppendBool(o, z.Unaddressed)
@@ -25,6 +25,7 @@ func (z *Delivery) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendTimeExt(o, z.Due)
 	o = msgp.AppendInt(o, z.Attempts)
 	o = msgp.AppendString(o, z.Problem)
+	o = msgp.AppendBool(o, z.Webhook)
 	return
 }
 
@@ -121,6 +122,14 @@ func (z *Delivery) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Webhook, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Webhook")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -135,7 +144,7 @@ func (z *Delivery) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Delivery) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Recipient) + msgp.BoolSize + msgp.StringPrefixSize + len(z.Subject) + z.Origin.Msgsize() + msgp.StringPrefixSize + len(string(z.State)) + msgp.TimeSize + msgp.TimeSize + msgp.IntSize + msgp.StringPrefixSize + len(z.Problem)
+	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Recipient) + msgp.BoolSize + msgp.StringPrefixSize + len(z.Subject) + z.Origin.Msgsize() + msgp.StringPrefixSize + len(string(z.State)) + msgp.TimeSize + msgp.TimeSize + msgp.IntSize + msgp.StringPrefixSize + len(z.Problem) + msgp.BoolSize
 	return
 }
 

@@ -4,55 +4,78 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
-	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
 )
 
+// openCommand starts the console on the task or the instance whose id follows.
+const openCommand = "open "
+
 // Describer turns instances and tasks into the items that emails list.
 type Describer struct {
-	Models *catalog.Catalog
+	Engine *engine.Engine
 	// Command is what people type to reach the workspace, such as "ssh wf.example.com".
 	Command string
 	Zone    *time.Location // in which due times are given
 }
 
+// opening returns the line that runs a command with a terminal, which ssh gives only on request.
+func (d Describer) opening(command string) string {
+	if rest, overSSH := strings.CutPrefix(d.Command, "ssh "); overSSH && !slices.Contains(strings.Fields(rest), "-t") {
+		return "ssh -t " + rest + " " + command
+	}
+	return d.Command + " " + command
+}
+
 // Instance describes a request as a whole.
 func (d Describer) Instance(r storage.Reader, instance *flow.Instance) mail.Item {
 	item := mail.Item{
-		Payload: instance.Payload, Model: instance.Model, Initiator: instance.Initiator.User, Since: instance.Started,
-		Open: fmt.Sprintf("%s instance show %d", d.Command, instance.ID),
+		Title: mail.SubjectLine(instance.Payload), Payload: instance.Payload, Model: instance.Model,
+		Initiator: instance.Initiator.User, Since: instance.Started, Open: d.opening(fmt.Sprint(openCommand, instance.ID)),
 	}
 	if instance.HasContent() {
-		if node := repository.Node(r, instance.Payload); node != nil {
-			item.Title = cmp.Or(node.Title(), path.Base(instance.Payload))
-		}
+		item.Title = titleAt(r, instance.Payload)
 	}
-	item.Title = mail.SubjectLine(cmp.Or(item.Title, instance.Payload))
 	return item
+}
+
+// titleAt returns a node's title, or else its name.
+func titleAt(r storage.Reader, at string) string {
+	node := repository.Node(r, at)
+	if node == nil {
+		return mail.SubjectLine(at)
+	}
+	return mail.SubjectLine(cmp.Or(node.Title(), path.Base(at)))
 }
 
 // Step describes where a token has stood since some time.
 func (d Describer) Step(r storage.Reader, instance *flow.Instance, token *flow.Token, since, now time.Time) mail.Item {
 	item := d.Instance(r, instance)
-	item.Step, item.Holder, item.Since, item.Days = token.Step, "the workflow", since, Days(since, now)
-	if version, err := d.Models.Version(r, instance.Model, instance.Version); err == nil {
-		item.Step = version.Step(token.Step).Title
-	}
+	item.Step, item.Holder, item.Since, item.Days = d.stepTitle(r, instance, token), "the workflow", since, Days(since, now)
 	if token.Task != nil {
 		item.Holder, item.Task = Holder(r, token.Task, now), engine.VisitID(instance.ID, token.ID)
-		item.Open = d.Command + " task show " + item.Task
+		item.Open = d.opening(openCommand + item.Task)
 		if due := token.Task.Due; !due.IsZero() {
 			item.Due, item.Overdue = due.In(d.Zone).Format("Mon 2 Jan 2006 15:04 MST"), token.Task.Overdue(now)
 		}
 	}
 	return item
+}
+
+func (d Describer) stepTitle(r storage.Reader, instance *flow.Instance, token *flow.Token) string {
+	version, err := d.Engine.Models.Version(r, instance.Model, instance.Version)
+	if err != nil {
+		return token.Step
+	}
+	return version.Step(token.Step).Title
 }
 
 // Holder is who has claimed a task, or else its assignee.

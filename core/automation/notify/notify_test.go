@@ -16,7 +16,7 @@ import (
 	"github.com/wftui/wftui/mail/sink"
 )
 
-const noticing = `{id: noticing, steps: [{title: Review, participant: legal, notify: true, timeout: {after: 3d, notify: leads}}]}`
+const noticing = `{id: noticing, steps: [{title: Review, participant: legal, timeout: {after: 3d, notify: leads}}]}`
 
 func withMailbox(t *testing.T) (*servicetest.Workspace, *servicetest.Mailbox) {
 	box := servicetest.NewMailbox(t, sink.Options{})
@@ -30,6 +30,7 @@ func TestPeopleHearOfTasksTimeoutsAndTheEnd(t *testing.T) {
 	w.Address("lawyer", "leads", "admin")
 	expect := func(recipient, subject, body string) {
 		t.Helper()
+		w.Advance(notify.Quiet)
 		got := box.Take()
 		if len(got) != 1 || len(got[recipient]) != 1 || got[recipient][0].Subject != subject || !strings.Contains(got[recipient][0].Text, body) {
 			t.Fatalf("got %+v, want %q with %q for %s", got, subject, body, recipient)
@@ -37,7 +38,7 @@ func TestPeopleHearOfTasksTimeoutsAndTheEnd(t *testing.T) {
 	}
 	page := w.Page("/content/sale", "Sale")
 	w.Start(w.Admin, w.Sync(noticing), page)
-	expect("lawyer@example.com", "New task: Review for Sale", "wftui task show "+w.Inbox(lawyer)[0].ID)
+	expect("lawyer@example.com", "New task: Review for Sale", "wftui open "+w.Inbox(lawyer)[0].ID)
 	w.Advance(3 * text.Day)
 	expect("leads@example.com", "Overdue: Review for Sale", "waiting 3 days")
 	w.Complete(lawyer, "")
@@ -45,6 +46,7 @@ func TestPeopleHearOfTasksTimeoutsAndTheEnd(t *testing.T) {
 
 	w.Start(w.Admin, w.Sync(`{id: automatic, steps: [{wait: 1h}]}`), page)
 	w.Advance(time.Hour)
+	w.Advance(notify.Quiet)
 	if got := box.Take(); len(got) > 0 {
 		t.Errorf("an instance without a task wrote to %v", slices.Collect(maps.Keys(got)))
 	}
@@ -56,6 +58,7 @@ func TestAnInitiatorHearsOfTheEndIfOnlyAChildHadATask(t *testing.T) {
 	w.Address("author")
 	expect := func(body string) {
 		t.Helper()
+		w.Advance(notify.Quiet)
 		if got := box.Take()["author@example.com"]; len(got) != 1 || !strings.Contains(got[0].Text, body) {
 			t.Fatalf("got %+v, want one email with %q", got, body)
 		}

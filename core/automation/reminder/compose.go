@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/automation/mailqueue"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
@@ -24,14 +23,15 @@ func (s *Reminders) Compose(r storage.Reader, rule Rule, at time.Time) ([]*Email
 	if err != nil {
 		return nil, err
 	}
-	groups, err := s.stalled(r, rule, at)
+	directory := s.Directory(r, at)
+	groups, err := s.stalled(r, directory, rule, at)
 	if err != nil {
 		return nil, err
 	}
 	var composed []*Email
 	written := 0                                                // bytes
 	audiences, deliveries := map[string]mailqueue.Audience{}, 0 // most groups go to the same people
-	splitter := splitter{store: r, rule: rule, at: at, identities: map[string]*access.Identity{}}
+	splitter := splitter{directory: directory, rule: rule, at: at}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		for _, share := range splitter.split(groups[group]) {
 			key := fmt.Sprintf("%q %q", share.to, share.cc)

@@ -71,7 +71,7 @@ func (s *Reminders) steps(r storage.Reader, rule *Rule) (covered []coveredStep, 
 func (s *Reminders) stepsOf(r storage.Reader, rule *Rule, id string) (covered []coveredStep, names []string, _ error) {
 	numbers, versions := catalog.Versions(r, id), map[string][]int{}
 	for i, number := range slices.Backward(numbers) {
-		version, err := s.Models.Version(r, id, number)
+		version, err := s.Engine.Models.Version(r, id, number)
 		if err != nil {
 			return nil, nil, err
 		}

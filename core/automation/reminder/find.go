@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/repository"
@@ -31,33 +30,29 @@ func tooMany(limit int, things string) error {
 // stalledTask is a task, and how an email lists it.
 type stalledTask struct {
 	engine.Task
-	item     mail.Item
-	assignee string // whom $assignee stands for
+	item   mail.Item
+	actors notify.Actors // found only if the rule writes to them
+	person string        // whose email it is in, if the rule has one for each person
 }
 
 // stalled returns a rule's tasks that have reached its threshold at a time, by group, longest waiting first.
-func (s *Reminders) stalled(r storage.Reader, rule Rule, at time.Time) (map[string][]stalledTask, error) {
+func (s *Reminders) stalled(r storage.Reader, directory *notify.Directory, rule Rule, at time.Time) (map[string][]stalledTask, error) {
 	steps, err := s.steps(r, &rule)
 	if err != nil {
 		return nil, err
 	}
 	groups, count := map[string][]stalledTask{}, 0
 	cutoff := at.Add(-time.Duration(rule.ThresholdDays) * text.Day)
-	directory := directory{store: r, known: map[string][]string{}}
 	for _, covered := range steps {
 		for since, task := range engine.Stalled(r, covered.model, covered.step, rule.SinceStart, cutoff) {
 			if !slices.Contains(covered.versions, task.Instance.Version) || rule.OnlyOverdue && !task.Task.Overdue(at) {
 				continue
 			}
-			item := s.Step(r, task.Instance, task.Token, since, at)
-			if rule.GroupBy == ByPerson {
-				for _, person := range directory.people(item.Holder) {
-					groups[person], count = append(groups[person], stalledTask{task, item, person}), count+1
-				}
-			} else {
-				group := rule.groupOf(r, task, at)
-				groups[group], count = append(groups[group], stalledTask{task, item, item.Holder}), count+1
+			found := stalledTask{Task: task, item: s.Step(r, task.Instance, task.Token, since, at)}
+			if rule.GroupBy == ByPerson || rule.writesTo(found.item.Holder) {
+				found.actors = directory.Actors(task)
 			}
+			count += rule.sortInto(groups, r, found, at)
 			if count > MaxTasks {
 				return nil, tooMany(MaxTasks, "tasks")
 			}
@@ -69,6 +64,25 @@ func (s *Reminders) stalled(r storage.Reader, rule Rule, at time.Time) (map[stri
 		})
 	}
 	return groups, nil
+}
+
+// writesTo reports whether the rule's emails go to a task's holder, by name or as $assignee.
+func (r Rule) writesTo(holder string) bool {
+	return slices.Contains(r.To, holder) || slices.Contains(r.To, Assignee) || slices.Contains(r.Cc, Assignee) || slices.Contains(r.EscalateTo, Assignee)
+}
+
+// sortInto adds a task to its groups, and returns how many those are.
+func (r Rule) sortInto(groups map[string][]stalledTask, store storage.Reader, task stalledTask, at time.Time) int {
+	if r.GroupBy != ByPerson {
+		group := r.groupOf(store, task.Task, at)
+		groups[group] = append(groups[group], task)
+		return 1
+	}
+	for _, person := range task.actors.Able {
+		task.person = person
+		groups[person] = append(groups[person], task)
+	}
+	return len(task.actors.Able)
 }
 
 // groupOf takes the payload's property, or else the instance's variable.
@@ -84,33 +98,4 @@ func (r Rule) groupOf(store storage.Reader, task engine.Task, at time.Time) stri
 	}
 	variable := task.Instance.Variables[r.GroupBy].String()
 	return fmt.Sprintf("%.500s", cmp.Or(strings.TrimSpace(property), strings.TrimSpace(variable), Unassigned))
-}
-
-// directory finds the people behind the holders of tasks.
-type directory struct {
-	store storage.Reader
-	known map[string][]string
-}
-
-// people returns a group's members at any depth. A group with a list address stands for itself, and so does one
-// without members, so that the batch says whose tasks reach nobody.
-func (d directory) people(holder string) []string {
-	if _, known := d.known[holder]; known {
-		return d.known[holder]
-	}
-	d.known[holder] = nil // which ends a cycle of groups
-	var people []string
-	if p := access.Get(d.store, holder); p != nil && p.Kind == access.Group && p.Email == "" {
-		for _, member := range access.DirectMembers(d.store, holder) {
-			if member.Active() || member.Kind == access.Group {
-				people = append(people, d.people(member.Name)...)
-			}
-		}
-	}
-	if len(people) == 0 {
-		people = []string{holder}
-	}
-	slices.Sort(people)
-	d.known[holder] = slices.Compact(people)
-	return d.known[holder]
 }

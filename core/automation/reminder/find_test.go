@@ -170,6 +170,7 @@ func TestOneRuleOverSeveralModelsSendsEachPersonOneDigest(t *testing.T) {
 	s := newSite(t, sink.Options{})
 	s.User("both", "legal", "brand")
 	s.Address("both")
+	call(s, api.SetNotices, api.NoticesRequest{User: "both", Notices: api.NoticesNever})
 	s.Sync(`{id: brand, steps: [{participant: brand, due: 1 business day}]}`)
 	s.Sync(`{id: other, steps: [{participant: lawyer}]}`)
 	s.submit("a", "")

@@ -31,6 +31,7 @@ func newSite(t testing.TB, options sink.Options) *site {
 	s.Workspace = servicetest.NewWith(t, servicetest.Options{Configure: s.box.Configure})
 	s.lawyer = s.User("lawyer", "legal")
 	s.Address("lawyer")
+	servicetest.Call(s.Workspace, s.lawyer, api.SetNotices, api.NoticesRequest{Notices: api.NoticesNever}) // so that only reminders arrive
 	s.Sync(approval)
 	return s
 }

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/workflow/model"
-	"github.com/wftui/wftui/storage"
 )
 
 // share is the tasks of a group that one email lists, and whom it is for.
@@ -28,10 +26,9 @@ func (s share) name(group string) string {
 
 // splitter divides each group's reminder so that nobody is told of a task that they may not see.
 type splitter struct {
-	store      storage.Reader
-	rule       Rule
-	at         time.Time
-	identities map[string]*access.Identity
+	directory *notify.Directory
+	rule      Rule
+	at        time.Time
 }
 
 // split returns the email with all of a group's tasks, if anybody gets it, and then one for each
@@ -47,7 +44,7 @@ func (s *splitter) split(tasks []stalledTask) []share {
 			}
 			var seeingAll []string
 			for _, name := range meantBy(placeholder, tasks) {
-				switch seen := s.seenBy(name, tasks); {
+				switch seen := s.seenBy(name, placeholder, tasks); {
 				case len(seen) == len(tasks):
 					seeingAll = append(seeingAll, name)
 				case len(seen) > 0 && !partial[name]:
@@ -59,7 +56,7 @@ func (s *splitter) split(tasks []stalledTask) []share {
 		}
 		return names
 	}
-	whole.to = expand(s.rule.To)
+	whole.to = expand(withHolderAsAssignee(s.rule.To, tasks))
 	if s.rule.escalates(tasks) {
 		whole.to = slices.Concat(whole.to, expand(s.rule.EscalateTo))
 	}
@@ -75,28 +72,52 @@ func (s *splitter) split(tasks []stalledTask) []share {
 	return append([]share{whole}, parts...)
 }
 
-// meantBy returns the users and groups for whom a placeholder stands, sorted.
+// withHolderAsAssignee reads the name of the one who holds all the tasks as $assignee, so that a rule
+// which names its reviewers also spares those who have voted, and reaches a substitute.
+func withHolderAsAssignee(names []string, tasks []stalledTask) []string {
+	holder := tasks[0].item.Holder
+	if slices.Contains(names, Assignee) || slices.ContainsFunc(tasks, func(task stalledTask) bool { return task.item.Holder != holder }) {
+		return names
+	}
+	return notify.Expand(names, holder, []string{Assignee})
+}
+
+// meantBy returns the users and groups for whom a placeholder stands, sorted. A group stays whole
+// unless some of it can no longer act on one of its tasks.
 func meantBy(placeholder string, tasks []stalledTask) []string {
-	names := map[string]bool{}
+	divided, names := map[string]bool{}, map[string]bool{}
 	for _, task := range tasks {
-		if placeholder == Assignee {
-			names[task.assignee] = true
-		} else {
-			names[task.item.Initiator] = true
+		if len(task.actors.Barred) > 0 {
+			divided[task.item.Holder] = true
 		}
 	}
+	for _, task := range tasks {
+		switch {
+		case placeholder != Assignee:
+			names[task.item.Initiator] = true
+		case task.person != "":
+			names[task.person] = true
+		case divided[task.item.Holder]:
+			for _, name := range task.actors.Able {
+				names[name] = true
+			}
+		default:
+			names[task.item.Holder], names[task.actors.Substitute] = true, true
+		}
+	}
+	delete(names, "")
 	return slices.Sorted(maps.Keys(names))
 }
 
-func (s *splitter) seenBy(name string, tasks []stalledTask) (seen []stalledTask) {
-	identity, known := s.identities[name]
-	if !known {
-		identity = access.IdentifyAny(s.store, name)
-		s.identities[name] = identity
-	}
+// seenBy returns the tasks that someone may see. As an assignee, they are spared those that they may not decide.
+func (s *splitter) seenBy(name, placeholder string, tasks []stalledTask) (seen []stalledTask) {
+	identity := s.directory.Identity(name)
 	for _, task := range tasks {
+		if placeholder == Assignee && slices.Contains(task.actors.Barred, name) && !slices.Contains(task.actors.Able, name) {
+			continue
+		}
 		// Somebody who is gone gets no email anyway, and the batch should say whose tasks that leaves unattended.
-		if identity == nil && (task.item.Holder == name || task.item.Initiator == name) || notify.MaySee(identity, task.Instance, task.Token) {
+		if identity == nil && (task.item.Holder == name || task.item.Initiator == name) || s.directory.MaySee(identity, task.Instance) {
 			seen = append(seen, task)
 		}
 	}

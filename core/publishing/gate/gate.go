@@ -24,6 +24,8 @@ type Gate struct {
 	Now time.Time
 	// Queued, if set, is told each path that now waits for delivery.
 	Queued func(path string)
+	// Passed, if set, is told each clearance that has been carried out.
+	Passed func(review.Clearance)
 }
 
 // Application asks for a manifest to take effect. See review.Case for its fields.
@@ -66,6 +68,9 @@ func (g Gate) carryOut(clearance review.Clearance) error {
 		return err
 	}
 	g.deferEntries(clearance)
+	if g.Passed != nil {
+		g.Passed(clearance)
+	}
 	for i := 0; g.Queued != nil && i < len(queued); i++ {
 		g.Queued(queued[i])
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/data"
+	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -20,6 +21,8 @@ type Hooks struct {
 	Stored func(tx *storage.Tx, ids []uint64)
 	// Notice tells someone of a task or a timeout.
 	Notice func(c *Change, instance *flow.Instance, notice flow.Notice) error
+	// Cleared hears of each change of what is public.
+	Cleared func(c *Change, clearance review.Clearance)
 	// Mail queues what a step has written. Without it, such a step fails.
 	Mail func(c *Change, instance *flow.Instance, mail step.Mail) error
 	// Launcher hears of edits.

@@ -103,7 +103,13 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 }
 
 // Gate returns the gate of this change. Whoever waits for the change also waits for its deliveries.
-func (c *Change) Gate() gate.Gate { return gate.Gate{Tx: c.Tx, Now: c.Now, Queued: c.deliver} }
+func (c *Change) Gate() gate.Gate {
+	g := gate.Gate{Tx: c.Tx, Now: c.Now, Queued: c.deliver}
+	if c.hooks.Cleared != nil {
+		g.Passed = func(clearance review.Clearance) { c.hooks.Cleared(c, clearance) }
+	}
+	return g
+}
 
 // pinOf returns the member whose wait has fixed what is published, or nil. A child's approval of another
 // revision overtakes its parent's pin, as it would its own.

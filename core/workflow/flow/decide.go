@@ -95,7 +95,10 @@ func (e Decide) apply(m *machine) error {
 	entry := e.entry(TaskApproved, tally)
 	entry.Route, entry.Revision = vote.Route, vote.Revision
 	m.record(token, entry)
-	task.Assignee, task.ClaimedBy, task.ByGrant = task.Pool, "", false
+	if task.Assignee != task.Pool {
+		m.assign(token, task.Pool)
+	}
+	task.ClaimedBy, task.ByGrant = "", false
 	return nil
 }
 

@@ -50,7 +50,7 @@ func isStrict(step *model.Step) bool {
 
 func (m *machine) assign(token *Token, assignee string) {
 	token.Task.Assignee, token.Task.ClaimedBy, token.Task.ByGrant = assignee, "", false
-	if m.step(token).Task.Notify {
+	if !m.step(token).Task.Silent {
 		m.effects.Notices = append(m.effects.Notices, Notice{To: assignee, Token: token.ID, Step: token.Step})
 	}
 }

@@ -105,8 +105,8 @@ type Task struct {
 	Approvals    int     // how many people must agree; at least 1
 	Approval     bool    // false for the initiator's own steps and for `approval: false`
 	FourEyes     bool
-	OwnChange    bool // `four_eyes: false`: people may approve what they asked for or wrote
-	Notify       bool
+	OwnChange    bool      // `four_eyes: false`: people may approve what they asked for or wrote
+	Silent       bool      // `notify: false`: its assignee is not told of it
 	Routes       []*Branch // the branches without a condition of an `or` that directly follows
 	Appeals      []*Step   // the reviews that only a refusal here leads to; their approval answers it
 }

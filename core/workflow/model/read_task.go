@@ -35,7 +35,7 @@ func (r *reader) task(s *Step, k keys) Task {
 		Approval:  !k["approval"].present() || r.flag(k["approval"]),
 		FourEyes:  r.flag(k["four_eyes"]),
 		Checks:    r.checks(k["checks"]),
-		Notify:    r.flag(k["notify"]),
+		Silent:    k["notify"].present() && !r.flag(k["notify"]),
 	}
 	if r.text(k["instructions"]) != "" {
 		t.Instructions = r.quickTemplate(k["instructions"])

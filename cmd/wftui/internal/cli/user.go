@@ -14,7 +14,7 @@ func userCommand(s *session) *cobra.Command {
 		userAdd(s), peopleImport(s, false), userList(s), userShow(s), userSet(s),
 		userSwitch(s, "disable", "Shut a user out, and end their connections", true),
 		userSwitch(s, "enable", "Let a disabled user back in", false),
-		userRemove(s), userAway(s), userKey(s))
+		userRemove(s), userAway(s), userNotify(s), userKey(s))
 }
 
 func userAdd(s *session) *cobra.Command {
@@ -67,6 +67,7 @@ func userShow(s *session) *cobra.Command {
 				s.facts([]fact{
 					{"User", user.Name},
 					{"Email", user.Email},
+					{"Notices", when(!user.Service, string(user.Notices))},
 					{"Note", userState(user.User)},
 					{"Groups", commas(user.AllGroups)},
 					{"Stands in for", commas(user.StandsInFor)},

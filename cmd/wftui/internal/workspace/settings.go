@@ -12,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/workflow/workdays"
 	"github.com/wftui/wftui/mail/smtp"
+	"github.com/wftui/wftui/mail/webhook"
 	"github.com/wftui/wftui/plugins/host"
 )
 
@@ -26,6 +27,7 @@ type Settings struct {
 	Features []string                 `yaml:"features"`
 	Store    string                   `yaml:"store"`
 	SMTP     smtp.Settings            `yaml:"smtp"`
+	Webhooks webhook.Settings         `yaml:"webhooks"`
 	Publish  PublishSettings          `yaml:"publish"`
 	Preview  PreviewSettings          `yaml:"preview"`
 	Purge    PurgeSettings            `yaml:"purge"`
@@ -92,6 +94,7 @@ func (s *Settings) problems() map[string]error {
 		"preview":       s.Preview.check(),
 		"store":         checkStore(s.Store),
 		"smtp":          s.SMTP.Check(),
+		"webhooks":      s.Webhooks.Check(),
 		"purge":         s.Purge.config().Check(),
 	}
 }
