@@ -8,6 +8,7 @@
 //	flowview  a model as a diagram, a history as a timeline, an instance's state
 //	preview   a payload as a reviewer reads it: text, pictures, differences, threads and checks
 //	launch    the forms that start workflows and bulk runs
+//	keyform   a YAML file as a form, for launchers and reminder rules
 //	migration the preview of moving instances to another version
 //	editor    a model's draft, as part of the Models screen
 //	tuitest   drives a console by keystrokes

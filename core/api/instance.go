@@ -57,6 +57,9 @@ type Instance struct {
 	Actions    Permits    `json:"actions,omitempty"` // in lists, only if asked for
 	History    []Event    `json:"history,omitempty"` // oldest first; not in lists
 	Diagram    []Step     `json:"diagram,omitempty"` // if asked for, and the version still exists
+	// These two are only in lists, and only if a summary was asked for.
+	PayloadTitle  string  `json:"payload_title,omitempty"`
+	LatestComment *Remark `json:"latest_comment,omitempty"`
 	// Notice tells whoever caused work that the rest of it needs a running server or console.
 	Notice string `json:"notice,omitempty"`
 	// Undelivered tells whoever caused work that what it published or withdrew has not reached the publish folder.
@@ -81,6 +84,13 @@ func (i Instance) Trouble() error {
 		return errors.New("the change is saved, but has not reached the publish folder")
 	}
 	return nil
+}
+
+// Remark is what a person wrote with an action on an instance.
+type Remark struct {
+	Time time.Time `json:"time"`
+	By   string    `json:"by"`
+	Text string    `json:"text"`
 }
 
 // Failure is a step that failed for good.
@@ -184,6 +194,9 @@ type ListInstancesRequest struct {
 	InstanceFilter
 	Paging
 	Actions bool `json:"actions,omitempty"` // also say what the caller may do with each
+	Summary bool `json:"summary,omitempty"` // also give each one's title and latest comment
+	// Search keeps those that have each of its words in their path, title, model, state, step, holder or latest comment.
+	Search string `json:"search,omitempty"`
 }
 
 // ShowInstanceRequest asks for one instance with its history.

@@ -53,6 +53,7 @@ type PastPurge struct {
 type StoreStatus struct {
 	OnDisk    int64      `json:"on_disk_bytes"`
 	InTables  int64      `json:"in_tables_bytes"` // the compacted records; the rest is logs of recent commits and large values
+	Free      int64      `json:"free_bytes"`      // on the workspace's disk
 	LastPurge *PastPurge `json:"last_purge"`
 	NextPurge *time.Time `json:"next_purge"`
 	Problem   string     `json:"problem,omitempty"` // why changes are refused

@@ -185,6 +185,8 @@ type Decision struct {
 	Comment  string    `json:"comment"`
 	Revision string    `json:"revision"`
 	State    State     `json:"state"` // of the instance, now
+
+	PayloadTitle string `json:"payload_title,omitempty"` // if the caller may still read it
 }
 
 // ReassignRequest gives every task assigned to From to To, and releases what From has claimed.

@@ -40,9 +40,19 @@ func (in *view) listInstances(request api.ListInstancesRequest) (api.Page[api.In
 	if err != nil {
 		return api.Page[api.Instance]{}, err
 	}
-	present := in.presentInstance
-	if request.Actions {
-		present = in.offerInstance
+	present := func(instance *flow.Instance) (shown api.Instance) {
+		if request.Actions {
+			shown = in.offerInstance(instance)
+		} else {
+			shown = in.presentInstance(instance)
+		}
+		if request.Summary || request.Search != "" {
+			return in.summarise(shown, instance)
+		}
+		return shown
+	}
+	if request.Search != "" {
+		return searchPage(api.SearchRequest{Search: request.Search, Paging: request.Paging}, selection.list, present, searchedTexts)
 	}
 	return pageOf(request.Paging, selection.list, selection.count, present)
 }

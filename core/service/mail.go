@@ -35,6 +35,7 @@ func (s *Service) startMail(env scheduler.Env) {
 	s.outbox = mailqueue.Run(env, s.Mail.Sender, s.Mail.Webhooks)
 	describer := notify.Describer{Engine: s.engine, Command: cmp.Or(s.Mail.Command, "wftui"), Zone: s.engine.Calendar.Zone()}
 	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates, Channels: s.Mail.Channels}
+	s.threads.Posted = append(s.threads.Posted, s.notifier.Commented)
 	s.reminders = &reminder.Reminders{Env: env, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
 	rules, batchExpiry := s.reminders.Run()
 	s.workers = append(s.workers, s.notifier.Attach(&s.engine.Hooks), rules)

@@ -16,6 +16,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
+	"github.com/wftui/wftui/storage/disk"
 )
 
 // ArchiveDir is the folder of the workspace that keeps purged instances.
@@ -126,6 +127,7 @@ func (in *view) storeStatus() (api.StoreStatus, error) {
 	usage, err := in.DB.Usage()
 	state := retention.StateOf(in.r)
 	status := api.StoreStatus{OnDisk: usage.OnDisk, InTables: usage.InTables, NextPurge: optionalTime(state.Next)}
+	status.Free, _ = disk.Free(in.Workspace) // 0 if the workspace has gone, which is no reason to hide the rest
 	if full := in.DB.Room(); full != nil {
 		status.Problem = full.Error()
 	}

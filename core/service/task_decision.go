@@ -32,7 +32,7 @@ func (in *view) presentDecision(d *task.Decision) api.Decision {
 		Title: d.Title, Payload: d.Payload, Route: d.Route, Comment: d.Comment, Revision: d.Revision,
 	}
 	if instance := engine.Get(in.r, d.Instance); instance != nil {
-		shown.State = api.State(instance.State)
+		shown.State, shown.PayloadTitle = api.State(instance.State), in.payloadTitle(instance)
 	}
 	return shown
 }

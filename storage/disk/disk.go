@@ -4,6 +4,7 @@ package disk
 import (
 	"fmt"
 	"io"
+	"math"
 
 	"golang.org/x/sys/unix"
 
@@ -18,13 +19,22 @@ const (
 	Bottom = 128 << 20
 )
 
-// Need fails unless the disk that holds dir has so many bytes free.
-func Need(dir string, bytes int64) error {
+// Free returns how many bytes can still be written to the disk that holds dir.
+func Free(dir string) (int64, error) {
 	var disk unix.Statfs_t
 	if err := unix.Statfs(dir, &disk); err != nil {
-		return fmt.Errorf("check the free space in %s: %w", dir, err)
+		return 0, fmt.Errorf("check the free space in %s: %w", dir, err)
 	}
-	if free := disk.Bavail * uint64(disk.Bsize); free < uint64(bytes) {
+	return int64(min(disk.Bavail*uint64(disk.Bsize), math.MaxInt64)), nil
+}
+
+// Need fails unless the disk that holds dir has so many bytes free.
+func Need(dir string, bytes int64) error {
+	free, err := Free(dir)
+	if err != nil {
+		return err
+	}
+	if free < bytes {
 		return fault.Conflict.New("the disk is nearly full (%d MiB free, %d MiB needed); free some space", free>>20, bytes>>20)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package launchers_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
@@ -16,7 +17,7 @@ func TestWriteSwitchAndDelete(t *testing.T) {
 	console.Press("/").Type("review-on").Press("enter").See("a cq:PageContent is modified", "● enabled")
 	console.Press("D").See("Disable every launcher?").Press("y").See("‖ held")
 	console.Press("E").See("● enabled").Press("t").See("review-on-edit is now disabled")
-	console.Press("e").See("enabled: false").Type("\nglobe: x").Press("ctrl+s").See(`unknown key "globe"`).Press("esc")
+	console.Press("e", "ctrl+y").See("enabled: false").Type("\nglobe: x").Press("ctrl+s").See(`unknown key "globe"`).Press("esc", "esc")
 	console.Press("d").See("Delete the launcher review-on-edit?").Press("y").See("Deleted review-on-edit")
 }
 
@@ -39,5 +40,17 @@ func TestSavingNeverReplacesAnotherLauncher(t *testing.T) {
 	console := tuitest.Open(t, w.Admin, launchers.Entry())
 	console.Press("n", "ctrl+s").See(refusal).Press("esc")
 	console.Press("e", "ctrl+s").See("Saved a-review-on-edit")
-	console.Press("e", "ctrl+home", "right", "right", "right", "right", "delete", "delete", "ctrl+s").See(refusal)
+	console.Press("e", "home", "delete", "delete", "ctrl+s").See(refusal)
+}
+
+func TestALauncherIsWrittenInAForm(t *testing.T) {
+	w := servicetest.New(t)
+	console := tuitest.Open(t, w.Admin, launchers.Entry())
+	console.Press("n", "tab", "tab", "tab", "c", "tab", "tab").Type("(").Press("tab").Type("jcr:title==A, B").Press("enter").Type("hidden!=true")
+	console.Press("ctrl+s").See("┃ ✗ The glob must be").Press("backspace", "ctrl+s").See("Saved review-on-edit")
+	saved := servicetest.Call(w, w.Admin, api.ShowLauncher, api.LauncherRequest{ID: "review-on-edit"})
+	if saved.Event != "created" || saved.Glob != "/content/my-site/.*" || !slices.Equal(saved.Conditions, []string{"jcr:title==A, B", "hidden!=true"}) {
+		t.Errorf("got %+v", saved)
+	}
+	console.Press("N").See("Schedule*").Press("ctrl+s").See("Saved weekly-review")
 }

@@ -1,4 +1,4 @@
-// Package overview is the screen of charts: how much work there is, and where it waits.
+// Package overview is the screen of health and charts: what is wrong, how much work there is, and where it waits.
 package overview
 
 import (
@@ -23,6 +23,7 @@ func Entry() ui.Entry {
 			{Title: "Trail", Screen: newTrail(shared)},
 		}
 		if session.Who.Admin {
+			parts = slices.Insert(parts, 0, ui.Part{Title: "Health", Screen: newHealth(session)})
 			parts = append(parts, ui.Part{Title: "Servers", Screen: newServers(session)})
 		}
 		return widget.NewSections(parts...)

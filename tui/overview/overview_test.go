@@ -22,7 +22,7 @@ func open(t *testing.T) (*servicetest.Workspace, *tuitest.Console) {
 	w.Complete(reviewer, "")
 	w.Start(w.Admin, "review", page)
 	w.Advance(2 * time.Hour)
-	return w, tuitest.Open(t, w.Admin, overview.Entry())
+	return w, tuitest.Open(t, w.Admin, overview.Entry()).Press("tab")
 }
 
 func TestChartsAndTheBottleneck(t *testing.T) {
@@ -55,4 +55,17 @@ func TestAnAuditorSeesReviewsAndTheTrailOfTheirPart(t *testing.T) {
 	console := tuitest.Open(t, auditor, overview.Entry()).See("2 started").SeeNo("Servers")
 	console.Press("tab", "tab").See("By model", "By group", "By reviewer", "counsel", "0% of 1")
 	console.Press("tab").See("/content/p", "opened").SeeNo("elsewhere")
+}
+
+func TestHealthFollowsFailuresAndOverdueTasksByItself(t *testing.T) {
+	w := servicetest.New(t)
+	console := tuitest.Open(t, w.Admin, overview.Entry()).See("✓ Failures", "✓ Overdue", "✓ Targets", "✓ Mail", "✓ Plugins", "✓ Store", " free")
+	page := w.Page("/content/p", "Fares")
+	w.Start(w.Admin, w.Sync("{id: failing, steps: [{id: check, process: require, args: 'false'}]}"), page)
+	w.Start(w.Admin, w.Sync("{id: urgent, steps: [{title: Read, participant: admin, due: 1h}]}"), page)
+	w.Advance(2 * time.Hour)
+	w.Must(console.Clock.BlockUntilContext(t.Context(), 2)) // the next fetch and the minute's tick
+	console.Clock.Advance(3 * time.Second)
+	console.See("✗ Failures", "1 × failing · check", "! Overdue", "1 task; longest: Read for Fares, with admin")
+	console.Press("g", "enter").See("c picks this group")
 }

@@ -91,25 +91,9 @@ func (s *rules) Actions() []ui.Action {
 	return slices.Concat([]ui.Action{
 		s.OnRow(ui.Action{Keys: "enter p", Name: "preview", Help: "Preview the rule's emails, or open the batch that it holds", Footer: true}, nil, s.batch.open),
 		{Keys: "n", Name: "new", Help: "Write a new rule", Footer: true, Run: func() { s.edit("New reminder rule", "", newRule) }},
-		s.OnRow(ui.Action{Keys: "e", Name: "edit", Help: "Edit the rule's file", Footer: true}, nil, func(r api.Rule) { s.edit("Edit the rule "+r.ID, r.ID, r.Source) }),
+		s.OnRow(ui.Action{Keys: "e", Name: "edit", Help: "Edit the rule", Footer: true}, nil, func(r api.Rule) { s.edit("Edit the rule "+r.ID, r.ID, r.Source) }),
 		s.OnRow(ui.Action{Keys: "d", Name: "delete", Help: "Delete the rule"}, nil, s.delete),
 	}, s.Browser.Actions())
-}
-
-const newRule = `id: reviews
-model: request_for_activation
-threshold_days: 7
-schedule: "0 8 * * MON-FRI"
-timezone: UTC
-to: [reviewers]`
-
-func (s *rules) edit(title, id, source string) {
-	form := widget.Form{Title: title, Verb: "Save", Fields: []widget.Field{
-		{Name: "source", Label: "YAML", Type: api.LongTextField, Rows: 12, Required: true, Value: source},
-	}}
-	widget.Ask(s.session, form, func(values widget.Values) ui.Job[api.Rule] {
-		return ui.Call(api.SaveRule, api.RuleSource{Source: values["source"], SaveGuard: api.SaveGuard{KeepOthers: true, Edits: id}})
-	}, func(rule api.Rule) { s.session.Success("Saved the rule %s", rule.ID) })
 }
 
 func (s *rules) delete(rule api.Rule) {

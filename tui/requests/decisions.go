@@ -27,7 +27,7 @@ func newDecisions(session *ui.Session) decisions {
 		},
 		Columns: []widget.Column[api.Decision]{
 			{Title: "Decision", Width: 9, Grow: 1, Cell: func(d api.Decision) draw.Line { return draw.Strong(cmp.Or(d.Route, "Completed")) }},
-			{Title: "Payload", Width: 20, Grow: 4, Path: true, Cell: func(d api.Decision) draw.Line { return draw.Plain(d.Payload) }},
+			{Title: "Payload", Width: 20, Grow: 4, Cell: func(d api.Decision) draw.Line { return draw.Plain(cmp.Or(d.PayloadTitle, d.Payload)) }},
 			{Title: "Task", Width: 14, Grow: 2, Drop: 2, Cell: func(d api.Decision) draw.Line { return draw.Faint(d.Title) }},
 			{Title: "Comment", Width: 16, Grow: 3, Drop: 3, Cell: func(d api.Decision) draw.Line { return draw.Faint(d.Comment) }},
 			{Title: "Now", Width: flowview.StateWidth, Drop: 1, Cell: func(d api.Decision) draw.Line { return flowview.State(d.State) }},

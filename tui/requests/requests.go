@@ -37,23 +37,31 @@ func newRequests(session *ui.Session) *requests {
 	r := &requests{session: session}
 	r.Browser = widget.NewBrowser(session, widget.Rows[api.Instance]{
 		Title: "Requests", Noun: "request", Empty: "You have not asked for anything yet. Press n to start a request.",
-		ID: idOf, Copy: payloadOf, Uncounted: always,
-		Fetch: func(_ string, paging api.Paging) ui.Job[api.Page[api.Instance]] {
+		ID: idOf, Copy: payloadOf, Uncounted: always, Search: "title, path, model, person or latest comment",
+		Fetch: func(search string, paging api.Paging) ui.Job[api.Page[api.Instance]] {
 			filter := api.InstanceFilter{Initiator: session.Who.User, State: r.state}
-			return ui.Call(api.ListInstances, api.ListInstancesRequest{InstanceFilter: filter, Paging: paging, Actions: true})
+			return ui.Call(api.ListInstances, api.ListInstancesRequest{InstanceFilter: filter, Paging: paging, Actions: true, Summary: true, Search: search})
 		},
 		Filter: func() string { return map[api.State]string{api.Running: "running"}[r.state] },
 		Clear:  func() { r.state = "" },
 		Columns: []widget.Column[api.Instance]{
 			{Title: "State", Width: flowview.StateWidth, Cell: flowview.Status},
-			{Title: "Payload", Width: 18, Grow: 3, Path: true, Cell: func(i api.Instance) draw.Line { return draw.Plain(i.Payload) }},
-			{Title: "Model", Width: 16, Grow: 1, Drop: 2, Cell: func(i api.Instance) draw.Line { return draw.Faint(cmp.Or(i.ModelTitle, i.Model)) }},
-			{Title: "Waits at", Width: 14, Grow: 2, Drop: 1, Cell: flowview.Position},
+			{Title: "Payload", Width: 18, Grow: 3, Cell: func(i api.Instance) draw.Line { return draw.Plain(cmp.Or(i.PayloadTitle, i.Payload)) }},
+			{Title: "Model", Width: 16, Grow: 1, Drop: 3, Cell: func(i api.Instance) draw.Line { return draw.Faint(cmp.Or(i.ModelTitle, i.Model)) }},
+			{Title: "Waits at", Width: 14, Grow: 2, Drop: 2, Cell: flowview.Position},
 			{Title: "With", Width: 10, Grow: 1, Cell: flowview.Holders},
+			{Title: "Latest comment", Width: 18, Grow: 3, Drop: 1, Cell: latestComment},
 			{Title: "Age", Width: 4, Right: true, Cell: func(i api.Instance) draw.Line { return draw.Faint(session.Age(i.Started)) }},
 		},
 	}, flowview.Details(session, idOf))
 	return r
+}
+
+func latestComment(instance api.Instance) draw.Line {
+	if instance.LatestComment == nil {
+		return nil
+	}
+	return draw.Join(draw.Faint(instance.LatestComment.By+": "), draw.Plain(instance.LatestComment.Text))
 }
 
 func (r *requests) Actions() []ui.Action {

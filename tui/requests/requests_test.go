@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/tui/inbox"
 	"github.com/wftui/wftui/tui/requests"
@@ -27,7 +28,7 @@ func TestARequestIsStartedFollowedAndWithdrawn(t *testing.T) {
 	console.See("with author").Press("t").See("one task", "Revise · /content/fares")
 	console.Press("1", "x").Type("Next season").Press("enter").See("Withdraw the request for /content/fares?").Press("y").See("■ aborted", "Next season")
 
-	tuitest.Open(t, reviewer, requests.Entry()).Press("tab").See("Decisions 1", "Reject", "/content/fares", "■ aborted", "terminated")
+	tuitest.Open(t, reviewer, requests.Entry()).Press("tab").See("Decisions 1", "Reject", "■ aborted", "terminated")
 }
 
 func TestARequestSaysThatItsChildFailed(t *testing.T) {
@@ -37,4 +38,20 @@ func TestARequestSaysThatItsChildFailed(t *testing.T) {
 	w.Sync(`{id: inner, steps: [{id: check, process: require, args: "false"}]}`)
 	w.Start(author, w.Sync(`{id: outer, starters: [everyone], steps: [{container: inner}]}`), w.Page("/content/a", "A"))
 	tuitest.Open(t, author, requests.Entry()).See("! held up", "has failed: check: ")
+}
+
+func TestRequestsAreFoundByTitleAndLatestComment(t *testing.T) {
+	w := servicetest.New(t)
+	author, reviewer := w.User("author"), w.User("rob", "reviewers")
+	w.Grant("author", access.Write, "/content")
+	task := w.Start(author, "request_for_activation", w.Page("/content/a", "Summer fares")).Waiting[0].Task
+	w.Start(author, "request_for_activation", w.Page("/content/b", "Timetable"))
+	for _, comment := range []string{"looking", "too dear"} {
+		servicetest.Call(w, reviewer, api.ActOnTask, api.TaskActionRequest{Action: api.ActionComment, ID: task, Comment: comment})
+	}
+	console := tuitest.Open(t, author, requests.Entry()).See("Summer fares", "Timetable", "rob: too dear")
+	console.Press("/").Type("DEAR summer").See("Requests 1", "Summer fares").Press("esc").See("Requests 2")
+
+	servicetest.Call(w, w.Admin, api.RevokeGrant, api.Grant{Principal: "author", Right: "read", Path: "/content"})
+	console.See("/content/a").SeeNo("Summer fares").Press("/").Type("summer").See("No request matches")
 }

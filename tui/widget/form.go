@@ -108,6 +108,17 @@ func (f *OpenForm) values() Values {
 	return values
 }
 
+// Edited returns the values that the user has changed.
+func (f *OpenForm) Edited() Values {
+	values := Values{}
+	for _, in := range f.inputs {
+		if in.edited() {
+			values[in.Name] = in.value()
+		}
+	}
+	return values
+}
+
 // Actions lists the form's keys.
 func (f *OpenForm) Actions() []ui.Action {
 	next, previous := "tab down", "shift+tab up"
@@ -248,12 +259,7 @@ func (f *OpenForm) finish() {
 
 func (f *OpenForm) cancel() {
 	f.finish()
-	unsent := Values{}
-	for _, in := range f.inputs {
-		if in.edited() {
-			unsent[in.Name] = in.value()
-		}
-	}
+	unsent := f.Edited()
 	if len(unsent) > 0 && f.Changed == nil {
 		f.session.Unsent[f.Title] = unsent
 	}

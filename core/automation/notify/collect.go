@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/thread"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -27,25 +28,20 @@ func (n *Notifier) Tell(c *engine.Change, m Message) {
 	n.post(c, notice{Event: wasTold, Subject: m.Subject, Text: m.Text, Path: m.Path, Command: m.Command}, false, m.To)
 }
 
-// Comment is what someone has written in a request's review.
-type Comment struct {
-	Instance  *flow.Instance
-	Task      string // its id
-	By, Text  string
-	Mentioned []string
-	Others    []string // who take part in its thread
-}
-
-// Commented tells those whom a comment mentions or answers.
-func (n *Notifier) Commented(c *engine.Change, comment Comment) {
-	told := notice{Event: commented, Instance: comment.Instance.ID, By: comment.By, Text: comment.Text, Command: openCommand + comment.Task}
-	// Both notices have one number, so that whoever is in both lists gets only the second.
-	if n.reachesAnyone() {
-		told.Number = noticeNumbers.Next(c.Tx)
+// Commented tells those whom a comment mentions or answers. It leaves out the passage, which not all of them may read.
+func (n *Notifier) Commented(c *engine.Change, post thread.Post) error {
+	if !n.reachesAnyone() {
+		return nil
 	}
-	n.post(c, told, false, comment.Others...)
+	// All its notices have one number, so that a channel gets only one of them.
+	told := notice{
+		Event: commented, Instance: post.Instance.ID, Number: noticeNumbers.Next(c.Tx),
+		By: post.Comment.By, Text: post.Comment.Text, Command: openCommand + post.Task,
+	}
+	n.post(c, told, false, post.Others...)
 	told.Event = mentioned
-	n.post(c, told, false, comment.Mentioned...)
+	n.post(c, told, false, post.Mentioned...)
+	return nil
 }
 
 func (n *Notifier) taskNoticed(c *engine.Change, instance *flow.Instance, asked flow.Notice) error {

@@ -208,3 +208,13 @@ func TestAChannelIsToldWhatAllOfItsGroupMaySee(t *testing.T) {
 		m.expect(want...)
 	}
 }
+
+func TestACommentReachesTheRequesterAndThoseMentionedWhoMaySeeIt(t *testing.T) {
+	m := newTeam(t)
+	m.User("stranger")
+	m.Address("stranger")
+	task := m.request(stock, "Fares").Waiting[0].Task
+	m.expect("rob: New task: Review for Fares", "sue: New task: Review for Fares")
+	servicetest.Call(m.Workspace, m.rob, api.ActOnTask, api.TaskActionRequest{Action: api.ActionComment, ID: task, Comment: "@sue and @stranger, is it $49?"})
+	m.wantIn(m.expect("ann: rob commented: Fares", "sue: rob mentioned you: Fares"), "is it $49?", "open "+task)
+}

@@ -58,6 +58,7 @@ func holder(task api.Task) string {
 
 func requestsCommand(s *session) *cobra.Command {
 	var filter api.InstanceFilter
+	var search string
 	command := listCommand(s, "requests", "List the instances that you started, and who holds each", `
 		wftui requests
 		wftui requests --state running`,
@@ -69,9 +70,10 @@ func requestsCommand(s *session) *cobra.Command {
 				}
 				filter.Initiator = caller.User
 			}
-			return api.ListInstances.Call(s.ctx, s, api.ListInstancesRequest{InstanceFilter: filter, Paging: paging})
+			return api.ListInstances.Call(s.ctx, s, api.ListInstancesRequest{InstanceFilter: filter, Paging: paging, Summary: true, Search: search})
 		}))
 	stateFlag(command, &filter)
+	command.Flags().StringVar(&search, "search", "", "only those with these `WORDS` in their title, path, model, holder or latest comment")
 	return command
 }
 
