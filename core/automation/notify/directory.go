@@ -69,6 +69,11 @@ type Actors struct {
 	Substitute string
 }
 
+// Spares reports whether someone holds the task, and yet is not to hear of it.
+func (a Actors) Spares(name string) bool {
+	return slices.Contains(a.Barred, name) && !slices.Contains(a.Able, name)
+}
+
 // Actors finds those of an open task.
 func (d *Directory) Actors(task engine.Task) Actors {
 	holder := Holder(d.store, task.Task, d.now)

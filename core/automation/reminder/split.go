@@ -113,7 +113,7 @@ func meantBy(placeholder string, tasks []stalledTask) []string {
 func (s *splitter) seenBy(name, placeholder string, tasks []stalledTask) (seen []stalledTask) {
 	identity := s.directory.Identity(name)
 	for _, task := range tasks {
-		if placeholder == Assignee && slices.Contains(task.actors.Barred, name) && !slices.Contains(task.actors.Able, name) {
+		if placeholder == Assignee && task.actors.Spares(name) {
 			continue
 		}
 		// Somebody who is gone gets no email anyway, and the batch should say whose tasks that leaves unattended.
