@@ -185,7 +185,10 @@ func (j *importJob) commit(change *engine.Change) (api.ImportResult, error) {
 			return result, err
 		}
 	}
-	if result.Resubmitted, err = j.resubmitMended(change, j.mends); err != nil {
+	decide := func(string) engine.Decision {
+		return engine.Decision{By: j.by, Admin: j.user.Admin, Comment: "Resubmitted by importing the mended file"}
+	}
+	if result.Resubmitted, err = j.resubmitMended(change, j.mends, decide); err != nil {
 		return result, err
 	}
 	if summary := j.summary(); summary != "" {

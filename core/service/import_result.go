@@ -30,13 +30,18 @@ func (j *importJob) present() api.ImportResult {
 	} else {
 		result.Changes = &api.ImportedChanges{Added: len(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged}
 	}
-	for _, path := range r.Overwritten[:min(len(r.Overwritten), namedOverwrites)] {
-		result.Warnings = append(result.Warnings, path+" was edited in the workspace too; the import replaces those edits, which `wftui content versions` keeps")
-	}
-	if more := len(r.Overwritten) - namedOverwrites; more > 0 {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("so were %s more, which --json lists", text.Number(more)))
-	}
+	result.Warnings = append(result.Warnings, warnOfOverwrites(r.Overwritten)...)
 	return result
+}
+
+func warnOfOverwrites(overwritten []string) (warnings []string) {
+	for _, path := range overwritten[:min(len(overwritten), namedOverwrites)] {
+		warnings = append(warnings, path+" was edited in the workspace too; the import replaces those edits, which `wftui content versions` keeps")
+	}
+	if more := len(overwritten) - namedOverwrites; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("so were %s more, which --json lists", text.Number(more)))
+	}
+	return warnings
 }
 
 // summary is the import's line in the audit trail. A site that is watched gets none while nothing changes.

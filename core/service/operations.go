@@ -79,6 +79,14 @@ var operations = tableOf(
 	serve(api.Protect, (*call).protect),
 	serve(api.Unprotect, (*call).unprotect),
 
+	// Sources
+	serve(api.AddSource, (*call).addSource),
+	serve(api.RemoveSource, (*call).removeSource),
+	serveView(api.ListSources, (*view).listSources),
+	serve(api.SyncSource, (*call).syncSource),
+	serve(api.HookSource, (*call).hookSource),
+	serve(api.NotifySource, (*call).notifySource),
+
 	// Bulk runs
 	serve(api.StartRun, (*call).startRun),
 	serve(api.AwaitRun, (*call).awaitRun),

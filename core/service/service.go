@@ -22,7 +22,9 @@ import (
 	"github.com/wftui/wftui/core/automation/mailqueue"
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/automation/reminder"
+	"github.com/wftui/wftui/core/automation/source"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/git"
 	"github.com/wftui/wftui/core/internal/idempotency"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/ops/backup"
@@ -61,6 +63,7 @@ type Config struct {
 	Files         backup.Files // what a backup holds besides the store; nil for nothing
 	Site          launcher.Site
 	RemoteTargets map[string]delivery.Target // besides PublishDir, by name
+	Git           GitConfig
 	Server        ServerConfig
 	Calendar      *workdays.Calendar // nil for the default
 	Secrets       engine.Secrets
@@ -79,6 +82,8 @@ type Service struct {
 	threads     thread.Hooks
 	sizes       cache[[2]string, readable.Size] // by the names of two revisions
 	ruleResults cache[ruleKey, ruleResult]
+	git         *git.Client
+	syncing     sync.Map // a channel by source name, which is full during its sync
 	hub         *hub
 	keeper      *repository.Keeper
 	workers     []scheduler.Worker // whose backlog `status` shows
@@ -105,16 +110,21 @@ func New(config Config) (*Service, error) {
 	if s.roster, err = cluster.NewRoster(config.DB, config.Handlers); err != nil {
 		return nil, err
 	}
+	remoteTargets, err := s.startGit(env)
+	if err != nil {
+		return nil, err
+	}
 	s.engine = engine.New(engine.Config{
 		Env: env, Blobs: config.Blobs, Handlers: config.Handlers, CallbackBase: config.CallbackBase, Calendar: config.Calendar, Secrets: config.Secrets,
 		Roster: s.roster, Targets: delivery.Targets{
 			Form:   public.Form{Blobs: config.Blobs, KeepPositions: config.KeepPositions},
-			Folder: delivery.Folder(config.PublishDir), Remote: config.RemoteTargets, Server: config.Server.Name,
+			Folder: delivery.Folder(config.PublishDir), Remote: remoteTargets, Server: config.Server.Name,
 		},
 	})
 	translation.Attach(&s.engine.Hooks)
 	s.runs = bulk.NewManager(s.engine, s.purgeForRun)
 	s.workers = append(s.engine.Workers(), config.Purge.Run(env, s.purgeOnSchedule), launcher.RunSchedules(s.engine, config.Site))
+	s.workers = append(s.workers, source.Due.Run(env, s.syncDue), source.RunLeftovers(s.engine))
 	s.chores = append(s.chores, idempotency.ExpireReceipts(env))
 	s.engine.Hooks.Changed = append(s.engine.Hooks.Changed, task.DropClosedDrafts)
 	s.engine.Hooks.Stored = func(tx *storage.Tx, ids []uint64) { inbox.Update(tx, &s.engine.Models, ids) }

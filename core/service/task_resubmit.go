@@ -46,7 +46,7 @@ func asksOnlyToResubmit(step *model.Step) bool {
 }
 
 // resubmitMended completes the tasks whose payloads an import has just changed, and returns those payloads.
-func (c *call) resubmitMended(change *engine.Change, mends []awaitedMend) (payloads []string, err error) {
+func (c *call) resubmitMended(change *engine.Change, mends []awaitedMend, decide func(payload string) engine.Decision) (payloads []string, err error) {
 	for _, mend := range mends {
 		task, open := openTask(change.Tx, mend.instance, mend.token)
 		if !open {
@@ -57,7 +57,7 @@ func (c *call) resubmitMended(change *engine.Change, mends []awaitedMend) (paylo
 			continue
 		}
 		err := change.Tx.Try(func() error {
-			_, err := change.Decide(review, engine.Decision{By: c.by, Admin: c.user.Admin, Comment: "Resubmitted by importing the mended file"})
+			_, err := change.Decide(review, decide(task.Instance.Payload))
 			return err
 		})
 		if err == nil {

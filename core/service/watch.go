@@ -8,6 +8,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/automation/launcher"
+	"github.com/wftui/wftui/core/automation/source"
 	"github.com/wftui/wftui/core/ops/cluster"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
@@ -105,6 +106,9 @@ func (s *Service) announceChanges() {
 	catalog.Heads.Observe(s.DB, s.announceModels)
 	announceEach(s, launcher.Launchers, func(a announcement, _ storage.Change[launcher.Launcher]) {
 		a.to(access.Administrators, api.TopicLaunchers)
+	})
+	announceEach(s, source.Sources, func(a announcement, change storage.Change[source.Source]) {
+		a.content(cmp.Or(change.New, change.Old).To, false)
 	})
 	s.announceAccess()
 	announceEach(s, engine.Pauses, func(a announcement, _ storage.Change[engine.Pause]) {

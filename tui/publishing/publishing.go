@@ -1,4 +1,4 @@
-// Package publishing is the screen of what has gone live, and of the subtrees that are protected.
+// Package publishing is the screen of what has gone live, of the subtrees that are protected, and of the sources in Git.
 package publishing
 
 import (
@@ -21,7 +21,8 @@ func newScreen(session *ui.Session) ui.Screen {
 	s := &screen{log: newLog(session)}
 	s.Sections = widget.NewSections(
 		ui.Part{Title: "Log", Screen: s.log},
-		ui.Part{Title: "Protections", Screen: newProtections(session)})
+		ui.Part{Title: "Protections", Screen: newProtections(session)},
+		ui.Part{Title: "Sources", Screen: newSources(session)})
 	return s
 }
 

@@ -49,7 +49,7 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	facts.Decisions, facts.Aside = a.Decisions, a.Aside
 	facts.NeedPublish = func(path string) error { return a.User.Need(access.Publish, path) }
 	facts.RequesterMayPublish = func(path string) bool {
-		requester := access.Identify(g.Tx, a.Origin.Requester.User)
+		requester := access.Identify(g.Tx, access.RightsHolder(a.Origin.Requester.User, a.Origin.Requester.Actor))
 		return requester != nil && requester.Can(access.Publish, path)
 	}
 	clearance, err := review.Clear(facts)
@@ -166,10 +166,13 @@ func Authors(r storage.Reader, entry manifest.Entry) (authors []review.Person) {
 		}
 	}
 	for _, revision := range slices.Backward(history.Since(r, RefOf(entry), since)) {
-		if revision.Cause.Kind != history.Step {
+		if revision.Cause.Kind != history.Step && !access.IsSource(revision.By) {
 			add(review.Person{User: revision.By, Actor: revision.Actor})
 		}
 		add(review.Person{User: revision.Credited})
+		for _, name := range revision.CoAuthors {
+			add(review.Person{User: name})
+		}
 	}
 	return authors
 }

@@ -33,6 +33,22 @@ func IsIndexFile(name string) bool {
 	return IsMarkdownFile(name) && (stem == "index" || stem == "_index")
 }
 
+// PageOfFile returns the path of the page that a Markdown file becomes.
+func PageOfFile(file string) string {
+	if IsIndexFile(Name(file)) {
+		return Parent(file)
+	}
+	return strings.TrimSuffix(file, path.Ext(file))
+}
+
+// SiteFilesOf returns the usual names of the files that become a page.
+func SiteFilesOf(page string) (files []string) {
+	for _, extension := range markdownExtensions {
+		files = append(files, page+extension, Join(page, "index"+extension), Join(page, "_index"+extension))
+	}
+	return files
+}
+
 // IsMarkdown reports whether n is a page that came from a Markdown file.
 func (n *Node) IsMarkdown() bool {
 	return n.Type == PageType && IsMarkdownFile(n.Body().Props[SiteFileProp].Text())

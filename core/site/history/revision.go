@@ -75,11 +75,12 @@ type Cause struct {
 
 // Origin says who wrote a revision, when and why.
 type Origin struct {
-	Time     time.Time
-	By       string // whose rights were used
-	Actor    string // the administrator who acted as By
-	Credited string // its author, as an imported file names them, a step writes for them or they suggested it; it gives no rights
-	Cause    Cause
+	Time      time.Time
+	By        string // whose rights were used
+	Actor     string // the administrator who acted as By
+	Credited  string // its author, as an imported file names them, a step writes for them or they suggested it; it gives no rights
+	Cause     Cause
+	CoAuthors []string // who else has changed an imported file since its last import
 }
 
 // Revision is one state of a document, and how it came about. Read returns its nodes.

@@ -220,8 +220,8 @@ func (z Kind) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendTimeExt(o, z.Time)
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendString(o, z.Actor)
@@ -230,6 +230,10 @@ func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	if err != nil {
 		err = msgp.WrapError(err, "Cause")
 		return
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.CoAuthors)))
+	for za0001 := range z.CoAuthors {
+		o = msgp.AppendString(o, z.CoAuthors[za0001])
 	}
 	return
 }
@@ -283,6 +287,27 @@ func (z *Origin) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "CoAuthors")
+			return
+		}
+		if cap(z.CoAuthors) >= int(zb0002) {
+			z.CoAuthors = (z.CoAuthors)[:zb0002]
+		} else {
+			z.CoAuthors = make([]string, zb0002)
+		}
+		for za0001 := range z.CoAuthors {
+			z.CoAuthors[za0001], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "CoAuthors", za0001)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -297,7 +322,10 @@ func (z *Origin) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Origin) Msgsize() (s int) {
-	s = 1 + msgp.TimeSize + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Actor) + msgp.StringPrefixSize + len(z.Credited) + z.Cause.Msgsize()
+	s = 1 + msgp.TimeSize + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Actor) + msgp.StringPrefixSize + len(z.Credited) + z.Cause.Msgsize() + msgp.ArrayHeaderSize
+	for za0001 := range z.CoAuthors {
+		s += msgp.StringPrefixSize + len(z.CoAuthors[za0001])
+	}
 	return
 }
 

@@ -20,11 +20,12 @@ import (
 
 // file is an uploaded file, or one in an uploaded folder. One goroutine uses it at a time.
 type file struct {
-	folder *folder // nil for the upload itself
-	name   string
-	size   int64
-	sum    string                        // names its bytes; "" until they have been read
-	source func() (io.ReadCloser, error) // nil if the upload has only its sum
+	folder  *folder // nil for the upload itself
+	name    string
+	size    int64
+	measure func() (int64, error)         // nil once size is known
+	sum     string                        // names its bytes; "" until they have been read
+	source  func() (io.ReadCloser, error) // nil if the upload has only its sum
 }
 
 // errOmitted is the failure to open a file whose bytes the upload left out.
@@ -50,6 +51,15 @@ func (f *file) invalid(cause error) error { return fault.Invalid.New("%s: %v", f
 
 func (f *file) invalidAt(line int, cause error) error {
 	return fault.Invalid.New("%s:%d: %v", f.path(), line, cause)
+}
+
+// findSize comes before any use of size in a site, whose files may be listed without theirs.
+func (f *file) findSize() (err error) {
+	if f.measure != nil {
+		f.size, err = f.measure()
+		f.measure = nil
+	}
+	return err
 }
 
 // read hands the file's bytes to use.

@@ -18,6 +18,8 @@ type File struct {
 	// Name leads from the top of the folder, with slashes. A folder's ends in one; only an empty folder needs an entry.
 	Name string
 	Size int64
+	// Measure, if set, is asked in place of Size, and only about a file that is read. It is for a size that takes looking up.
+	Measure func() (int64, error)
 	// Sum, if it is known, is any text that differs whenever the bytes do, such as their SHA-256 or their id in
 	// Git. A file whose Sum is that of the last import is never opened.
 	Sum string
@@ -135,7 +137,7 @@ func (l *listing) add(entry File) error {
 		return nil
 	}
 	parent := l.folder(names[:len(names)-1])
-	added := &file{folder: parent, name: names[len(names)-1], size: entry.Size, sum: entry.Sum, source: entry.Open}
+	added := &file{folder: parent, name: names[len(names)-1], size: entry.Size, measure: entry.Measure, sum: entry.Sum, source: entry.Open}
 	l.entries++
 	if !entry.IsLink {
 		parent.files = append(parent.files, added)

@@ -19,7 +19,7 @@ func (f *folder) followLinks(skipped *warnings) (added uint64) {
 	for _, name := range slices.Sorted(maps.Keys(f.links)) {
 		hops := maxLinkHops
 		if target, _ := f.follow(name, &hops); target != nil && f.file(name) == nil {
-			linked = append(linked, &file{folder: f, name: name, size: target.size, sum: target.sum, source: target.source})
+			linked = append(linked, &file{folder: f, name: name, size: target.size, measure: target.measure, sum: target.sum, source: target.source})
 			added += uint64(target.size)
 		} else {
 			skipped.add("%s: skipped, since it is not a link to a file inside the upload", f.path+name)
@@ -62,7 +62,7 @@ func (f *folder) follow(path string, hops *int) (found *file, _ *folder) {
 
 // linkTarget returns "" for a link that cannot be read, which then leads nowhere.
 func linkTarget(link *file) string {
-	if link.size > maxLinkBytes {
+	if link.findSize() != nil || link.size > maxLinkBytes {
 		return ""
 	}
 	target, err := link.readAll(nil)

@@ -45,6 +45,8 @@ type Write struct {
 	Root           *content.Node // with its jcr:content, or nil to change only Source
 	Source         []byte        // nil keeps the document's
 	Author         string        // whom the files name as its last editor
+	CoAuthors      []string      // who else has changed them since the last import
+	File           string        // that it comes from, in a site or a folder of files
 	HasNewOriginal bool          // it is an asset whose bytes are replaced
 	Renewed        []string      // the nodes inside it that launchers hear of as created, though they existed
 }

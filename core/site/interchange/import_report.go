@@ -66,6 +66,7 @@ func (l *ledger) enter(outcomes []outcome) error {
 			continue
 		}
 		if o.write != nil {
+			o.write.File = o.name
 			if err := l.target.Put(*o.write); err != nil {
 				return err
 			}

@@ -15,6 +15,9 @@ import (
 // readMarkdown returns the page that a file becomes at a path. A file whose front matter cannot be read becomes
 // a page without properties. A template, and what is no text of ours, becomes no page at all.
 func readMarkdown(f *file, at string) (*document, error) {
+	if err := f.findSize(); err != nil {
+		return nil, err
+	}
 	if f.size > maxMarkdownBytes {
 		return &document{unreadable: f.invalid(fmt.Errorf("a page may have %d MiB of Markdown at most", maxMarkdownBytes>>20))}, nil
 	}

@@ -86,8 +86,13 @@ func (s *site) node(at string, f *folder, beside *file, isBundled bool) part {
 	}
 }
 
+// SiteFolder returns the node for a site's folder that has no index file.
+func SiteFolder(at string) *content.Node {
+	return &content.Node{Name: content.Name(at), Type: content.PageType, Props: content.Properties{content.SiteFileProp: content.String(content.SiteFolder)}}
+}
+
 func siteFolderPart(at string, isBundled bool) part {
-	root := &content.Node{Name: content.Name(at), Type: content.PageType, Props: content.Properties{content.SiteFileProp: content.String(content.SiteFolder)}}
+	root := SiteFolder(at)
 	if isBundled {
 		root.Type = content.FolderType
 	}

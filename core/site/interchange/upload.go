@@ -108,8 +108,8 @@ func Open(source io.ReaderAt, size int64, o Options) (*Upload, error) {
 	}
 }
 
-// OpenFolder is Open for a folder that is at hand as a list of all its files, such as a commit's tree.
-func OpenFolder(files iter.Seq[File], o Options) (*Upload, error) {
+// OpenSite takes a list of all of a folder's files, such as a commit's tree, as a Markdown site.
+func OpenSite(files iter.Seq[File], o Options) (*Upload, error) {
 	if err := o.clean(); err != nil {
 		return nil, err
 	}
@@ -119,7 +119,11 @@ func OpenFolder(files iter.Seq[File], o Options) (*Upload, error) {
 	}
 	var skipped warnings
 	top.followLinks(&skipped)
-	return openListed(top, nil, o, skipped)
+	upload, err := openSite(top, o)
+	if err == nil {
+		upload.warnings.addAll(skipped)
+	}
+	return upload, err
 }
 
 func (o *Options) clean() (err error) {
@@ -129,7 +133,7 @@ func (o *Options) clean() (err error) {
 	return err
 }
 
-// openListed tells the format of a folder. zipped is nil unless the folder came as a zip.
+// openListed tells the format of a zipped folder.
 func openListed(top *folder, zipped *file, o Options, skipped warnings) (upload *Upload, err error) {
 	var implied string
 	if strings.HasSuffix(o.Name, "/") {
@@ -150,7 +154,7 @@ func openListed(top *folder, zipped *file, o Options, skipped warnings) (upload 
 		upload, err = openSite(top, o)
 	case o.To == "":
 		err = needsAssetFolder(o.Name)
-	case isOfficeFile && zipped != nil && !strings.HasSuffix(o.Name, "/"):
+	case isOfficeFile && !strings.HasSuffix(o.Name, "/"):
 		upload, err = openLoneAsset(zipped, o)
 	default:
 		upload, err = openAssetFolder(top, o)

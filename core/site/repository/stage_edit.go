@@ -18,8 +18,9 @@ type Incoming struct {
 	Root *content.Node
 	// Source, unless nil, becomes the document's Info.Source, and its resulting revision Info.Imported.
 	Source []byte
-	// Credited is whom the file names as its author; see history.Origin.
-	Credited string
+	// Credited and CoAuthors are whom the file names as its authors; see history.Origin.
+	Credited  string
+	CoAuthors []string
 	// Renewed lists paths inside the document that are to count as created, even if they existed.
 	Renewed []string
 }
@@ -34,7 +35,7 @@ func (s *Stage) Put(in Incoming) error {
 	document, _ := content.Split(path)
 	s.skipLookUp(document)
 	return s.write(document, func(w Writer) error {
-		w.Credited = in.Credited
+		w.Credited, w.coAuthors = in.Credited, in.CoAuthors
 		if err := w.Apply(content.Edit{Op: content.OpMerge, Path: path, Node: in.Root}); err != nil {
 			return err
 		}

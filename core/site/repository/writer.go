@@ -31,7 +31,8 @@ type Writer struct {
 	// Credited: see history.Origin.
 	Credited string
 
-	stage *Stage // whose draft Tx is
+	coAuthors []string // see history.Origin
+	stage     *Stage   // whose draft Tx is
 }
 
 // Apply carries out an edit, whose paths need not be clean. After an error the transaction holds

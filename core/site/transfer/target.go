@@ -33,7 +33,7 @@ func (t *Target) Put(write interchange.Write) error {
 		write.Root = &content.Node{} // which only holds a place
 	}
 	author := cmp.Or(t.UserByEmail[strings.ToLower(write.Author)], write.Author)
-	return t.Stage.Put(repository.Incoming{Path: write.Path, Root: write.Root, Source: write.Source, Credited: author, Renewed: write.Renewed})
+	return t.Stage.Put(repository.Incoming{Path: write.Path, Root: write.Root, Source: write.Source, Credited: author, CoAuthors: write.CoAuthors, Renewed: write.Renewed})
 }
 
 // Remove implements interchange.Target.

@@ -78,6 +78,14 @@ func (t *Tree) Record(path string) (interchange.Record, bool) {
 	return interchange.Record{}, false
 }
 
+// Document returns the number of the document at a path, or 0.
+func (t *Tree) Document(path string) uint64 {
+	if d := t.documents[path]; d != nil {
+		return d.revision.Document
+	}
+	return 0
+}
+
 // Below implements interchange.Tree.
 func (t *Tree) Below(root string) iter.Seq2[string, interchange.Record] {
 	return func(yield func(string, interchange.Record) bool) {

@@ -20,7 +20,8 @@ import (
 type Launch struct {
 	Launcher, Model string
 	Document        EditedDocument
-	Obstacle        error // why it cannot start, if the launcher knows already
+	Comment         string // for the history; by default it names the launcher
+	Obstacle        error  // why it cannot start, if the launcher knows already
 }
 
 // Launch starts an instance that descends from an edit. One that cannot start is stored STALE, with
@@ -41,7 +42,7 @@ func (c *Change) Launch(edited *Edited, launch Launch) (*flow.Instance, error) {
 		origin.Remains = origin.ID
 		removedPayloads.Insert(c.Tx, &removedPayload{Instance: origin.ID, Root: launch.Document.Before})
 	}
-	comment := "by the launcher " + launch.Launcher
+	comment := cmp.Or(launch.Comment, "by the launcher "+launch.Launcher)
 	version, err := c.engine.Launchable(c.Tx, launch.Model)
 	if err = cmp.Or(launch.Obstacle, err); err != nil {
 		reason := "the launcher " + launch.Launcher + " could not start it: " + err.Error()

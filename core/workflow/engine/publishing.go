@@ -90,7 +90,7 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 		// References that no task could show stay behind.
 		references := withAssets && (request.Effects.Has(model.TakesReferences) || len(application.Decisions) == 0)
 		application.Manifest, err = gate.Draw(c.Tx, gate.Spec{
-			Publish: []string{edit.Path}, References: references, Requester: request.root.Initiator.User, Requested: request.root.Started,
+			Publish: []string{edit.Path}, References: references, Requester: request.rightsHolder(), Requested: request.root.Started,
 		})
 	}
 	if err != nil {

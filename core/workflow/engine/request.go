@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -51,6 +52,11 @@ func parentOf(r storage.Reader, instance *flow.Instance) *flow.Instance {
 // ID returns the id of the outermost instance.
 func (q *Request) ID() uint64 { return q.root.ID }
 
+// rightsHolder returns whose rights are the requester's.
+func (q *Request) rightsHolder() string {
+	return access.RightsHolder(q.root.Initiator.User, q.root.Initiator.Actor)
+}
+
 // document returns the path of the document that the payload is, or is inside.
 func (q *Request) document() string {
 	document, _ := content.Split(q.root.Payload)
@@ -79,7 +85,7 @@ func (q *Request) Manifest() (*manifest.Manifest, error) {
 	if publishes {
 		spec = gate.Spec{
 			Publish: []string{root.Payload}, ThenWithdraws: withdraws,
-			References: q.Effects.Has(model.TakesReferences), Requester: root.Initiator.User, Requested: root.Started,
+			References: q.Effects.Has(model.TakesReferences), Requester: q.rightsHolder(), Requested: root.Started,
 		}
 	}
 	if !publishes || withdraws && q.Effects.Has(model.Deletes) {

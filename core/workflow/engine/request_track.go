@@ -106,7 +106,7 @@ func (c *Change) trackRequest(request *Request, former string, pinnedNow bool) e
 	if now.Schedule.Number == 0 || now.Schedule.Number == was.Schedule.Number {
 		return nil
 	}
-	return c.replaceSchedules(path, now)
+	return c.replaceSchedules(path, now, request.rightsHolder())
 }
 
 // standing works out where a request stands. A schedule lasts from its wait until its step has passed.
@@ -159,13 +159,13 @@ func (q *Request) waitsFor() (due time.Time, pinned bool) {
 
 // replaceSchedules ends a page's older schedules of the same kind. Only someone who may publish there
 // can put a take-down off; for anyone else, both stand.
-func (c *Change) replaceSchedules(path string, newer gate.Request) error {
+func (c *Change) replaceSchedules(path string, newer gate.Request, rightsHolder string) error {
 	for _, older := range gate.RequestsAt(c.Tx, path) {
 		if older.ID == newer.ID || older.Stage != newer.Stage {
 			continue
 		}
 		if newer.Stage == gate.Withdrawing && newer.Schedule.Due.After(older.Schedule.Due) {
-			if by := access.Identify(c.Tx, newer.By); by == nil || !by.Can(access.Publish, path) {
+			if by := access.Identify(c.Tx, rightsHolder); by == nil || !by.Can(access.Publish, path) {
 				continue
 			}
 		}

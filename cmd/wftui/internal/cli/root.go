@@ -22,6 +22,7 @@ func addCommands(s *session, root *cobra.Command) {
 	)
 	section(root, "Content",
 		importCommand(s),
+		sourceCommand(s),
 		contentCommand(s),
 	)
 	section(root, "Publishing",

@@ -33,6 +33,7 @@ var features = []func(*script){
 	translations,
 	publishing,
 	imports,
+	sources,
 	interruptions,
 	newVersion,
 	reminders,

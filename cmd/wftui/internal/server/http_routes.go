@@ -25,6 +25,7 @@ func (s *httpServer) routes(private bool) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("POST "+remote.Prefix, remote.Handler(s.clientFor))
 	routes.HandleFunc("POST "+workspace.CallbackPath+"{token}", s.serveCallback)
+	routes.HandleFunc("POST "+api.SourceHookPath+"{token}", s.serveSourceHook)
 	routes.HandleFunc("GET /healthz", s.serveHealth)
 	routes.HandleFunc("GET /openapi.json", s.serveDescription())
 	routes.Handle("GET /metrics", metrics)
@@ -89,6 +90,12 @@ func (s *httpServer) serveCallback(w http.ResponseWriter, r *http.Request) {
 		err = s.doAnonymously(r.Context(), request)
 	}
 	remote.Reply(w, request.Result, err)
+}
+
+// serveSourceHook ignores the body, which differs from one Git host to the next. The sync finds out what has changed.
+func (s *httpServer) serveSourceHook(w http.ResponseWriter, r *http.Request) {
+	answer, err := api.NotifySource.Call(r.Context(), api.ClientFunc(s.doAnonymously), api.SourceNotice{Token: r.PathValue("token")})
+	remote.Reply(w, answer, err)
 }
 
 func (s *httpServer) doAnonymously(ctx context.Context, request api.Request) error {

@@ -16,8 +16,9 @@ import (
 
 // PublishSettings say where published content goes.
 type PublishSettings struct {
-	Dir  string                    `yaml:"dir"`
-	HTTP map[string]TargetSettings `yaml:"http"` // by a name for `status`
+	Dir  string                       `yaml:"dir"`
+	HTTP map[string]TargetSettings    `yaml:"http"` // by a name for `status`
+	Git  map[string]GitTargetSettings `yaml:"git"`
 	// KeepPositions publishes where a picture or a video was taken.
 	KeepPositions bool `yaml:"keep_positions"`
 }

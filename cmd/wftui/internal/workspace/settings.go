@@ -21,20 +21,21 @@ const Off = "off"
 
 // Settings is wftui.yaml. File names in it are relative to the workspace.
 type Settings struct {
-	SSH      SSHSettings              `yaml:"ssh"`
-	HTTP     HTTPSettings             `yaml:"http"`
-	RunModes []string                 `yaml:"run_modes"`
-	Features []string                 `yaml:"features"`
-	Store    string                   `yaml:"store"`
-	SMTP     smtp.Settings            `yaml:"smtp"`
-	Webhooks webhook.Settings         `yaml:"webhooks"`
-	Publish  PublishSettings          `yaml:"publish"`
-	Preview  PreviewSettings          `yaml:"preview"`
-	Purge    PurgeSettings            `yaml:"purge"`
-	Plugins  map[string]host.Settings `yaml:"plugins"`
-	Aliases  map[string]string        `yaml:"aliases"`
-	Secrets  map[string]host.Secret   `yaml:"secrets"` // for the http step
-	Calendar workdays.Settings        `yaml:"calendar"`
+	SSH      SSHSettings                 `yaml:"ssh"`
+	HTTP     HTTPSettings                `yaml:"http"`
+	RunModes []string                    `yaml:"run_modes"`
+	Features []string                    `yaml:"features"`
+	Store    string                      `yaml:"store"`
+	SMTP     smtp.Settings               `yaml:"smtp"`
+	Webhooks webhook.Settings            `yaml:"webhooks"`
+	Publish  PublishSettings             `yaml:"publish"`
+	Preview  PreviewSettings             `yaml:"preview"`
+	Purge    PurgeSettings               `yaml:"purge"`
+	Plugins  map[string]host.Settings    `yaml:"plugins"`
+	Aliases  map[string]string           `yaml:"aliases"`
+	Secrets  map[string]host.Secret      `yaml:"secrets"` // for the http step
+	Git      map[string]GitLoginSettings `yaml:"git"`     // by host
+	Calendar workdays.Settings           `yaml:"calendar"`
 }
 
 // SSHSettings configure the server's SSH listener.
@@ -82,7 +83,10 @@ func (s *Settings) fillDefaults() {
 // problems checks the values, by key. A nil error means none.
 func (s *Settings) problems() map[string]error {
 	_, calendarMistake := s.Calendar.Calendar()
+	_, gitTargetMistake := s.Publish.gitTargets("")
 	return map[string]error{
+		"git":           checkGitLogins(s.Git),
+		"publish.git":   gitTargetMistake,
 		"calendar":      calendarMistake,
 		"secrets":       checkSecrets(s.Secrets),
 		"ssh.listen":    checkAddress(s.SSH.Listen),

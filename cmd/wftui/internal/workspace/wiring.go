@@ -36,6 +36,10 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 	if err != nil {
 		return nil, err
 	}
+	gitConfig, err := w.gitConfig(settings)
+	if err != nil {
+		return nil, err
+	}
 	store, err := w.openStore(settings)
 	if err != nil {
 		return nil, err
@@ -65,6 +69,7 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 		Files:         files{w, plugins},
 		Purge:         settings.Purge.config(),
 		RemoteTargets: w.remoteTargets(settings.Publish),
+		Git:           gitConfig,
 		Calendar:      calendar,
 		Secrets:       w.secrets(settings),
 		PreviewLink:   settings.Preview.link,

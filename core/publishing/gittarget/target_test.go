@@ -1,0 +1,185 @@
+package gittarget_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/git"
+	"github.com/wftui/wftui/core/git/gittest"
+	"github.com/wftui/wftui/core/publishing/gittarget"
+	"github.com/wftui/wftui/core/service"
+	"github.com/wftui/wftui/core/service/servicetest"
+)
+
+const root = "/content/site"
+
+// host is a workspace that publishes to the branch main, over HTTP.
+type host struct {
+	*servicetest.Workspace
+	*gittest.Repository
+	isSetUp bool
+	// meddle, if set, serves each request in place of the repository.
+	meddle atomic.Pointer[func(w http.ResponseWriter, r *http.Request, repository http.Handler)]
+}
+
+func newHost(t *testing.T, isSetUp bool) *host {
+	h := &host{Repository: gittest.New(t), isSetUp: isSetUp}
+	backend := h.Handler()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if meddle := h.meddle.Load(); meddle != nil {
+			(*meddle)(w, r, backend)
+		} else {
+			backend.ServeHTTP(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	h.Workspace = servicetest.NewWith(t, servicetest.Options{Configure: func(config *service.Config) {
+		if address, _ := git.ParseAddress(server.URL+"/site.git", ""); h.isSetUp {
+			config.Git.Targets = []gittarget.Config{{Name: "live", Address: address, Branch: "main", From: root}}
+		}
+	}})
+	return h
+}
+
+func (h *host) publish(name, title string) {
+	page := root + "/" + name
+	if _, err := api.GetNode.Call(h.T.Context(), h.Admin, api.NodeRequest{Path: page}); err != nil {
+		h.Page(page, title)
+	}
+	h.Edit(h.Admin, page, "jcr:title", title)
+	h.Start(h.Admin, "publish_example", page)
+}
+
+func (h *host) wantLog(want string) {
+	h.T.Helper()
+	if got := h.Log("main"); got != want {
+		h.T.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func (h *host) goDown() {
+	h.meddle.Store(new(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusBadGateway) }))
+}
+
+func (h *host) recover() {
+	h.meddle.Store(nil)
+	h.Advance(time.Hour)
+}
+
+func isPush(r *http.Request) bool {
+	return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "git-receive-pack")
+}
+
+func TestANewTargetGetsThePublicFormOfWhatIsLive(t *testing.T) {
+	h := newHost(t, false)
+	h.publish("a", "Live")
+	h.publish("gone", "Withdrawn")
+	h.Start(h.Admin, "unpublish_example", root+"/gone")
+	h.Edit(h.Admin, root+"/a", "jcr:title", "Draft")
+	h.isSetUp = true
+	h.Restart()
+	h.Start(h.Admin, "publish_example", h.Page("/content/site-two", "Outside"))
+	h.publish(".git", "Not allowed")
+	h.publish("b", "Second")
+	h.wantLog("Add what is published so far; Publish .git.json; Publish b.json")
+	folder, err := os.ReadFile(filepath.Join(h.PublishDir, root, "a.json"))
+	h.Must(err)
+	if got := h.Git("show", "main:a.json"); got != strings.TrimSpace(string(folder)) || strings.Contains(got, "admin") || h.Files("main") != ".git.json a.json b.json" {
+		t.Errorf("the branch has %s, and a.json is %s", h.Files("main"), got)
+	}
+}
+
+func TestEachPublicationKeepsItsCommitThroughAnOutage(t *testing.T) {
+	h := newHost(t, true)
+	h.goDown()
+	h.publish("a", "First")
+	h.publish("a", "Second")
+	h.Start(h.Admin, "unpublish_example", root+"/a")
+	h.Restart()
+	if backlog := fmt.Sprint(servicetest.Call(h.Workspace, h.Admin, api.GetStatus, api.None{}).Backlog); !strings.Contains(backlog, "502") {
+		t.Errorf("the status has %s", backlog)
+	}
+	h.recover()
+	h.wantLog("Publish a.json; Publish a.json; Withdraw a.json")
+}
+
+func TestAPushWhoseAnswerIsLostIsNotRepeated(t *testing.T) {
+	h := newHost(t, true)
+	h.goDown()
+	h.publish("a", "First")
+	h.publish("a", "Second")
+	h.meddle.Store(new(func(w http.ResponseWriter, r *http.Request, repository http.Handler) {
+		if !isPush(r) {
+			repository.ServeHTTP(w, r)
+			return
+		}
+		repository.ServeHTTP(httptest.NewRecorder(), r)
+		h.goDown()
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	h.Advance(time.Hour)
+	h.InWork("pull", "origin", "main")
+	h.Push("ops", "Name the domain", "CNAME", "example.com")
+	h.Restart()
+	h.publish("a", "Third")
+	h.recover()
+	h.wantLog("Publish a.json; Publish a.json; Name the domain; Publish a.json")
+}
+
+func TestARejectedPushIsRebuiltAndNeverForced(t *testing.T) {
+	h := newHost(t, true)
+	h.publish("a", "First")
+	h.InWork("pull", "origin", "main")
+	h.meddle.Store(new(func(w http.ResponseWriter, r *http.Request, repository http.Handler) {
+		if isPush(r) {
+			h.meddle.Store(nil)
+			h.Push("ops", "Name the domain", "CNAME", "example.com")
+		}
+		repository.ServeHTTP(w, r)
+	}))
+	h.publish("b", "Second")
+	h.wantLog("Publish a.json; Name the domain; Publish b.json")
+
+	hook := filepath.Join(h.Bare, "hooks/pre-receive")
+	h.Must(os.WriteFile(hook, []byte("#!/bin/sh\necho frozen until Monday\nexit 1\n"), 0o700))
+	h.publish("c", "Third")
+	if backlog := fmt.Sprint(servicetest.Call(h.Workspace, h.Admin, api.GetStatus, api.None{}).Backlog); !strings.Contains(backlog, "frozen until Monday") {
+		t.Errorf("the status has %s", backlog)
+	}
+	h.Must(os.Remove(hook))
+	h.recover()
+	if files := h.Files("main"); files != "CNAME a.json b.json c.json" {
+		t.Errorf("the branch has %s", files)
+	}
+}
+
+func TestARewoundBranchIsBroughtUpToDate(t *testing.T) {
+	h := newHost(t, true)
+	h.publish("a", "Withdrawn later")
+	first := h.Git("rev-parse", "main")
+	h.publish("b", "Stays")
+	h.Start(h.Admin, "unpublish_example", root+"/a")
+	h.Git("update-ref", "refs/heads/main", first)
+	h.publish("c", "New")
+	if files := h.Files("main"); files != "b.json c.json" {
+		t.Errorf("the branch has %s", files)
+	}
+}
+
+func TestABulkJobSharesACommit(t *testing.T) {
+	h := newHost(t, true)
+	h.goDown()
+	for i := range 51 {
+		h.publish(fmt.Sprint("p", i), "Page")
+	}
+	h.recover()
+	h.wantLog("Publish p0.json, and change 50 more files")
+}
