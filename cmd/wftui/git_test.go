@@ -8,11 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
+	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/git/gittest"
 	"github.com/wftui/wftui/fixtures/need"
+	"github.com/wftui/wftui/storage/postgres/pgtest"
 )
 
 func TestGitGuide(t *testing.T) {
@@ -71,5 +74,39 @@ func TestAKilledPushIsNeitherLostNorDoubled(t *testing.T) {
 	w.run("start", "publish_example", "/content/site/last")
 	if log := repository.Log("live"); log != "Publish unsent.json; Publish sent.json; Publish last.json" {
 		t.Errorf("the branch has %s", log)
+	}
+}
+
+func TestTwoServersShareASourceAndATarget(t *testing.T) {
+	t.Parallel()
+	store, repository := pgtest.Start(t).NewURL(), gittest.New(t)
+	host := httptest.NewServer(repository.Handler())
+	defer host.Close()
+	servers := []*workspace{newWorkspace(t), newWorkspace(t)}
+	for _, w := range servers {
+		w.write("wftui.yaml", fmt.Sprintf("%sstore: %s\npublish: {git: {site: {url: %q, from: /content/site}}}\n", quietSettings, store, host.URL+"/site.git"))
+		w.serve()
+	}
+	repository.Push("ann", "Start", "a.md", "A", "b.md", "B", "c.md", "C", "d.md", "D")
+	servers[0].run("source", "add", "site", host.URL+"/site.git", "--to", "/content/site")
+	onBoth := func(times int, args func(i int) []string) {
+		var running sync.WaitGroup
+		for i := range times {
+			running.Go(func() {
+				if output, err := servers[i%2].try(args(i)...); err != nil {
+					t.Errorf("%v: %s", err, output)
+				}
+			})
+		}
+		running.Wait()
+	}
+	onBoth(2, func(int) []string { return []string{"source", "sync", "site"} })
+	tasks := ask[[]api.Task](servers[1], "inbox", "--all")
+	onBoth(len(tasks), func(i int) []string { return []string{"task", "complete", tasks[i].ID, "--route", "Approve"} })
+	servers[0].must("the live branch to catch up", func() bool {
+		return repository.Git("branch", "--list", "live") != "" && repository.Git("diff", "main", "live") == ""
+	})
+	if log := repository.Log("live"); len(tasks) != 4 || strings.Count(log, "Publish") != 4 {
+		t.Errorf("%d tasks gave %s", len(tasks), log)
 	}
 }

@@ -18,7 +18,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{`^core/(workflow/(flow|model|step)|site/content)$`, `^storage`, `^$`},
 		{`^plugins/sdk(test)?$`, `^storage|charm\.land|go-plugin`, `^$`},
 	}
-	forTests := regexp.MustCompile(`/(servicetest|tuitest|storetest|pgtest|memtest)$`)
+	forTests := regexp.MustCompile(`/(servicetest|tuitest|storetest|pgtest|memtest|gittest)$`)
 
 	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
 	if err != nil {

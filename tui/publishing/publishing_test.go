@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/git/gittest"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/tui/content"
 	"github.com/wftui/wftui/tui/inbox"
@@ -37,4 +38,13 @@ func TestAnAdministratorProtectsASubtreeAndOverridesThat(t *testing.T) {
 	console.Press("ctrl+o").Type("Court order").Press("ctrl+s").See("It overrides", "Court order").Press("ctrl+s").See("Started publish_example")
 
 	console.Press("1", "d").See("Unprotect /content/terms?").Press("y").See("no longer protected").Press("tab").See("! override", "Court order")
+}
+
+func TestAnAdministratorAddsSyncsAndRemovesASource(t *testing.T) {
+	w, repository := servicetest.New(t), gittest.New(t)
+	repository.Push("ann", "Start the blog", "hello.md", "Hello")
+	console := tuitest.Open(t, w.Admin, publishing.Entry()).Resize(160, 48).Press("shift+tab").See("No content follows")
+	console.Press("n").Type("blog").Press("tab").Type(repository.Bare).Press("tab").Type("/content/blog").Press("ctrl+s").See("not synced")
+	console.Press("s").See("1 added, 1 request started", "Start the blog")
+	console.Press("d").See("the source blog").Press("y").See("No content follows")
 }
