@@ -100,10 +100,9 @@ func (o Options) colours() colorprofile.Profile {
 	return max(colorprofile.Env(o.Environ), colorprofile.ASCII) // which keeps bold and reverse
 }
 
-// hasGraphics goes by TERM, which SSH passes on. Asking the terminal would not tell whether it has
-// placeholders, and some terminals print the question.
+// hasGraphics goes by TERM, which SSH passes on. Asking the terminal would have some print the question.
 func (o Options) hasGraphics() bool {
-	return o.colours() == colorprofile.TrueColor && (slices.Contains(o.Environ, "TERM=xterm-kitty") || slices.Contains(o.Environ, "TERM=xterm-ghostty"))
+	return slices.Contains(o.Environ, "TERM=xterm-kitty") || slices.Contains(o.Environ, "TERM=xterm-ghostty")
 }
 
 func followResizes(ctx context.Context, resizes <-chan Size, program *tea.Program) {

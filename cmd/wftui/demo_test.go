@@ -20,9 +20,11 @@ func TestTheDemoRunsAnywhereAndLeavesNothing(t *testing.T) {
 	command := exec.CommandContext(t.Context(), wftuiProgram(t), "demo")
 	command.Dir, command.Env = dir, []string{"HOME=" + dir, "TMPDIR=" + dir, "TERM=xterm-256color", "COLORTERM=truecolor"}
 	c := console{termtest.Attach(t, command, command.Start), command}
-	c.Resize(132, 22)
-	c.Await("Step-free boarding")
+	c.Resize(132, 20)
+	c.Await("Season tickets")
 	if *picture != "" {
+		c.Press("Ureviewer\r")
+		c.Await("You are now reviewer")
 		c.Press("/season-tickets\r")
 		c.Await("round 2")
 		c.Press("\r")

@@ -23,6 +23,7 @@ type span struct {
 	lineBreak   bool // a space, except to Wrap
 	click       func()
 	wheel       func(rows int)
+	standsFor   *pictureRow // nil for text
 }
 
 // Toned returns untrusted text in a tone.

@@ -18,7 +18,7 @@ func TestRejectReviseApprove(t *testing.T) {
 	d.Edit(d.author, page, "jcr:title", "Summer fares")
 	author.See("Summer fares").Press("a").Type("Corrected").Press("enter").See("Nothing waits for you")
 
-	reviewer.See("Summer fares", "“Corrected”").Press("a", "enter").See("Approve: Summer fares")
+	reviewer.See("Summer fares", "Corrected").Press("a", "enter").See("Approve: Summer fares")
 	reviewer.Press("2").See("✓ completed")
 	published := servicetest.Call(d.Workspace, d.Admin, api.GetNode, api.NodeRequest{Path: page + "/jcr:content", Published: true})
 	if title := published.Properties["jcr:title"].String(); title != "Summer fares" {

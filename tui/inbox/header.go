@@ -28,9 +28,6 @@ func (s *screen) heading(detail api.TaskDetail, againstLive, withRemarks bool, w
 	}
 	if last := lastComment(detail.History); withRemarks && detail.SentBack != nil && !detail.Resubmits {
 		lines = append(lines, draw.Join(draw.Bad("✗ "), remark(*detail.SentBack)))
-		if last != nil && !last.Time.Before(detail.SentBack.Time) && last.Comment != detail.SentBack.Comment {
-			lines = append(lines, remark(*last))
-		}
 	} else if last != nil && (withRemarks && !detail.Resubmits || detail.SentBack == nil) {
 		lines = append(lines, remark(*last))
 	}

@@ -27,6 +27,8 @@ const (
 	mostMegapixels  = 25
 	thumbnailWidth  = readingWidth
 	thumbnailHeight = readingWidth / 2
+	// The most pixels that a terminal with graphics is sent. More would only slow a connection down.
+	sharpWidth, sharpHeight = 960, 640
 )
 
 // decoders bounds the memory that all of a server's consoles spend on full-size images.
@@ -53,7 +55,7 @@ func (s source) download(ctx context.Context, client api.Client, into io.Writer)
 
 type picture struct {
 	thumbnail thumbnail
-	sharp     *kittyImage // nil unless the terminal has graphics
+	sharp     *draw.Picture // nil unless the terminal has graphics
 	err       error
 	drawn     bool // since the reader last tidied up
 }
@@ -103,7 +105,7 @@ func decodePicture(file []byte, sharp bool) (*picture, error) {
 	sampled := resized(scale.ApproxBiLinear, full, 4*thumbnailWidth, 4*thumbnailHeight)
 	decoded := &picture{thumbnail: resized(scale.BiLinear, sampled, thumbnailWidth, thumbnailHeight)}
 	if sharp {
-		decoded.sharp, err = newKittyImage(resized(scale.ApproxBiLinear, full, min(config.Width, sharpWidth), min(config.Height, sharpHeight)))
+		decoded.sharp, err = draw.NewPicture(resized(scale.ApproxBiLinear, full, min(config.Width, sharpWidth), min(config.Height, sharpHeight)))
 	}
 	return decoded, err
 }

@@ -133,7 +133,7 @@ func (r *Reader) picture(from source, width, rows int) draw.Block {
 		return draw.Warn("! Not drawn: " + p.err.Error()).Wrap(width)
 	case p.sharp != nil:
 		pixels := fitted(p.thumbnail.Rect.Size(), width, 2*rows) // two to a cell, as in halfBlocks
-		return p.sharp.draw(r.session, image.Pt(pixels.X, pixels.Y/2))
+		return p.sharp.Cells(image.Pt(pixels.X, pixels.Y/2))
 	default:
 		return halfBlocks(p.thumbnail, width, rows)
 	}
@@ -151,14 +151,11 @@ func (r *Reader) fetch(from source) {
 	})
 }
 
-// forgetUndrawn bounds the pictures that are kept, here and in the terminal, after a page has been drawn.
+// forgetUndrawn bounds the pictures that are kept, after a page has been drawn.
 func (r *Reader) forgetUndrawn() {
 	for from, p := range r.fetched {
 		if !p.drawn && len(r.fetched) > picturesPerPage {
 			delete(r.fetched, from)
-			if p.sharp != nil {
-				p.sharp.free(r.session)
-			}
 		}
 		p.drawn = false
 	}

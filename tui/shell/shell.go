@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/jonboulle/clockwork"
 
 	"github.com/wftui/wftui/core/api"
@@ -43,6 +44,7 @@ type Model struct {
 	profile       colorprofile.Profile
 	theme         *theme.Theme
 	frame         draw.Block
+	graphics      graphics
 	quitting      bool
 
 	session *ui.Session
@@ -132,6 +134,9 @@ func (m *Model) handle(msg tea.Msg) {
 		}
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.graphics.resend(m.session)
+	case uv.KittyGraphicsEvent:
+		m.graphics.lost(m.session, msg.Options.ID)
 	case tea.BackgroundColorMsg:
 		m.restyle(msg.IsDark(), m.profile)
 	case tea.ColorProfileMsg:
@@ -141,6 +146,7 @@ func (m *Model) handle(msg tea.Msg) {
 		return
 	}
 	m.frame = m.draw().Fit(m.width, m.height) // here, not in View, since drawing may start a job
+	m.graphics.show(m.session, m.frame.Placements())
 	if screen, ok := m.screen().(ui.Changer); ok {
 		for _, input := range screen.TypeAhead().Release() {
 			m.handle(input)

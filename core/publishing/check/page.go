@@ -80,9 +80,9 @@ func (s *site) needsNoAltText(component *content.Node, image prose.Block) bool {
 	if component.Props["isDecorative"].Text() == "true" {
 		return true
 	}
-	asset := s.root(image.Asset())
-	if asset == nil || component.Props["altValueFromDAM"].Text() == "false" {
-		return false
+	asset, inherits := s.root(image.Asset()), component.Props["altValueFromDAM"].Text()
+	if asset == nil || inherits == "false" { // an asset that is not live fails a check of its own
+		return inherits == "true"
 	}
 	metadata := asset.Find(content.MetadataPath)
 	return asset.Title() != "" || metadata != nil && metadata.Props["dc:description"].Text() != ""

@@ -21,6 +21,7 @@ var operations = []operation{
 	{"bulk", 3, (*sim).bulk},
 	{"look", 5, (*sim).look},
 	{"decide", 30, (*sim).decide},
+	{"suggest", 3, (*sim).suggest},
 	{"delegate", 2, (*sim).delegate},
 	{"control", 5, (*sim).control},
 	{"migrate", 2, (*sim).migrate},

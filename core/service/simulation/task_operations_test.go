@@ -82,3 +82,18 @@ func (s *sim) delegate(c *choices) error {
 	}
 	return err
 }
+
+// suggest has someone propose a new text for a task's page, which its requester applies. The words are the
+// suggester's, so the rules on authors hold for them.
+func (s *sim) suggest(c *choices) error {
+	task, user := s.chooseTask(c)
+	page, text := s.content[task.Payload], c.unique("text")
+	commented, err := api.CommentOnTask.Call(s.ctx, s.client(user), api.CommentRequest{ID: task.ID, Quote: page[textField], Suggest: &text})
+	if err != nil {
+		return err
+	}
+	if err := send(s, task.Initiator, api.AcceptSuggestion, api.AcceptRequest{ID: task.ID, Thread: commented.Thread}); err != nil {
+		return err
+	}
+	return s.wrote(user, task.Payload, page.with(textField, text), nil)
+}

@@ -52,7 +52,11 @@ func Blocks(root *content.Node) []Block {
 		r.markdown(root)
 		return r.blocks
 	}
-	r.add(Block{Kind: Heading, Level: 1, Text: root.Title(), Path: at})
+	title := Block{Kind: Heading, Level: 1, Text: root.Title(), Path: at}
+	if metadata := root.Find(content.MetadataPath); metadata != nil && first(metadata.Props, "dc:title") != "" {
+		title.Path = content.MetadataPath
+	}
+	r.add(title)
 	if root.Type == content.AssetType {
 		r.asset(root)
 		return r.blocks
