@@ -80,6 +80,7 @@ const (
 	ConcernReview      ConcernKind = "review"      // another request's, still open
 	ConcernPublication ConcernKind = "publication" // scheduled
 	ConcernWithdrawal  ConcernKind = "withdrawal"  // scheduled
+	ConcernDeletion    ConcernKind = "deletion"    // by this request, of what lies below its payload
 )
 
 // Concern is a refusal, another open request or a schedule on one of a manifest's paths.

@@ -34,7 +34,7 @@ func optionalTime(t time.Time) *time.Time {
 func (in *view) presentInstance(instance *flow.Instance) api.Instance {
 	shown := api.Instance{
 		ID: formatID(instance.ID), Model: instance.Model, ModelTitle: instance.Model, Version: instance.Version,
-		State: api.State(instance.State), Reason: instance.Reason, Payload: instance.Payload,
+		State: api.State(instance.State), Reason: instance.Reason, Payload: in.payloadPath(instance),
 		Initiator: instance.Initiator.User, Parent: formatID(instance.Parent), Variables: in.variablesOf(instance),
 		Started: instance.Started, Ended: optionalTime(instance.Ended), Waiting: []api.Waiting{},
 	}
@@ -68,7 +68,7 @@ func (in *view) offerInstance(instance *flow.Instance) api.Instance {
 
 // detailInstance adds the history.
 func (in *view) detailInstance(instance *flow.Instance, withDiagram bool) api.Instance {
-	shown, history, version := in.offerInstance(instance), engine.History(in.r, instance), in.versionOf(instance)
+	shown, history, version := in.offerInstance(instance), in.historyOf(instance), in.versionOf(instance)
 	shown.History = presentHistory(version, history)
 	if withDiagram && version != nil {
 		shown.Diagram = diagramOf(version.Model, instance, history)

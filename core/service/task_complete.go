@@ -80,7 +80,7 @@ func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, 
 	}
 	step := in.versionOf(task.Instance).Step(task.Step)
 	if step.Task.Approval && !in.opensPayload(task.Task) {
-		return fault.Denied.New("%s may no longer read %s, and so cannot decide on it", c.user.Name, task.Instance.Payload)
+		return fault.Denied.New("%s may no longer read %s, and so cannot decide on it", c.user.Name, in.payloadPath(task.Instance))
 	}
 	route, err := flow.PickRoute(step.Task, request.Route)
 	if err != nil {

@@ -14,6 +14,9 @@ func (c *call) keepDecision(change *engine.Change, decided engine.Task, step *mo
 		User: c.user.Name, Time: change.Now, Instance: decided.Instance.ID, Token: decided.ID,
 		Model: decided.Instance.Model, Title: step.Title, Payload: decided.Instance.Payload, Comment: comment, Revision: revision,
 	}
+	if in := c.over(change.Tx); !in.opensPayload(decided) {
+		decision.Payload = in.payloadPath(decided.Instance)
+	}
 	if route != nil {
 		decision.Route = route.Route
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 )
 
@@ -18,6 +19,9 @@ func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 	m := task.Manifest
 	for _, concern := range gate.Concerns(in.r, m, task.Request.ID()) {
 		detail.Concerns = append(detail.Concerns, presentConcern(concern))
+	}
+	if len(m.Deletes) > 0 {
+		detail.Concerns = append(detail.Concerns, in.presentDeletion(task))
 	}
 	if !task.Request.ChangesPublic() {
 		return
@@ -66,6 +70,23 @@ func presentConcern(c gate.Concern) api.Concern {
 		shown.Kind, shown.Time, shown.Text = api.ConcernWithdrawal, c.Expiring.OffTime, "comes down at the offTime of what is live"
 	}
 	return shown
+}
+
+// presentDeletion names what would be deleted with a payload, which the entries do only for what is live there.
+func (in *view) presentDeletion(task *engine.Review) api.Concern {
+	const listed = 20
+	documents, instance := task.Manifest.Deletes, task.Instance
+	var paths []string
+	for _, document := range documents[:min(len(documents), listed)] {
+		paths = append(paths, strings.TrimPrefix(repository.PathOf(in.r, document), content.Below(instance.Payload)))
+	}
+	if len(documents) > listed {
+		paths = append(paths, fmt.Sprintf("and %d more", len(documents)-listed))
+	}
+	return api.Concern{
+		Path: instance.Payload, Kind: api.ConcernDeletion, Instance: formatID(instance.ID), Model: instance.Model,
+		By: instance.Initiator.User, Time: instance.Started, Text: "can be deleted with all below it: " + strings.Join(paths, ", "),
+	}
 }
 
 // editsSince compares a task's manifest with one that its request has kept.

@@ -22,7 +22,7 @@ func (in *view) presentTask(task *engine.Review) api.Task {
 	step := version.Step(task.Step)
 	shown := api.Task{
 		ID: engine.VisitID(instance.ID, task.ID), Instance: formatID(instance.ID), Model: instance.Model, ModelTitle: version.Title,
-		Step: step.ID, Title: step.Title, Payload: instance.Payload, Initiator: instance.Initiator.User,
+		Step: step.ID, Title: step.Title, Payload: in.payloadPath(instance), Initiator: instance.Initiator.User,
 		Assignee: state.Assignee, ClaimedBy: in.claimant(task.Task), Routes: step.Task.RouteNames(),
 		Revision: task.Revision, Changed: step.Task.Approval && !task.Covers(state.Opened.Revision),
 		Created: task.Since, Due: optionalTime(task.DueOrDeadline()), Overdue: state.Overdue(in.now),
@@ -129,7 +129,7 @@ func (c *call) showTask(request api.TaskRequest) (api.TaskDetail, error) {
 }
 
 func (in *view) detailTask(task *engine.Review) (api.TaskDetail, error) {
-	version, history := in.versionOf(task.Instance), engine.History(in.r, task.Instance)
+	version, history := in.versionOf(task.Instance), in.historyOf(task.Instance)
 	detail := api.TaskDetail{
 		Task: in.presentTask(task), History: presentHistory(version, history), Manifest: []api.ManifestEntry{},
 		Diagram: diagramOf(version.Model, task.Instance, history), Values: data.Map{}, Draft: in.draftOf(task.Task),

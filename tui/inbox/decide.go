@@ -64,7 +64,11 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 	if loaded = loaded && detail.ID == tasks[0].ID; loaded && (s.reading != nil || len(s.Marked()) == 0) {
 		tasks = []api.Task{detail.Task}
 	}
-	d := decision{verdict: v, tasks: tasks}
+	if len(tasks) == 1 && tasks[0].Changed && !loaded {
+		s.session.Warn("“%s” has been edited since its task opened; decide while it is on screen", subject(tasks[0]))
+		return
+	}
+	d := decision{verdict: v, tasks: withReadRevisions(tasks, detail.Task)}
 	if v.route == nil && len(d.routes()) == 0 && slices.ContainsFunc(tasks, func(task api.Task) bool { return len(task.Routes) > 0 }) {
 		s.session.Warn("The marked tasks have no route in common; a approves and x rejects them")
 		return
@@ -95,6 +99,18 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 			open.Fill(s.startingValues(detail))
 		}
 	})
+}
+
+// withReadRevisions takes the revision off each edited task but the one on screen. A list has the latest
+// revision, which nobody need have read; without one, the service goes by what this person was last shown.
+func withReadRevisions(tasks []api.Task, onScreen api.Task) []api.Task {
+	tasks = slices.Clone(tasks)
+	for i, task := range tasks {
+		if task.Changed && task.ID != onScreen.ID {
+			tasks[i].Revision = ""
+		}
+	}
+	return tasks
 }
 
 // mostCheckLines leaves a small form room for its fields.

@@ -86,6 +86,17 @@ func TestManyTasksAreDecidedAtOnceWithAResultForEach(t *testing.T) {
 	d.wantOpen(d.reviewer, "Story 2, Story 4")
 }
 
+func TestMarkingApprovesNoEditThatWasNeverOnScreen(t *testing.T) {
+	d := newDesk(t)
+	started := d.requests(3)
+	d.Edit(d.author, started[1].Payload, "text", "Read")
+	d.Edit(d.author, started[2].Payload, "text", "Never read")
+	console := d.console(d.reviewer).Press("j").See("Read").Press("k", "ctrl+a").See("3 marked")
+
+	console.Press("a").See("Approve 3 tasks").Press("enter").See("✗ Story 3", "no longer at the")
+	d.wantOpen(d.reviewer, "Story 3")
+}
+
 func TestCompletingNeedsARouteToBeChosen(t *testing.T) {
 	d := newDesk(t)
 	d.requests(1)

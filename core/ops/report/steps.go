@@ -62,7 +62,7 @@ func visitsOf(instance *flow.Instance, history []flow.Entry, steps layout, now t
 		}
 	}
 	for _, token := range instance.Tokens {
-		if instance.State == flow.Running && token.Wait != flow.ForBranches {
+		if instance.State == flow.Running && token.Wait != flow.ForBranches && token.Wait != flow.ForReviews {
 			visits = append(visits, visit{Step: token.Step, Took: now.Sub(token.Since), Waiting: true})
 		}
 	}

@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
@@ -20,6 +22,15 @@ type TakeDown struct {
 	Address   string
 	// Below also takes down all that is live below Path, as when that is deleted.
 	Below bool
+}
+
+// DocumentsBelow returns what Manifest.Deletes is for a payload.
+func DocumentsBelow(r storage.Reader, path string) (documents []uint64) {
+	for _, info := range repository.Below(r, path) {
+		documents = append(documents, info.Revision.Document)
+	}
+	slices.Sort(documents)
+	return documents
 }
 
 func (d *drawing) addTakeDown(t TakeDown) {

@@ -47,7 +47,7 @@ func (g Gate) AdoptFormat1(request uint64, revision string, present *manifest.Ma
 	own, _, _ := strings.Cut(revision, "-")
 	root := d.addFormat1(g, manifest.Entry{Path: roots[0].Path, Reason: manifest.Requested}, own)
 	d.Subject = d.Revision()
-	d.ThenWithdraws = present.ThenWithdraws
+	d.ThenWithdraws, d.Deletes = present.ThenWithdraws, present.Deletes
 	if root == nil { // it covers no publication, and still the take-down that follows one
 		d.add(manifest.Entry{Path: roots[0].Path, Action: manifest.Publish, Reason: manifest.Requested, Document: roots[0].Document})
 	} else if binding := format1Bindings.Get(g.Tx, string(root.ID[:])+revision); binding != nil {

@@ -100,7 +100,9 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 			if row.Number < decision {
 				return
 			}
-			if wanted(row) && (request == 0 || row.Grounds.Origin.Request != request) {
+			// An offTime ends the revision that holds it, and says nothing against its successor.
+			isDecision := row.Grounds.Cause != review.ByOffTime
+			if isDecision && wanted(row) && (request == 0 || row.Grounds.Origin.Request != request) {
 				events = append(events, review.Event{Action: row.Action, Time: row.Time, Decided: row.Decided, Due: row.Due})
 			}
 		}
@@ -166,7 +168,11 @@ func Authors(r storage.Reader, entry manifest.Entry) (authors []review.Person) {
 		}
 	}
 	for _, revision := range slices.Backward(history.Since(r, RefOf(entry), since)) {
-		if revision.Cause.Kind != history.Step && !access.IsSource(revision.By) {
+		if revision.Cause.Kind == history.Upgrade {
+			if publication == nil || revision.NameIn(r) != publication.Revision {
+				add(review.Person{User: repository.Format1Editor(r, revision)})
+			}
+		} else if revision.Cause.Kind != history.Step && !access.IsSource(revision.By) {
 			add(review.Person{User: revision.By, Actor: revision.Actor})
 		}
 		add(review.Person{User: revision.Credited})

@@ -7,6 +7,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -47,6 +48,12 @@ func Differences(r storage.Reader, earlier, later *manifest.Manifest, payload st
 	for _, entry := range earlier.Unshown(later) {
 		if entry.Action == manifest.Withdraw {
 			add(entry, content.Difference{Property: "(public)", Kind: content.Changed, Before: "stays", After: "is withdrawn"})
+		}
+	}
+	for _, document := range later.Deletes {
+		if !earlier.ListsDeleted([]uint64{document}) {
+			arrived := manifest.Entry{Path: repository.PathOf(r, document)}
+			add(arrived, content.Difference{Property: "(content)", Kind: content.Changed, Before: "stays", After: "is deleted"})
 		}
 	}
 	return found

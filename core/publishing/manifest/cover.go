@@ -4,7 +4,15 @@ import "slices"
 
 // Covers reports whether whoever has read m has seen all that later holds.
 func (m *Manifest) Covers(later *Manifest) bool {
-	return m.Subject == later.Subject && len(m.Unshown(later)) == 0
+	return m.Subject == later.Subject && len(m.Unshown(later)) == 0 && m.ListsDeleted(later.Deletes)
+}
+
+// ListsDeleted reports whether a reader of m has been told that all of some documents are deleted.
+func (m *Manifest) ListsDeleted(documents []uint64) bool {
+	return !slices.ContainsFunc(documents, func(document uint64) bool {
+		_, listed := slices.BinarySearch(m.Deletes, document)
+		return !listed
+	})
 }
 
 // Unshown returns the entries of later that a reader of m has not been told of.

@@ -48,6 +48,8 @@ type Manifest struct {
 	// ThenWithdraws says that the request may later take down what it publishes, as a campaign does.
 	ThenWithdraws bool
 	LeftOut       []Omission
+	// Deletes has the numbers of the documents below a payload that the request can delete, live or not, in order.
+	Deletes []uint64
 }
 
 // Entry is what happens to one document's public path.
@@ -91,6 +93,9 @@ func (m *Manifest) Revision() string {
 		for _, name := range entry.Children {
 			encoded = msgp.AppendString(encoded, name)
 		}
+	}
+	for _, document := range m.Deletes {
+		encoded = msgp.AppendUint64(encoded, document)
 	}
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:16])

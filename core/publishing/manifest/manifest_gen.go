@@ -208,8 +208,8 @@ func (z *Entry) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Manifest) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 4
-	o = append(o, 0x94)
+	// array header, size 5
+	o = append(o, 0x95)
 	o = msgp.AppendString(o, z.Subject)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Entries)))
 	for za0001 := range z.Entries {
@@ -226,6 +226,10 @@ func (z *Manifest) MarshalMsg(b []byte) (o []byte, err error) {
 		o = append(o, 0x92)
 		o = msgp.AppendString(o, z.LeftOut[za0002].Path)
 		o = msgp.AppendString(o, z.LeftOut[za0002].Why)
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Deletes)))
+	for za0003 := range z.Deletes {
+		o = msgp.AppendUint64(o, z.Deletes[za0003])
 	}
 	return
 }
@@ -323,6 +327,27 @@ func (z *Manifest) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0005 uint32
+		zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Deletes")
+			return
+		}
+		if cap(z.Deletes) >= int(zb0005) {
+			z.Deletes = (z.Deletes)[:zb0005]
+		} else {
+			z.Deletes = make([]uint64, zb0005)
+		}
+		for za0003 := range z.Deletes {
+			z.Deletes[za0003], bts, err = msgp.ReadUint64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Deletes", za0003)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -345,6 +370,7 @@ func (z *Manifest) Msgsize() (s int) {
 	for za0002 := range z.LeftOut {
 		s += 1 + msgp.StringPrefixSize + len(z.LeftOut[za0002].Path) + msgp.StringPrefixSize + len(z.LeftOut[za0002].Why)
 	}
+	s += msgp.ArrayHeaderSize + (len(z.Deletes) * (msgp.Uint64Size))
 	return
 }
 

@@ -135,6 +135,18 @@ func AdoptFormat1(tx *storage.Tx, path string, copied *content.Node, at time.Tim
 	return ref
 }
 
+// Format1Editor returns who last edited a revision from format 1, or "" if that is not known. A copy's By
+// is only who had it kept, say by scheduling it.
+func Format1Editor(r storage.Reader, revision *history.Revision) string {
+	if revision.Number == format1Head {
+		return revision.By
+	}
+	if root := history.Read(r, revision.Ref); root != nil {
+		return root.Body().Props[content.ModifiedByProp].Text()
+	}
+	return ""
+}
+
 func adopt(tx *storage.Tx, ref history.Ref, path string, root *content.Node, at time.Time, by string) {
 	origin := history.Origin{Time: at, By: by, Cause: history.Cause{Kind: history.Upgrade}}
 	v := &history.Revision{Ref: ref, Origin: origin, Action: history.Edited, Path: path, IsPage: root.Type == content.PageType}

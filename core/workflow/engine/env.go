@@ -28,6 +28,8 @@ func (w *flowEnv) Node(m *model.Model, path string) *content.Node {
 
 func (*flowEnv) Secret() string { return rand.Text() }
 
+func (w *flowEnv) Children() model.Children { return w.engine.Models.Children(w.Tx) }
+
 func (w *flowEnv) Calendar() *workdays.Calendar { return w.engine.Calendar }
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.

@@ -24,6 +24,11 @@ func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (
 	if err := checkReach(c.Tx, family[0].Instance, result); err != nil {
 		return nil, err
 	}
+	if outdated, err := c.unshownDeletion(family, s, result); err != nil {
+		return nil, err
+	} else if outdated != nil {
+		return nil, c.void(family, outdated)
+	}
 	if !slices.ContainsFunc(result.Edits, content.Edit.IsPublic) {
 		return result, c.commitOwnEdits(family, s, result)
 	}
@@ -78,6 +83,10 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 	document, _ := content.Split(edit.Path)
 	onPayload, withAssets := document == request.document(), edit.Op == content.OpActivateWithAssets
 
+	if onPayload && edit.Activates() && !s.Effects.Has(model.Publishes) && c.hasReviewBeside(family) {
+		return review.Clearance{}, fault.Conflict.New("%s is still in review in another branch; put this step after the `and`", document)
+	}
+
 	stage, pin := gate.Publishing, pinOf(family)
 	switch {
 	case edit.Op == content.OpDeactivate:
@@ -109,6 +118,15 @@ func (c *Change) Gate() gate.Gate {
 		g.Passed = func(clearance review.Clearance) { c.hooks.Cleared(c, clearance) }
 	}
 	return g
+}
+
+// hasReviewBeside is for a plugin's step. One that is known to publish has waited for those reviews.
+func (c *Change) hasReviewBeside(family []member) bool {
+	return slices.ContainsFunc(family, func(m member) bool {
+		version, err := c.versionOf(m.Instance)
+		token := m.Token(m.token)
+		return err == nil && token != nil && m.HasReviewBeside(version.Model, token, c.engine.Models.Children(c.Tx))
+	})
 }
 
 // pinOf returns the member whose wait has fixed what is published, or nil. A child's approval of another

@@ -97,6 +97,9 @@ func (q *Request) Manifest() (*manifest.Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
+	if q.Effects.Has(model.Deletes) && root.Remains == 0 {
+		drawn.Deletes = gate.DocumentsBelow(q.r, root.Payload)
+	}
 	return gate.Screen(q.r, drawn, q.origin), nil
 }
 

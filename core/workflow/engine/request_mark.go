@@ -71,8 +71,12 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		return err
 	}
 	after, to := state()
-	if from == to || s.MovesByExpression() || c.usesUnreviewedText(family[0].Instance, s) {
+	if from == to || s.MovesByExpression() {
 		return nil
+	}
+	if slices.ContainsFunc(family[0].TypedFor(s), flow.Typed.IsUnshown) {
+		_, err := c.Apply(id, flow.Wrote{Step: s})
+		return err
 	}
 	if reviewed && (before == nil || after == nil || after.Widens(before)) {
 		return nil
@@ -83,18 +87,4 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		}
 	}
 	return nil
-}
-
-func (c *Change) usesUnreviewedText(instance *flow.Instance, s *model.Step) bool {
-	version, err := c.versionOf(instance)
-	if err != nil {
-		return true
-	}
-	var approved *model.Step
-	for _, approval := range instance.Approvals {
-		if approval.Approves() {
-			approved = version.Step(approval.Step)
-		}
-	}
-	return version.UsesUnreviewedText(s, approved)
 }

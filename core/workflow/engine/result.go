@@ -114,6 +114,9 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 	if instance.Run != 0 || version.UsesInputs(s) { // its starter has chosen the change, and so is its author
 		editor.Credited = instance.Initiator.User
 	}
+	if typed := instance.TypedFor(s); len(typed) > 0 {
+		editor.Credited = typed[len(typed)-1].By
+	}
 	for _, edit := range result.Edits {
 		if _, err := c.Edit(editor, edit); err != nil {
 			return err

@@ -89,6 +89,7 @@ func (e Returned) finishStep(m *machine, token *Token) error {
 	if err := m.setVariables(e.Result.Variables); err != nil {
 		return err
 	}
+	m.passTypedOn(s, e.Result.Variables)
 	if s.Kind == model.External && !e.Result.Done && !e.Result.Terminate {
 		m.awaitCallback(token, e.Result.Comment)
 		return nil

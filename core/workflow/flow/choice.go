@@ -77,6 +77,10 @@ func (m *machine) stillTakes(step *model.Step, choice Choice) bool {
 		assignee, err := step.Assign(m.scope())
 		return err == nil && assignee == choice.Assignee
 	}
+	if step.Requirement != nil {
+		holds, err := step.Requirement.Holds(m.scope())
+		return err == nil && holds
+	}
 	taken := choice.Taken
 	if step.Kind == model.Goto && step.Condition != nil {
 		holds, err := step.Condition.Holds(m.scope())

@@ -46,6 +46,9 @@ func (e ChildEnded) apply(m *machine) error {
 		m.fail(token, err.Error())
 		return nil
 	}
+	for _, typed := range e.Child.Typed {
+		m.setTyped(typed)
+	}
 	for _, approval := range e.Child.Approvals {
 		approval.Step = token.Step
 		m.approve(approval)

@@ -70,6 +70,7 @@ func (e Decide) apply(m *machine) error {
 	for v := range task.Votes {
 		m.follow(&task.Votes[v].Revision, e.Shown, e.Shown)
 	}
+	m.noteTyped(step, e.By, e.Variables)
 	if err := m.setVariables(e.Variables); err != nil {
 		return err
 	}

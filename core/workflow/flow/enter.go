@@ -16,6 +16,9 @@ func (m *machine) moveTo(token *Token, step *model.Step) {
 func (m *machine) enter(token *Token) {
 	step := m.step(token)
 	token.Since = m.now
+	if m.holdForReviews(token, step) {
+		return
+	}
 	if err := m.arm(token, step); err != nil {
 		m.fail(token, err.Error())
 		return

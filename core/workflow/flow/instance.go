@@ -10,7 +10,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Instance Person Approval Choice
+//msgp:vartuple Instance Person Approval Choice Typed
 //msgp:shim time.Time as:int64 using:toMillis/fromMillis
 
 // State is where an instance is in its life.
@@ -81,6 +81,8 @@ type Instance struct {
 	LoopToken int // LastToken at the first of its Jumps
 
 	Confined bool // it descends from a lead's bulk run, so its steps change nothing outside that lead's part
+
+	Typed []Typed // the variables that hold somebody's own text
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.
@@ -110,6 +112,16 @@ type Choice struct {
 	Subject  string // see Mark
 	Assignee string // of a task that went to whom the content named
 }
+
+// Typed is a variable whose text somebody has typed into a task that is no approval. A step that writes it makes their edit.
+type Typed struct {
+	Variable string
+	By       string
+	Unshown  bool // no reviewer has had the chance to read it
+}
+
+// IsUnshown returns Unshown.
+func (t Typed) IsUnshown() bool { return t.Unshown }
 
 // Live reports whether the instance has not ended.
 func (i *Instance) Live() bool { return i.State != Completed && i.State != Aborted }
@@ -166,6 +178,7 @@ func (i *Instance) clone() *Instance {
 	copied := *i
 	copied.Tokens = slices.Clone(i.Tokens)
 	copied.Approvals, copied.Carried, copied.Choices = slices.Clone(i.Approvals), slices.Clone(i.Carried), slices.Clone(i.Choices)
+	copied.Typed = slices.Clone(i.Typed)
 	for t, token := range copied.Tokens {
 		if token.Task != nil {
 			task := *token.Task

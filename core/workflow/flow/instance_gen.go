@@ -207,8 +207,8 @@ func (z *Choice) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 41
-	o = append(o, 0xdc, 0x0, 0x29)
+	// array header, size 42
+	o = append(o, 0xdc, 0x0, 0x2a)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -298,6 +298,14 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Address)
 	o = msgp.AppendInt(o, z.LoopToken)
 	o = msgp.AppendBool(o, z.Confined)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Typed)))
+	for za0008 := range z.Typed {
+		// array header, size 3
+		o = append(o, 0x93)
+		o = msgp.AppendString(o, z.Typed[za0008].Variable)
+		o = msgp.AppendString(o, z.Typed[za0008].By)
+		o = msgp.AppendBool(o, z.Typed[za0008].Unshown)
+	}
 	return
 }
 
@@ -771,6 +779,61 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0014 uint32
+		zb0014, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Typed")
+			return
+		}
+		if cap(z.Typed) >= int(zb0014) {
+			z.Typed = (z.Typed)[:zb0014]
+		} else {
+			z.Typed = make([]Typed, zb0014)
+		}
+		for za0008 := range z.Typed {
+			var zb0015 uint32
+			zb0015, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Typed", za0008)
+				return
+			}
+			for zb0015 > 0 {
+				z.Typed[za0008].Variable, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Typed", za0008, "Variable")
+					return
+				}
+				if zb0015--; zb0015 == 0 {
+					break
+				}
+				z.Typed[za0008].By, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Typed", za0008, "By")
+					return
+				}
+				if zb0015--; zb0015 == 0 {
+					break
+				}
+				z.Typed[za0008].Unshown, bts, err = msgp.ReadBoolBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Typed", za0008, "Unshown")
+					return
+				}
+				if zb0015--; zb0015 == 0 {
+					break
+				}
+				for ; zb0015 > 0; zb0015-- {
+					bts, err = msgp.Skip(bts)
+					if err != nil {
+						err = msgp.WrapError(err)
+						return
+					}
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -809,7 +872,10 @@ func (z *Instance) Msgsize() (s int) {
 	for za0007 := range z.Carried {
 		s += z.Carried[za0007].Msgsize()
 	}
-	s += msgp.StringPrefixSize + len(z.Override) + msgp.Int64Size + msgp.Uint64Size + msgp.BoolSize + msgp.StringPrefixSize + len(z.Address) + msgp.IntSize + msgp.BoolSize
+	s += msgp.StringPrefixSize + len(z.Override) + msgp.Int64Size + msgp.Uint64Size + msgp.BoolSize + msgp.StringPrefixSize + len(z.Address) + msgp.IntSize + msgp.BoolSize + msgp.ArrayHeaderSize
+	for za0008 := range z.Typed {
+		s += 1 + msgp.StringPrefixSize + len(z.Typed[za0008].Variable) + msgp.StringPrefixSize + len(z.Typed[za0008].By) + msgp.BoolSize
+	}
 	return
 }
 
@@ -891,5 +957,67 @@ func (z *State) UnmarshalMsg(bts []byte) (o []byte, err error) {
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z State) Msgsize() (s int) {
 	s = msgp.StringPrefixSize + len(string(z))
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z Typed) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 3
+	o = append(o, 0x93)
+	o = msgp.AppendString(o, z.Variable)
+	o = msgp.AppendString(o, z.By)
+	o = msgp.AppendBool(o, z.Unshown)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Variable, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Variable")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.By, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "By")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Unshown, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Unshown")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z Typed) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize
 	return
 }

@@ -24,6 +24,8 @@ type Env interface {
 	Subject(instance *Instance) string
 	// Covers reports whether whoever has read one of an instance's manifests has seen all of a later one.
 	Covers(instance *Instance, revision, later string) bool
+	// Children finds the models that containers run.
+	Children() model.Children
 	// Secret returns a text that nobody can guess.
 	Secret() string
 	// Calendar says what a business day is.
@@ -92,6 +94,7 @@ func (m *machine) advance() {
 		m.Tokens = slices.DeleteFunc(m.Tokens, func(t Token) bool { return t.Wait == dropped })
 		if moved {
 			m.joinFinished()
+			m.releaseHeld()
 		}
 	}
 	for t := range m.Tokens {

@@ -18,6 +18,8 @@ func (g *migration) carryToken(token *Token, step *model.Step) {
 	case token.Moving():
 	case token.Wait == ForRepair:
 		g.note("%q stays failed until it is retried", step.ID)
+	case token.Wait == ForReviews:
+		token.Wait = entering
 	case step.Kind.Info().Instant, step.Kind == model.Wait && token.Wait != ForTimer, step.Kind == model.Participant && token.Task == nil: // its code may be different now
 		*token = Token{ID: token.ID, Parent: token.Parent, Turn: token.Turn, Route: token.Route}
 	default:

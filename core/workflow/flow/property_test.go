@@ -35,6 +35,8 @@ type play struct {
 func (*play) Node(*model.Model, string) *content.Node  { return nil }
 func (p *play) Mark(*flow.Instance) (flow.Mark, error) { return p.mark(), nil }
 
+func (*play) Children() model.Children { return nil }
+
 func (*play) Calendar() *workdays.Calendar { return workdays.Default }
 
 func (p *play) Secret() string {

@@ -34,6 +34,9 @@ func (m *machine) openTask(token *Token, assignee string) {
 	if m.reuseApprovals(token, mark) {
 		return
 	}
+	if step.Task.Approval {
+		m.showTyped()
+	}
 	assignee = m.principal(assignee)
 	token.Wait = ForTask
 	token.Task = &Task{Pool: assignee, Opened: mark, Strict: isStrict(step)}

@@ -21,6 +21,7 @@ const (
 	ForChild                // a container's instance
 	ForBranches             // the other side of an `and`
 	ForRepair               // an administrator: the step has failed for good
+	ForReviews              // those in the other branches of an `and`, before its step publishes
 
 	dropped Wait = 255 // nothing: its branch has ended. It is never stored
 )

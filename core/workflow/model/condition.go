@@ -1,5 +1,10 @@
 package model
 
+import (
+	"encoding/json"
+	"strings"
+)
+
 // Condition guards a branch or a jump. Exactly one field is set.
 type Condition struct {
 	When   *Expression
@@ -29,4 +34,21 @@ func (c *Condition) String() string {
 	default:
 		return "rule " + c.Rule
 	}
+}
+
+// compileRequirement lets the flow tell whether a `require` still holds without going back to it. It gives
+// nil for any other step, and where only the step itself can tell; that also reports mistakes.
+func (s *Step) compileRequirement() *Condition {
+	if s.Handler != "require" {
+		return nil
+	}
+	args := struct{ When string }{When: s.Args.Written.String()}
+	if !s.Args.Written.IsText() && json.Unmarshal(s.Args.Written, &args) != nil || strings.Contains(args.When, "${") {
+		return nil
+	}
+	when, err := CompileExpression(args.When)
+	if err != nil {
+		return nil
+	}
+	return &Condition{When: when}
 }

@@ -172,8 +172,8 @@ func (s *Step) ReadsContent() bool {
 	reads := func(c *Condition) bool {
 		return c != nil && (c.When == nil || c.When.props.mentions > 0 || strings.Contains(c.When.Source, "payload"))
 	}
-	branchesOnCheck := s.Handler == "require" && s.OnError != nil
-	return branchesOnCheck || reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
+	opaqueCheck := s.Handler == "require" && (s.OnError != nil || s.Requirement == nil)
+	return opaqueCheck || reads(s.Requirement) || reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
 }
 
 // MovesByExpression reports whether the step moves its payload to a path that the model does not fix, and that

@@ -76,6 +76,8 @@ type Step struct {
 	XLIFF   bool // it is given the payload's XLIFF, and an external step's callback brings the translation
 	Assets  bool // an activation takes the referenced assets along
 
+	Requirement *Condition // of a `require` step, unless it is computed
+
 	Branches  []*Branch
 	Child     string     // a container's model id
 	Target    *Step      // of a goto

@@ -125,7 +125,7 @@ func (s *Step) followRefusal(route *Branch, children Children) (publishing *Step
 			publishing = next
 		}
 		own := next.model == s.model
-		appeal := slices.Contains(s.Task.Appeals, next) && next.effectsWith(children).Has(Reviews)
+		appeal := slices.Contains(s.Task.Appeals, next) && next.EffectsWith(children).Has(Reviews)
 		return !appeal && !next.turnsOnVariables() && (!own || next.Order > s.Order)
 	})
 	return publishing, ends
@@ -138,7 +138,8 @@ func (s *Step) turnsOnVariables() bool {
 	return reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
 }
 
-func (s *Step) effectsWith(children Children) Effects {
+// EffectsWith returns the step's effects, or of a container, those of its model.
+func (s *Step) EffectsWith(children Children) Effects {
 	if s.Kind == Container && children != nil {
 		if child := children(s.Child); child != nil {
 			return child.Effects(children)

@@ -36,6 +36,7 @@ func (r *reader) read(source []byte) *Model {
 	for _, s := range r.model.all {
 		s.Title = cmp.Or(s.Title, s.Kind.Info().title(s))
 		s.model, s.Effects = r.model, s.ownEffects()
+		s.Requirement = s.compileRequirement()
 		r.model.effects |= s.Effects
 		if s.Kind == Container && !slices.Contains(r.model.contains, s.Child) {
 			r.model.contains = append(r.model.contains, s.Child)

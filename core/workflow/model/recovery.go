@@ -146,7 +146,7 @@ func (s *Step) checkRecovery(children Children, r *report) {
 		if !runsAgain && next.Effects.Has(Publishes|Withdraws) {
 			public = cmp.Or(public, next)
 		}
-		appeal := slices.Contains(rec.Appeals, next) && next.effectsWith(children).Has(Reviews)
+		appeal := slices.Contains(rec.Appeals, next) && next.EffectsWith(children).Has(Reviews)
 		return !runsAgain && !appeal && !next.turnsOnVariables()
 	})
 	if public != nil {

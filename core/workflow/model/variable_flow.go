@@ -40,35 +40,17 @@ func (m *Model) branchesOn(variable string) bool {
 		}
 	}
 	return slices.ContainsFunc(m.all, func(s *Step) bool {
-		return reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
+		return reads(s.Requirement) || reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
 	})
-}
-
-// UsesUnreviewedText reports whether a step's arguments can hold text that somebody has typed into a task
-// that is no approval, after the last step that approved, which may be nil. What it writes is that person's edit.
-func (m *Model) UsesUnreviewedText(s, approved *Step) bool {
-	usesText := func(field Field) bool {
-		return !field.ToPayload && (field.Type == TextField || field.Type == LongTextField) && s.Args.reads(field.Name)
-	}
-	found := false
-	for _, task := range m.all {
-		follows := approved == nil || task.Order > approved.Order
-		if follows && !task.Task.Approval && slices.ContainsFunc(task.Task.Form, usesText) {
-			Search(task.Successors(), nil, func(later *Step) bool {
-				found = found || later == s
-				return !later.Task.Approval
-			})
-		}
-	}
-	return found
 }
 
 // UsesInputs reports whether a built-in step's arguments can hold values that the starter has given.
 func (m *Model) UsesInputs(s *Step) bool {
-	return !s.Effects.Has(MayPublish) && slices.ContainsFunc(m.Inputs, s.Args.reads)
+	return !s.Effects.Has(MayPublish) && slices.ContainsFunc(m.Inputs, s.Args.Reads)
 }
 
-func (a Args) reads(variable string) bool {
+// Reads reports whether the arguments can hold a variable's value.
+func (a Args) Reads(variable string) bool {
 	return slices.ContainsFunc(a.interpolations, func(text interpolation) bool {
 		return slices.ContainsFunc(text.parts, func(p part) bool { return p.expression != nil && p.expression.vars.reads(variable) })
 	})
