@@ -36,6 +36,8 @@ type Store struct {
 	mu      sync.Mutex
 	visible uint64         // the version that new snapshots read
 	readers map[uint64]int // open snapshots by version
+
+	hot hotKeys
 }
 
 // Open opens or creates the store in dir. Only one process can have it open.

@@ -12,5 +12,6 @@ func (s *Store) Drop(spaces []storage.Space) error {
 	for _, space := range spaces {
 		prefixes = append(prefixes, space.Prefix[:])
 	}
+	defer s.hot.drops.Add(1)
 	return s.db.DropPrefix(prefixes...)
 }

@@ -56,7 +56,7 @@ func (s *snapshot) Get(key []byte, use func([]byte) error) error {
 			return nil
 		}
 	}
-	return get(s.txn, key, use)
+	return s.getHot(key, use)
 }
 
 func get(txn *badger.Txn, key []byte, use func([]byte) error) error {
