@@ -14,7 +14,7 @@ func (in *view) summarise(shown api.Instance, instance *flow.Instance) api.Insta
 		if !in.seesInstance(relative) {
 			continue
 		}
-		for _, entry := range engine.History(in.r, relative) {
+		for _, entry := range engine.RecentHistory(in.r, relative) {
 			if entry.Comment != "" && entry.By.User != "" && (shown.LatestComment == nil || !entry.Time.Before(shown.LatestComment.Time)) {
 				shown.LatestComment = &api.Remark{Time: entry.Time, By: entry.By.User, Text: entry.Comment}
 			}

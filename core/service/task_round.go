@@ -44,7 +44,7 @@ func (in *view) ownTurningPoints(instance *flow.Instance) (points []turningPoint
 	if version == nil {
 		return nil
 	}
-	for _, entry := range engine.History(in.r, instance) {
+	for _, entry := range engine.RecentHistory(in.r, instance) {
 		point, step := turningPoint{Entry: entry, version: version}, version.Step(entry.Step)
 		switch {
 		case entry.Kind == flow.SteppedBack || entry.Kind == flow.ApprovalVoided:

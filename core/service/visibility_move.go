@@ -40,9 +40,9 @@ func (in *view) payloadPath(instance *flow.Instance) string {
 	return instance.Payload
 }
 
-// historyOf returns an instance's history without the paths that payloadPath holds back.
+// historyOf returns an instance's recent history without the paths that payloadPath holds back.
 func (in *view) historyOf(instance *flow.Instance) []flow.Entry {
-	history := engine.History(in.r, instance)
+	history := engine.RecentHistory(in.r, instance)
 	if in.followsMoves(instance) {
 		return history
 	}

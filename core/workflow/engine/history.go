@@ -50,11 +50,24 @@ func (c *Change) Forget(instance *flow.Instance) {
 
 // History returns all of an instance's history, oldest first.
 func History(r storage.Reader, instance *flow.Instance) []flow.Entry {
-	if instance.Archived == 0 {
+	return historyFrom(r, instance, 0)
+}
+
+// RecentHistory is History without what came before about the last 50,000 entries. A loop that waits may
+// run for ever, and showing its instance must not take all the memory there is.
+func RecentHistory(r storage.Reader, instance *flow.Instance) []flow.Entry {
+	const recent = 50_000
+	return historyFrom(r, instance, max(0, instance.Archived+len(instance.History)-recent))
+}
+
+// historyFrom leaves out the chunks that begin before an entry.
+func historyFrom(r storage.Reader, instance *flow.Instance, first int) []flow.Entry {
+	if instance.Archived <= first {
 		return instance.History
 	}
-	entries := make([]flow.Entry, 0, instance.Archived+len(instance.History))
-	for _, c := range historyChunks.Scan(r, storage.Range{Prefix: Key(instance.ID)}) {
+	entries := make([]flow.Entry, 0, instance.Archived-first+len(instance.History))
+	chunks := storage.Range{Prefix: Key(instance.ID), From: Key(instance.ID) + storage.Ascending(uint64(first))}
+	for _, c := range historyChunks.Scan(r, chunks) {
 		entries = append(entries, c.Entries...)
 	}
 	return append(entries, instance.History...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
@@ -109,4 +110,18 @@ func TestContainersThatMultiplyAreRefusedAtTheStart(t *testing.T) {
 	want(t, "1,640 descendants", w.Start(w.Admin, "level2", w.Page(page, "Page")).State, api.Completed)
 	_, err := api.Start.Call(t.Context(), w.Admin, api.StartRequest{Model: "level3", Payload: page})
 	wantFailure(t, fmt.Sprint(err), "more than 50000 instances")
+}
+
+func TestAnEndlessHistoryIsShownOnlyInPart(t *testing.T) {
+	w := servicetest.New(t)
+	round := and(1000, "{or: [{default: true, steps: []}]}") + ", {id: pause, wait: 1m}"
+	model := w.Sync("id: m\nsteps: [{id: top, process: noop}, " + round + ", {goto: top}]")
+	id := w.Start(w.Admin, model, w.Page(page, "Page")).ID
+	for range 70 {
+		w.Advance(time.Minute)
+	}
+	history := w.Show(id).History
+	if len(history) < 45_000 || len(history) > 50_000 || history[len(history)-1].Step != "pause" {
+		t.Errorf("got %d entries, the last of which is %+v", len(history), history[len(history)-1])
+	}
 }
