@@ -69,7 +69,7 @@ func (v vitals) findings() []finding {
 		area("Overdue", "None of "+text.Count(v.status.OpenTasks, "open task"), v.late()),
 		area("Targets", "All that was published has been delivered", v.backlog(isDelivery, "Deliveries are tried again by themselves, once the target takes them.", ui.Place{})),
 		area("Mail", "Nothing waits or has failed", v.backlog(isMail, "The log on the Reminders screen retries or discards an email.", reminders)),
-		area("Plugins", "None of "+text.Number(len(v.plugins))+" is failing", v.failingPlugins()),
+		area("Plugins", "None is failing", v.failingPlugins()),
 		area("Work", "Steps, timers and schedules keep up", v.work()))
 	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(a.gravity, b.gravity) })
 	return all

@@ -42,7 +42,7 @@ func examine(ctx context.Context, client api.Client) (page api.Page[finding], er
 	if v.failures, err = api.ListFailures.Call(ctx, client, api.FailuresRequest{}); err != nil {
 		return page, err
 	}
-	if v.plugins, err = api.ListPlugins.Call(ctx, client, api.ListPluginsRequest{}); err != nil {
+	if v.plugins, err = api.ListPlugins.Call(ctx, client, api.ListPluginsRequest{All: true}); err != nil {
 		return page, err
 	}
 	v.overdue, err = api.Inbox.Call(ctx, client, api.InboxRequest{All: true, Overdue: true, Sort: "due", Paging: api.Paging{Limit: 1, Count: true}})

@@ -23,7 +23,7 @@ func Entry() ui.Entry {
 			{Title: "Trail", Screen: newTrail(shared)},
 		}
 		if session.Who.Admin {
-			parts = slices.Insert(parts, 0, ui.Part{Title: "Health", Screen: newHealth(session)})
+			parts = slices.Insert(parts, 0, ui.Part{Title: "Health", Screen: newHealth(session), Admin: true})
 			parts = append(parts, ui.Part{Title: "Servers", Screen: newServers(session)})
 		}
 		return widget.NewSections(parts...)

@@ -72,7 +72,11 @@ func Reference(screens []ui.Entry) string {
 		}
 		for _, part := range partsOf(entry.Title, screen) {
 			own, _ := partition(part.Screen.Actions())
-			tables.WriteString(keyTable(forWhom(part.Title, entry.Level()), own))
+			level := entry.Level()
+			if part.Admin {
+				level = api.Admins
+			}
+			tables.WriteString(keyTable(forWhom(part.Title, level), own))
 		}
 	}
 	return keyTable("Everywhere", everywhere) + tables.String()
@@ -84,7 +88,7 @@ func partsOf(title ui.Title, screen ui.Screen) (parts []ui.Part) {
 		return []ui.Part{{Title: string(title), Screen: screen}}
 	}
 	for _, part := range divided.Parts() {
-		parts = append(parts, ui.Part{Title: string(title) + ": " + part.Title, Screen: part.Screen})
+		parts = append(parts, ui.Part{Title: string(title) + ": " + part.Title, Screen: part.Screen, Admin: part.Admin})
 	}
 	return parts
 }

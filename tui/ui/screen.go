@@ -28,6 +28,7 @@ type Opener interface {
 type Part struct {
 	Title  string
 	Screen Screen
+	Admin  bool // only administrators have it, which the key reference says
 }
 
 // Divided is a Screen that shows one of several parts. The key reference lists them all.

@@ -44,6 +44,9 @@ func (s *Sections) View(width, height int) draw.Block {
 		}
 	}
 	key := hint("tab", "switches ")
-	strip := draw.Join(draw.Space(1), draw.Strip(titles, s.current, draw.Space(2), width-key.Width()-2))
+	strip := draw.Join(draw.Space(1), draw.Strip(titles, s.current, draw.Space(2), width-1))
+	if strip.Width()+key.Width() >= width { // the titles matter more
+		key = nil
+	}
 	return draw.Stack(draw.Block{draw.Spread(strip, key, width)}, s.parts[s.current].Screen.View(width, height-1))
 }

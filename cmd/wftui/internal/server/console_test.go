@@ -99,3 +99,20 @@ func TestAUserWhoIsShutOutGetsTheirTerminalBackAndAReason(t *testing.T) {
 		t.Errorf("ssh exited with %d", status)
 	}
 }
+
+func TestTheCommandInAnEmailOpensItsTask(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sync("{id: first, steps: [{title: Proofread, participant: legal}]}")
+	s.sync("{id: second, steps: [{title: Countersign, participant: legal}]}")
+	reviewer := s.person("reviewer", "legal")
+	s.start("first")
+	command := "open " + s.start("second").Waiting[0].Task
+
+	reviewer.open(command).Until("show only that task", func(text string) bool {
+		return strings.Contains(text, "Inbox (2)") && strings.Contains(text, "Countersign") && !strings.Contains(text, "Proofread")
+	})
+	if printed, status := reviewer.run(command); status != 0 || !strings.Contains(printed, "Countersign") {
+		t.Errorf("without a terminal it exited with %d, and printed:\n%s", status, printed)
+	}
+}
