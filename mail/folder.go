@@ -16,6 +16,28 @@ import (
 // Templates holds the kinds of email whose built-in template was overridden.
 type Templates map[Kind]Template
 
+// What can have a template.
+var (
+	Kinds = [...]Kind{Reminder, Task, Ended, Notice}
+	Parts = [...]Part{Subject, Text, HTML}
+)
+
+// TemplateName returns the name of a template's file.
+func TemplateName(kind Kind, part Part) string { return string(kind) + "." + string(part) }
+
+// ParseTemplateName reads a file's name. The part is "" if the file is no template, such as an editor's backup.
+func ParseTemplateName(name string) (Kind, Part, error) {
+	stem, extension, _ := strings.Cut(strings.ToLower(name), ".")
+	kind, part := Kind(stem), Part(extension)
+	if stem == "" || !slices.Contains(Parts[:], part) {
+		return "", "", nil
+	}
+	if !slices.Contains(Kinds[:], kind) {
+		return "", "", fault.Invalid.New("no email has this name; use %s, %s, %s or %s", Reminder, Task, Ended, Notice)
+	}
+	return kind, part, nil
+}
+
 // LoadTemplates reads the files named KIND.PART in a folder, which need not exist.
 func LoadTemplates(folder string) (Templates, error) {
 	entries, err := os.ReadDir(folder)
@@ -24,14 +46,12 @@ func LoadTemplates(folder string) (Templates, error) {
 	}
 	templates := Templates{}
 	for _, entry := range entries {
-		name, path := strings.ToLower(entry.Name()), filepath.Join(folder, entry.Name())
-		stem, extension, _ := strings.Cut(name, ".")
-		kind, part := Kind(stem), Part(extension)
-		if stem == "" || !slices.Contains([]Part{Subject, Text, HTML}, part) {
-			continue // such as an editor's backup
-		}
-		if !slices.Contains([]Kind{Reminder, Task, Ended, Notice}, kind) {
-			return nil, fault.Invalid.New("%s: no email has this name; use %s, %s, %s or %s", path, Reminder, Task, Ended, Notice)
+		path := filepath.Join(folder, entry.Name())
+		kind, part, err := ParseTemplateName(entry.Name())
+		if err != nil {
+			return nil, fault.Invalid.New("%s: %v", path, err)
+		} else if part == "" {
+			continue
 		}
 		source, err := readTemplate(path)
 		if err == nil {

@@ -8,6 +8,7 @@ import (
 	htmltemplate "html/template"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	texttemplate "text/template"
@@ -51,7 +52,13 @@ type executor interface {
 }
 
 // Template composes one kind of email. The zero value is the built-in one.
-type Template struct{ subject, text, html executor }
+type Template struct {
+	subject, text, html executor
+	sources             [len(Parts)]string
+}
+
+// Source returns the text that With was given for a part, or "".
+func (t Template) Source(part Part) string { return t.sources[slices.Index(Parts[:], part)] }
 
 // TemplateError is a mistake in a template.
 type TemplateError struct {
@@ -90,6 +97,7 @@ func (t Template) With(part Part, source string) (Template, error) {
 	if err != nil {
 		return Template{}, locate(part, err)
 	}
+	t.sources[slices.Index(Parts[:], part)] = source
 	switch part {
 	case Subject:
 		t.subject = parsed

@@ -3,6 +3,8 @@ package access
 import (
 	"crypto/rsa"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,6 +58,30 @@ func ParseKeys(file string) (keys []Key, err error) {
 	return keys, nil
 }
 
+// String writes a key with its fingerprint in place of the public key, which is not stored.
+func (k Key) String() string {
+	return strings.TrimSpace(k.Type + " " + k.Fingerprint + " " + k.Comment)
+}
+
+var keyByFingerprint = regexp.MustCompile(`^(\S+) (SHA256:[A-Za-z0-9+/]+)(?: (.*))?$`)
+
+// ParseKeyOrFingerprint reads one line of a .pub file, or what Key.String has written.
+func ParseKeyOrFingerprint(line string) (Key, error) {
+	const fingerprintBytes = len("SHA256:") + 43
+	if found := keyByFingerprint.FindStringSubmatch(strings.TrimSpace(line)); found != nil && len(found[2]) == fingerprintBytes {
+		return Key{Type: keyText(found[1]), Fingerprint: found[2], Comment: keyText(found[3])}, nil
+	}
+	keys, err := ParseKeys(line)
+	if err != nil {
+		return Key{}, fault.Invalid.New("in a key, %v", err)
+	} else if len(keys) > 1 {
+		return Key{}, fault.Invalid.New("give each key an entry of its own")
+	}
+	return keys[0], nil
+}
+
+func keyText(s string) string { return fmt.Sprintf("%.*s", maxCommentRunes, text.Line(s)) }
+
 func parseKey(line string) (Key, error) {
 	public, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
 	_, certificate := public.(*ssh.Certificate)
@@ -69,11 +95,10 @@ func parseKey(line string) (Key, error) {
 	case IsWeakKey(public):
 		return Key{}, errors.New("is a DSA or short RSA key, which is too weak; make another with: ssh-keygen -t ed25519")
 	}
-	shown := []rune(text.Line(comment))
 	return Key{
 		Fingerprint: ssh.FingerprintSHA256(public),
 		Type:        public.Type(),
-		Comment:     string(shown[:min(len(shown), maxCommentRunes)]),
+		Comment:     keyText(comment),
 	}, nil
 }
 

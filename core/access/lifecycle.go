@@ -75,6 +75,11 @@ func SetDisabled(tx *storage.Tx, name string, disabled bool) error {
 	})
 }
 
+// IsBuiltIn reports whether the product itself relies on a principal.
+func IsBuiltIn(name string) bool {
+	return slices.Contains([]string{Admin, Administrators, Everyone, WorkflowService}, name)
+}
+
 // Remove deletes a principal with its grants, keys and tokens, and ends the memberships and absences
 // that name it, so that none of these pass to a later namesake. A user's name stays reserved.
 func Remove(tx *storage.Tx, name string) error {
@@ -82,7 +87,7 @@ func Remove(tx *storage.Tx, name string) error {
 	if err != nil {
 		return err
 	}
-	if slices.Contains([]string{Admin, Administrators, Everyone, WorkflowService}, name) {
+	if IsBuiltIn(name) {
 		return fault.Conflict.New("%s is built in, and cannot be removed", name)
 	}
 	for _, member := range DirectMembers(tx, name) {

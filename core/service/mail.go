@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/mailqueue"
+	"github.com/wftui/wftui/core/automation/mailtemplate"
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/fault"
@@ -34,9 +35,10 @@ type MailConfig struct {
 func (s *Service) startMail(env scheduler.Env) {
 	s.outbox = mailqueue.Run(env, s.Mail.Sender, s.Mail.Webhooks)
 	describer := notify.Describer{Engine: s.engine, Command: cmp.Or(s.Mail.Command, "wftui"), Zone: s.engine.Calendar.Zone()}
-	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.Mail.Templates, Channels: s.Mail.Channels}
+	s.templates = &mailtemplate.Set{Folder: s.Mail.Templates}
+	s.notifier = &notify.Notifier{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.templates, Channels: s.Mail.Channels}
 	s.threads.Posted = append(s.threads.Posted, s.notifier.Commented)
-	s.reminders = &reminder.Reminders{Env: env, Describer: describer, Outbox: s.outbox, Template: s.Mail.Templates[mail.Reminder]}
+	s.reminders = &reminder.Reminders{Env: env, Describer: describer, Outbox: s.outbox, Templates: s.templates}
 	rules, batchExpiry := s.reminders.Run()
 	s.workers = append(s.workers, s.notifier.Attach(&s.engine.Hooks), rules)
 	s.chores = append(s.chores, batchExpiry)

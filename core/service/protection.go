@@ -6,7 +6,6 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -14,29 +13,21 @@ import (
 
 func (c *call) protect(request api.Protection) (api.Protection, error) {
 	return write(c, func(change *engine.Change) (api.Protection, error) {
-		path, err := content.CleanPath(request.Path)
-		if err != nil {
-			return api.Protection{}, err
-		}
-		if document, inner := content.Split(path); inner != "" {
-			return api.Protection{}, fault.Invalid.New("%s is published whole, so protect that", document)
-		}
-		if len(request.Models) == 0 {
-			return api.Protection{}, fault.Invalid.New("name at least one model that may publish %s", path)
-		}
 		var models []string
 		for _, name := range request.Models {
 			version, err := c.over(change.Tx).findModel(name, 0)
 			if err != nil {
 				return api.Protection{}, err
 			}
-			if !slices.Contains(models, version.ID) {
-				models = append(models, version.ID)
-			}
+			models = append(models, version.ID)
 		}
-		gate.Protect(change.Tx, gate.Protection{Path: path, Models: models})
-		c.audit(change, path, strings.Join(models, ", "))
-		return api.Protection{Path: path, Models: models}, nil
+		protection, err := gate.NewProtection(request.Path, models)
+		if err != nil {
+			return api.Protection{}, err
+		}
+		gate.Protect(change.Tx, protection)
+		c.audit(change, protection.Path, strings.Join(protection.Models, ", "))
+		return api.Protection(protection), nil
 	})
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/automation/mailqueue"
+	"github.com/wftui/wftui/core/automation/mailtemplate"
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/automation/source"
@@ -84,6 +85,7 @@ type Service struct {
 	ruleResults cache[ruleKey, ruleResult]
 	git         *git.Client
 	syncing     sync.Map // a channel by source name, which is full during its sync
+	templates   *mailtemplate.Set
 	hub         *hub
 	keeper      *repository.Keeper
 	workers     []scheduler.Worker // whose backlog `status` shows

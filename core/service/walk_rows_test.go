@@ -135,7 +135,7 @@ func init() {
 
 // Plugins and mail.
 func init() {
-	adminOnly(api.Backup.Spec, api.CheckWorkspace.Spec)
+	adminOnly(api.Backup.Spec, api.CheckWorkspace.Spec, api.ExportConfig.Spec, api.DiffConfig.Spec, api.ApplyConfig.Spec)
 	localOnly(api.Restore.Spec)
 	localOnly(api.InstallPlugin.Spec, api.TryUpgrade.Spec, api.RollbackPlugin.Spec)
 	adminOnly(api.RemovePlugin.Spec, api.ListPlugins.Spec, api.ShowPlugin.Spec, api.PausePart.Spec, api.ReleasePart.Spec, api.TryPart.Spec)

@@ -1,5 +1,5 @@
 // Package admin holds the screens about people: Admin, where administrators manage users, groups,
-// grants and tokens and read the audit log, and Account, where anyone sees their own rights.
+// grants, tokens and the configuration and read the audit log, and Account, where anyone sees their own rights.
 package admin
 
 import (
@@ -19,6 +19,7 @@ func Entry() ui.Entry {
 			ui.Part{Title: "Groups", Screen: newGroups(s)},
 			ui.Part{Title: "Grants", Screen: newGrants(s)},
 			ui.Part{Title: "Tokens", Screen: newTokens(s)},
+			ui.Part{Title: "Configuration", Screen: newConfiguration(s)},
 			ui.Part{Title: "Audit log", Screen: newAuditLog(s)})
 	}}
 }

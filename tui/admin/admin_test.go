@@ -78,3 +78,12 @@ func TestAPastedTableIsImportedAfterAPreview(t *testing.T) {
 	c.Press("I").Paste("name,email,groups\neditor,editor@example.com,legal").Press("ctrl+s").See("Import 1 new user and 1 new group")
 	c.Press("y").See("Imported 1 new user", "editor@example.com")
 }
+
+func TestAConfigurationFileIsAppliedAfterItsChangesAreNamed(t *testing.T) {
+	w := servicetest.New(t)
+	c := tuitest.Open(t, w.Admin, admin.Entry())
+	c.Press("shift+tab", "shift+tab").See("users.yaml", "workflow-service")
+	c.Press("n").Type("groups.yaml").Press("tab").Paste("legal: {emial: x}").Press("ctrl+s").See("emial")
+	c.Press("ctrl+u").Paste("legal:").Press("ctrl+s").See("Add group legal").Press("y").See("Applied 1 new, 0 changed, 0 removed")
+	servicetest.Call(w, w.Admin, api.ShowGroup, api.NameRequest{Name: "legal"})
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/automation/mailqueue"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/mail"
+	"github.com/wftui/wftui/storage"
 )
 
 const (
@@ -63,7 +64,7 @@ func (n *Notifier) write(directory *Directory, d *digest, waiting []*notice) (wr
 			continue
 		}
 		p.more += d.Unlisted
-		origin, content := p.origin(), n.render(p.kind(), p.report())
+		origin, content := p.origin(), n.render(directory.store, p.kind(), p.report())
 		if same[content] == nil {
 			same[content] = &letter{origin: origin, content: content}
 			written.letters = append(written.letters, same[content])
@@ -201,8 +202,8 @@ func (p *page) summary() string {
 }
 
 // render lets no template lose a notice: if an overridden one goes wrong, the built-in one is used.
-func (n *Notifier) render(kind mail.Kind, report mail.Report) mail.Content {
-	content, err := n.Templates[kind].Render(report)
+func (n *Notifier) render(r storage.Reader, kind mail.Kind, report mail.Report) mail.Content {
+	content, err := n.Templates.For(r, kind).Render(report)
 	if err != nil {
 		n.Logger.Error("a mail template failed", "kind", kind, "error", err)
 		content, _ = mail.Template{}.Render(report) // at worst it is cut off at the size limit

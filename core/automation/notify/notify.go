@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/wftui/wftui/core/automation/mailqueue"
+	"github.com/wftui/wftui/core/automation/mailtemplate"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -27,7 +28,7 @@ type Notifier struct {
 	scheduler.Env
 	Describer
 	Outbox    *mailqueue.Outbox
-	Templates mail.Templates
+	Templates *mailtemplate.Set
 	Channels  []string // the groups that have a webhook
 
 	digests *scheduler.Processor[digest]

@@ -36,7 +36,7 @@ func (s *Reminders) Chase(writer mailqueue.Writer, tasks []engine.Task, by, note
 			report := chaseReport(directory, name, held[holder])
 			report.Heading = fmt.Sprintf("Reminder from %s: %s waiting for %s", by, text.Count(report.Count(), "task"), holder)
 			report.Group, report.Note = holder, note
-			content, err := s.Template.Render(report)
+			content, err := s.Templates.For(writer.Tx, mail.Reminder).Render(report)
 			if err != nil {
 				return nil, nil, fault.Invalid.New("the email for %s cannot be written: %v", name, err)
 			}

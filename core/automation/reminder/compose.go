@@ -19,7 +19,7 @@ const maxBatchBytes = 256 << 20
 
 // Compose writes the emails that a rule would send at a time, in order of group. It changes nothing.
 func (s *Reminders) Compose(r storage.Reader, rule Rule, at time.Time) ([]*Email, error) {
-	template, err := rule.template(s.Template)
+	template, err := rule.template(s.Templates.For(r, mail.Reminder))
 	if err != nil {
 		return nil, err
 	}

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/automation/mailqueue"
+	"github.com/wftui/wftui/core/automation/mailtemplate"
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/scheduler"
-	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -16,8 +16,8 @@ import (
 type Reminders struct {
 	scheduler.Env
 	notify.Describer
-	Outbox   *mailqueue.Outbox
-	Template mail.Template
+	Outbox    *mailqueue.Outbox
+	Templates *mailtemplate.Set
 }
 
 // Run starts the workers that run rules on their schedules, and that remove old batches.

@@ -18,6 +18,27 @@ type Protection struct {
 	Models []string
 }
 
+// NewProtection cleans a path, and names each model once.
+func NewProtection(path string, models []string) (Protection, error) {
+	path, err := content.CleanPath(path)
+	if err != nil {
+		return Protection{}, err
+	}
+	if document, inner := content.Split(path); inner != "" {
+		return Protection{}, fault.Invalid.New("%s is published whole, so protect that", document)
+	}
+	if len(models) == 0 {
+		return Protection{}, fault.Invalid.New("name at least one model that may publish %s", path)
+	}
+	protection := Protection{Path: path}
+	for _, id := range models {
+		if !slices.Contains(protection.Models, id) {
+			protection.Models = append(protection.Models, id)
+		}
+	}
+	return protection, nil
+}
+
 // protectionList is one record, since it is short and every publication reads all of it.
 type protectionList struct{ Protections []Protection }
 

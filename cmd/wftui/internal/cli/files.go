@@ -15,6 +15,8 @@ type Files interface {
 	Stat(name string) (fs.FileInfo, error)
 	// OpenFolder gives a folder that no symbolic link leads out of.
 	OpenFolder(name string) (*os.Root, error)
+	// MakeFolder creates a folder and those above it, unless they exist.
+	MakeFolder(name string) error
 	Abs(name string) (string, error)
 	// Replace writes a file whole or not at all. A new file gets mode, less the umask.
 	Replace(name string, mode fs.FileMode, write func(io.Writer) error) error
@@ -31,6 +33,9 @@ func (LocalFiles) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) 
 
 // OpenFolder implements Files.
 func (LocalFiles) OpenFolder(name string) (*os.Root, error) { return os.OpenRoot(name) }
+
+// MakeFolder implements Files.
+func (LocalFiles) MakeFolder(name string) error { return os.MkdirAll(name, 0o777) }
 
 // Abs implements Files.
 func (LocalFiles) Abs(name string) (string, error) { return filepath.Abs(name) }

@@ -55,6 +55,7 @@ func addCommands(s *session, root *cobra.Command) {
 		statusCommand(s),
 		reportCommand(s),
 		trailCommand(s),
+		configCommand(s),
 		backupCommand(s),
 		restoreCommand(s),
 		checkCommand(s),

@@ -69,6 +69,11 @@ func (s *session) readText(name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	return decodeText(file, name)
+}
+
+// decodeText is readText for a file that is open.
+func decodeText(file io.Reader, name string) (string, error) {
 	content, err := io.ReadAll(io.LimitReader(text.Decode(file), maxTextFile+1))
 	if err != nil {
 		return "", fmt.Errorf("reading %s: %w", fileLabel(name), err)
