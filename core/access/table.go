@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/text"
 )
@@ -68,7 +70,7 @@ type table struct {
 // ReadTable reads users or groups from CSV with commas, semicolons or tabs. Lines above the headings and blank
 // rows are passed over. A row without a type is of the given kind. It also returns the headings that mean nothing here.
 func ReadTable(source string, kind Kind) (rows []Row, unused []string, _ error) {
-	t := findTable(text.UnixLines(strings.TrimPrefix(source, "\ufeff")), kind)
+	t := findTable(norm.NFC.String(text.UnixLines(strings.TrimPrefix(source, "\ufeff"))), kind) // macOS writes accents apart
 	if t == nil {
 		return nil, nil, fault.Invalid.New("no line has the headings; begin with one such as: name,email,groups")
 	}

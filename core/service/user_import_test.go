@@ -28,6 +28,12 @@ func TestATableOfUsersIsReadAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestAnAccentThatATableWritesApartIsJoined(t *testing.T) {
+	w := servicetest.New(t)
+	servicetest.Call(w, w.Admin, api.ImportPeople, api.ImportPeopleRequest{Text: "name\nre\u0301dacteur\n"})
+	servicetest.Call(w, w.Admin, api.ShowUser, api.NameRequest{Name: "r\u00e9dacteur"})
+}
+
 func TestAMistakeInATableNamesItsLineAndImportsNothing(t *testing.T) {
 	w := servicetest.New(t)
 	const start = "Team\nname,email,groups\nfirst,first@example.com,legal\n"
