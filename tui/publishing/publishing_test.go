@@ -37,7 +37,7 @@ func TestAnAdministratorProtectsASubtreeAndOverridesThat(t *testing.T) {
 	console.Press("2").See("terms").Press("w").Type("publish_ex").Press("enter", "ctrl+s").See("✗", "request_for_activation")
 	console.Press("ctrl+o").Type("Court order").Press("ctrl+s").See("It overrides", "Court order").Press("ctrl+s").See("Started publish_example")
 
-	console.Press("1", "d").See("Unprotect /content/terms?").Press("y").See("no longer protected").Press("tab").See("! override", "Court order")
+	console.Press("1", "d").See("Unprotect /content/terms?").Press("y").See("no longer protected").Press("shift+tab").See("! override", "Court order")
 }
 
 func TestAnAdministratorAddsSyncsAndRemovesASource(t *testing.T) {
