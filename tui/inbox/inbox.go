@@ -34,7 +34,7 @@ type screen struct {
 func newScreen(session *ui.Session) ui.Screen {
 	s := &screen{session: session, reader: preview.NewReader(session), drafts: map[string]*draft{}}
 	s.Browser = widget.NewBrowser(session, widget.Rows[api.Task]{
-		Title: "Inbox", Noun: "task", Empty: "✓ Nothing waits for you. New tasks appear here by themselves.\nPress 2 for your requests and decisions.",
+		Title: "Inbox", Noun: "task", Empty: emptyText(session.Who),
 		Search: "any text, variable or property", Marks: true, Columns: s.columns(),
 		Fetch: s.fetch, Group: s.group, Filter: s.describeFilter, Clear: s.clearFilter, Order: s.describeOrder,
 		ID:   func(task api.Task) string { return task.ID },
@@ -48,6 +48,14 @@ func newScreen(session *ui.Session) ui.Screen {
 
 func show(id string) ui.Job[api.TaskDetail] {
 	return ui.Call(api.ShowTask, api.TaskRequest{ID: id, Passages: true})
+}
+
+func emptyText(who api.Session) string {
+	const nothing = "✓ Nothing waits for you. New tasks appear here by themselves.\n"
+	if !who.Admin && who.Reaches(api.Overseers) {
+		return nothing + "Press E for the tasks that you oversee."
+	}
+	return nothing + "Press 2 for your requests and decisions."
 }
 
 func subject(task api.Task) string { return cmp.Or(task.PayloadTitle, task.Payload) }

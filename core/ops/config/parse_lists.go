@@ -19,11 +19,15 @@ import (
 // goType matches where the YAML library names the type that it was filling, which means nothing to a user.
 var goType = regexp.MustCompile(` (in type|into) \S*(config\.|map\[|\[\]string)\S*`)
 
+var plainWords = strings.NewReplacer(
+	"yaml: ", "", "construct errors: ", "", "cannot construct !!str", "a list or a map belongs in place of",
+	"cannot construct !!seq", "a list does not belong here", "cannot construct !!map", "a map does not belong here")
+
 // readList reads a file that maps names to entries, and turns each into items.
 func readList[Entry any](source, example string, itemsOf func(name string, entry Entry) ([]item, error)) (items []item, _ error) {
 	var documents []map[string]Entry
 	if err := yaml.Load([]byte(source), &documents, yaml.WithAllDocuments(), yaml.WithKnownFields()); err != nil {
-		return nil, fmt.Errorf("%s; write entries such as %s", goType.ReplaceAllString(err.Error(), ""), example)
+		return nil, fmt.Errorf("%s; write entries such as %s", plainWords.Replace(goType.ReplaceAllString(err.Error(), "")), example)
 	}
 	for _, document := range documents {
 		for _, name := range slices.Sorted(maps.Keys(document)) {
