@@ -126,6 +126,30 @@ func TestARequirementIsCheckedAgainAfterAnEdit(t *testing.T) {
 	}
 }
 
+func TestAReviewerWhomContentChoseIsChosenAgainByWhateverWay(t *testing.T) {
+	const copyOwner = `{process: set-variables, args: {owner: "${props.owner}"}}, `
+	for name, steps := range map[string]string{
+		"a variable":           copyOwner + `{participant: "${vars.owner}"}`,
+		"after another choice": `{or: [{script: 'props.kind == "x"'}, {default: true}]}, {participant: "${props.owner}"}`,
+		"two variables": copyOwner + `{process: set-variables, args: {copy: "${vars.owner}"}},
+			{or: [{when: 'vars.copy == "second"', steps: [{participant: second}]}, {default: true}]}, {participant: first}`,
+	} {
+		for _, property := range []string{"owner", "text"} {
+			t.Run(name+"/"+property, func(t *testing.T) {
+				w := newNewsroom(t)
+				w.Edit(w.author, page, "owner", "first")
+				w.request(` [` + steps + `, {process: activate}]`)
+				w.Edit(w.author, page, property, "second")
+				if w.decide(w.first); property == "owner" {
+					w.wantLive(page, "")
+					w.Complete(w.second, "")
+				}
+				w.wantLive(page, "Draft")
+			})
+		}
+	}
+}
+
 func TestARequirementThatStillHoldsRepeatsNoWork(t *testing.T) {
 	w := newNewsroom(t)
 	w.request(` [{process: require, args: 'props.kind != "bad"'}, {participant: $initiator}, {participant: first}, {process: activate}]`)

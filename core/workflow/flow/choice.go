@@ -59,7 +59,7 @@ func (m *machine) chooseAgain(token *Token, subject string, present bool) bool {
 			continue
 		}
 		standing := slices.DeleteFunc(slices.Clone(m.Approvals), func(a Approval) bool {
-			return !a.Approves() || !m.model.Step(a.Step).IsTask() || a.Step == step.ID // which goes to someone else now
+			return !a.Approves() || !m.model.Step(a.Step).IsTask()
 		})
 		m.record(token, Entry{Kind: Jumped, Detail: "back to " + step.ID + ", since the payload changed after it was decided there"})
 		m.Pinned = ""
@@ -104,11 +104,12 @@ const (
 )
 
 // reuseApprovals completes a task that choosing again has led back to, if its approvals still cover
-// the manifest. Nobody is asked twice for the same thing.
-func (m *machine) reuseApprovals(token *Token, mark Mark) bool {
+// the manifest and it goes to the same assignee. Nobody is asked twice for the same thing.
+func (m *machine) reuseApprovals(token *Token, mark Mark, assignee string) bool {
 	var votes []Approval
 	for _, approval := range m.Carried {
-		if approval.Step == token.Step && m.env.Covers(m.Instance, approval.Revision, mark.Revision) {
+		sameAssignee := !m.step(token).ComputesAssignee() || approval.Assignee == assignee
+		if approval.Step == token.Step && sameAssignee && m.env.Covers(m.Instance, approval.Revision, mark.Revision) {
 			votes = append(votes, approval)
 		}
 	}

@@ -77,6 +77,9 @@ func (e Decide) apply(m *machine) error {
 	e.followForm(m, token)
 
 	vote := newVote(step, route, e.By, e.Saved)
+	if step.ComputesAssignee() {
+		vote.Assignee = task.Pool
+	}
 	var outdated []string
 	for _, v := range task.Votes {
 		if v.Revision != vote.Revision && v.By.User != e.By.User {

@@ -100,6 +100,7 @@ type Approval struct {
 	Refuses  bool   // the route turns the request down, so this is no approval
 	FourEyes bool   // as its task had it
 	Failed   bool   // nobody has refused: the step has failed, and the flow has gone on by its `on_error`
+	Assignee string // of the task, if an expression or a chooser named them
 }
 
 // Approves reports whether a manifest was approved.

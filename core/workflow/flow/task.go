@@ -31,7 +31,7 @@ func (m *machine) openTask(token *Token, assignee string) {
 	}
 	step := m.step(token)
 	m.noteAssignment(step, assignee)
-	if m.reuseApprovals(token, mark) {
+	if m.reuseApprovals(token, mark, m.principal(assignee)) {
 		return
 	}
 	if step.Task.Approval {

@@ -27,6 +27,9 @@ func (s *Step) Assign(scope *Scope) (string, error) {
 	return name, nil
 }
 
+// ComputesAssignee reports whether an expression or a chooser names who gets the task.
+func (s *Step) ComputesAssignee() bool { return s.AssignedBy != nil || s.Kind == Chooser }
+
 // AssignsByContent reports whether the payload's content or path has a say in who gets the task.
 func (s *Step) AssignsByContent() bool { return s.AssignedBy.readsContent() }
 
