@@ -25,7 +25,7 @@ func MigratePublishing(u *storage.Upgrade) error {
 		return Instances.Migrate(u, func(tx *storage.Tx, instance *flow.Instance) error {
 			version, err := e.Models.Version(tx, instance.Model, instance.Version)
 			if err == nil && instance.HasPath() {
-				visit(&Change{Tx: tx, Now: u.Now, engine: e}, version, instance)
+				visit(&Change{Tx: tx, Now: u.Now, engine: e, hooks: new(Hooks)}, version, instance)
 			}
 			return nil
 		})
