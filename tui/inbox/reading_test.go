@@ -141,7 +141,7 @@ func TestLeavingSendsADecisionThatWaits(t *testing.T) {
 	d.wantOpen(d.reviewer, "Story 2")
 
 	d.consoleWithGrace().Press("a", "enter").HangUp()
-	d.console(d.colleague).See("Nothing waits for you")
+	d.console(d.colleague).See("Inbox 0")
 }
 
 func TestAReviewerIsToldWhenTheWorkAfterTheirDecisionFails(t *testing.T) {
