@@ -28,7 +28,7 @@ type ManifestEntry struct {
 	Path   string       `json:"path"`
 	Action PublicAction `json:"action"`
 	// Reason is requested, part, referenced, removed (a part that is gone), moved (an old address)
-	// or below (a deleted page). With names the entry that brings this one along.
+	// below (a deleted page) or parent (of a release's page). With names the entry that brings this one along.
 	Reason   string `json:"reason"`
 	With     string `json:"with,omitempty"`
 	Revision string `json:"revision,omitempty"` // that goes live
@@ -36,6 +36,8 @@ type ManifestEntry struct {
 	// Unchanged says that the public sees this already.
 	Unchanged bool     `json:"unchanged,omitempty"`
 	Authors   []string `json:"authors,omitempty"` // who wrote what is not live yet
+	// Viewed, in a release, says that the caller has read the entry as it is now.
+	Viewed bool `json:"viewed,omitempty"`
 	// Changes has every public value that is new, changed or removed, with paths relative to Path.
 	Changes []Difference `json:"changes,omitempty"`
 	UsedBy  []string     `json:"used_by,omitempty"` // the live pages that a withdrawal would break
@@ -57,7 +59,7 @@ func (e ManifestEntry) Summary() string {
 		state = "new"
 	}
 	reasons := map[string]string{
-		"part": "part of ", "referenced": "used by ", "removed": "removed from ", "moved": "old address of ", "below": "below ",
+		"part": "part of ", "referenced": "used by ", "removed": "removed from ", "moved": "old address of ", "below": "below ", "parent": "above ",
 	}
 	if e.With == "" {
 		return state

@@ -116,6 +116,9 @@ type TaskDetail struct {
 	Values  data.Map     `json:"values,omitempty"` // what the form's fields hold now
 	Draft   *Draft       `json:"draft,omitempty"`
 
+	// Release is set if the payload is one. Manifest then has the Changes of only the first entries that
+	// the caller has not viewed; ShowReleaseEntry gives any.
+	Release *ReleaseSummary `json:"release,omitempty"`
 	// Manifest is every path that the request puts live or takes down. Revision names it.
 	Manifest []ManifestEntry `json:"manifest"`
 	// ThenWithdraws says that the request may later take down what it publishes.

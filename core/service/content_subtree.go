@@ -94,6 +94,9 @@ func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
 			node.Warnings = append(node.Warnings, fmt.Sprintf("%s still has %s published; each goes when it is next published or withdrawn",
 				from, text.Count(left, "document")))
 			node.Warnings = append(node.Warnings, in.warnOfUsers(from)...)
+			if len(live.UsersWithin(in.r, from)) > 0 {
+				node.Warnings = append(node.Warnings, fmt.Sprintf("`wftui content relink %s %s` rewrites their references, as one release", from, node.Path))
+			}
 		}
 		return node, nil
 	})

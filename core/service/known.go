@@ -14,6 +14,7 @@ type known struct {
 	turningPoints map[uint64][]turningPoint // by request
 	measuresTasks bool                      // the request asks for the size of each task's change
 	members       map[string][]*access.Principal
+	releases      map[string]map[string]bool // the paths that each shows the caller through a task
 }
 
 type versionID struct {

@@ -87,6 +87,26 @@ var operations = tableOf(
 	serve(api.HookSource, (*call).hookSource),
 	serve(api.NotifySource, (*call).notifySource),
 
+	// Releases
+	serveView(api.ListReleases, (*view).listReleases),
+	serveView(api.ShowRelease, (*view).showRelease),
+	serveView(api.ShowReleaseEntry, (*view).showReleaseEntry),
+	serve(api.CreateRelease, (*call).createRelease),
+	serve(api.AddToRelease, (*call).addToRelease),
+	serve(api.RemoveFromRelease, (*call).removeFromRelease),
+	serve(api.SubmitRelease, (*call).submitRelease),
+	serve(api.MarkViewed, (*call).markViewed),
+	serve(api.RescheduleRelease, (*call).rescheduleRelease),
+	serve(api.CancelRelease, (*call).cancelRelease),
+	serve(api.RollBackRelease, (*call).rollBackRelease),
+	serve(api.PreviewRelease, (*call).previewRelease),
+	serve(api.ExportRelease, (*call).exportRelease),
+	serveView(api.ListCalendar, (*view).listCalendar),
+	serve(api.MoveCalendarEntry, (*call).moveCalendarEntry),
+	serve(api.CancelCalendarEntry, (*call).cancelCalendarEntry),
+	serveView(api.ListReferences, (*view).listReferences),
+	serve(api.Relink, (*call).relink),
+
 	// Bulk runs
 	serve(api.StartRun, (*call).startRun),
 	serve(api.AwaitRun, (*call).awaitRun),

@@ -23,6 +23,8 @@ const (
 	checkTimeLimit = 10 * time.Second
 	// checkLifetime is how long a rule's result is shown again for the same content. A decision always asks anew.
 	checkLifetime = time.Minute
+	// mostCheckedEntries bounds the releases whose every page is read, each time that the task opens, for checks that nothing requires.
+	mostCheckedEntries = 1000
 )
 
 // builtinChecks makes the checks that need no plugin.
@@ -30,6 +32,9 @@ func (in *view) builtinChecks(task *engine.Review) []api.Check {
 	checks := []api.Check{}
 	publishes := func(entry manifest.Entry) bool { return entry.Action == manifest.Publish }
 	if task.Manifest == nil || !slices.ContainsFunc(task.Manifest.Entries, publishes) {
+		return checks
+	}
+	if task.Instance.IsRelease() && len(task.Manifest.Entries) > mostCheckedEntries && !in.rulesOf(task.Task).RequiresChecks() {
 		return checks
 	}
 	for _, result := range check.Run(in.r, task.Manifest, func(path string) bool { return in.user.Can(access.Read, path) }) {
@@ -48,6 +53,7 @@ func (in *view) rulesOf(task engine.Task) model.Task {
 type ruleChecks struct {
 	task, state string
 	call        step.Call
+	members     []string // of a release, of each of which a rule is asked
 	checks      []model.Check
 	results     []api.Check
 }
@@ -55,7 +61,7 @@ type ruleChecks struct {
 func (in *view) ruleChecksOf(task *engine.Review) ruleChecks {
 	instance := task.Instance
 	return ruleChecks{
-		task: engine.VisitID(instance.ID, task.ID), state: stateOf(task),
+		task: engine.VisitID(instance.ID, task.ID), state: stateOf(task), members: membersOf(task),
 		call: step.Call{
 			Model: instance.Model, Step: task.Step, Payload: instance.Payload, Initiator: instance.Initiator.User, Variables: instance.Variables,
 		},
@@ -88,7 +94,7 @@ func (c *call) runRules(rules *ruleChecks, afresh bool) {
 		key := ruleKey{rules.task, rules.state, rule.Name}
 		result, found := c.ruleResults.lookUp(key)
 		if afresh || !found || c.Clock.Since(result.at) > checkLifetime {
-			result = ruleResult{c.askRule(rule, rules.call), c.Clock.Now()}
+			result = ruleResult{c.askRuleOfEach(rule, rules.call, rules.members), c.Clock.Now()}
 			if c.ctx.Err() == nil {
 				c.ruleResults.put(key, result)
 			}

@@ -29,10 +29,16 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 	if len(request.Tasks) == 0 || len(request.Tasks) > MaxTasksAtOnce {
 		return nil, fault.Invalid.New("name between 1 and %d tasks", MaxTasksAtOnce)
 	}
+	for _, shown := range request.Tasks {
+		if err := c.refreshReleasesOf(shown.ID); err != nil {
+			return nil, err
+		}
+	}
 	checked, err := c.runRequiredRules(request)
 	if err != nil {
 		return nil, err
 	}
+
 	results, err := writeUnless(request.DryRun, c, func(change *engine.Change) ([]decided, error) {
 		results := make([]decided, len(request.Tasks))
 		for i, shown := range request.Tasks {

@@ -17,6 +17,10 @@ import (
 // showManifest adds all that a request would change in public to its task.
 func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 	m := task.Manifest
+	if r := task.Request.Release(); r != nil {
+		in.showReleaseTask(detail, task, r)
+		return
+	}
 	for _, concern := range gate.Concerns(in.r, m, task.Request.ID()) {
 		detail.Concerns = append(detail.Concerns, presentConcern(concern))
 	}
@@ -35,11 +39,8 @@ func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 func (c *call) presentChanges(changes iter.Seq[gate.Change]) []api.ManifestEntry {
 	entries, room := []api.ManifestEntry{}, int64(maxShownBytes)
 	for change := range changes {
-		entry := api.ManifestEntry{
-			Path: change.Path, Action: api.PublicAction(change.Action), Reason: string(change.Reason), With: change.With,
-			Revision: change.Revision, Live: change.Live, Unchanged: change.Unchanged,
-			Authors: review.Names(change.Authors), UsedBy: change.UsedBy, OnTime: optionalTime(change.OnTime), OffTime: optionalTime(change.OffTime),
-		}
+		entry := presentEntry(change.Entry)
+		entry.Authors, entry.UsedBy = review.Names(change.Authors), change.UsedBy
 		if change.After != nil {
 			entry.Changes = append(c.fileChanges(change.Path, change.Before, change.After, &room), presentDifferences(change.Differences())...)
 		}
@@ -63,6 +64,9 @@ func presentConcern(c gate.Concern) api.Concern {
 		if c.Request.Stage == gate.Withdrawing {
 			shown.Kind, shown.Text = api.ConcernWithdrawal, "is to be withdrawn by instance "+shown.Instance+" of "+shown.Model
 		}
+	case c.Claim != nil:
+		shown.Kind, shown.Instance, shown.Model, shown.By, shown.Time = api.ConcernPublication, formatID(c.Claim.Request), c.Claim.Model, c.Claim.By, c.Claim.Due
+		shown.Text = "is in the release " + c.Claim.Release + ", which is scheduled"
 	case c.Deferral != nil:
 		shown.Kind, shown.By, shown.Time = api.ConcernPublication, c.Deferral.Grounds.Origin.Requester.User, c.Deferral.Schedule.Due
 		shown.Text = "has a revision that goes live at its onTime"

@@ -46,6 +46,9 @@ func (in *view) presentTask(task *engine.Review) api.Task {
 	if in.opensPayload(task.Task) { // they may quote it
 		shown.Instructions = flow.InstructionsOf(step, state)
 	}
+	if name := model.ReleaseOf(instance.Payload); name != "" {
+		shown.PayloadTitle = "Release " + name
+	}
 	shown.ApproveRoute, shown.RejectRoute = shortcuts(step.Task.Routes)
 	shown.Form = presentForm(step.Task.Form)
 	if in.oversees(instance.Payload) {
@@ -91,6 +94,9 @@ func shortcuts(routes []*model.Branch) (approve, reject string) {
 
 // showTask also notes what the caller has been shown, if that is not what the task opened with.
 func (c *call) showTask(request api.TaskRequest) (api.TaskDetail, error) {
+	if err := c.refreshReleasesOf(request.ID); err != nil { // the stored manifest is shown, and is what a decision names
+		c.Logger.Warn("a release could not be drawn up again", "task", request.ID, "error", err)
+	}
 	var unread *engine.Review
 	var rules ruleChecks
 	shownAt := c.Clock.Now()

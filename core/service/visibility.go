@@ -72,13 +72,16 @@ func (in *view) reads(path string) bool {
 	if in.user.Can(access.Read, path) {
 		return true
 	}
-	return in.reviewsPayload(path) || in.reviewsAsset(path)
+	return in.reviewsPayload(path) || in.reviewsAsset(path) || in.reviewsInRelease(path)
 }
 
 // opensPayload reports whether a task of the caller's shows them its payload. One that came to its
 // assignee through a grant of theirs, as the initiator's own does, shows it only while a grant lasts.
 func (in *view) opensPayload(task engine.Task) bool {
 	instance, assignee := task.Instance, task.Task.Assignee
+	if instance.IsRelease() {
+		return in.opensRelease(task)
+	}
 	if !instance.HasPath() || in.user.Can(access.Read, instance.Payload) || !task.CameThroughGrant() {
 		return true
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/automation/source"
 	"github.com/wftui/wftui/core/ops/cluster"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -103,6 +104,7 @@ func (s *Service) announceChanges() {
 	announceEach(s, live.Publications, func(a announcement, change storage.Change[live.Publication]) {
 		a.content(cmp.Or(change.New, change.Old).Path, false)
 	})
+	announceEach(s, release.Releases, announcement.release)
 	catalog.Heads.Observe(s.DB, s.announceModels)
 	announceEach(s, launcher.Launchers, func(a announcement, _ storage.Change[launcher.Launcher]) {
 		a.to(access.Administrators, api.TopicLaunchers)

@@ -12,6 +12,10 @@ type activateArgs struct {
 }
 
 func activate(_ context.Context, job *sdk.Job, args activateArgs) error {
+	if job.IsRelease() { // which always takes its assets along
+		job.Activate(job.Payload())
+		return nil
+	}
 	path, err := job.Path()
 	switch {
 	case err != nil:
@@ -36,7 +40,7 @@ func onPayload[A any](act func(job *sdk.Job, path string)) func(context.Context,
 
 // deactivate does without the payload's node, since a publication outlives it.
 func deactivate(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error {
-	if !strings.HasPrefix(job.Payload(), "/") {
+	if !strings.HasPrefix(job.Payload(), "/") && !job.IsRelease() {
 		_, notContent := job.Path()
 		return notContent
 	}

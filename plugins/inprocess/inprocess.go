@@ -74,7 +74,7 @@ func (h *host) Outline(withProps bool) *sdk.Node {
 }
 
 func (h *host) Node(path string) (*sdk.Node, error) {
-	path, err := content.CleanPath(path)
+	path, err := step.CleanPath(path)
 	if err != nil {
 		return nil, step.Permanent(err)
 	}
@@ -83,7 +83,7 @@ func (h *host) Node(path string) (*sdk.Node, error) {
 }
 
 func (h *host) Children(path string) ([]string, error) {
-	path, err := content.CleanPath(path)
+	path, err := step.CleanPath(path)
 	if err != nil {
 		return nil, step.Permanent(err)
 	}

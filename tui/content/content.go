@@ -94,7 +94,7 @@ func live(entry api.Entry) draw.Line {
 }
 
 func (s *screen) Actions() []ui.Action {
-	return slices.Concat(s.navigation(), s.starts(), s.edits(), s.Browser.Actions())
+	return slices.Concat(s.navigation(), s.starts(), s.releaseActions(), s.edits(), s.Browser.Actions())
 }
 
 func (s *screen) View(width, height int) draw.Block {

@@ -77,6 +77,9 @@ func (s *screen) askDestination(entries []api.Entry) {
 		s.session.Conclude("Moved "+subject(entries), warnings)
 		s.Unmark()
 		s.enter(path.Dir(node.Path), node.Path)
+		if len(paths) == 1 {
+			s.offerRelink(paths[0], node.Path)
+		}
 	})
 }
 

@@ -89,7 +89,7 @@ func (s *screen) taskActions() []ui.Action {
 		s.OnRow(ui.Action{Keys: "p", Name: "preview link", Help: "Copy the link to the page on your preview site"}, lacksPreview, func(task api.Task) {
 			s.session.Copy(task.PreviewURL)
 		}),
-		s.copyXLIFF(), s.readFailures(),
+		s.copyXLIFF(), s.readFailures(), s.listEntries(),
 	})
 }
 

@@ -59,6 +59,17 @@ func (q *Queue[T]) entries(r storage.Reader, from time.Time) iter.Seq2[string, t
 	}
 }
 
+// All visits the queue's records, the earliest first.
+func (q *Queue[T]) All(r storage.Reader) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for key := range q.entries(r, time.Time{}) {
+			if record := q.table.Get(r, key); record != nil && !yield(record) {
+				return
+			}
+		}
+	}
+}
+
 // Name returns the name that the queue was declared with.
 func (q *Queue[T]) Name() string { return q.name }
 

@@ -19,6 +19,7 @@ type publisher struct {
 	target Target // nil for the first stage on a shared store, which only passes deliveries on
 	queue  *storage.Table[live.Delivery]
 	key    func(*live.Delivery) string
+	byRank *storage.Index[live.Delivery]
 	form   public.Form
 	warned *time.Time // when a failure was last logged
 	onward []string   // the other targets that this process delivers to
@@ -28,7 +29,7 @@ func (p publisher) deliverAll(ctx context.Context, deliveries []*live.Delivery) 
 	if err := p.DB.Room(); err != nil {
 		return err
 	}
-	failures := p.attempt(ctx, deliveries)
+	failures := p.attemptInOrder(ctx, deliveries)
 	p.warn(deliveries, failures)
 	now := p.Clock.Now()
 	return p.DB.Update(context.WithoutCancel(ctx), func(tx *storage.Tx) error {
@@ -125,6 +126,7 @@ func (p publisher) record(tx *storage.Tx, delivery live.Delivery, lanes []string
 	for _, target := range lanes {
 		if delivery.Attempts == 0 {
 			next := &live.Delivery{Target: target, Path: delivery.Path, Number: delivery.Number, Due: delivery.Due, Former: delivery.Former}
+			next.Release, next.Rank = delivery.Release, delivery.Rank
 			if waiting := remoteDeliveries.Get(tx, remoteKey(next)); waiting != nil {
 				next.Former = next.Former.And(waiting.Former)
 			}
@@ -136,6 +138,6 @@ func (p publisher) record(tx *storage.Tx, delivery live.Delivery, lanes []string
 		return
 	}
 	delivery.Attempts++
-	delivery.Problem, delivery.Due = failure.Error(), now.Add(scheduler.Backoff(delivery.Attempts))
+	delivery.Problem, delivery.Due = failure.Error(), delivery.DueAt(now.Add(scheduler.Backoff(delivery.Attempts)))
 	p.queue.Put(tx, &delivery)
 }

@@ -50,14 +50,14 @@ type Targets struct {
 func Run(env scheduler.Env, targets Targets) *Dispatcher {
 	d, lanes := new(Dispatcher), map[string]Target{}
 	maps.Copy(lanes, targets.Remote)
-	first := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: targets.Folder, queue: live.Deliveries, key: func(d *live.Delivery) string { return d.Path }}
+	first := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: targets.Folder, queue: live.Deliveries, byRank: live.DeliveriesByRank, key: func(d *live.Delivery) string { return d.Path }}
 	if targets.Server != "" {
 		first.target, lanes[folderLane(targets.Server)] = nil, targets.Folder
 	}
 	first.onward = slices.Sorted(maps.Keys(lanes))
 	d.local = live.DueDeliveries.Run(env, first.deliverAll)
 	for _, name := range first.onward {
-		next := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: lanes[name], queue: remoteDeliveries, key: remoteKey}
+		next := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: lanes[name], queue: remoteDeliveries, byRank: remoteByRank, key: remoteKey}
 		runner := dueRemotely.Lane(name).Run(env, next.deliverAll)
 		d.remotes = append(d.remotes, &remote{Processor: runner, name: name, near: name == folderLane(targets.Server)})
 	}

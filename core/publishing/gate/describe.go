@@ -112,6 +112,7 @@ type Concern struct {
 	Request  *Request     // that is scheduled
 	Deferral *Deferral
 	Expiring *live.Publication
+	Claim    *Claim // of a release that is scheduled
 }
 
 // Concerns returns the refusals, and the other requests' reviews and schedules, on a manifest's paths.
@@ -130,6 +131,11 @@ func Concerns(r storage.Reader, m *manifest.Manifest, request uint64) (concerns 
 		for _, other := range RequestsAt(r, entry.Path) {
 			if other.Stage != Reviewing && other.ID != request {
 				concerns = append(concerns, Concern{Path: entry.Path, Request: &other})
+			}
+		}
+		for _, claim := range ClaimsOn(r, entry.Path, entry.Document) {
+			if !claim.Due.IsZero() && claim.Request != request {
+				concerns = append(concerns, Concern{Path: entry.Path, Claim: &claim})
 			}
 		}
 		if deferral := deferrals.Get(r, entry.Path); deferral != nil {

@@ -135,11 +135,7 @@ func (d *drawing) fill(entry *manifest.Entry, document *repository.Document) {
 		entry.Revision = revision.NameIn(d.r)
 	}
 	if document.HasParts {
-		for child := range repository.Children(d.r, entry.Path, 0) {
-			if !child.IsPage {
-				entry.Children = append(entry.Children, child.Name)
-			}
-		}
+		entry.Children = partNames(d.r, entry.Path)
 	} else if len(document.Root.Children) > 0 {
 		entry.Children = []string{content.ContentName}
 	}

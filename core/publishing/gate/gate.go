@@ -26,6 +26,8 @@ type Gate struct {
 	Queued func(path string)
 	// Passed, if set, is told each clearance that has been carried out.
 	Passed func(review.Clearance)
+	// Staging has what passes written to the live.Stage, so that it takes effect only when that is shown.
+	Staging bool
 }
 
 // Application asks for a manifest to take effect. See review.Case for its fields.
@@ -63,6 +65,9 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 }
 
 func (g Gate) carryOut(clearance review.Clearance) error {
+	if g.Staging {
+		return live.ApplyStaged(g.Tx, clearance, g.Now)
+	}
 	queued, err := live.Apply(g.Tx, clearance, g.Now)
 	if err != nil {
 		return err

@@ -42,6 +42,7 @@ func ownHolds(r storage.Reader, path string, document uint64) (holds []review.Ho
 			Comment: refusal.Comment, Time: refusal.Time, Revision: refusal.Revision, AnsweredIn: refusal.AnsweredIn,
 		})
 	}
+	holds = append(holds, claimHolds(r, path, document)...)
 	for _, request := range RequestsAt(r, path) {
 		if request.Stage == Reviewing {
 			holds = append(holds, review.Hold{

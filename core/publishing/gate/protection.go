@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
@@ -56,6 +57,7 @@ func Protections(r storage.Reader) []Protection {
 
 // Protect adds a protection, in place of any that its path has.
 func Protect(tx *storage.Tx, protection Protection) {
+	live.SpoilStage(tx)
 	all := append(protectionsBut(tx, protection.Path), protection)
 	slices.SortFunc(all, func(a, b Protection) int { return strings.Compare(a.Path, b.Path) })
 	protectionLists.Put(tx, &protectionList{Protections: all})

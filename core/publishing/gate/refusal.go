@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
@@ -39,13 +40,14 @@ var refusedDocuments = storage.NewTable("refusal", func(d *refusedDocument) stri
 func Refuse(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 	for _, entry := range requested(m) {
 		refusal.Revision = entry.Revision
+		live.Disturb(tx, entry.Path, entry.Document)
 		setRefusals(tx, entry, joinRefusals(refusalsAt(tx, entry.Path, entry.Document), []Refusal{refusal}))
 	}
 }
 
 // Lift ends the refusals of those pages which an approval has answered.
 func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
-	for _, entry := range requested(m) {
+	for _, entry := range maybeRefused(tx, m) {
 		if standing := refusalsAt(tx, entry.Path, entry.Document); slices.ContainsFunc(standing, answered) {
 			setRefusals(tx, entry, slices.DeleteFunc(standing, answered))
 		}
@@ -54,7 +56,7 @@ func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
 
 // Answer notes that a reviewer in a request has approved the pages. See Refusal.AnsweredIn.
 func Answer(tx *storage.Tx, m *manifest.Manifest, request uint64) {
-	for _, entry := range requested(m) {
+	for _, entry := range maybeRefused(tx, m) {
 		standing := refusalsAt(tx, entry.Path, entry.Document)
 		for i := range standing {
 			standing[i].AnsweredIn = request
@@ -116,10 +118,31 @@ func joinRefusals(earlier, later []Refusal) []Refusal {
 
 // Refusals returns those that stand against the pages that a manifest was asked to publish.
 func Refusals(r storage.Reader, m *manifest.Manifest) (standing []Refusal) {
-	for _, entry := range requested(m) {
+	for _, entry := range maybeRefused(r, m) {
 		standing = append(standing, refusalsAt(r, entry.Path, entry.Document)...)
 	}
 	return standing
+}
+
+// maybeRefused returns the requested entries, among which are all that have a refusal. For a big manifest,
+// going through the refusals is quicker than asking about each entry.
+func maybeRefused(r storage.Reader, m *manifest.Manifest) []manifest.Entry {
+	const few = 500
+	if len(m.Entries) <= few {
+		return requested(m)
+	}
+	documents := map[uint64]bool{}
+	for _, refused := range refusedDocuments.Scan(r, storage.Range{}) {
+		documents[refused.Document] = true
+	}
+	if len(documents) == 0 {
+		return nil
+	}
+	paths := map[string]bool{}
+	for path, state := range pathStates.Scan(r, storage.Range{}) {
+		paths[path] = state.Refused != 0
+	}
+	return slices.DeleteFunc(requested(m), func(e manifest.Entry) bool { return !documents[e.Document] && !paths[e.Path] })
 }
 
 func requested(m *manifest.Manifest) (entries []manifest.Entry) {

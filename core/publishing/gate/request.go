@@ -78,6 +78,9 @@ func Track(tx *storage.Tx, path string, request Request) {
 	if request.Stage != 0 {
 		state.Requests = append(state.Requests, request)
 	}
+	if request.Stage == Reviewing {
+		live.Disturb(tx, path, 0)
+	}
 	state.save(tx)
 }
 

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -14,42 +15,80 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// Apply is the one function that changes what is public. It carries out what a clearance allows, and
-// in the same commit writes the log and queues the deliveries. It returns the paths that it has
-// queued. After an error the transaction holds part of the change, and must be given up.
+// Apply is the one function that changes what is public; ApplyStaged is its form for a piece of a big change.
+// It carries out what a clearance allows, and in the same commit writes the log and queues the deliveries. It
+// returns the paths that it has queued. After an error the transaction holds part of the change, and must be given up.
 func Apply(tx *storage.Tx, clearance review.Clearance, now time.Time) (queued []string, err error) {
-	a := applier{tx: tx, clearance: clearance, now: now}
-	entries := clearance.Entries()
-	// Withdrawals come first, so that a new file may take the name of one that goes.
-	for _, entry := range entries {
-		if entry.Action == manifest.Withdraw {
-			a.withdraw(entry)
-			queued = append(queued, entry.Path)
-		}
-	}
-	for _, entry := range entries {
-		if entry.Action != manifest.Publish || entry.Unchanged && entry.Reason == manifest.Referenced {
-			continue
-		}
-		if err := a.publish(entry); err != nil {
-			return nil, err
-		}
-		queued = append(queued, entry.Path)
-	}
-	return queued, nil
+	return applier{tx: tx, clearance: clearance, now: now}.apply()
 }
 
 type applier struct {
 	tx        *storage.Tx
 	clearance review.Clearance
 	now       time.Time
+	stage     *Stage // that takes the change, if any
+}
+
+func (a applier) apply() (queued []string, err error) {
+	entries := slices.DeleteFunc(a.clearance.Entries(), func(entry manifest.Entry) bool {
+		return entry.Action == manifest.Publish && entry.Unchanged && entry.Reason == manifest.Referenced
+	})
+	if a.stage == nil {
+		queued = makeWay(a.tx, entries, a.now)
+	}
+	// Withdrawals come first, so that a new file may take the name of one that goes.
+	for _, entry := range entries {
+		if entry.Action == manifest.Withdraw {
+			a.withdraw(entry)
+		}
+	}
+	for _, entry := range entries {
+		if entry.Action != manifest.Publish {
+			continue
+		}
+		if err := a.publish(entry); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(entries, func(x, y manifest.Entry) int { return cmp.Compare(a.turnOf(x), a.turnOf(y)) })
+	for _, entry := range entries {
+		queued = append(queued, entry.Path)
+	}
+	return queued, nil
+}
+
+func (a applier) release() string { return a.clearance.Grounds().Origin.Release }
+
+// turnOf orders the deliveries: a release's by their ranks, and others with the withdrawals first.
+func (a applier) turnOf(entry manifest.Entry) uint8 {
+	switch {
+	case a.release() != "":
+		return rankOf(entry)
+	case entry.Action == manifest.Withdraw:
+		return 0
+	default:
+		return 1
+	}
+}
+
+// set makes a publication, or with nil none, the one at an entry's path, and has that delivered.
+func (a applier) set(entry manifest.Entry, publication, earlier *Publication, former Former) {
+	change := &stagedPath{Path: entry.Path, Publication: publication, Former: former}
+	if a.release() != "" {
+		change.Rank = rankOf(entry)
+	}
+	if a.stage != nil {
+		a.stage.add(a.tx, change, earlier)
+	} else {
+		change.install(a.tx, earlier, a.release(), a.now)
+	}
 }
 
 func (a applier) publish(entry manifest.Entry) error {
 	earlier := publications.Get(a.tx, entry.Path)
-	queueDelivery(a.tx, entry.Path, earlier.former(), a.now)
 	if entry.Unchanged && entry.Reason != manifest.Requested {
-		return nil // it is only sent again, which mends a target that has lost it
+		a.set(entry, earlier, earlier, earlier.former()) // it is only sent again, which mends a target that has lost it
+		return nil
 	}
 	ref := history.Ref{Document: entry.Document, Number: entry.Version}
 	root := history.Read(a.tx, ref)
@@ -61,10 +100,10 @@ func (a applier) publish(entry manifest.Entry) error {
 		Time: a.now, By: a.clearance.Grounds().Origin.Requester.User, OffTime: entry.OffTime,
 	}
 	publication.describe(a.tx, root)
-	if err := checkFiles(a.tx, publication, earlier); err != nil {
+	if err := a.checkFiles(publication, earlier); err != nil {
 		return err
 	}
-	put(a.tx, publication, earlier)
+	a.set(entry, publication, earlier, earlier.former())
 	row := a.newRow(entry, publication)
 	row.Authors = a.clearance.Authors(entry.Path)
 	if earlier != nil {
@@ -78,9 +117,14 @@ func (a applier) publish(entry manifest.Entry) error {
 func (p *Publication) describe(r storage.Reader, root *content.Node) {
 	p.SiteFile, p.InSite = root.SiteFile(p.Path)
 	_, _, p.IsFile = root.File()
+	p.Uses = UsesOf(r, root)
+}
+
+// UsesOf returns the documents that a document shows or links to.
+func UsesOf(r storage.Reader, root *content.Node) []string {
 	// Only an asset's name can hold dots, so only there does the end of a link take looking up.
 	found, guessed := reference.Targets(root, func(path string) bool { return reference.IsEmbedded(path) && repository.IsPageOrAsset(r, path) })
-	p.Uses = slices.Concat(found, guessed)
+	return slices.Concat(found, guessed)
 }
 
 func put(tx *storage.Tx, publication, earlier *Publication) {
@@ -94,7 +138,7 @@ func put(tx *storage.Tx, publication, earlier *Publication) {
 
 // forgetAddress spares a document that the same change has published elsewhere.
 func forgetAddress(tx *storage.Tx, gone *Publication) {
-	if gone != nil && AddressOf(tx, gone.Ref.Document) == gone.Path {
+	if gone != nil && storedAddressOf(tx, gone.Ref.Document) == gone.Path {
 		addresses.Delete(tx, storage.Ascending(gone.Ref.Document))
 	}
 }
@@ -105,9 +149,7 @@ func (a applier) withdraw(entry manifest.Entry) {
 		a.withdrawUnknown(entry)
 		return
 	}
-	publications.Delete(a.tx, entry.Path)
-	forgetAddress(a.tx, earlier)
-	queueDelivery(a.tx, entry.Path, earlier.former(), a.now)
+	a.set(entry, nil, earlier, earlier.former())
 	row := a.newRow(entry, earlier)
 	row.Replaced = earlier.Ref
 	rows.Insert(a.tx, row)
@@ -122,7 +164,7 @@ func (a applier) withdrawUnknown(entry manifest.Entry) {
 	} else if file, _ := node.SiteFile(entry.Path); file != "" {
 		former.SiteFiles = []string{file}
 	}
-	queueDelivery(a.tx, entry.Path, former, a.now)
+	a.set(entry, nil, nil, former)
 	if entry.Reason == manifest.Requested {
 		row := a.newRow(entry, &Publication{Ref: history.Ref{Document: entry.Document}})
 		row.Idle = true
@@ -132,7 +174,7 @@ func (a applier) withdrawUnknown(entry manifest.Entry) {
 
 func (a applier) newRow(entry manifest.Entry, about *Publication) *Row {
 	row := &Row{
-		Number: Decisions.Next(a.tx), Time: a.now, Path: entry.Path, Action: entry.Action, Reason: entry.Reason, With: entry.With,
+		Number: a.nextRow(), Time: a.now, Path: entry.Path, Action: entry.Action, Reason: entry.Reason, With: entry.With,
 		Revision: about.Revision, Ref: about.Ref, Children: about.Children, Grounds: a.clearance.Grounds(),
 	}
 	row.Decided = row.Number
@@ -140,4 +182,12 @@ func (a applier) newRow(entry manifest.Entry, about *Publication) *Row {
 		row.Decided, row.Due = schedule.Number, schedule.Due
 	}
 	return row
+}
+
+func (a applier) nextRow() uint64 {
+	if a.stage == nil {
+		return Decisions.Next(a.tx)
+	}
+	a.stage.LastRow++
+	return a.stage.LastRow
 }

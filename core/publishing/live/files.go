@@ -22,11 +22,13 @@ func (p *Publication) files() []string {
 	}
 }
 
-var publicationsByFile = publications.Index("file", func(p *Publication, keys *storage.Keys) {
+var publicationsByFile = publications.Index("file", addFileKey)
+
+func addFileKey(p *Publication, keys *storage.Keys) {
 	if files := p.files(); len(files) > 0 {
 		keys.Add(fileKey(files[0]))
 	}
-})
+}
 
 // fileKey is the same for all of a publication's files, so that one entry finds it.
 func fileKey(file string) string {
@@ -37,16 +39,29 @@ func fileKey(file string) string {
 	return key
 }
 
-// rival returns another path whose publication has one of these files, or "".
-func rival(r storage.Reader, path string, files []string, same func(a, b string) bool) string {
+// rival returns another path whose publication has one of these files, or "". With staged, it looks at the
+// publications as the stage leaves them.
+func rival(r storage.Reader, path string, files []string, same func(a, b string) bool, staged bool) string {
 	if len(files) == 0 {
 		return ""
 	}
-	for _, other := range publicationsByFile.Scan(r, storage.Range{Prefix: storage.Fields(fileKey(files[0]))}) {
-		for _, theirs := range other.files() {
-			if other.Path != path && slices.ContainsFunc(files, func(ours string) bool { return same(ours, theirs) }) {
-				return other.Path
-			}
+	clashes := func(other *Publication) bool {
+		return other.Path != path && slices.ContainsFunc(other.files(), func(theirs string) bool {
+			return slices.ContainsFunc(files, func(ours string) bool { return same(ours, theirs) })
+		})
+	}
+	alike := storage.Range{Prefix: storage.Fields(fileKey(files[0]))}
+	for _, other := range publicationsByFile.Scan(r, alike) {
+		if clashes(other) && (!staged || stagedPaths.Get(r, other.Path) == nil) {
+			return other.Path
+		}
+	}
+	if !staged {
+		return ""
+	}
+	for _, other := range stagedByFile.Scan(r, alike) {
+		if clashes(other.Publication) {
+			return other.Path
 		}
 	}
 	return ""
@@ -54,17 +69,22 @@ func rival(r storage.Reader, path string, files []string, same func(a, b string)
 
 // TakenOver reports whether a file that path used to have is now another publication's.
 func TakenOver(r storage.Reader, path string, files ...string) bool {
-	return rival(r, path, files, func(a, b string) bool { return a == b }) != ""
+	return rival(r, path, files, func(a, b string) bool { return a == b }, stageIsShown(r)) != ""
 }
 
 // checkFiles refuses a publication that would overwrite the file of another.
-func checkFiles(r storage.Reader, p, earlier *Publication) error {
+func (a applier) checkFiles(p, earlier *Publication) error {
 	files := p.files()
 	if earlier != nil && slices.Equal(files, earlier.files()) {
 		return nil
 	}
-	if other := rival(r, p.Path, files, func(a, b string) bool { return content.FoldName(a) == content.FoldName(b) }); other != "" {
+	same := func(a, b string) bool { return content.FoldName(a) == content.FoldName(b) }
+	staged := a.stage != nil || stageIsShown(a.tx)
+	if other := rival(a.tx, p.Path, files, same, staged); other != "" {
 		return fault.Invalid.New("%s would be published to the same file as %s, at least where letter case is ignored; rename it, or deactivate the other", p.Path, other)
+	}
+	if !staged && CurrentStage(a.tx) != nil && rival(a.tx, p.Path, files, same, true) != "" {
+		SpoilStage(a.tx)
 	}
 	return nil
 }

@@ -64,22 +64,25 @@ var (
 
 // RowsAt visits the rows of exactly one path, newest first.
 func RowsAt(r storage.Reader, path string) iter.Seq2[string, *Row] {
-	return rowsByPath.Scan(r, storage.Range{Prefix: storage.Fields(content.Below(path))})
+	return shownRows(r, rowsByPath.Scan(r, storage.Range{Prefix: storage.Fields(content.Below(path))}))
 }
 
 // RowsOf visits the rows of a document at all its addresses, newest first.
 func RowsOf(r storage.Reader, document uint64) iter.Seq2[string, *Row] {
-	return rowsByDocument.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(document))})
+	return shownRows(r, rowsByDocument.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(document))}))
 }
 
 // RowsOfRun visits the rows of a bulk run, newest first.
 func RowsOfRun(r storage.Reader, run uint64) iter.Seq2[string, *Row] {
-	return rowsByRun.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(run))})
+	return shownRows(r, rowsByRun.Scan(r, storage.Range{Prefix: storage.Fields(storage.Ascending(run))}))
 }
 
 // RowNumbered returns a row, or nil.
 func RowNumbered(r storage.Reader, number uint64) *Row {
-	return rows.Get(r, storage.Descending(number))
+	if row := rows.Get(r, storage.Descending(number)); row != nil && !isHidden(r, row) {
+		return row
+	}
+	return nil
 }
 
 // RowsAdded returns the rows that a draft has added, oldest first.
@@ -96,7 +99,7 @@ func RowsAdded(draft *storage.Tx) (added []*Row) {
 // Log visits the rows at and below a path, newest first, from after a position. They include what
 // happened to those pages at earlier addresses. Present is the document that is at the path now, or 0.
 func Log(r storage.Reader, path string, present uint64, after string) iter.Seq2[string, *Row] {
-	listed := rows.Scan(r, storage.Range{}.After(after))
+	listed := shownRows(r, rows.Scan(r, storage.Range{}.After(after)))
 	if path != "/" {
 		listed = rowsWithKeys(r, keysWithin(r, path, present), after)
 	}
@@ -111,7 +114,7 @@ func Log(r storage.Reader, path string, present uint64, after string) iter.Seq2[
 
 func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
 	newest := map[uint64]string{present: ""} // each document's key; a later row has a lower one
-	for _, row := range rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)}) {
+	for _, row := range shownRows(r, rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)})) {
 		key := storage.Descending(row.Number)
 		keys = append(keys, key)
 		if known, found := newest[row.Ref.Document]; !found || key < known {
@@ -132,7 +135,7 @@ func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
 func At(r storage.Reader, path string, at time.Time, after string) iter.Seq2[string, *Row] {
 	var keys []string
 	var settled string // the last path whose state then has been found
-	for _, row := range rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)}) {
+	for _, row := range shownRows(r, rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)})) {
 		if row.Path == settled || row.Time.After(at) {
 			continue
 		}
@@ -152,7 +155,7 @@ func rowsWithKeys(r storage.Reader, keys []string, after string) iter.Seq2[strin
 			if key <= after {
 				continue
 			}
-			if row := rows.Get(r, key); row != nil && !yield(key, row) {
+			if row := rows.Get(r, key); row != nil && !isHidden(r, row) && !yield(key, row) {
 				return
 			}
 		}

@@ -23,6 +23,10 @@ type Delivery struct {
 	Problem  string
 	Target   string // "" for the publish folder
 	Former   Former
+
+	// A target gets the deliveries of a Release in the order of their Ranks. Others have neither.
+	Release string
+	Rank    uint8
 }
 
 // Former is how a path was published since its last delivery, and so what a target may have to remove.
@@ -59,11 +63,14 @@ var (
 const deliveryNumbers storage.Sequence = "delivery"
 
 // Redeliver queues the delivery of what is published at a path.
-func Redeliver(tx *storage.Tx, path string, now time.Time) { queueDelivery(tx, path, Former{}, now) }
+func Redeliver(tx *storage.Tx, path string, now time.Time) {
+	queueDelivery(tx, Delivery{Path: path}, now)
+}
 
-func queueDelivery(tx *storage.Tx, path string, former Former, now time.Time) {
-	if waiting := Deliveries.Get(tx, path); waiting != nil {
-		former = former.And(waiting.Former)
+func queueDelivery(tx *storage.Tx, delivery Delivery, now time.Time) {
+	if waiting := Deliveries.Get(tx, delivery.Path); waiting != nil {
+		delivery.Former = delivery.Former.And(waiting.Former)
 	}
-	Deliveries.Put(tx, &Delivery{Path: path, Number: deliveryNumbers.Next(tx), Due: now, Former: former})
+	delivery.Number, delivery.Due = deliveryNumbers.Next(tx), delivery.DueAt(now)
+	Deliveries.Put(tx, &delivery)
 }

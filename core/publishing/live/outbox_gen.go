@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Delivery) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 7
-	o = append(o, 0x97)
+	// array header, size 9
+	o = append(o, 0x99)
 	o = msgp.AppendString(o, z.Path)
 	o = msgp.AppendUint64(o, z.Number)
 	o = msgp.AppendTimeExt(o, z.Due)
@@ -24,6 +24,8 @@ func (z *Delivery) MarshalMsg(b []byte) (o []byte, err error) {
 	for za0001 := range z.Former.SiteFiles {
 		o = msgp.AppendString(o, z.Former.SiteFiles[za0001])
 	}
+	o = msgp.AppendString(o, z.Release)
+	o = msgp.AppendUint8(o, z.Rank)
 	return
 }
 
@@ -131,6 +133,22 @@ func (z *Delivery) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Release, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Release")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Rank, bts, err = msgp.ReadUint8Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Rank")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -149,6 +167,7 @@ func (z *Delivery) Msgsize() (s int) {
 	for za0001 := range z.Former.SiteFiles {
 		s += msgp.StringPrefixSize + len(z.Former.SiteFiles[za0001])
 	}
+	s += msgp.StringPrefixSize + len(z.Release) + msgp.Uint8Size
 	return
 }
 

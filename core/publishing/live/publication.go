@@ -65,17 +65,29 @@ var (
 	addresses = storage.NewTable("live address", func(a *address) string { return storage.Ascending(a.Document) })
 
 	// Publications is keyed by path.
-	Publications = Guard(publications)
+	Publications ReadOnly[Publication] = withStage{Guard(publications)}
 	// Expiring has the publications in the order of their offTimes.
 	Expiring = scheduler.Declare(publications, "off times", func(p *Publication) time.Time { return p.OffTime })
 )
 
 // PublishedCount returns the number of published documents.
-func PublishedCount(r storage.Reader) int { return publicationCount.Sum(r) }
+func PublishedCount(r storage.Reader) int {
+	if stageIsShown(r) {
+		return publicationCount.Sum(r) + CurrentStage(r).Added
+	}
+	return publicationCount.Sum(r)
+}
 
 // AddressOf returns the path at which a document is published, or "". That differs from its path in
 // the repository after a move.
 func AddressOf(r storage.Reader, document uint64) string {
+	if stageIsShown(r) {
+		return stagedAddressOf(r, document, storedAddressOf(r, document))
+	}
+	return storedAddressOf(r, document)
+}
+
+func storedAddressOf(r storage.Reader, document uint64) string {
 	if found := addresses.Get(r, storage.Ascending(document)); found != nil {
 		return found.Path
 	}
@@ -85,7 +97,7 @@ func AddressOf(r storage.Reader, document uint64) string {
 // PublishedTree returns the node at path as it was published, with its parts, or nil.
 func PublishedTree(r storage.Reader, path string) *content.Node {
 	documentPath, inner := content.Split(path)
-	publication := publications.Get(r, documentPath)
+	publication := Publications.Get(r, documentPath)
 	if publication == nil {
 		return nil
 	}
@@ -109,7 +121,7 @@ func PublishedTree(r storage.Reader, path string) *content.Node {
 
 // PublishedRevision returns the revision of what PublishedTree gives for a document, or "".
 func PublishedRevision(r storage.Reader, path string) string {
-	publication := publications.Get(r, path)
+	publication := Publications.Get(r, path)
 	switch {
 	case publication == nil:
 		return ""
@@ -122,10 +134,10 @@ func PublishedRevision(r storage.Reader, path string) string {
 
 // PublishedWithin returns the paths that are published at or below root, whether or not they have content.
 func PublishedWithin(r storage.Reader, root string) (paths []string) {
-	if publications.Get(r, root) != nil {
+	if Publications.Get(r, root) != nil {
 		paths = append(paths, root)
 	}
-	for path := range publications.Scan(r, storage.Range{Prefix: content.Below(root)}.After(root)) {
+	for path := range Publications.Scan(r, storage.Range{Prefix: content.Below(root)}.After(root)) {
 		paths = append(paths, path)
 	}
 	return paths

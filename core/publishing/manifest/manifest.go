@@ -37,6 +37,7 @@ const (
 	Removed    Reason = "removed"    // a part that is live, and is no longer in the content
 	Moved      Reason = "moved"      // where something was published before it was moved
 	Below      Reason = "below"      // it is live below a deleted path
+	Parent     Reason = "parent"     // a page above one of a release's, which is not live
 )
 
 // Manifest is all that a request would change in public.
@@ -71,6 +72,9 @@ type Entry struct {
 	// How that compares with the public side, as of when the manifest was drawn up.
 	Live      string // the revision that is live at Path, or ""
 	Unchanged bool
+
+	// Depth, in a release, is above that of the entries which this one needs to have arrived.
+	Depth uint8
 }
 
 // Omission is something that would go along, and does not.

@@ -37,8 +37,8 @@ func (z Action) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 12
-	o = append(o, 0x9c)
+	// array header, size 13
+	o = append(o, 0x9d)
 	o = msgp.AppendString(o, z.Path)
 	o = msgp.AppendString(o, string(z.Action))
 	o = msgp.AppendString(o, string(z.Reason))
@@ -54,6 +54,7 @@ func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendTimeExt(o, z.OffTime)
 	o = msgp.AppendString(o, z.Live)
 	o = msgp.AppendBool(o, z.Unchanged)
+	o = msgp.AppendUint8(o, z.Depth)
 	return
 }
 
@@ -183,6 +184,14 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Depth, bts, err = msgp.ReadUint8Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Depth")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -201,7 +210,7 @@ func (z *Entry) Msgsize() (s int) {
 	for za0001 := range z.Children {
 		s += msgp.StringPrefixSize + len(z.Children[za0001])
 	}
-	s += msgp.Uint64Size + msgp.TimeSize + msgp.TimeSize + msgp.StringPrefixSize + len(z.Live) + msgp.BoolSize
+	s += msgp.Uint64Size + msgp.TimeSize + msgp.TimeSize + msgp.StringPrefixSize + len(z.Live) + msgp.BoolSize + msgp.Uint8Size
 	return
 }
 

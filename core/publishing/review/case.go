@@ -79,6 +79,8 @@ type Hold struct {
 	AnsweredIn uint64
 
 	Models []string // that a protection lets pass
+
+	Release string // that is in review
 }
 
 // String says what the hold is, to follow the name of a page.
@@ -90,6 +92,9 @@ func (h Hold) String() string {
 		}
 		return fmt.Sprintf("was refused by %s in instance %d (%.200q)", h.By, h.Request, h.Comment)
 	case InReview:
+		if h.Release != "" {
+			return fmt.Sprintf("is in review with the release %s, in instance %d", h.Release, h.Request)
+		}
 		return fmt.Sprintf("is in review in instance %d of %s", h.Request, h.Model)
 	default:
 		return "is protected: only " + strings.Join(h.Models, " or ") + " may publish or withdraw it"

@@ -37,6 +37,7 @@ func (s site) documents() site {
 func (s *sim) logReplays() {
 	log := &s.publications
 	rows := ask(s, api.ListPublications, api.PublicationsRequest{}).Items
+	rows = slices.DeleteFunc(rows, func(row api.Publication) bool { return isLaunch(row.Path) })
 	slices.Reverse(rows)
 	sameRow := func(a, b api.Publication) bool {
 		return a.Time.Equal(b.Time) && a.Path == b.Path && a.Action == b.Action && a.Revision == b.Revision && slices.Equal(a.Approvers, b.Approvers)
@@ -103,7 +104,9 @@ func (s *sim) audit(c *choices) error {
 	then := moments[len(moments)-back]
 	var paths []string
 	for _, row := range ask(s, api.ListPublications, api.PublicationsRequest{At: then.time.Format(time.RFC3339)}).Items {
-		paths = append(paths, row.Path)
+		if !isLaunch(row.Path) {
+			paths = append(paths, row.Path)
+		}
 	}
 	if slices.Sort(paths); !slices.Equal(paths, then.paths) {
 		s.failf("the log says that %v were live at %s, and the folder had %v", paths, then.time, then.paths)

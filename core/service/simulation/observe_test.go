@@ -35,6 +35,9 @@ func (s *sim) observe() {
 	o := observation{live: site{}, instances: map[string]api.Instance{}, tasks: map[string]api.Task{}}
 	s.readPublishFolder(&o)
 	for _, instance := range slices.Backward(ask(s, api.ListInstances, api.ListInstancesRequest{}).Items) {
+		if isLaunch(instance.Payload) {
+			continue
+		}
 		r := s.requestOf(instance)
 		if r.inBulk && !r.waits() {
 			continue // only one of the runners has instances
@@ -55,6 +58,9 @@ func (s *sim) observe() {
 	}
 	var opened []api.Task
 	for _, task := range ask(s, api.Inbox, api.InboxRequest{All: true}).Items {
+		if isLaunch(task.Payload) {
+			continue
+		}
 		r := s.byInstance[task.Instance]
 		o.tasks[r.name+"/"+task.Step] = task
 		if s.tasks[task.ID] == nil {

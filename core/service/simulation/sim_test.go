@@ -43,6 +43,7 @@ type sim struct {
 	caughtUp     time.Time           // when timers last fired
 	causes       map[string]*request // of the latest action's changes in public, by path
 	publications publicationLog
+	launches     launchOracle
 	now          observation // of the product, after the latest action
 	before       observation // and after the one before
 }

@@ -31,6 +31,9 @@ var operations = []operation{
 	{"unprotect", 2, (*sim).unprotect},
 	{"audit", 1, (*sim).audit},
 
+	{"submit-release", 2, (*sim).submitRelease},
+	{"decide-release", 4, (*sim).decideRelease},
+	{"steer-release", 4, (*sim).steerRelease},
 	{"release", 6, (*sim).releaseStep},
 	{"wait", 6, (*sim).wait},
 	{"downtime", 1, (*sim).downtime},
@@ -51,6 +54,7 @@ var invariants = []invariant{
 	{name: "no step is doubled", check: (*sim).stepsCountOnce},
 	{name: "what goes live was cleared", check: (*sim).liveChangesAreCleared},
 	{name: "success means done", check: (*sim).completedRequestsTookEffect},
+	{name: "no release is partly live", check: (*sim).noReleaseIsPartlyLive},
 	{name: "take-downs happen", check: (*sim).takeDownsHappen},
 	{name: "the log replays to the publish folder", check: (*sim).logReplays},
 	{name: "the log names authors and approvers", check: (*sim).logNamesPeople},

@@ -33,15 +33,23 @@ func WritePackage(w io.Writer, path string, root *content.Node, blobs Blobs) err
 // ExportPackage writes the node at a path and all below it as a FileVault zip. Importing that gives
 // the same tree back, apart from ids.
 func ExportPackage(ctx context.Context, w io.Writer, from Content, path string, blobs Blobs) error {
-	buffered := bufio.NewWriterSize(w, exportBufferBytes)
-	archive := zip.NewWriter(buffered)
 	name := joinFileNames(slices.AppendSeq([]string{rootFolder}, namesIn(path)))
-	err := inOrder(ctx, func(q *queue[[]zipEntry]) error {
-		if err := q.add(0, func() ([]zipEntry, error) { return packageMetadata(path) }); err != nil {
+	return writeArchive(ctx, w, blobs, func(q *queue[[]zipEntry]) error {
+		metadata := func() ([]zipEntry, error) {
+			return packageMetadata(cmp.Or(rootName(path), "root"), []filterSet{{Root: path}})
+		}
+		if err := q.add(0, metadata); err != nil {
 			return err
 		}
 		return queuePackage(q, exportedAt(from, path), name)
-	}, func(entries []zipEntry) error {
+	})
+}
+
+// writeArchive writes a zip of the entries that fill has queued.
+func writeArchive(ctx context.Context, w io.Writer, blobs Blobs, fill func(*queue[[]zipEntry]) error) error {
+	buffered := bufio.NewWriterSize(w, exportBufferBytes)
+	archive := zip.NewWriter(buffered)
+	err := inOrder(ctx, fill, func(entries []zipEntry) error {
 		for _, entry := range entries {
 			if err := entry.writeTo(archive, blobs); err != nil {
 				return fmt.Errorf("%s: %w", entry.name, err)
@@ -80,11 +88,11 @@ const packageProperties = xml.Header + `<!DOCTYPE properties SYSTEM "http://java
 </properties>
 `
 
-func packageMetadata(path string) ([]zipEntry, error) {
-	filter, err := xml.MarshalIndent(workspaceFilter{Version: "1.0", Sets: []filterSet{{Root: path}}}, "", "    ")
+func packageMetadata(name string, sets []filterSet) ([]zipEntry, error) {
+	filter, err := xml.MarshalIndent(workspaceFilter{Version: "1.0", Sets: sets}, "", "    ")
 	p := newPacker()
 	p.text(filterFile, []byte(xml.Header+string(filter)+"\n"))
-	p.text(propertiesFile, fmt.Appendf(nil, packageProperties, strings.ReplaceAll(fileNameOfNode(cmp.Or(rootName(path), "root")), "&", "&amp;")))
+	p.text(propertiesFile, fmt.Appendf(nil, packageProperties, strings.ReplaceAll(fileNameOfNode(name), "&", "&amp;")))
 	return p.entries, err
 }
 

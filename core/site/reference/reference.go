@@ -76,6 +76,9 @@ func IsBookkeeping(property string) bool {
 	return content.IsPrivateProperty(property)
 }
 
+// linkOpeners are the characters that may come before a link.
+const linkOpeners = " \t\r\n\"'`(<>=,;[|"
+
 // linksIn cuts the links out of one value.
 func linksIn(value string) (links []Link) {
 	if strings.Contains(value, "&") {
@@ -88,7 +91,7 @@ func linksIn(value string) (links []Link) {
 			return links
 		}
 		offset += found
-		if offset > 0 && !strings.ContainsRune(" \t\r\n\"'`(<>=,;[|", rune(value[offset-1])) {
+		if offset > 0 && !strings.ContainsRune(linkOpeners, rune(value[offset-1])) {
 			continue // the middle of another path, or of another site's address
 		}
 		text := value[offset:min(len(value), offset+content.MaxPathBytes)]

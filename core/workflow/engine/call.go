@@ -2,7 +2,10 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"strconv"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -20,6 +23,11 @@ type callSettings struct {
 
 // call runs the handler that a token waits for. It leaves the proposal's draft as it was.
 func (e *Engine) call(p *Proposal, in invocation) (o *outcome) {
+	if in.instance.IsRelease() {
+		if merged := e.callOnRelease(p, in); merged != nil {
+			return merged
+		}
+	}
 	o = &outcome{Call: flow.Call{Token: in.token.ID, Turn: in.token.Turn}, step: in.version.Step(in.token.Step)}
 	defer fault.Recover(e.Logger, "a step", &o.err)
 	key := poolFor(in.version, in.token)
@@ -77,6 +85,9 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 		call.Key = h.proposal.calls.key + "-" + VisitID(instance.ID-firstEphemeral, token.ID)
 	} else { // the start time keeps the keys of two workspaces apart
 		call.Instance, call.Key = instance.ID, strconv.FormatInt(instance.Started.UnixMilli(), 36)+"-"+VisitID(instance.ID, token.ID)
+	}
+	if instance.Member != nil {
+		call.Key += fmt.Sprintf("-%x", xxhash.Sum64String(instance.Payload))
 	}
 	if h.step.Kind == model.External {
 		call.CallbackToken = CallbackToken(instance, token)

@@ -90,6 +90,9 @@ func (c *Change) bindPage(task *Review, decision Decision, refusing bool, after 
 		gate.Refuse(c.Tx, task.Manifest, gate.Refusal{
 			Request: request.ID(), Model: request.root.Model, By: decision.By.User, Comment: decision.Comment, Time: c.Now,
 		})
+		if !request.root.IsRelease() {
+			c.warnReleases(request.document(), false)
+		}
 		return
 	}
 	refused := func(i *flow.Instance) bool {

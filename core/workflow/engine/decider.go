@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -80,7 +81,9 @@ func (v *Review) gatherBallot() *review.Ballot {
 	ballot := &review.Ballot{
 		OwnChange: q.ChangesPublic() && !v.rules.OwnChange, FourEyes: v.rules.FourEyes, Requester: q.origin.Requester,
 	}
-	if v.Manifest != nil && (ballot.OwnChange || ballot.FourEyes) {
+	if r := q.Release(); r != nil {
+		ballot.Authors = slices.Concat(r.Drawing(q.r).Authors, r.Editors)
+	} else if v.Manifest != nil && (ballot.OwnChange || ballot.FourEyes) {
 		for _, entry := range v.Manifest.Entries {
 			ballot.Authors = append(ballot.Authors, gate.Authors(q.r, entry)...)
 		}

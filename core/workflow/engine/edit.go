@@ -126,6 +126,7 @@ func (c *Change) liveWithin(path string) (running []*flow.Instance) {
 }
 
 func (c *Change) deliver(path string) {
+	c.warnReleases(path, true)
 	c.Tx.After(func() {
 		c.WorkGroup.Hold()
 		c.engine.deliveries.Rush(path, c.priority, c.WorkGroup.Release)

@@ -17,6 +17,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -46,17 +47,19 @@ type Engine struct {
 	// Unattended is the group of the work that no request caused.
 	Unattended *WorkGroup
 
-	identities *access.Identities
-	identify   func(name string) (*access.Identity, error) // from identities
-	draftHooks func() *Hooks
-	timers     *scheduler.Processor[flow.Instance]
-	onTimes    *scheduler.Processor[gate.Deferral]
-	offTimes   *scheduler.Processor[live.Publication]
-	deliveries *delivery.Dispatcher
-	repeats    documentLocks
-	balance    balance
-	documents  *repository.Cache
-	recovering atomic.Bool // it takes up all work, and not only what its own changes cause
+	identities    *access.Identities
+	identify      func(name string) (*access.Identity, error) // from identities
+	draftHooks    func() *Hooks
+	timers        *scheduler.Processor[flow.Instance]
+	onTimes       *scheduler.Processor[gate.Deferral]
+	offTimes      *scheduler.Processor[live.Publication]
+	deliveries    *delivery.Dispatcher
+	releases      *scheduler.Processor[release.Release]
+	releaseGroups sync.Map // the *WorkGroup that waits for a release's job, by its name
+	repeats       documentLocks
+	balance       balance
+	documents     *repository.Cache
+	recovering    atomic.Bool // it takes up all work, and not only what its own changes cause
 
 	loadingPauses sync.Mutex // so that an older list of pauses cannot replace a newer
 
@@ -88,6 +91,7 @@ func New(config Config) *Engine {
 	e.timers = timers.Run(config.Env, e.tick)
 	e.onTimes, e.offTimes = gate.DueDeferrals.Run(config.Env, e.releaseDeferrals), live.Expiring.Run(config.Env, e.expirePublications)
 	e.deliveries = delivery.Run(config.Env, config.Targets)
+	e.releases = release.Due.Run(config.Env, e.advanceReleases)
 	if err := e.followPauses(); err != nil {
 		e.Logger.Error("paused steps could not be read", "error", err)
 	}
@@ -99,7 +103,7 @@ func New(config Config) *Engine {
 
 // Workers returns the engine's background workers. The caller closes them, after the engine.
 func (e *Engine) Workers() []scheduler.Worker {
-	return append([]scheduler.Worker{e.timers, e.onTimes, e.offTimes}, e.deliveries.Workers()...)
+	return append([]scheduler.Worker{e.timers, e.onTimes, e.offTimes, e.releases}, e.deliveries.Workers()...)
 }
 
 // Close lets the running calls finish and commit. Those not yet begun stay in the store.

@@ -56,7 +56,7 @@ func readAs(r storage.Reader, user *access.Identity, instance *flow.Instance, pa
 	if err != nil {
 		return nil, err
 	}
-	return cmp.Or(repository.Node(r, path), lastState(r, instance, path)), nil
+	return cmp.Or(shownNode(instance, path), repository.Node(r, path), lastState(r, instance, path)), nil
 }
 
 // need cleans a path on which a user must have a right.

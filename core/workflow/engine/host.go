@@ -70,6 +70,9 @@ func (h *host) Node(path string) (node *content.Node, err error) {
 }
 
 func (h *host) Children(path string) (names []string, err error) {
+	if h.instance.IsRelease() && path == h.instance.Payload {
+		return h.releaseMembers()
+	}
 	err = h.as(func(_ *storage.Tx, user *access.Identity) error {
 		path, err := need(user, access.Read, path)
 		if err == nil {
@@ -108,6 +111,9 @@ func (h *host) Stage(edits []content.Edit) error {
 	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
 		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
 		for _, edit := range edits {
+			if edit.IsPublic() && h.instance.IsRelease() && edit.Path == h.instance.Payload {
+				continue // the gate checks the rights on each of its entries
+			}
 			edit, err := permitted(user, edit)
 			// Edits that change no node wait until the result commits.
 			if err == nil && !edit.IsPublic() && h.engine.Hooks.Edits[edit.Op] == nil {

@@ -35,6 +35,9 @@ func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (
 	if sentBack, err := c.reconsider(family, result); sentBack || err != nil {
 		return nil, err
 	}
+	if family[0].IsRelease() {
+		return c.passRelease(family, s, result)
+	}
 	var notes []string
 	err := c.try(func() error {
 		rest := *result
@@ -150,7 +153,7 @@ func (c *Change) reconsider(family []member, result *step.Result) (sentBack bool
 	if !activates || !slices.ContainsFunc(family, func(m member) bool { return len(m.Choices) > 0 }) {
 		return false, nil
 	}
-	present := gate.Subject(c.Tx, family[0].Payload)
+	present := c.subjectOf(family[0].Instance)
 	subject, pin := present, pinOf(family)
 	if pin != nil {
 		if pinned := c.engine.RequestOf(c.Tx, pin.Instance).Kept(pin.Pinned); pinned != nil {

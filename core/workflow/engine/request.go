@@ -65,7 +65,7 @@ func (q *Request) document() string {
 
 // ChangesPublic reports whether the request can publish or withdraw.
 func (q *Request) ChangesPublic() bool {
-	return q.root.HasPath() && q.Effects.Has(model.Publishes|model.Withdraws|model.MayPublish)
+	return (q.root.HasPath() || q.root.IsRelease()) && q.Effects.Has(model.Publishes|model.Withdraws|model.MayPublish)
 }
 
 func (q *Request) onlyWithdraws() bool {
@@ -76,6 +76,9 @@ func (q *Request) onlyWithdraws() bool {
 // that changes nothing there has one too, since its approvals are still of some content. It is nil for a
 // URL, and for a removed payload that is not to be withdrawn.
 func (q *Request) Manifest() (*manifest.Manifest, error) {
+	if q.root.IsRelease() {
+		return q.releaseManifest(), nil
+	}
 	root, withdraws := q.root, q.Effects.Has(model.Withdraws)
 	if !root.HasPath() || root.Remains != 0 && !withdraws {
 		return nil, nil

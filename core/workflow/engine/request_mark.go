@@ -18,7 +18,7 @@ func (w *flowEnv) Mark(instance *flow.Instance) (flow.Mark, error) {
 
 // Subject implements flow.Env.
 func (w *flowEnv) Subject(instance *flow.Instance) string {
-	return gate.Subject(w.Tx, instance.Payload)
+	return (*Change)(w).subjectOf(instance)
 }
 
 // Covers implements flow.Env.
@@ -61,10 +61,14 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 	}
 	state := func() (*manifest.Manifest, flow.Mark) {
 		if !reviewed {
-			return nil, flow.Mark{Subject: gate.Subject(c.Tx, Get(c.Tx, id).Payload)}
+			return nil, flow.Mark{Subject: c.subjectOf(Get(c.Tx, id))}
 		}
 		drawn, mark, _ := c.keepManifest(Get(c.Tx, id)) // nothing is carried to or from a payload that is gone
 		return drawn, mark
+	}
+	// What others have edited must not pass for the step's own.
+	if err := c.redrawRelease(family[0].Instance, result); err != nil {
+		return err
 	}
 	before, from := state()
 	if err := c.commitEffects(family, s, result); err != nil {

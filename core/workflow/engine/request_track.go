@@ -53,6 +53,10 @@ func (c *Change) aim(version *catalog.Version, origin *flow.Instance) {
 // track tells the gate where a request stands after one of its instances has changed: whether it is in
 // review, or waits for the time of a publication or a withdrawal.
 func (c *Change) track(version *catalog.Version, before, after *flow.Instance, effects flow.Effects) error {
+	if after.IsRelease() {
+		c.trackRelease(after)
+		return nil
+	}
 	sameModel := version != nil && (before == nil || before.Version == after.Version)
 	if !after.HasPath() || isEphemeral(after.ID) || sameModel && after.Parent == 0 && !version.MayConcernOthers() {
 		return nil
@@ -103,6 +107,9 @@ func (c *Change) trackRequest(request *Request, former string, pinnedNow bool) e
 		return nil
 	}
 	gate.Track(c.Tx, path, now)
+	if now.Stage == gate.Reviewing {
+		c.warnReleases(path, false)
+	}
 	if now.Schedule.Number == 0 || now.Schedule.Number == was.Schedule.Number {
 		return nil
 	}
@@ -183,7 +190,9 @@ func (c *Change) replaceSchedules(path string, newer gate.Request, rightsHolder 
 func (q *Request) tracked() gate.Request { return gate.RequestAt(q.r, q.document(), q.ID()) }
 
 // TakesDown reports whether the request waits for the time of a withdrawal.
-func (q *Request) TakesDown() bool { return q.root.HasPath() && q.tracked().Stage == gate.Withdrawing }
+func (q *Request) TakesDown() bool {
+	return q.root.HasPath() && q.tracked().Stage == gate.Withdrawing || q.releaseTakesDown()
+}
 
 // moveOf returns the event that tells an instance of its payload's move. What is pinned stays at the
 // path for which it was cleared, unless nobody has approved that and the mover may publish at the new one.

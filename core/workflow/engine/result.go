@@ -122,6 +122,9 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 			return err
 		}
 	}
+	if err := c.redrawRelease(instance, result); err != nil {
+		return err
+	}
 	if err := c.launch(instance); err != nil {
 		return err
 	}

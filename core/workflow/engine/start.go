@@ -24,11 +24,14 @@ func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flo
 	if origin.Parent == 0 && version.HasTooManyDescendants(c.engine.Models.Children(c.Tx)) {
 		return nil, fault.Invalid.New("the containers of %s could start more than %d instances, which is the limit", version.ID, model.MaxDescendants)
 	}
-	if origin.Remains == 0 {
+	if origin.Remains == 0 && !origin.IsRelease() {
 		var err error
 		if origin.Payload, err = checkPayload(c.Tx, version, origin.Payload); err != nil {
 			return nil, err
 		}
+	}
+	if err := c.adoptPackage(version, &origin); err != nil {
+		return nil, err
 	}
 	if err := c.admit(version, &origin); err != nil {
 		return nil, err
@@ -41,6 +44,9 @@ func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flo
 		origin.ID = firstEphemeral + c.ephemerals
 	default:
 		origin.ID = instanceIDs.Next(c.Tx)
+	}
+	if err := c.linkRelease(&origin); err != nil {
+		return nil, err
 	}
 	return c.run(version, nil, &origin, event)
 }

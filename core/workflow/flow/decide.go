@@ -50,7 +50,7 @@ func (i *Instance) Voters(m *model.Model, except *Token) (voters []review.Voter)
 	}
 	for _, approval := range standing {
 		step := m.Step(approval.Step)
-		if step != nil && (step.Task.Approval || !step.IsTask() && (approval.Revision != "" || !i.HasPath())) {
+		if step != nil && (step.Task.Approval || !step.IsTask() && (approval.Revision != "" || !i.HasPath() && !i.IsRelease())) {
 			voters = append(voters, review.Voter{Person: review.Person(approval.By), Task: step.Title, FourEyes: approval.FourEyes || step.Task.FourEyes})
 		}
 	}

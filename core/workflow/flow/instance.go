@@ -73,6 +73,8 @@ type Instance struct {
 	Override    string     // an administrator's reason for passing refusals, open reviews and protections
 	SuspendedAt time.Time  // while it is suspended
 
+	Member *Member `msg:"-"` // never stored
+
 	// A take-down belongs to the page that was meant, and to its public address.
 	Document  uint64 // the payload's number at the start, if the model may withdraw
 	Displaced bool   // the payload has been moved or deleted, so its path is not that address
@@ -170,7 +172,7 @@ func (i *Instance) HasPath() bool { return i.Payload != "" && i.Payload[0] == '/
 
 // UnderReview reports whether the payload's revision matters to an approval, a pin or an open task.
 func (i *Instance) UnderReview() bool {
-	return i.HasContent() && (len(i.Approvals)+len(i.Carried) > 0 || i.Pinned != "" || i.First(ForTask) != nil)
+	return (i.HasContent() || i.IsRelease()) && (len(i.Approvals)+len(i.Carried) > 0 || i.Pinned != "" || i.First(ForTask) != nil)
 }
 
 // clone copies all that the machine changes in place. History is only appended to, and so is shared:

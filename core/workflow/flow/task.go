@@ -22,7 +22,7 @@ func (m *machine) findAssignee(token *Token) {
 
 func (m *machine) openTask(token *Token, assignee string) {
 	var mark Mark
-	if m.HasPath() {
+	if m.HasPath() || m.IsRelease() {
 		var err error
 		if mark, err = m.env.Mark(m.Instance); err != nil {
 			m.fail(token, err.Error())

@@ -15,6 +15,8 @@ type Condition struct {
 // Holds evaluates an expression or a script. A rule always gives ErrNeedsCall.
 func (c *Condition) Holds(scope *Scope) (bool, error) {
 	switch {
+	case scope.Budget != nil && ReleaseOf(scope.Payload) != "" && c.ReadsContent(): // it is asked of each member
+		return false, ErrNeedsCall
 	case c.When != nil:
 		return c.When.Bool(scope)
 	case c.Script != nil:

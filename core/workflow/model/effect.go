@@ -3,7 +3,6 @@ package model
 import (
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // Effects is a set of the things that steps do, as far as publishing is concerned.
@@ -169,11 +168,8 @@ func (m *Model) MayConcernOthers() bool {
 
 // ReadsContent reports whether one of the step's conditions can depend on the payload's content or path.
 func (s *Step) ReadsContent() bool {
-	reads := func(c *Condition) bool {
-		return c != nil && (c.When == nil || c.When.props.mentions > 0 || strings.Contains(c.When.Source, "payload"))
-	}
 	opaqueCheck := s.Handler == "require" && (s.OnError != nil || s.Requirement == nil)
-	return opaqueCheck || reads(s.Requirement) || reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
+	return opaqueCheck || s.Requirement.ReadsContent() || s.Condition.ReadsContent() || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return b.Condition.ReadsContent() })
 }
 
 // MovesByExpression reports whether the step moves its payload to a path that the model does not fix, and that

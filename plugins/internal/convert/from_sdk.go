@@ -75,7 +75,7 @@ func ResultFromSDK(result sdk.Result) (step.Result, error) {
 func EditsFromSDK(edits []sdk.Edit) ([]content.Edit, error) {
 	var c checker
 	converted := batch.Each(edits, func(edit sdk.Edit) content.Edit {
-		path, err := content.CleanPath(edit.Path)
+		path, err := step.CleanPath(edit.Path)
 		c.note(err)
 		return content.Edit{
 			Op: content.Op(edit.Op), Path: path, Props: c.properties(edit.Props), Unset: edit.Unset,

@@ -94,7 +94,7 @@ func (d *decoder) edit(edit *contract.Edit) content.Edit {
 }
 
 func (d *decoder) path(path string) string {
-	clean, err := content.CleanPath(path)
+	clean, err := step.CleanPath(path)
 	d.note(err)
 	return clean
 }

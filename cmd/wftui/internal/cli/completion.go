@@ -31,6 +31,7 @@ var completers = map[string]completer{
 	"GROUP":     completeGroups,
 	"PRINCIPAL": completePrincipals,
 	"RULE":      completeRules,
+	"RELEASE":   completeReleases,
 	"RIGHT":     completeFrom("read", "write", "publish"),
 	"STATE":     completeFrom("running", "suspended", "completed", "aborted", "stale"),
 	"SHELL":     completeFrom("bash", "zsh", "fish"),

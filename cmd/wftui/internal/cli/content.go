@@ -19,6 +19,8 @@ func contentCommand(s *session) *cobra.Command {
 		contentSet(s),
 		contentAdd(s),
 		contentMove(s),
+		contentReferences(s),
+		contentRelink(s),
 		contentRemove(s),
 		contentDiff(s),
 		contentVersions(s),

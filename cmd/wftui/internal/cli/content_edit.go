@@ -62,6 +62,8 @@ func contentAdd(s *session) *cobra.Command {
 
 func contentMove(s *session) *cobra.Command {
 	var before string
+	var relink bool
+	var releaseName string
 	command := s.command("mv PATH NEW-PATH", "Move, rename or reorder a node; its instances follow it", `
 		wftui content mv /content/site/en/news /content/site/en/press
 		wftui content mv /content/site/en/press /content/site/en/press --before about`,
@@ -70,9 +72,15 @@ func contentMove(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if relink || releaseName != "" {
+				s.notice("Moved %s to %s.", args[0], node.Path)
+				return s.relink(api.RelinkRequest{From: args[0], To: node.Path, Release: releaseName})
+			}
 			s.warn(node.Warnings)
 			return show(s, node, func(node api.Node) { s.say("Moved %s to %s%s.", args[0], node.Path, labelled(", before ", before)) })
 		})
+	command.Flags().BoolVar(&relink, "relink", false, "also rewrite the references to it, as 'content relink' does")
+	relinkReleaseFlag(command, &releaseName)
 	command.Flags().StringVar(&before, "before", "", "place it ahead of the sibling with this `NAME`")
 	return command
 }

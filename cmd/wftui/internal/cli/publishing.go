@@ -76,7 +76,7 @@ func overrideFlag(command *cobra.Command, reason *string) {
 func (s *session) describeManifest(task api.TaskDetail) {
 	var paths []string // as prose, since a table would cut them
 	for _, e := range task.Manifest {
-		notes := phrase("; ", e.Summary(), labelled("by ", commas(e.Authors)), labelled("from ", optionalMoment(e.OnTime)), labelled("until ", optionalMoment(e.OffTime)))
+		notes := phrase("; ", when(e.Viewed, "viewed"), e.Summary(), labelled("by ", commas(e.Authors)), labelled("from ", optionalMoment(e.OnTime)), labelled("until ", optionalMoment(e.OffTime)))
 		paths = append(paths, fmt.Sprintf("%-8s  %s  (%s)", e.Action, e.Path, notes))
 	}
 	s.prose("Manifest", paths)

@@ -26,6 +26,8 @@ func addCommands(s *session, root *cobra.Command) {
 		contentCommand(s),
 	)
 	section(root, "Publishing",
+		releaseCommand(s),
+		calendarCommand(s),
 		publicationsCommand(s),
 		protectCommand(s),
 		unprotectCommand(s),

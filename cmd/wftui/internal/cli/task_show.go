@@ -49,6 +49,7 @@ func (s *session) describeTask(task api.TaskDetail) {
 	if task.Preview != nil {
 		s.describePreview(*task.Preview)
 	}
+	s.describeReleaseOf(task)
 	s.describeManifest(task)
 	s.differences("Edited meanwhile", task.Edits)
 	s.describeChecks(task.Checks)

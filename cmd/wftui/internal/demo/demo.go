@@ -39,6 +39,7 @@ var features = []func(*script){
 	reminders,
 	launchers,
 	yearlyReviews,
+	releases,
 	bulkRuns,
 	archivedNotices,
 }

@@ -1,0 +1,203 @@
+package gate
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/storage"
+)
+
+// Approve returns the grounds on which an application's manifest may take effect. It changes nothing in
+// public: PassApproved does the rest, when the time has come.
+func (g Gate) Approve(a Application) (review.Grounds, error) {
+	grounds, err := review.Approve(review.Case{
+		Manifest: a.Manifest, Origin: a.Origin, Decisions: a.Decisions,
+		NeedPublish: func(path string) error { return a.User.Need(access.Publish, path) },
+	})
+	if err == nil {
+		Lift(g.Tx, a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })
+	}
+	return grounds, err
+}
+
+// Piece is some whole families of a release's manifest.
+type Piece struct {
+	Entries  []manifest.Entry
+	Grounds  review.Grounds
+	Schedule *review.Schedule // nil until the release has been decided
+}
+
+// PassApproved clears a piece of a manifest that Approve has given grounds for, and carries it out. After
+// an error the transaction must be given up.
+func (g Gate) PassApproved(piece Piece) error {
+	facts := piece.gather(g.Tx, g.Now)
+	if err := checkTimes(g.Tx, facts.Manifest); err != nil {
+		return err
+	}
+	for _, entry := range facts.Manifest.Entries {
+		facts.Authors[entry.Path] = Authors(g.Tx, entry)
+	}
+	clearance, err := review.ClearApproved(facts, piece.Grounds)
+	if err != nil {
+		return err
+	}
+	return g.carryOut(clearance)
+}
+
+// Obstacles returns what would keep PassApproved from passing a piece at some time, as things stand. Holds
+// for which ignored, which may be nil, says so do not count.
+func (p Piece) Obstacles(r storage.Reader, at time.Time, ignored func(review.Hold) bool) []review.Obstacle {
+	facts := p.gather(r, at)
+	if ignored != nil {
+		dropHolds(facts.Holds, ignored)
+	}
+	return review.Obstacles(facts, p.Grounds.Cause == review.ByReview)
+}
+
+func dropHolds(holds map[string][]review.Hold, ignored func(review.Hold) bool) {
+	for path := range holds {
+		holds[path] = slices.DeleteFunc(holds[path], ignored)
+	}
+}
+
+func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
+	facts := review.Case{
+		Manifest: new(manifest.Manifest), Origin: p.Grounds.Origin, Now: now, Schedule: p.Schedule,
+		Authors: map[string][]review.Person{}, Since: map[string][]review.Event{},
+	}
+	for _, approved := range p.Entries {
+		entry, stands := compareAgain(r, approved)
+		if !stands {
+			continue
+		}
+		facts.Manifest.Entries = append(facts.Manifest.Entries, entry)
+		if p.Schedule != nil {
+			facts.Since[entry.Path] = lastingEvents(r, approved, p.Schedule.Number)
+		}
+	}
+	facts.Holds = holdsOn(r, facts.Manifest.Entries)
+	// Of two releases in review, the earlier goes first, as it would if the later had been refused at its start.
+	dropHolds(facts.Holds, func(h review.Hold) bool {
+		return h.Release != "" && (h.Release == facts.Origin.Release || facts.Origin.Request != 0 && h.Request > facts.Origin.Request)
+	})
+	return facts
+}
+
+// compareAgain compares an approved entry with the public side as it is now. The withdrawal of a part or of
+// an old address no longer stands if something else has been published there.
+func compareAgain(r storage.Reader, entry manifest.Entry) (_ manifest.Entry, stands bool) {
+	present := live.Publications.Get(r, entry.Path)
+	entry.Live, entry.Unchanged = "", entry.Action == manifest.Withdraw
+	if present == nil {
+		return entry, true
+	}
+	same := present.Ref.Document == entry.Document
+	entry.Live = present.Revision
+	entry.Unchanged = same && present.Revision == entry.Revision && slices.Equal(present.Children, entry.Children)
+	return entry, same || entry.Action == manifest.Publish || entry.Reason == manifest.Requested
+}
+
+// lastingEvents is eventsSince without what has been taken back. So a release can follow another that ends
+// by itself, and rolling a correction back ends the conflict with it.
+func lastingEvents(r storage.Reader, approved manifest.Entry, decision uint64) []review.Event {
+	events := eventsSince(r, approved, 0, decision)
+	if len(events) == 0 {
+		return nil
+	}
+	for _, latest := range live.RowsAt(r, approved.Path) {
+		endedByItself := latest.Decided < decision
+		if latest.Number > decision && latest.Grounds.Cause == review.ByRollback && (endedByItself || liveRevision(r, approved.Path) == approved.Live) {
+			return nil
+		}
+		break
+	}
+	return events
+}
+
+// ErrOutdatedUndo says that a path has changed in public since an Undo was planned.
+var ErrOutdatedUndo = fault.Conflict.New("something was published while the rollback was being prepared")
+
+// PassUndo carries out a piece of an Undo, whose grounds give its origin. The caller has checked the right
+// to publish. With a Schedule it is the end that was approved with the release, which nothing holds back.
+func (g Gate) PassUndo(piece Piece, authors map[string][]review.Person) error {
+	facts := review.Case{
+		Manifest: &manifest.Manifest{Entries: piece.Entries}, Origin: piece.Grounds.Origin, Now: g.Now, Schedule: piece.Schedule,
+		Authors: authors, NeedPublish: func(string) error { return nil },
+	}
+	if piece.Schedule == nil {
+		facts.Holds = holdsOn(g.Tx, piece.Entries)
+	}
+	for _, entry := range piece.Entries {
+		if liveRevision(g.Tx, entry.Path) != entry.Live {
+			return ErrOutdatedUndo
+		}
+		if holds := facts.Holds[entry.Path]; len(holds) > 0 { // what is said of a later draft does not keep a live page from being mended
+			facts.Holds[entry.Path] = slices.DeleteFunc(holds, func(h review.Hold) bool {
+				return h.Kind == review.InReview || h.Kind == review.Refused && h.Revision != entry.Revision
+			})
+		}
+	}
+	clearance, err := review.ClearRollback(facts)
+	if err != nil {
+		return err
+	}
+	return g.carryOut(clearance)
+}
+
+// Undo returns a rollback as a manifest by Families, which can be stored and passed in pieces, with the
+// authors of what comes back. Its LeftOut has the paths that are left alone.
+func (p *Rollback) Undo(r storage.Reader) (*manifest.Manifest, map[string][]review.Person, error) {
+	m, err := p.Manifest(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	m = m.Without(func(entry manifest.Entry) string {
+		if entry.Action == manifest.Publish && entry.Live == "" && len(refusalsAt(r, entry.Path, entry.Document)) > 0 {
+			return "has been refused since it came down"
+		}
+		return ""
+	})
+	m.Entries = slices.Concat(m.Families()...)
+	for _, path := range p.Superseded {
+		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "has been published or withdrawn again since"})
+	}
+	for _, path := range p.InUse {
+		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "is used by other live pages"})
+	}
+	authors, uses := map[string][]review.Person{}, map[string][]string{}
+	for _, entry := range m.Entries {
+		if entry.Action == manifest.Publish {
+			authors[entry.Path] = p.targets[entry.Path].Authors
+			for _, used := range live.UsesOf(r, history.Read(r, RefOf(entry))) {
+				uses[entry.Path] = append(uses[entry.Path], strings.Clone(used))
+			}
+		}
+	}
+	setDepths(m.Entries, uses)
+	return m, authors, nil
+}
+
+// DescribeLogged is Describe for entries that have gone live with the rows of the log between two numbers.
+func DescribeLogged(r storage.Reader, entries []manifest.Entry, firstRow, lastRow uint64) iter.Seq[Change] {
+	return func(yield func(Change) bool) {
+		for _, entry := range entries {
+			change := Change{Entry: entry}
+			for _, row := range live.RowsAt(r, entry.Path) {
+				if firstRow <= row.Number && row.Number <= lastRow && row.Action == manifest.Publish {
+					change.Authors, change.Before, change.After = row.Authors, publicForm(r, row.Replaced), publicForm(r, row.Ref)
+				}
+			}
+			if !yield(change) {
+				return
+			}
+		}
+	}
+}

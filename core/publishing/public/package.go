@@ -1,0 +1,35 @@
+package public
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/interchange"
+)
+
+// WritePackage writes a FileVault package that installs the public form of some documents. See
+// interchange.ExportChanges.
+func (f Form) WritePackage(ctx context.Context, w io.Writer, name string, changes []interchange.PackageChange) error {
+	filtered := slices.Clone(changes)
+	for i, change := range changes {
+		if change.Load != nil {
+			filtered[i].Load = func() (*content.Node, error) {
+				root, err := change.Load()
+				return filter{keepPositions: f.KeepPositions}.apply(root), err
+			}
+		}
+	}
+	return interchange.ExportChanges(ctx, w, name, filtered, publicBlobs{Blobs: f.Blobs, form: f})
+}
+
+// publicBlobs opens binaries in their public form.
+type publicBlobs struct {
+	interchange.Blobs
+	form Form
+}
+
+func (b publicBlobs) Open(binary content.Binary) (io.ReadCloser, error) {
+	return b.form.open(binary, b.form.KeepPositions)
+}

@@ -1,0 +1,60 @@
+package release
+
+import (
+	"cmp"
+
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/storage"
+)
+
+//go:generate go tool msgp -io=false -tests=false
+//msgp:vartuple Undo
+
+// Undo is the change that puts back what a release has replaced.
+type Undo struct {
+	Release  string
+	Manifest manifest.Manifest // whose LeftOut has the paths that are left alone
+	Authors  map[string][]review.Person
+}
+
+var undos = storage.NewTable("release undo", func(u *Undo) string { return u.Release })
+
+// PlanUndo works out how a live release would be taken back now. It reads all its rows, so it does not
+// belong in the commit loop.
+func (r *Release) PlanUndo(from storage.Reader) (*Undo, error) {
+	var rows []*live.Row
+	for number := r.FirstRow; number <= r.LastRow; number++ {
+		if row := live.RowNumbered(from, number); row != nil {
+			rows = append(rows, row)
+		}
+	}
+	m, authors, err := gate.PlanRollback(from, rows).Undo(from)
+	if err != nil {
+		return nil, err
+	}
+	return &Undo{Release: r.Name, Manifest: *m, Authors: authors}, nil
+}
+
+// Keep stores the plan for its release's job.
+func (u *Undo) Keep(tx *storage.Tx) {
+	if r := Get(tx, u.Release); r.needsPlan() {
+		undos.Put(tx, u)
+		r.Job.Planned = true
+		r.save(tx)
+	}
+}
+
+func (r *Release) needsPlan() bool {
+	return (r.Job.Kind == End || r.Job.Kind == RollBack) && !r.Job.Planned
+}
+
+// LeftAlone returns the paths that the release's end or rollback did not put back, and why.
+func (r *Release) LeftAlone(from storage.Reader) []manifest.Omission {
+	if r.State != Ended && r.State != RolledBack {
+		return nil
+	}
+	return cmp.Or(undos.Get(from, r.Name), new(Undo)).Manifest.LeftOut
+}
