@@ -99,8 +99,11 @@ func TestLostWorkAndAMissingVersionAreStaleWithTheirReasons(t *testing.T) {
 	}
 	status, report := servicetest.Call(w, w.Admin, api.GetStatus, api.None{}), servicetest.Call(w, w.Admin, api.GetReport, api.ReportRequest{})
 	groups := servicetest.Call(w, w.Admin, api.ListFailures, api.FailuresRequest{})
-	if status.Instances[api.Stale]+status.Instances[api.Aborted]+status.OpenTasks+len(groups) != 0 || report.Throughput.Started != 1 {
-		t.Errorf("it is still counted in %+v, %+v or %+v", status, groups, report.Throughput)
+	if status.Instances[api.Stale]+status.Instances[api.Aborted]+status.OpenTasks+len(groups) != 0 || report.Tasks.Open != 0 {
+		t.Errorf("it is still counted in %+v, %+v or %+v", status, groups, report.Tasks)
+	}
+	if report.Throughput.Started != 2 {
+		t.Errorf("the report has lost what was purged: %+v", report.Throughput)
 	}
 }
 

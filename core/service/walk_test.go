@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
 	"strings"
@@ -111,8 +110,8 @@ func (r *row) walk(t *testing.T, op *api.Spec, with, without *scene) {
 				t.Errorf("with %+v, the %s can tell what is hidden:\n%s\nand where nothing is:\n%s", probe.params, user, one, other)
 			}
 		}
-		if user == auditor && !maps.Equal(before, with.records()) {
-			t.Error("the auditor has changed something")
+		if user == auditor {
+			with.expectRecords(t, before)
 		}
 	}
 	for _, probe := range r.probes {
@@ -148,12 +147,22 @@ func (r *request) expect(t *testing.T, op *api.Spec, s *scene, user string, want
 	return fmt.Sprintln(randomIDs.ReplaceAllString(answer, "…"), err)
 }
 
-// records returns what each table holds, but for those that follow from others in the background.
+func (s *scene) expectRecords(t *testing.T, before map[string]string) {
+	t.Helper()
+	for table, records := range s.records() {
+		if records != before[table] {
+			t.Errorf("the auditor has changed the table %q", table)
+		}
+	}
+}
+
+// records returns what each table holds. It leaves out the search index, which catches up in the background,
+// and the sequences, which number its segments.
 func (s *scene) records() map[string]string {
 	tables := map[string]string{}
 	s.Must(s.DB.View(func(r storage.Reader) error {
 		for _, table := range storage.Portable(storage.Format) {
-			if strings.Contains(table.Name(), "search") {
+			if strings.HasPrefix(table.Name(), "search") || table.Name() == "number" {
 				continue
 			}
 			var all strings.Builder
