@@ -65,6 +65,14 @@ func (db *DB) Close() error {
 // Reclaim gives back the disk space of deleted records; see Store.
 func (db *DB) Reclaim() error { return db.store.Reclaim() }
 
+// Scrub is Reclaim for data that must not stay on disk, however little it is.
+func (db *DB) Scrub() error {
+	if scrubber, ok := db.store.(Scrubber); ok {
+		return scrubber.Scrub()
+	}
+	return db.Reclaim()
+}
+
 // Usage returns the space that the store takes.
 func (db *DB) Usage() (Usage, error) { return db.store.Usage() }
 

@@ -27,6 +27,11 @@ type Store interface {
 	Dropper
 }
 
+// Scrubber is a back end that can rid its files of all that was deleted, whatever that costs.
+type Scrubber interface {
+	Scrub() error
+}
+
 // Dropper removes whole spaces, at far less cost than key by key.
 type Dropper interface {
 	// Drop deletes every key of the spaces, which need not be declared. Nothing else uses them meanwhile.

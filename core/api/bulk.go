@@ -96,6 +96,8 @@ type Run struct {
 	PerSecond float64    `json:"per_second"`        // payloads finished, since it last started or resumed
 	Waiting   bool       `json:"waiting,omitempty"` // nothing moves until a person acts, a callback arrives or a later time comes
 	Actions   Permits    `json:"actions"`
+	Undoes    string     `json:"undoes,omitempty"`    // the run that this one has taken back; it has no model
+	UndoneBy  string     `json:"undone_by,omitempty"` // the latest undo of this run
 
 	// Not in lists.
 	Failures    []FailureGroup `json:"failures,omitempty"`        // the commonest causes

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"time"
-
 	"github.com/wftui/wftui/core/data"
 )
 
@@ -120,6 +118,7 @@ type Diff struct {
 	From        string       `json:"from"`
 	To          string       `json:"to"`
 	Differences []Difference `json:"differences"`
+	Words       []Span       `json:"words,omitempty"` // the readable text, if that differs
 }
 
 // Difference is one change. Kind is added, removed, changed or reordered.
@@ -129,15 +128,6 @@ type Difference struct {
 	Kind     string `json:"kind"`
 	Before   string `json:"before,omitempty"`
 	After    string `json:"after,omitempty"`
-}
-
-// Version is a revision that was kept: by a version step, for a review, or on publishing.
-type Version struct {
-	Revision string    `json:"revision"`
-	Label    string    `json:"label"`
-	Time     time.Time `json:"time"`
-	By       string    `json:"by"`
-	Live     bool      `json:"live"` // it is what the public sees
 }
 
 // Preview is a payload as a reviewer reads it.

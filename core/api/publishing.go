@@ -114,7 +114,7 @@ type Publication struct {
 	Authors   []string     `json:"authors"`
 	Approvers []string     `json:"approvers"`
 	Release   string       `json:"release"`
-	// Cause is review, right (no review was asked for), timeout, offTime or unknown.
+	// Cause is review, right (no review was asked for), timeout, offTime, rollback or unknown.
 	Cause    string `json:"cause"`
 	By       string `json:"by"`              // who asked for it
 	Actor    string `json:"actor,omitempty"` // the administrator who acted as By
@@ -132,6 +132,7 @@ type Publication struct {
 func (p Publication) Note() string {
 	causes := map[string]string{
 		"right": "without a review, by " + p.By, "timeout": "approved by a timeout", "offTime": "its offTime came",
+		"rollback": "rolled back by " + p.By,
 	}
 	notes := []string{causes[p.Cause]}
 	if p.SelfApproved {

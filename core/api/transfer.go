@@ -11,8 +11,9 @@ const (
 
 // ExportRequest asks for a node and all its descendants.
 type ExportRequest struct {
-	Path   string       `json:"path"`
-	Format ExportFormat `json:"format,omitempty"`
+	Path     string       `json:"path"`
+	Format   ExportFormat `json:"format,omitempty"`
+	Revision string       `json:"revision,omitempty"` // exports a page or an asset as it was then, without the pages below
 }
 
 // OmittedFile opens the comment of an empty zip entry that stands for a file, whose SHA-256 follows in

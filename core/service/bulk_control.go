@@ -36,6 +36,9 @@ func (c *call) awaitRun(request api.RunRequest) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	}
+	if run.Undoes != 0 { // the request that began it works it
+		return c.showRunNow(run.ID)
+	}
 	return c.drive(run.ID, false)
 }
 

@@ -32,7 +32,9 @@ func (in *view) findRun(id string) (*bulk.Run, error) {
 }
 
 func (c *call) presentRun(run *bulk.Run) api.Run {
+	run = run.AsItStands(c.DB)
 	shown := api.Run{
+		Undoes: formatID(run.Undoes), UndoneBy: formatID(run.UndoneBy),
 		ID: formatID(run.ID), Version: run.Version, State: api.RunState(run.State), Reason: run.Reason,
 		Initiator: run.Initiator.User, Started: run.Started, Ended: optionalTime(run.Ended),
 		Total: run.Total, Pending: run.Pending(), Active: run.Active, Succeeded: run.Succeeded, Failed: run.Failed,
@@ -46,7 +48,7 @@ func (c *call) presentRun(run *bulk.Run) api.Run {
 		Actions: api.Permits{
 			api.ActionStop: permitOf(run.CheckStop()), api.ActionResume: permitOf(run.CheckOpen()),
 			api.ActionPace: permitOf(run.CheckOpen()), api.ActionRetry: permitOf(run.CheckRetry()),
-			api.ActionRepeat: permitOf(run.CheckRepeat()),
+			api.ActionRepeat: permitOf(run.CheckRepeat()), api.ActionUndo: permitOf(run.CheckUndo()),
 		},
 	}
 	if run.Timeout > 0 {

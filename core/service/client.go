@@ -33,6 +33,13 @@ func (s *Service) Client(caller Caller) api.Client {
 			return err
 		}
 		defer c.forgetProgress()
+		if usesBinaries(request) {
+			done, err := s.reclaimer.Use(ctx)
+			if err != nil {
+				return err
+			}
+			defer done()
+		}
 		return operation(c)
 	})
 }

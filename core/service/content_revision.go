@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -56,9 +55,7 @@ func (in *view) preview(payload *repository.Payload, assets []api.BoundAsset) ap
 	} else if preview.PublishedRevision != payload.Revision {
 		published := live.PublishedTree(in.r, payload.Path)
 		preview.Differences = append(in.fileChanges(payload.Path, published, root, &room), differences(published, root)...)
-		for _, span := range readable.WordDiff(readable.Blocks(published), readable.Blocks(root)) {
-			preview.Words = append(preview.Words, api.Span{Kind: string(span.Kind), Text: span.Text})
-		}
+		preview.Words = wordDiff(published, root)
 	}
 	return preview
 }
@@ -76,7 +73,7 @@ func presentDifferences(differences []content.Difference) []api.Difference {
 }
 
 func (in *view) diffContent(request api.DiffRequest) (api.Diff, error) {
-	payload, err := in.findPayload(request.Path)
+	payload, err := in.findPayloadOrDeleted(request.Path)
 	if err != nil {
 		return api.Diff{}, err
 	}
@@ -92,7 +89,32 @@ func (in *view) diffContent(request api.DiffRequest) (api.Diff, error) {
 		before, diff.From = live.PublishedTree(in.r, payload.Path), live.PublishedRevision(in.r, payload.Path)
 	}
 	diff.Differences = differences(before, after)
+	if before != nil && len(diff.Differences) > 0 {
+		diff.Words = wordDiff(before, after)
+	}
 	return diff, err
+}
+
+func wordDiff(before, after *content.Node) (spans []api.Span) {
+	for _, span := range readable.WordDiff(readable.Blocks(before), readable.Blocks(after)) {
+		spans = append(spans, api.Span{Kind: string(span.Kind), Text: span.Text})
+	}
+	return spans
+}
+
+// findPayloadOrDeleted is findPayload, but with a read grant it also finds the document that was last deleted
+// from a free path.
+func (in *view) findPayloadOrDeleted(name string) (*repository.Payload, error) {
+	path, err := in.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	if document, _ := content.Split(path); in.user.Can(access.Read, document) && !repository.Exists(in.r, document) {
+		if last := repository.LastDeleted(in.r, document); last != nil {
+			return last, nil
+		}
+	}
+	return in.findPayload(path)
 }
 
 // revision returns a payload as it was. Without a grant, a task opens only what is live and what its
@@ -107,6 +129,9 @@ func (in *view) revision(payload *repository.Payload, name string) (*content.Nod
 	if in.user.Can(access.Read, payload.Path) {
 		if kept := repository.Kept(in.r, payload, name); kept != nil {
 			return kept, nil
+		}
+		if found := repository.FindRevision(in.r, payload.Path, name); found != nil {
+			return found.Root(in.r), nil
 		}
 	}
 	if shown := in.shownRevisions(payload.Path)[name]; shown != nil {
@@ -135,7 +160,7 @@ func (in *view) shownRevisions(path string) map[string]*content.Node {
 // keptNode returns a node as it was in a revision of its page or asset, or nil if it was not there.
 func (in *view) keptNode(path, revision string) (*content.Node, error) {
 	document, inner := content.Split(path)
-	payload, err := in.findPayload(document)
+	payload, err := in.findPayloadOrDeleted(document)
 	if err != nil {
 		return nil, err
 	}
@@ -145,54 +170,3 @@ func (in *view) keptNode(path, revision string) (*content.Node, error) {
 	}
 	return root.Find(inner), nil
 }
-
-func (in *view) listVersions(request api.NodeRequest) ([]api.Version, error) {
-	payload, err := in.findPayload(request.Path)
-	if err != nil {
-		return nil, err
-	}
-	versions := in.versionsOf(payload)
-	if in.user.Can(access.Read, payload.Path) {
-		return versions, nil
-	}
-	shown := in.shownRevisions(payload.Path)
-	return slices.DeleteFunc(versions, func(v api.Version) bool {
-		return !v.Live && v.Revision != payload.Revision && shown[v.Revision] == nil
-	}), nil
-}
-
-// versionsOf lists the revisions of a payload's own document that were reviewed or published, and the
-// labelled versions, which cover its parts too.
-func (in *view) versionsOf(payload *repository.Payload) []api.Version {
-	head := repository.Stat(in.r, payload.Path).Revision
-	publication := live.Publications.Get(in.r, live.AddressOf(in.r, head.Document))
-	versions := []api.Version{}
-	for revision := range history.List(in.r, head) {
-		if !history.Held(in.r, revision.Ref) {
-			continue
-		}
-		version := api.Version{Revision: revision.Name(), Time: revision.Time, By: revision.By}
-		if publication != nil && revision.Name() == publication.Revision {
-			version.Live, version.Label = true, liveLabel
-		}
-		if slices.ContainsFunc(versions, func(v api.Version) bool { return v.Revision == version.Revision }) {
-			continue
-		}
-		versions = append(versions, version)
-	}
-	for _, kept := range repository.Revisions(in.r, payload) {
-		if kept.Label == liveLabel { // format 1 left that on whatever had once been published
-			kept.Label = "was published"
-		}
-		switch i := slices.IndexFunc(versions, func(v api.Version) bool { return v.Revision == kept.Name }); {
-		case i < 0:
-			versions = append(versions, api.Version{Revision: kept.Name, Label: kept.Label, Time: kept.Time, By: kept.By})
-		case !versions[i].Live || !slices.Contains([]string{"was published", "reviewed", "scheduled"}, kept.Label):
-			versions[i].Label = kept.Label
-		}
-	}
-	slices.SortStableFunc(versions, func(a, b api.Version) int { return b.Time.Compare(a.Time) })
-	return versions
-}
-
-const liveLabel = "published"

@@ -29,6 +29,13 @@ var operations = tableOf(
 	serve(api.ExportContent, (*call).exportContent),
 	serveView(api.ExportXLIFF, (*view).exportXLIFF),
 
+	// History
+	serveView(api.ListDeleted, (*view).listDeleted),
+	serve(api.RestoreContent, (*call).restoreContent),
+	serve(api.EraseContent, (*call).eraseContent),
+	serve(api.UndoRun, (*call).undoRun),
+	serve(api.Rollback, (*call).rollBack),
+
 	// Models
 	serveView(api.ListModels, (*view).listModels),
 	serveView(api.ShowModel, (*view).showModel),

@@ -32,6 +32,9 @@ func (c *call) purgeInstances(request api.PurgeRequest) (api.PurgeResult, error)
 		return api.PurgeResult{Purged: len(selection.Instances), Runs: len(selection.Runs), Emails: len(selection.Letters)}, err
 	}
 	outcome, err := c.newPurge().Run(selection)
+	if err == nil && !c.isScheduled() { // a workspace that is never served has no other occasion
+		err = c.Reclaim(c.ctx)
+	}
 	return presentPurge(outcome), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/jonboulle/clockwork"
 
@@ -30,6 +31,7 @@ import (
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/ops/backup"
 	"github.com/wftui/wftui/core/ops/cluster"
+	"github.com/wftui/wftui/core/ops/reclaim"
 	"github.com/wftui/wftui/core/ops/retention"
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/public"
@@ -61,7 +63,8 @@ type Config struct {
 	PreviewLink   func(path, revision string) string
 	Mail          MailConfig
 	Purge         retention.Schedule
-	Files         backup.Files // what a backup holds besides the store; nil for nothing
+	KeepHistory   time.Duration // how long a revision stays once it is replaced; 0 for ever
+	Files         backup.Files  // what a backup holds besides the store; nil for nothing
 	Site          launcher.Site
 	RemoteTargets map[string]delivery.Target // besides PublishDir, by name
 	Git           GitConfig
@@ -95,6 +98,7 @@ type Service struct {
 	progress    sync.Map   // of the requests under way: an api.Progress by request key
 	draining    context.Context
 	drain       context.CancelCauseFunc
+	reclaimer   *reclaim.Reclaimer
 }
 
 // New prepares a workspace's store, if that is new, and starts serving it.
@@ -135,6 +139,7 @@ func New(config Config) (*Service, error) {
 	s.startMail(env)
 	s.announceChanges()
 	s.keeper = repository.StartKeeper(config.DB, config.Logger)
+	s.reclaimer = reclaim.New(env, config.Blobs, s.keeper, config.KeepHistory)
 	s.plugins = cluster.SharePlugins(config.DB, config.Handlers, config.Logger, s.announcePlugins)
 	return s, nil
 }
@@ -149,6 +154,7 @@ func (s *Service) Schedule() {
 		s.Logger.Error("this server could not make itself known to the others", "error", err)
 	}
 	s.keeper.Stay(s.followAbandonedStages)
+	s.reclaimer.Schedule()
 	if err := s.runs.Schedule(); err != nil {
 		s.Logger.Error("bulk runs could not be taken up", "error", err)
 	}
@@ -185,6 +191,7 @@ func (s *Service) Drain() { s.drain(fault.Unavailable.New("wftui is stopping")) 
 // Close lets the running steps finish, and stops. Requests must have ended.
 func (s *Service) Close() (err error) {
 	s.Drain()
+	s.reclaimer.Close()
 	s.keeper.Stop()
 	s.plugins.Close()
 	s.runs.Close(s.engine.Close)

@@ -62,6 +62,16 @@ func init() {
 	}
 }
 
+// History. A task shows nothing that was deleted, and gives no right to restore or roll back.
+func init() {
+	adminOnly(api.EraseContent.Spec, api.UndoRun.Spec)
+	probe(api.ListDeleted, forAll, api.ListDeletedRequest{Paging: counted})
+	for path, want := range map[string]outcomes{ownPage: {outsider: fault.Denied}, reviewedPage: hiddenDenied, hiddenPage: hiddenDenied} {
+		probe(api.RestoreContent, want, api.RestoreContentRequest{Path: path, At: "0s", Tree: true})
+		probe(api.Rollback, hiddenDenied, api.RollbackRequest{Path: path})
+	}
+}
+
 // Changing content. A task shows its payload, but gives no right to change it.
 func init() {
 	byGrant, title := outcomes{outsider: fault.Denied}, data.Map{"jcr:title": data.Text("Changed")}

@@ -94,7 +94,7 @@ func (s *Store) Close() (err error) {
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
 	if s.isDue() { // short commands never live to see a quiet moment
-		if err := s.reclaim(); err != nil {
+		if err := s.reclaim(worthRewriting); err != nil {
 			return errors.Join(err, s.db.Close())
 		}
 	}

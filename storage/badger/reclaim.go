@@ -23,6 +23,8 @@ const (
 	tidyPeriod = 5 * time.Second
 	// leastLogGrowth is what the value log must have grown by to be worth collecting.
 	leastLogGrowth = 16 << 20
+	// worthRewriting is the share of garbage from which a file of the value log is rewritten.
+	worthRewriting = 0.5
 )
 
 // Reclaim implements storage.Store. It rewrites every table, so it does nothing until a tenth of the
@@ -35,7 +37,7 @@ func (s *Store) Reclaim() error {
 		keys += int(table.KeyCount)
 	}
 	if deleted := int(s.deleted.Load()); deleted > 0 && deleted >= keys/10 && s.canCompact() {
-		return s.reclaim()
+		return s.reclaim(worthRewriting)
 	}
 	return s.reclaimIfQuiet()
 }
@@ -66,7 +68,7 @@ func (s *Store) reclaimIfQuiet() error {
 	if s.commits.Load() != commits {
 		return nil
 	}
-	return s.reclaim()
+	return s.reclaim(worthRewriting)
 }
 
 // isDue reports whether the value log may hold much garbage. Values over a
@@ -79,7 +81,8 @@ func (s *Store) isDue() bool {
 
 func (s *Store) canCompact() bool { return s.broken.Load() == nil && s.checkSpace(nil) == nil }
 
-func (s *Store) reclaim() error {
+// reclaim compacts the tables, and rewrites each file of the value log that has this share of garbage.
+func (s *Store) reclaim(garbage float64) error {
 	s.deleted.Store(0)
 	if err := s.flush(); err != nil {
 		return err
@@ -89,7 +92,7 @@ func (s *Store) reclaim() error {
 	}
 	var err error
 	for err == nil {
-		err = s.db.RunValueLogGC(0.5)
+		err = s.db.RunValueLogGC(garbage)
 	}
 	if !errors.Is(err, badger.ErrNoRewrite) {
 		return err

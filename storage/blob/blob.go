@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
+	"time"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
@@ -19,25 +21,40 @@ import (
 
 // Shelf is where binaries lie.
 type Shelf interface {
-	// Put takes a spooled file, which it may move, and returns once the bytes are on disk.
-	Put(hash string, size int64, file *os.File) error
+	// Put takes a spooled file, which it may move, and returns once the bytes are on disk. It notes the
+	// time even if it has the bytes already.
+	Put(entry Entry, size int64, file *os.File) error
 	// Get fails with fs.ErrNotExist for an unknown hash.
 	Get(hash string) (io.ReadCloser, error)
+	// List visits every binary, also those that a crash has left incomplete.
+	List(visit func(Entry) error) error
+	// Delete removes a binary that List has given, unless it has been put again since.
+	Delete(entry Entry) error
+}
+
+// Entry is a binary on a shelf.
+type Entry struct {
+	Hash   string
+	Stored time.Time // when it was last put
 }
 
 // Store is a shelf, and a directory for what is on its way there.
 type Store struct {
 	shelf    Shelf
 	incoming string
+
+	mu     sync.Mutex
+	now    func() time.Time
+	latest time.Time // that a binary has been given
 }
 
 // Open keeps binaries as files in a directory.
-func Open(dir string) (*Store, error) { return OpenOn(folder(dir), dir) }
+func Open(dir string) (*Store, error) { return OpenOn(&folder{dir: dir}, dir) }
 
 // OpenOn opens or creates the directory, and clears what a crash left half written.
 // The caller must own the workspace.
 func OpenOn(shelf Shelf, dir string) (*Store, error) {
-	s := &Store{shelf, filepath.Join(dir, "incoming")}
+	s := &Store{shelf: shelf, incoming: filepath.Join(dir, "incoming"), now: time.Now}
 	if err := os.RemoveAll(s.incoming); err != nil {
 		return nil, err
 	}
@@ -64,8 +81,34 @@ func (s *Store) Store(bytes io.Reader) (content.Binary, error) {
 	if err != nil {
 		return content.Binary{}, err
 	}
-	return binary, s.shelf.Put(binary.Hash, binary.Size, file)
+	return binary, s.shelf.Put(Entry{Hash: binary.Hash, Stored: s.nextTime()}, binary.Size, file)
 }
+
+// UseClock sets where the times of binaries come from. It returns a time that is before all that follow.
+func (s *Store) UseClock(now func() time.Time) time.Time {
+	s.mu.Lock()
+	s.now = now
+	s.mu.Unlock()
+	return s.nextTime()
+}
+
+// nextTime never repeats itself or goes back, so that Delete can tell a binary that has been put again.
+func (s *Store) nextTime() time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := s.now().Round(0)
+	if !next.After(s.latest) {
+		next = s.latest.Add(time.Microsecond)
+	}
+	s.latest = next
+	return next
+}
+
+// List is Shelf.List.
+func (s *Store) List(visit func(Entry) error) error { return s.shelf.List(visit) }
+
+// Delete is Shelf.Delete.
+func (s *Store) Delete(entry Entry) error { return s.shelf.Delete(entry) }
 
 // Measure returns the name that bytes would be stored under.
 func Measure(bytes io.Reader) (content.Binary, error) {
@@ -76,7 +119,7 @@ func Measure(bytes io.Reader) (content.Binary, error) {
 
 // Open reads a binary.
 func (s *Store) Open(binary content.Binary) (io.ReadCloser, error) {
-	if sum, err := hex.DecodeString(binary.Hash); err != nil || len(sum) != sha256.Size {
+	if !isHash(binary.Hash) {
 		return nil, fault.Invalid.New("%.80q is not the hash of a binary", binary.Hash)
 	}
 	file, err := s.shelf.Get(binary.Hash)
@@ -88,12 +131,7 @@ func (s *Store) Open(binary content.Binary) (io.ReadCloser, error) {
 	return file, nil
 }
 
-type folder string
-
-func (f folder) path(hash string) string { return filepath.Join(string(f), hash[:2], hash) }
-
-func (f folder) Put(hash string, _ int64, file *os.File) error {
-	return durable.Rename(file, f.path(hash), 0o700)
+func isHash(name string) bool {
+	sum, err := hex.DecodeString(name)
+	return err == nil && len(sum) == sha256.Size
 }
-
-func (f folder) Get(hash string) (io.ReadCloser, error) { return os.Open(f.path(hash)) }

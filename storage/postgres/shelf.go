@@ -2,13 +2,15 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/wftui/wftui/storage/blob"
 )
 
 const chunkBytes = 1 << 20
@@ -44,8 +46,11 @@ func lookUp[T any](s Shelf, query string, arguments ...any) (value T, err error)
 }
 
 // Put implements blob.Shelf.
-func (s Shelf) Put(hash string, size int64, file *os.File) error {
-	if _, err := s.Get(hash); !errors.Is(err, fs.ErrNotExist) {
+func (s Shelf) Put(entry blob.Entry, size int64, file *os.File) error {
+	hash := entry.Hash
+	known, err := lookUp[int64](s, `INSERT INTO blob VALUES ($1, -1, $2) ON CONFLICT (hash) DO UPDATE SET stored = $2 RETURNING size`,
+		hash, entry.Stored.UnixNano())
+	if err != nil || known >= 0 {
 		return err
 	}
 	buffer := make([]byte, min(size, chunkBytes))
@@ -58,12 +63,45 @@ func (s Shelf) Put(hash string, size int64, file *os.File) error {
 			return err
 		}
 	}
-	return s.exec(`INSERT INTO blob VALUES ($1, $2) ON CONFLICT DO NOTHING`, hash, size)
+	_, err = lookUp[int64](s, `UPDATE blob SET size = $2 WHERE hash = $1 RETURNING size`, hash, size)
+	return err
+}
+
+// List implements blob.Shelf.
+func (s Shelf) List(visit func(blob.Entry) error) error {
+	type row struct {
+		Hash   string
+		Stored int64
+	}
+	for after := ""; ; {
+		var found []row
+		err := s.store.ask(func(ctx context.Context) (err error) {
+			rows, _ := s.store.errands.Query(ctx, `SELECT hash, stored FROM blob WHERE hash > $1 ORDER BY hash LIMIT 4096`, after)
+			found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[row])
+			return err
+		})
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		for _, next := range found {
+			if err := visit(blob.Entry{Hash: next.Hash, Stored: time.Unix(0, next.Stored)}); err != nil {
+				return err
+			}
+			after = next.Hash
+		}
+	}
+}
+
+// Delete implements blob.Shelf. A Put of the same bytes waits for the row, and then writes them all again.
+func (s Shelf) Delete(entry blob.Entry) error {
+	return s.exec(`
+		WITH gone AS (DELETE FROM blob WHERE hash = $1 AND stored = $2 RETURNING hash)
+		DELETE FROM blob_chunk WHERE hash IN (SELECT hash FROM gone)`, entry.Hash, entry.Stored.UnixNano())
 }
 
 // Get implements blob.Shelf.
 func (s Shelf) Get(hash string) (io.ReadCloser, error) {
-	size, err := lookUp[int64](s, `SELECT size FROM blob WHERE hash = $1`, hash)
+	size, err := lookUp[int64](s, `SELECT size FROM blob WHERE hash = $1 AND size >= 0`, hash)
 	return io.NopCloser(&chunks{shelf: s, hash: hash, size: size}), err
 }
 

@@ -1,15 +1,18 @@
 package bulk
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 // CheckStop says why a run cannot be stopped.
 func (r *Run) CheckStop() error {
+	if r.Undoes != 0 {
+		return r.checkCurrent()
+	}
 	if r.State != Running {
 		return fault.Conflict.New("run %d is %s", r.ID, r.State)
 	}
@@ -33,17 +36,12 @@ func (r *Run) CheckRetry() error {
 }
 
 // CheckRepeat says why a run cannot be repeated: the two would work on the same payloads side by side.
-func (r *Run) CheckRepeat() error {
-	switch {
-	case r.State == Running:
-		return fault.Conflict.New("run %d is still running; let it finish, or stop it first", r.ID)
-	case r.Active > 0:
-		return fault.Conflict.New("run %d still has %s; wait for that work to end, or terminate its instances", r.ID, text.Count(r.Active, "active payload"))
-	}
-	return r.checkCurrent()
-}
+func (r *Run) CheckRepeat() error { return cmp.Or(r.CheckUndo(), r.checkCurrent()) }
 
 func (r *Run) checkCurrent() error {
+	if r.Undoes != 0 {
+		return fault.Conflict.New("run %d is the undo of run %d; to try what is left, undo that run again", r.ID, r.Undoes)
+	}
 	if r.ReplacedBy != 0 {
 		return fault.Conflict.New("run %d has taken the place of run %d; go on with that one", r.ReplacedBy, r.ID)
 	}

@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -17,7 +18,7 @@ var deletedRuns = storage.NewTable("deleted run", func(d *deletedRun) string { r
 
 // FinishedBy reports whether the run had completed, or a repeat had taken its place, by some time.
 func (r *Run) FinishedBy(view storage.Reader, t time.Time) bool {
-	finished := r.Ended
+	finished := cmp.Or(r.Ended, r.Started) // an undo that was cut short has no end
 	if r.ReplacedBy != 0 {
 		if repeat := Get(view, r.ReplacedBy); repeat != nil {
 			finished = repeat.Started

@@ -35,7 +35,7 @@ func NewManager(e *engine.Engine, purge func(ctx context.Context, instances []ui
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		for _, change := range changes {
-			if change.New != nil && (m.scheduling || m.drivers[change.New.ID] != nil) {
+			if change.New != nil && change.New.Undoes == 0 && (m.scheduling || m.drivers[change.New.ID] != nil) {
 				m.wakeDriver(change.New.ID)
 			}
 		}

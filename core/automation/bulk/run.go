@@ -89,6 +89,10 @@ type Run struct {
 	SucceededBefore, FailedBefore int
 
 	ReplacedBy uint64 // the repeat that has taken over from it, which leaves it stopped for good
+
+	Undoes   uint64        // makes this run the record of an undo, which has no model and no driver
+	Claim    storage.Claim // of the request that carries that undo out
+	UndoneBy uint64        // the latest undo of this run
 }
 
 // Runs is keyed so that the newest comes first.
@@ -114,7 +118,7 @@ func Unsettled(r storage.Reader) iter.Seq2[string, *Run] { return unsettled.Scan
 func (r *Run) Pending() int { return r.Total - r.Active - r.Succeeded - r.Failed }
 
 // isOver reports whether no payload is left for the run to begin or to wait for.
-func (r *Run) isOver() bool { return r.State == Completed || r.ReplacedBy != 0 }
+func (r *Run) isOver() bool { return r.State == Completed || r.ReplacedBy != 0 || r.Undoes != 0 }
 
 // settled reports whether the run has nothing left to do at all.
 func (r *Run) settled() bool { return r.isOver() && (r.State != Completed || !r.Purge || r.Purged) }

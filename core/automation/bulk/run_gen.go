@@ -200,8 +200,8 @@ func (z *Plan) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 17
-	o = append(o, 0xdc, 0x0, 0x11)
+	// array header, size 20
+	o = append(o, 0xdc, 0x0, 0x14)
 	o = msgp.AppendUint64(o, z.ID)
 	o, err = z.Plan.MarshalMsg(o)
 	if err != nil {
@@ -227,6 +227,13 @@ func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendInt(o, z.SucceededBefore)
 	o = msgp.AppendInt(o, z.FailedBefore)
 	o = msgp.AppendUint64(o, z.ReplacedBy)
+	o = msgp.AppendUint64(o, z.Undoes)
+	o, err = z.Claim.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Claim")
+		return
+	}
+	o = msgp.AppendUint64(o, z.UndoneBy)
 	return
 }
 
@@ -379,6 +386,30 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Undoes, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Undoes")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		bts, err = z.Claim.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Claim")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.UndoneBy, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "UndoneBy")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -393,7 +424,7 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Run) Msgsize() (s int) {
-	s = 3 + msgp.Uint64Size + z.Plan.Msgsize() + msgp.StringPrefixSize + len(string(z.State)) + msgp.StringPrefixSize + len(z.Reason) + z.Initiator.Msgsize() + msgp.TimeSize + msgp.TimeSize + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.BoolSize + msgp.TimeSize + msgp.IntSize + msgp.IntSize + msgp.Uint64Size
+	s = 3 + msgp.Uint64Size + z.Plan.Msgsize() + msgp.StringPrefixSize + len(string(z.State)) + msgp.StringPrefixSize + len(z.Reason) + z.Initiator.Msgsize() + msgp.TimeSize + msgp.TimeSize + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.BoolSize + msgp.TimeSize + msgp.IntSize + msgp.IntSize + msgp.Uint64Size + msgp.Uint64Size + z.Claim.Msgsize() + msgp.Uint64Size
 	return
 }
 

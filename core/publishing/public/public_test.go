@@ -1,6 +1,7 @@
 package public_test
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -56,11 +57,14 @@ func TestWhatIsPrivateStaysIn(t *testing.T) {
 // streams is a shelf whose binaries can only be read from the start, as a database's.
 type streams map[string]string
 
-func (s streams) Put(hash string, _ int64, file *os.File) error {
+func (s streams) Put(entry blob.Entry, _ int64, file *os.File) error {
 	data, err := os.ReadFile(file.Name())
-	s[hash] = string(data)
+	s[entry.Hash] = string(data)
 	return err
 }
+
+func (streams) List(func(blob.Entry) error) error { return errors.ErrUnsupported }
+func (streams) Delete(blob.Entry) error           { return errors.ErrUnsupported }
 
 func (s streams) Get(hash string) (io.ReadCloser, error) {
 	return io.NopCloser(strings.NewReader(s[hash])), nil

@@ -38,6 +38,7 @@ type Origin struct {
 	Run       uint64
 	Release   string
 	Override  string // an administrator's reason for passing every hold
+	Item      int    // the number of the Run's payload
 }
 
 // Cause says what allowed a change.

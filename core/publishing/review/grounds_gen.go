@@ -155,8 +155,8 @@ func (z *Grounds) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	// array header, size 2
 	o = append(o, 0x92)
 	o = msgp.AppendString(o, z.Requester.User)
@@ -169,6 +169,7 @@ func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendUint64(o, z.Run)
 	o = msgp.AppendString(o, z.Release)
 	o = msgp.AppendString(o, z.Override)
+	o = msgp.AppendInt(o, z.Item)
 	return
 }
 
@@ -268,6 +269,14 @@ func (z *Origin) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Item, bts, err = msgp.ReadIntBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Item")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -286,7 +295,7 @@ func (z *Origin) Msgsize() (s int) {
 	for za0001 := range z.Models {
 		s += msgp.StringPrefixSize + len(z.Models[za0001])
 	}
-	s += msgp.Uint64Size + msgp.StringPrefixSize + len(z.Release) + msgp.StringPrefixSize + len(z.Override)
+	s += msgp.Uint64Size + msgp.StringPrefixSize + len(z.Release) + msgp.StringPrefixSize + len(z.Override) + msgp.IntSize
 	return
 }
 

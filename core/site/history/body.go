@@ -29,7 +29,7 @@ func (v *Revision) base(r storage.Reader) *Revision {
 	if v.Body.Base >= v.Number { // it is damaged, and might lead in a circle
 		return nil
 	}
-	return Get(r, Ref{v.Document, v.Body.Base})
+	return revisions.Get(r, Ref{v.Document, v.Body.Base}.key())
 }
 
 // expand returns the revision's encoded nodes.

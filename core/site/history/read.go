@@ -15,7 +15,10 @@ func Get(r storage.Reader, ref Ref) *Revision {
 	if ref.IsZero() {
 		return nil
 	}
-	return revisions.Get(r, ref.key())
+	if v := revisions.Get(r, ref.key()); v != nil && !v.Body.BaseOnly {
+		return v
+	}
+	return nil
 }
 
 // Read returns a document as it was in a revision: its root, whose only child, if any, is jcr:content.
@@ -108,6 +111,38 @@ func List(r storage.Reader, head Ref) iter.Seq[*Revision] {
 	return values(revisions.Scan(r, storage.Range{Prefix: storage.Ascending(head.Document), From: head.key()}))
 }
 
+// OfRun visits the revisions that a bulk run has written: document by document, and newest first.
+func OfRun(r storage.Reader, run uint64) iter.Seq[*Revision] {
+	return func(yield func(*Revision) bool) {
+		const atOnce = 128
+		var keys []string
+		for _, key := range revisionsByRun.Entries(r, storage.Range{Prefix: storage.Fields(storage.Ascending(run))}) {
+			keys = append(keys, key)
+		}
+		for some := range slices.Chunk(keys, atOnce) {
+			revisions.Prefetch(r, slices.Values(some))
+			for _, key := range some {
+				if v := revisions.Get(r, key); v != nil && !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// MovedFrom visits the revisions that have moved a document away from a path, or from below it.
+func MovedFrom(r storage.Reader, path string) iter.Seq[*Revision] {
+	return values(revisionsByDeparture.Scan(r, storage.Range{Prefix: content.Below(path)}))
+}
+
+// Latest returns a document's newest revision, or nil. That may be of a big change that is still pending.
+func Latest(r storage.Reader, document uint64) *Revision {
+	for v := range values(revisions.Scan(r, storage.Range{Prefix: storage.Ascending(document)})) {
+		return v
+	}
+	return nil
+}
+
 // All visits the revisions of all documents. Among them are those of deleted documents, and of big
 // changes that have not been committed yet.
 func All(r storage.Reader) iter.Seq[*Revision] { return values(revisions.Scan(r, storage.Range{})) }
@@ -141,7 +176,7 @@ func (v *Revision) Verify(r storage.Reader) error {
 
 func values(scan iter.Seq2[string, *Revision]) iter.Seq[*Revision] {
 	return func(yield func(*Revision) bool) {
-		scan(func(_ string, v *Revision) bool { return yield(v) })
+		scan(func(_ string, v *Revision) bool { return v.Body.BaseOnly || yield(v) })
 	}
 }
 

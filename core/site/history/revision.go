@@ -70,7 +70,8 @@ func (k Kind) String() string {
 type Cause struct {
 	Kind     Kind
 	Instance uint64 // whose step it was; 0 if that was never stored
-	Run      uint64 // the bulk run that it belongs to, or that it undoes
+	Run      uint64 // the bulk run that it belongs to; an undo is a run of its own
+	Item     int    // the number of that run's payload
 }
 
 // Origin says who wrote a revision, when and why.
@@ -109,6 +110,9 @@ type Body struct {
 
 	HasBinaries bool
 	Sum         uint64 // of the encoded nodes, which unlike the Hash covers their ids and stamps
+
+	// BaseOnly marks a revision that has been thinned out, and stays only while others are differences from it.
+	BaseOnly bool
 }
 
 // Pin marks a revision that must never be thinned out.
@@ -118,6 +122,17 @@ var (
 	// A revision holds on to its decoded nodes, which take several times their encoded size.
 	revisions = storage.NewTable("document revision", func(v *Revision) string { return v.key() }).
 			Remembered().Weighed(func(v *Revision) int { return v.Body.Size / 2 })
+
+	revisionsByRun = revisions.Index("run", func(v *Revision, keys *storage.Keys) {
+		if v.Cause.Run != 0 && !v.Body.BaseOnly {
+			keys.Add(storage.Ascending(v.Cause.Run))
+		}
+	})
+	revisionsByDeparture = revisions.Index("departure", func(v *Revision, keys *storage.Keys) {
+		if v.From != "" && !v.Body.BaseOnly {
+			keys.Add(content.Below(v.From))
+		}
+	})
 
 	pins = storage.NewTable("document revision pin", func(p *Pin) string { return p.key() })
 )

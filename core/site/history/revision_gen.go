@@ -37,14 +37,15 @@ func (z Action) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Body) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	o = msgp.AppendUint64(o, z.Base)
 	o = msgp.AppendInt(o, z.Length)
 	o = msgp.AppendInt(o, z.Size)
 	o = msgp.AppendBytes(o, z.Data)
 	o = msgp.AppendBool(o, z.HasBinaries)
 	o = msgp.AppendUint64(o, z.Sum)
+	o = msgp.AppendBool(o, z.BaseOnly)
 	return
 }
 
@@ -105,6 +106,14 @@ func (z *Body) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.BaseOnly, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "BaseOnly")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -119,18 +128,19 @@ func (z *Body) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Body) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.IntSize + msgp.BytesPrefixSize + len(z.Data) + msgp.BoolSize + msgp.Uint64Size
+	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.IntSize + msgp.BytesPrefixSize + len(z.Data) + msgp.BoolSize + msgp.Uint64Size + msgp.BoolSize
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z Cause) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *Cause) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
+	// array header, size 4
+	o = append(o, 0x94)
 	o = msgp.AppendUint8(o, uint8(z.Kind))
 	o = msgp.AppendUint64(o, z.Instance)
 	o = msgp.AppendUint64(o, z.Run)
+	o = msgp.AppendInt(o, z.Item)
 	return
 }
 
@@ -171,6 +181,14 @@ func (z *Cause) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Item, bts, err = msgp.ReadIntBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Item")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -184,8 +202,8 @@ func (z *Cause) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z Cause) Msgsize() (s int) {
-	s = 1 + msgp.Uint8Size + msgp.Uint64Size + msgp.Uint64Size
+func (z *Cause) Msgsize() (s int) {
+	s = 1 + msgp.Uint8Size + msgp.Uint64Size + msgp.Uint64Size + msgp.IntSize
 	return
 }
 

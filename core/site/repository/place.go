@@ -108,6 +108,9 @@ func (w Writer) placeBody(path string, after uint64) uint64 {
 
 // mergeNode returns what incoming makes of existing, which may be nil: existing itself if nothing changes.
 func (p placer) mergeNode(existing, incoming *content.Node, defaultType string, ids *content.IDSource) *content.Node {
+	if existing == incoming { // revisions share the subtrees that did not change
+		return existing
+	}
 	merged := &content.Node{ID: incoming.ID, Name: incoming.Name, Type: cmp.Or(incoming.Type, defaultType), Props: incoming.Props}
 	var earlier map[string]int
 	if existing != nil {

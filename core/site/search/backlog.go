@@ -168,3 +168,6 @@ func shorten(tx *storage.Tx, done []*unindexed) {
 		}
 	}
 }
+
+// Forget takes an erased document off the backlog. Its postings stay until the index is rebuilt.
+func Forget(tx *storage.Tx, document uint64) { backlog.Delete(tx, storage.Ascending(document)) }

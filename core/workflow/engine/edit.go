@@ -33,7 +33,7 @@ func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 		Stamp: e.Stamp, Limited: !e.User.Admin && !e.User.Service, Surveyed: e.Surveyed,
 	}
 	if len(e.spared) > 0 {
-		w.Cause = history.Cause{Kind: history.Step, Run: e.spared[0].Run}
+		w.Cause = history.Cause{Kind: history.Step, Run: e.spared[0].Run, Item: e.spared[0].Item}
 		if !isEphemeral(e.spared[0].ID) {
 			w.Cause.Instance = e.spared[0].ID
 		}

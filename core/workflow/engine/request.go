@@ -36,6 +36,7 @@ func (e *Engine) RequestOf(r storage.Reader, instance *flow.Instance) *Request {
 		}
 	}
 	q.origin.Requester, q.origin.Run, q.origin.Override = review.Person(q.root.Initiator), q.root.Run, q.root.Override
+	q.origin.Item = q.root.Item
 	if !isEphemeral(q.root.ID) {
 		q.origin.Request = q.root.ID
 	}

@@ -11,3 +11,8 @@ BEGIN
 END $$;
 
 CREATE TRIGGER refuse_older_wftui BEFORE INSERT ON session FOR EACH ROW EXECUTE FUNCTION refuse_older_wftui();
+
+-- A binary gets its row first, with the size -1 until all its chunks are there. So what a crash leaves can
+-- be found. Stored is when it was last put, in nanoseconds since 1970.
+ALTER TABLE blob ADD stored bigint NOT NULL DEFAULT 0;
+INSERT INTO blob SELECT DISTINCT hash, -1 FROM blob_chunk ON CONFLICT DO NOTHING;

@@ -20,6 +20,7 @@ func bulkCommand(s *session) *cobra.Command {
 		bulkPace(s),
 		bulkRetry(s),
 		bulkRepeat(s),
+		bulkUndo(s),
 		bulkExport(s),
 	)
 }

@@ -24,20 +24,25 @@ func contentCommand(s *session) *cobra.Command {
 		contentRemove(s),
 		contentDiff(s),
 		contentVersions(s),
+		contentDeleted(s),
+		contentRestore(s),
+		contentErase(s),
 		contentExport(s),
 		contentXLIFF(s),
 	)
 }
 
 func contentGet(s *session) *cobra.Command {
-	var published bool
+	var request api.NodeRequest
 	command := s.command("get PATH", "Show one node", `
 		wftui content get /content/site/en/jcr:content
 		wftui content get /content/site/en --published --json`,
 		func(args []string) error {
-			return report(s, api.GetNode, api.NodeRequest{Path: args[0], Published: published}, s.describeNode)
+			request.Path = args[0]
+			return report(s, api.GetNode, request, s.describeNode)
 		})
-	command.Flags().BoolVar(&published, "published", false, "show it as it was last published")
+	command.Flags().BoolVar(&request.Published, "published", false, "show it as it was last published")
+	nonEmptyFlag(command.Flags(), &request.Revision, "revision", "show it as it was in a `REVISION`")
 	return command
 }
 
@@ -113,21 +118,6 @@ func (s *session) describeDiff(diff api.Diff) {
 	s.differences("Changes", diff.Differences)
 }
 
-func contentVersions(s *session) *cobra.Command {
-	return listCommand(s, "versions PATH", "List the revisions that were kept of a page or asset", `
-		wftui content versions /content/site/en`,
-		listing[api.Version]{
-			empty:   "No revision was kept yet.",
-			columns: []string{"REVISION", "TIME", "BY", "LIVE", "LABEL"},
-			row: func(v api.Version) []string {
-				return []string{v.Revision, moment(v.Time), v.By, when(v.Live, "yes"), v.Label}
-			},
-			all: func(args []string) ([]api.Version, error) {
-				return api.ListVersions.Call(s.ctx, s, api.NodeRequest{Path: args[0]})
-			},
-		})
-}
-
 // exported is what --json prints once a file has been written.
 type exported struct {
 	File string `json:"file"`
@@ -135,11 +125,12 @@ type exported struct {
 
 func contentExport(s *session) *cobra.Command {
 	var format api.ExportFormat
+	var revision string
 	command := s.command("export PATH [FILE]", "Export a node and its descendants", `
 		wftui content export /content/site site.zip
 		wftui content export /content/site/en > en.json`,
 		func(args []string) error {
-			request, file := api.ExportRequest{Path: args[0], Format: format}, optional(args, 1)
+			request, file := api.ExportRequest{Path: args[0], Format: format, Revision: revision}, optional(args, 1)
 			if format == "" && strings.EqualFold(path.Ext(file), ".zip") {
 				request.Format = api.ExportPackage
 			}
@@ -152,6 +143,7 @@ func contentExport(s *session) *cobra.Command {
 			}
 			return show(s, exported{file}, func(exported) { s.say("Exported %s to %s.", request.Path, file) })
 		})
+	nonEmptyFlag(command.Flags(), &revision, "revision", "export a page or an asset as it was in a `REVISION`")
 	choiceFlag(command, &format, "format", "Sling JSON without binaries, or a FileVault package (default by FILE's name, else json)",
 		api.ExportJSON, api.ExportPackage)
 	return command

@@ -111,6 +111,7 @@ func contentRemove(s *session) *cobra.Command {
 func (s *session) describeRemoval(removal api.Removal) {
 	s.say("Deleted %s (%s)%s.", removal.Path, text.Count(removal.Nodes, "node"),
 		when(removal.Aborted > 0, " and aborted "+text.Count(removal.Aborted, "instance")))
+	s.notice("'wftui content restore %s' brings it back.", removal.Path)
 	if removal.Published > 0 {
 		s.notice("Still published until deactivated: %s. A model such as unpublish_example, started on %s, does that.",
 			text.Count(removal.Published, "document"), removal.Path)

@@ -29,6 +29,7 @@ func addCommands(s *session, root *cobra.Command) {
 		releaseCommand(s),
 		calendarCommand(s),
 		publicationsCommand(s),
+		rollbackCommand(s),
 		protectCommand(s),
 		unprotectCommand(s),
 	)

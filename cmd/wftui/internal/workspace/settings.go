@@ -36,6 +36,7 @@ type Settings struct {
 	Secrets  map[string]host.Secret      `yaml:"secrets"` // for the http step
 	Git      map[string]GitLoginSettings `yaml:"git"`     // by host
 	Calendar workdays.Settings           `yaml:"calendar"`
+	History  HistorySettings             `yaml:"history"`
 }
 
 // SSHSettings configure the server's SSH listener.
@@ -57,6 +58,11 @@ type HTTPSettings struct {
 	AllowPlain bool   `yaml:"allow_plain"` // beyond loopback, as behind a proxy that ends TLS
 	// AllowPluginInstall lets administrators install and roll back plugins, and so run any code on the server.
 	AllowPluginInstall bool `yaml:"allow_plugin_install"`
+}
+
+// HistorySettings limit the revisions that are kept of content.
+type HistorySettings struct {
+	Keep PurgeAge `yaml:"keep"` // how long a revision that was never live or reviewed stays once it is replaced
 }
 
 // PurgeSettings schedule the removal of ended instances.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/service"
@@ -68,6 +69,7 @@ func (w *Workspace) wire(ctx context.Context, settings Settings) (_ *wiring, err
 		Mail:          mailing,
 		Files:         files{w, plugins},
 		Purge:         settings.Purge.config(),
+		KeepHistory:   time.Duration(settings.History.Keep),
 		RemoteTargets: w.remoteTargets(settings.Publish),
 		Git:           gitConfig,
 		Calendar:      calendar,

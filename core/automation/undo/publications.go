@@ -1,0 +1,132 @@
+package undo
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/storage"
+)
+
+// Publication is the rows of the log that a run has added for one page or asset, with its parts and its old
+// address. They are rolled back together.
+type Publication struct {
+	Item int
+	Path string
+	rows []uint64
+}
+
+// PublicationsOf returns what a run has changed in public. What only went along with pages comes last, since it
+// can come down only after them.
+func PublicationsOf(r storage.Reader, run uint64) []*Publication {
+	type logged struct {
+		number uint64
+		item   int
+		path   string
+	}
+	var rows []logged
+	broughtBy, wentAlong := map[string]string{}, map[string]bool{}
+	for _, row := range live.RowsOfRun(r, run) {
+		rows = append(rows, logged{row.Number, row.Grounds.Origin.Item, row.Path})
+		if row.Reason == manifest.Referenced {
+			wentAlong[row.Path] = true
+		} else if row.With != "" {
+			broughtBy[row.Path] = row.With
+		}
+	}
+	var pages, references []*Publication
+	byPath := map[string]*Publication{}
+	for _, row := range rows {
+		top := row.path
+		for hops := 0; broughtBy[top] != "" && hops < len(broughtBy); hops++ { // pages that swap places lead in a circle
+			top = broughtBy[top]
+		}
+		p := byPath[top]
+		if p == nil {
+			p = &Publication{Path: top}
+			byPath[top] = p
+			if wentAlong[top] {
+				references = append(references, p)
+			} else {
+				pages = append(pages, p)
+			}
+		}
+		p.Item, p.rows = row.item, append(p.rows, row.number)
+	}
+	return append(pages, references...)
+}
+
+// RollBack puts back through the gate what the publications replaced.
+func (j *Job) RollBack(publications []*Publication, origin review.Origin) error {
+	const atOnce = 16
+	done := 0
+	for some := range slices.Chunk(publications, atOnce) {
+		if err := j.Progress("rolling back", done, len(publications)); err != nil {
+			return err
+		}
+		var outcomes []Outcome
+		err := j.commit(func(c *engine.Change) error {
+			outcomes = nil
+			for _, p := range some {
+				var own []Outcome
+				err := c.Tx.Try(func() (err error) {
+					own, err = j.rollBackOne(c, p, origin)
+					return err
+				})
+				if isConflict(err) {
+					own = []Outcome{{Item: p.Item, Path: p.Path, Conflict: err}}
+				} else if err != nil {
+					return err
+				}
+				outcomes = append(outcomes, own...)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		j.report(outcomes...)
+		done += len(some)
+	}
+	return nil
+}
+
+func (j *Job) rollBackOne(c *engine.Change, p *Publication, origin review.Origin) (outcomes []Outcome, err error) {
+	var rows []*live.Row
+	earliest := map[string]*live.Row{}
+	for _, number := range p.rows { // newest first
+		if row := live.RowNumbered(c.Tx, number); row != nil {
+			rows, earliest[row.Path] = append(rows, row), row
+		}
+	}
+	plan := gate.PlanRollback(c.Tx, rows)
+	for _, path := range plan.Superseded {
+		if !isRolledBack(c.Tx, earliest[path]) {
+			outcomes = append(outcomes, Outcome{Item: p.Item, Path: path, Conflict: errors.New("it has been published or withdrawn again since")})
+		}
+	}
+	origin.Item = p.Item
+	clearance, err := c.Gate().RollBack(plan, origin, j.Editor.User)
+	if err != nil {
+		return nil, err
+	}
+	for _, omission := range clearance.LeftOut() {
+		outcomes = append(outcomes, Outcome{Item: p.Item, Path: omission.Path, Conflict: errors.New("what was live before " + omission.Why)})
+	}
+	if len(clearance.Entries()) > 0 {
+		outcomes = append(outcomes, Outcome{Item: p.Item, Path: p.Path, Effect: RolledBack})
+	}
+	return outcomes, nil
+}
+
+// isRolledBack reports whether what a row replaced is live again.
+func isRolledBack(r storage.Reader, row *live.Row) bool {
+	if present := live.Publications.Get(r, row.Path); present != nil {
+		return present.Ref == row.Replaced
+	}
+	return row.Replaced.IsZero()
+}

@@ -1,0 +1,127 @@
+package undo
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/wftui/wftui/core/automation/bulk"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/revert"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/storage"
+)
+
+// Tally is what became of the payloads that a run had changed.
+type Tally struct {
+	Run       uint64 // the record of the undo; 0 for a dry run, or if the run has changed nothing
+	Undone    int
+	Conflicts []Outcome // the first of each payload that has any
+}
+
+// runPlan is the way back from a run. Its items number the payloads that the run has changed.
+type runPlan struct {
+	payloads     []string
+	documents    []*revert.Reversal
+	publications []*Publication
+}
+
+// Run takes back a bulk run's edits and publications, and records that as a run of its own, which can be
+// undone in turn. It sets the job's Report. Override is as in review.Origin.
+func (j *Job) Run(run *bulk.Run, override string) (tally Tally, err error) {
+	var plan runPlan
+	err = j.Engine.DB.View(func(r storage.Reader) error {
+		plan = planRun(r, run.ID)
+		return nil
+	})
+	if err != nil || len(plan.payloads) == 0 {
+		return tally, err
+	}
+	by := flow.Person{User: j.Editor.User.Name, Actor: j.Editor.Actor}
+	if !j.DryRun {
+		claim, release := j.Engine.DB.Claim()
+		defer release()
+		err = j.commit(func(c *engine.Change) (err error) {
+			tally.Run, err = bulk.BeginUndo(c, j.Engine.DB, run.ID, by, claim, plan.payloads)
+			return err
+		})
+		if err != nil {
+			return tally, err
+		}
+	}
+	undone, conflicts := make([]bool, len(plan.payloads)), map[int]Outcome{}
+	j.Report = func(outcome Outcome) {
+		if outcome.Conflict == nil {
+			undone[outcome.Item] = true
+		} else if _, known := conflicts[outcome.Item]; !known {
+			conflicts[outcome.Item] = outcome
+		}
+	}
+	j.Editor.Cause, j.Editor.NoLaunchers = history.Cause{Kind: history.Undo, Run: tally.Run}, run.NoLaunchers
+	// The public side comes first, since that is where a mistake does its harm.
+	err = j.RollBack(plan.publications, review.Origin{Requester: review.Person(by), Run: tally.Run, Override: override})
+	if err == nil {
+		err = j.Revert(plan.documents)
+	}
+	for item := range plan.payloads {
+		if conflict, found := conflicts[item]; found {
+			tally.Conflicts = append(tally.Conflicts, conflict)
+		} else if undone[item] {
+			tally.Undone++
+		}
+	}
+	if err != nil || j.DryRun {
+		return tally, err
+	}
+	return tally, j.record(tally.Run, plan.payloads, conflicts)
+}
+
+func planRun(r storage.Reader, run uint64) runPlan {
+	plan := runPlan{documents: revert.OfRun(r, run), publications: PublicationsOf(r, run)}
+	var items []*int
+	for _, v := range plan.documents {
+		items = append(items, &v.Item)
+	}
+	for _, p := range plan.publications {
+		items = append(items, &p.Item)
+	}
+	renumbered := map[int]int{}
+	for _, item := range items {
+		renumbered[*item] = 0
+	}
+	payloads, _ := bulk.Payloads(r, run)
+	for i, item := range slices.Sorted(maps.Keys(renumbered)) {
+		if item >= len(payloads) {
+			storage.Fail(r, errors.New("the run has been purged meanwhile"))
+			return runPlan{}
+		}
+		renumbered[item], plan.payloads = i, append(plan.payloads, payloads[item])
+	}
+	for _, item := range items {
+		*item = renumbered[*item]
+	}
+	return plan
+}
+
+// record gives each payload of the undo its status.
+func (j *Job) record(run uint64, payloads []string, conflicts map[int]Outcome) error {
+	const atOnce = 1024
+	for from := 0; from < len(payloads); from += atOnce {
+		messages := make([]string, min(atOnce, len(payloads)-from))
+		for i := range messages {
+			if conflict, found := conflicts[from+i]; found {
+				messages[i] = conflict.Path + ": " + conflict.Conflict.Error()
+			}
+		}
+		err := j.commit(func(c *engine.Change) error {
+			bulk.RecordUndo(c, run, from, payloads[from:], messages)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

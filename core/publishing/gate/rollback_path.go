@@ -1,0 +1,129 @@
+package gate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+// PlanReturn works out how to put a page or an asset back as it was last published in a revision, which may
+// be named by its beginning. Without one, that is the publication before the present one, or the one that was
+// withdrawn. Parts go along; assets and fragments that it uses stay as they are. It returns the row too.
+func PlanReturn(r storage.Reader, path, revision string, now time.Time) (*Rollback, *live.Row, error) {
+	document := DocumentAt(r, path)
+	if present := live.Publications.Get(r, path); present != nil {
+		document = present.Ref.Document
+	}
+	isLive := live.Publications.Get(r, path) != nil || live.AddressOf(r, document) != ""
+	replacedAt := uint64(math.MaxUint64)
+	for _, row := range rowsOfPage(r, path, document) {
+		if row.Action == manifest.Withdraw {
+			if revision == "" && isLive && row.Reason != manifest.Moved {
+				return nil, nil, fault.Conflict.New("%s was not live before its present publication; withdraw it, or name an earlier revision with --to", path)
+			}
+			continue
+		}
+		if strings.HasPrefix(row.Revision, revision) {
+			plan, changes, err := planChange(r, path, row, replacedAt, now)
+			if err != nil || changes || revision != "" {
+				return plan, row, err
+			}
+		}
+		replacedAt = row.Number
+	}
+	if revision != "" {
+		return nil, nil, fault.NotFound.New("the revision %.80q was never live at %s; 'wftui publications %[2]s' lists those that were", revision, path)
+	}
+	return nil, nil, fault.NotFound.New("%s has no earlier publication to go back to", path)
+}
+
+// planChange is planRow, and reports whether the plan changes anything.
+func planChange(r storage.Reader, path string, row *live.Row, replacedAt uint64, now time.Time) (plan *Rollback, changes bool, err error) {
+	plan, err = planRow(r, path, row, replacedAt)
+	if err != nil {
+		return nil, false, err
+	}
+	m, err := plan.Manifest(r)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, entry := range m.Entries {
+		if entry.Path == row.Path && !entry.OffTime.IsZero() && !entry.OffTime.After(now) {
+			return nil, false, fault.Conflict.New("the revision %s of %s is past its offTime, so it cannot go live again", row.Revision, path)
+		}
+	}
+	return plan, len(m.Entries) > 0, nil
+}
+
+// rowsOfPage returns the rows of a path, and those of its document at other addresses, newest first.
+func rowsOfPage(r storage.Reader, path string, document uint64) (rows []*live.Row) {
+	for _, row := range live.RowsAt(r, path) {
+		rows = append(rows, row)
+	}
+	if document != 0 {
+		for _, row := range live.RowsOf(r, document) {
+			if row.Path != path {
+				rows = append(rows, row)
+			}
+		}
+	}
+	slices.SortFunc(rows, func(a, b *live.Row) int { return cmp.Compare(b.Number, a.Number) })
+	return slices.DeleteFunc(rows, func(row *live.Row) bool { return row.Idle })
+}
+
+// planRow plans the return to one publication of a page, which a row with a later number replaced.
+func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*Rollback, error) {
+	if other := live.Publications.Get(r, row.Path); row.Path != path && other != nil && other.Ref.Document != row.Ref.Document {
+		return nil, fault.Conflict.New("%s was published at another address then, where another page is live now", path)
+	}
+	plan := &Rollback{targets: map[string]*live.Row{}}
+	plan.takeDown(r, live.AddressOf(r, row.Ref.Document))
+	plan.takeDown(r, row.Path)
+	for waiting := []*live.Row{row}; len(waiting) > 0; waiting = waiting[1:] {
+		parent := waiting[0]
+		plan.targets[parent.Path] = parent
+		for _, name := range parent.Children {
+			if part := partAt(r, content.Join(parent.Path, name), row, replacedAt); part != nil {
+				waiting = append(waiting, part)
+			}
+		}
+	}
+	plan.spareSuccessors(r)
+	return plan, nil
+}
+
+// takeDown has the plan withdraw what is live at a path, with its parts, unless a target is set later.
+func (p *Rollback) takeDown(r storage.Reader, path string) {
+	if present := live.Publications.Get(r, path); present != nil {
+		p.targets[path] = nil
+		for _, name := range present.Children {
+			p.takeDown(r, content.Join(path, name))
+		}
+	}
+}
+
+// partAt returns what was live at a part's path once a page's row had taken effect, or nil.
+func partAt(r storage.Reader, path string, page *live.Row, replacedAt uint64) *live.Row {
+	if content.Name(path) == content.ContentName {
+		return nil
+	}
+	for _, row := range live.RowsAt(r, path) {
+		wentAlong := row.Action == manifest.Publish && row.Reason == manifest.Part && row.Number < replacedAt
+		switch {
+		case row.Idle || row.Number > page.Number && !wentAlong:
+		case row.Action == manifest.Publish:
+			return row
+		default:
+			return nil
+		}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package service
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/automation/bulk"
+	"github.com/wftui/wftui/core/automation/undo"
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/ops/reclaim"
+	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
+)
+
+func (c *call) undoRun(request api.UndoRequest) (api.Undo, error) {
+	if err := c.checkOverride(request.Override); err != nil {
+		return api.Undo{}, err
+	}
+	run, err := read(c, func(in *view) (*bulk.Run, error) {
+		if !request.DryRun && in.isRepeat() {
+			return nil, nil
+		}
+		return in.findUndoable(request.ID)
+	})
+	var tally undo.Tally
+	if run != nil && err == nil {
+		tally, err = c.newUndoJob(request.DryRun).Run(run, request.Override)
+	}
+	if err != nil {
+		return api.Undo{}, err
+	}
+	result := api.Undo{ID: formatID(tally.Run), Undoes: request.ID, Undone: tally.Undone, Conflicts: len(tally.Conflicts), Left: []api.Conflict{}}
+	for _, conflict := range tally.Conflicts {
+		result.Left = appendConflict(result.Left, conflict)
+	}
+	if request.DryRun {
+		return result, nil
+	}
+	result, err = write(c, func(change *engine.Change) (api.Undo, error) {
+		c.audit(change, "run "+request.ID, fmt.Sprintf("%d undone, %d in conflict", result.Undone, result.Conflicts))
+		return result, nil
+	})
+	if err != nil {
+		return result, err
+	}
+	return result, c.settle(request.NoWait)
+}
+
+func (in *view) findUndoable(id string) (*bulk.Run, error) {
+	run, err := in.findRun(id)
+	if err != nil {
+		return nil, err
+	}
+	if horizon := reclaim.Horizon(in.r); run.Started.Before(horizon) {
+		return nil, fault.Conflict.New("run %d can no longer be undone, since history has been thinned up to %s", run.ID, horizon.Format(time.RFC3339))
+	}
+	return run, run.AsItStands(in.DB).CheckUndo()
+}
+
+func (c *call) rollBack(request api.RollbackRequest) (api.RolledBack, error) {
+	path, err := content.CleanPath(request.Path)
+	if err != nil {
+		return api.RolledBack{}, err
+	}
+	path, _ = content.Split(path)
+	if err := c.user.Need(access.Publish, path); err != nil {
+		return api.RolledBack{}, err
+	}
+	if err := c.checkOverride(request.Override); err != nil {
+		return api.RolledBack{}, err
+	}
+	result, err := writeUnless(request.DryRun, c, func(change *engine.Change) (api.RolledBack, error) {
+		return c.returnTo(change, path, request)
+	})
+	if err != nil || request.DryRun {
+		return result, err
+	}
+	return result, c.settle(request.NoWait)
+}
+
+func (c *call) returnTo(change *engine.Change, path string, request api.RollbackRequest) (result api.RolledBack, err error) {
+	plan, row, err := gate.PlanReturn(change.Tx, path, request.To, change.Now)
+	if err != nil {
+		return result, err
+	}
+	result = api.RolledBack{Path: path, Revision: row.Revision, Published: row.Time, Manifest: []api.ManifestEntry{}}
+	if request.DryRun && c.user.Can(access.Read, path) {
+		var planned *manifest.Manifest
+		planned, err = plan.Manifest(change.Tx)
+		if err != nil {
+			return result, err
+		}
+		result.Manifest = c.presentChanges(gate.Describe(change.Tx, planned))
+	}
+	clearance, err := change.Gate().RollBack(plan, review.Origin{Requester: review.Person(c.by), Override: request.Override}, c.user)
+	if err != nil {
+		return result, err
+	}
+	if entries := clearance.Entries(); len(result.Manifest) == 0 {
+		for _, entry := range entries[:min(len(entries), api.MaxListed)] {
+			result.Manifest = append(result.Manifest, api.ManifestEntry{
+				Path: entry.Path, Action: api.PublicAction(entry.Action), Reason: string(entry.Reason), With: entry.With,
+				Revision: entry.Revision, Live: entry.Live,
+			})
+		}
+	}
+	for _, omission := range clearance.LeftOut() {
+		result.LeftOut = append(result.LeftOut, api.Omission{Path: omission.Path, Reason: omission.Why})
+	}
+	c.audit(change, path, "to "+row.Revision)
+	return result, nil
+}
