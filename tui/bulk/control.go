@@ -24,6 +24,7 @@ func (r *runs) controls() []ui.Action {
 		control(api.ActionPace, "p", "Change the in-flight limit or the rate", r.askPace),
 		control(api.ActionRetry, "r", "Try failed payloads again: all, or those with one cause", r.pickFailures),
 		control(api.ActionRepeat, "R", "Start the run again, with its query anew", func(run api.Run) { launch.Repeat(r.session, run.ID) }),
+		control(api.ActionUndo, "x", "Take back the run's edits and publications", r.confirmUndo),
 	}
 }
 

@@ -108,12 +108,18 @@ func plan(run api.Run, width int) draw.Block {
 	if run.Ended != nil {
 		ended = flowview.Moment(*run.Ended)
 	}
+	var model, runner string
+	if run.Undoes == "" {
+		model, runner = fmt.Sprintf("%s, version %d", run.Model, run.Version), run.Runner+", "+run.Pace()
+	}
 	facts := draw.Facts(width,
-		draw.Fact{Label: "Model", Value: draw.Plain(fmt.Sprintf("%s, version %d", run.Model, run.Version))},
+		draw.Fact{Label: "Undoes", Value: draw.Plain(runNamed(run.Undoes))},
+		draw.Fact{Label: "Undone by", Value: draw.Warn(runNamed(run.UndoneBy))},
+		draw.Fact{Label: "Model", Value: draw.Plain(model)},
 		draw.Fact{Label: "Query", Value: draw.Plain(run.Query)},
 		draw.Fact{Label: "List", Value: draw.Plain(run.List)},
 		draw.Fact{Label: "Relative path", Value: draw.Plain(run.Relative)},
-		draw.Fact{Label: "Runner", Value: draw.Plain(run.Runner + ", " + run.Pace())},
+		draw.Fact{Label: "Runner", Value: draw.Plain(runner)},
 		draw.Fact{Label: "Options", Value: draw.Plain(strings.Join(run.Options(), ", "))},
 		draw.Fact{Label: "Started", Value: draw.Dotted(flowview.Moment(run.Started), draw.Plain(run.Initiator))},
 		draw.Fact{Label: "Ended", Value: ended},

@@ -21,13 +21,14 @@ const (
 
 // Entry registers the screen.
 func Entry() ui.Entry {
-	return ui.Entry{Title: ui.Content, Topics: []api.Topic{api.TopicContent}, New: newScreen}
+	return ui.Entry{Title: ui.Content, Topics: []api.Topic{api.TopicContent}, New: newLayers}
 }
 
 // screen lists the children of a folder, or else the results of a search or a query.
 type screen struct {
 	*widget.Browser[api.Entry, detail]
 	session   *ui.Session
+	layers    *layers
 	reader    *preview.Reader
 	folder    string
 	query     string
@@ -36,7 +37,7 @@ type screen struct {
 
 func pathOf(entry api.Entry) string { return entry.Path }
 
-func newScreen(session *ui.Session) ui.Screen {
+func newScreen(session *ui.Session) *screen {
 	s := &screen{session: session, reader: preview.NewReader(session), folder: home}
 	s.Browser = widget.NewBrowser(session, widget.Rows[api.Entry]{
 		Title: home, Noun: "node", Empty: "There is nothing here that you may read. Press h to go up, or n to add a node.",
@@ -94,7 +95,7 @@ func live(entry api.Entry) draw.Line {
 }
 
 func (s *screen) Actions() []ui.Action {
-	return slices.Concat(s.navigation(), s.starts(), s.releaseActions(), s.edits(), s.Browser.Actions())
+	return slices.Concat(s.navigation(), s.starts(), s.releaseActions(), s.edits(), s.histories(), s.Browser.Actions())
 }
 
 func (s *screen) View(width, height int) draw.Block {

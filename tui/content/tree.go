@@ -86,7 +86,7 @@ func (s *screen) askDestination(entries []api.Entry) {
 func (s *screen) confirmRemoval(entries []api.Entry) {
 	paths := outermost(entries)
 	ui.Do(s.session, remove(paths, true), func(plan api.Removal) {
-		consequences := []string{"That is " + text.Count(plan.Nodes, "node") + " in all, and cannot be undone."}
+		consequences := []string{"That is " + text.Count(plan.Nodes, "node") + " in all. D lists what has been deleted, to bring it back."}
 		if plan.Aborted > 0 {
 			consequences = append(consequences, "It aborts "+text.Count(plan.Aborted, "instance")+".")
 		}

@@ -54,6 +54,8 @@ func approvers(row api.Publication) draw.Line {
 	switch {
 	case row.Override != "":
 		return draw.Warn("! override")
+	case row.Cause == "rollback":
+		return draw.Plain("↶ rollback")
 	case row.SelfApproved:
 		return draw.Warn("! " + names)
 	case names != "":
@@ -80,12 +82,12 @@ func describe(row api.Publication, width int) draw.Block {
 }
 
 func (l *log) Actions() []ui.Action {
-	return append([]ui.Action{
+	return slices.Concat([]ui.Action{
 		{Keys: "f", Name: "filter", Help: "Show the log of a path, or what was live at a time", Footer: true, Run: l.askFilter},
 		l.Link(ui.Action{Keys: "o", Name: "open page", Help: "Open the path in Content", Footer: true}, ui.Content, pathOf),
 		l.Link(ui.Action{Keys: "i", Name: "open instance", Help: "Open the instance that made the change", Footer: true}, ui.Instances,
 			func(row api.Publication) string { return row.Instance }),
-	}, l.Browser.Actions()...)
+	}, l.rollbacks(), l.Browser.Actions())
 }
 
 func (l *log) askFilter() {

@@ -19,6 +19,12 @@ func (s *sim) logIsQuiet() {
 }
 
 func (s *sim) contentMatches() {
+	if stored := s.stored(); !maps.EqualFunc(stored, s.content, maps.Equal) {
+		s.failf("the workspace has\n%v, want\n%v", stored, s.content)
+	}
+}
+
+func (s *sim) stored() site {
 	stored := site{}
 	var exported bytes.Buffer
 	s.w.Must(api.ExportContent.Download(s.ctx, s.w.Admin, api.ExportRequest{Path: siteRoot}, &exported))
@@ -28,9 +34,7 @@ func (s *sim) contentMatches() {
 		s.w.Must(api.ReadFile.Download(s.ctx, s.w.Admin, api.NodeRequest{Path: asset.Path}, &file))
 		stored[asset.Path] = parseAsset(file.String())
 	}
-	if !maps.EqualFunc(stored, s.content, maps.Equal) {
-		s.failf("the workspace has\n%v, want\n%v", stored, s.content)
-	}
+	return stored
 }
 
 // nothingIsStuck checks that each running instance waits for something that will come.

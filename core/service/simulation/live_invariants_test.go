@@ -30,7 +30,9 @@ func (s *sim) liveChangesAreCleared() {
 	changes := s.liveChanges()
 	s.causes = map[string]*request{}
 	for _, change := range changes {
-		if change.after != nil || !s.expires(change) {
+		if s.past.rollback.tick == s.tick {
+			s.checkRollback(change)
+		} else if change.after != nil || !s.expires(change) {
 			s.causes[change.path] = s.causeOf(change)
 		}
 	}

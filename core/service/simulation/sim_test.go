@@ -44,6 +44,7 @@ type sim struct {
 	causes       map[string]*request // of the latest action's changes in public, by path
 	publications publicationLog
 	launches     launchOracle
+	past         past
 	now          observation // of the product, after the latest action
 	before       observation // and after the one before
 }
@@ -131,6 +132,7 @@ func (s *sim) checkInvariants(alsoCostly bool) {
 			inv.check(s)
 		}
 	}
+	s.past.note(s)
 	s.tick++
 }
 

@@ -17,6 +17,12 @@ var operations = []operation{
 	{"import", 2, (*sim).importPage},
 	{"search", 2, (*sim).search},
 
+	{"restore", 2, (*sim).restore},
+	{"erase", 1, (*sim).erase},
+	{"overwrite", 1, (*sim).overwrite},
+	{"undo", 2, (*sim).undo},
+	{"rollback", 3, (*sim).rollBack},
+
 	{"start", 16, (*sim).start},
 	{"bulk", 3, (*sim).bulk},
 	{"look", 5, (*sim).look},

@@ -36,8 +36,12 @@ type Picture struct {
 func New(pixels image.Image) *Picture { return &Picture{pixels: pixels, size: pixels.Bounds().Size()} }
 
 // Size returns the stored width and height without decoding any pixels.
-func Size(file media.File) (size image.Point, err error) {
-	var config image.Config
+func Size(file media.File) (image.Point, error) {
+	config, err := configOf(file)
+	return image.Pt(config.Width, config.Height), err
+}
+
+func configOf(file media.File) (config image.Config, err error) {
 	switch stream := bufio.NewReader(file.Reader()); file.Type {
 	case media.JPEG:
 		config, err = jpeg.DecodeConfig(stream)
@@ -54,9 +58,9 @@ func Size(file media.File) (size image.Point, err error) {
 		err = errors.New("it has no pixels")
 	}
 	if err != nil {
-		return size, file.Damaged(err)
+		return image.Config{}, file.Damaged(err)
 	}
-	return image.Pt(config.Width, config.Height), nil
+	return config, nil
 }
 
 // Decode reads a file's first page or frame, in enough detail for specs.

@@ -41,6 +41,7 @@ var features = []func(*script){
 	yearlyReviews,
 	releases,
 	bulkRuns,
+	mistakes,
 	archivedNotices,
 }
 

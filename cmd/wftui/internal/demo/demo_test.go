@@ -38,7 +38,7 @@ func TestSeed(t *testing.T) {
 		"a review shows changed words":  reviewShowsWords,
 		"an old review has escalated":   oldReviewEscalated,
 		"a picture was processed":       pictureWasProcessed,
-		"three bulk runs are there":     threeRuns,
+		"bulk runs of every kind":       runsOfEveryKind,
 		"a yearly review is overdue":    reviewIsOverdue,
 		"only AEM's model lacks a step": modelsAreWhole,
 		"imports are there":             importsAreThere,
@@ -117,9 +117,13 @@ func reviewIsOverdue(t *testing.T, client api.Client) {
 	}
 }
 
-func threeRuns(t *testing.T, client api.Client) {
+func runsOfEveryKind(t *testing.T, client api.Client) {
 	runs := call(t, client, api.ListRuns, api.Paging{}).Items
-	if len(runs) != 3 || runs[2].Succeeded != 2 || runs[0].State != api.RunStopped || runs[0].Succeeded == 0 || runs[1].State != api.RunCompleted || runs[1].Failed == 0 {
+	if len(runs) != 5 || runs[1].Undoes != runs[2].ID {
+		t.Fatalf("the runs are %+v, want five, of which one has undone another", runs)
+	}
+	runs = slices.Delete(runs, 1, 3)
+	if runs[2].Succeeded != 2 || runs[0].State != api.RunStopped || runs[0].Succeeded == 0 || runs[1].State != api.RunCompleted || runs[1].Failed == 0 {
 		t.Errorf("the runs are %+v, want one stopped part of the way, one completed with failures and one without", runs)
 	}
 }
