@@ -49,11 +49,17 @@ func (in *view) versionsOf(payload *repository.Payload, documents []repository.K
 		if kept.Label == liveLabel { // format 1 left that on whatever had once been published
 			kept.Label = wasLiveLabel
 		}
-		switch i := slices.IndexFunc(versions, func(v api.Version) bool { return v.Revision == kept.Name && !v.Time.After(kept.Time) }); {
+		labelled := func(v api.Version) bool {
+			return v.Revision == kept.Name && (!v.Time.After(kept.Time) || v.Cause == history.Upgrade.String())
+		}
+		switch i := slices.IndexFunc(versions, labelled); {
 		case i < 0:
 			versions = append(versions, api.Version{Revision: kept.Name, Label: kept.Label, Time: kept.Time, By: kept.By})
 		case !versions[i].Live || !slices.Contains([]string{wasLiveLabel, "reviewed", "scheduled"}, kept.Label):
 			versions[i].Label = kept.Label
+			if versions[i].Cause == history.Upgrade.String() { // format 1 knew the time only of what it kept
+				versions[i].Time, versions[i].By = kept.Time, kept.By
+			}
 		}
 	}
 	slices.SortStableFunc(versions, func(a, b api.Version) int { return b.Time.Compare(a.Time) })

@@ -87,7 +87,7 @@ func documentsOf(items []Item) iter.Seq[string] {
 func (r *Run) origin(item Item) flow.Instance {
 	return flow.Instance{
 		Payload: item.Payload, Initiator: r.Initiator, Background: true, NoLaunchers: r.NoLaunchers, Override: r.Override,
-		Run: r.ID, Confined: r.Confined,
+		Run: r.ID, Item: item.Number, Confined: r.Confined,
 	}
 }
 
@@ -112,9 +112,7 @@ func (l ledger) begin(run *Run, version *catalog.Version, item Item) error {
 				return l.takeUp(earlier)
 			}
 		}
-		origin := run.origin(item)
-		origin.Item = item.Number
-		_, err = l.Start(version, origin, flow.Start{Variables: run.variables(item)})
+		_, err = l.Start(version, run.origin(item), flow.Start{Variables: run.variables(item)})
 		return err
 	})
 	if err == nil || isOutage(err) {
