@@ -37,6 +37,13 @@ func (p *past) note(s *sim) {
 	if p.wasLive == nil {
 		p.wasLive = map[string][]version{}
 	}
+	for _, r := range s.justCompleted() { // what one action puts live and takes down again shows in no folder
+		for path, v := range s.toPublish(r) {
+			if slices.ContainsFunc(s.publications.fresh, func(row api.Publication) bool { return row.Path == path && row.Action == api.Publish }) {
+				p.wasLive[path] = append(p.wasLive[path], v)
+			}
+		}
+	}
 	for _, change := range s.liveChanges() {
 		if change.after != nil {
 			p.wasLive[change.path] = append(p.wasLive[change.path], change.after)
@@ -114,7 +121,7 @@ func (s *sim) overwrite(c *choices) error {
 		made.before[old.name()], made.after[old.name()] = old[textField], text
 		s.content[page] = old.with(textField, text)
 	}
-	s.past.mistake = made
+	s.past.mistake, s.writer[text] = made, admin
 	return nil
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,18 +11,22 @@ import (
 )
 
 func contentVersions(s *session) *cobra.Command {
-	return listCommand(s, "versions PATH", "List every revision of a page or asset, newest first, also of a deleted one", `
+	var label string
+	command := listCommand(s, "versions PATH", "List every revision of a page or asset, newest first, also of a deleted one", `
 		wftui content versions /content/site/en`,
 		listing[api.Version]{
-			empty:   "It has no revision.",
+			empty:   "It has no such revision.",
 			columns: []string{"REVISION", "TIME", "BY", "LIVE", "LABEL", "CHANGE"},
 			row: func(v api.Version) []string {
 				return []string{v.Revision, moment(v.Time), v.By, when(v.Live, "yes") + when(v.WasLive && !v.Live, "was"), v.Label, v.Summary()}
 			},
 			all: func(args []string) ([]api.Version, error) {
-				return api.ListVersions.Call(s.ctx, s, api.NodeRequest{Path: args[0]})
+				versions, err := api.ListVersions.Call(s.ctx, s, api.NodeRequest{Path: args[0]})
+				return slices.DeleteFunc(versions, func(v api.Version) bool { return label != "" && v.Label != label }), err
 			},
 		})
+	nonEmptyFlag(command.Flags(), &label, "label", "only those with this `LABEL`")
+	return command
 }
 
 func contentDeleted(s *session) *cobra.Command {
