@@ -12,7 +12,7 @@ var (
 	ListDeleted    = declare[ListDeletedRequest, Page[Deletion]]("content.deleted", Users, Reads)
 	RestoreContent = declare[RestoreContentRequest, Restoration]("content.restore", Users, Writes|Waits)
 	EraseContent   = declare[EraseRequest, Erasure]("content.erase", Admins, Writes|Waits)
-	UndoRun        = declare[UndoRequest, Undo]("bulk.undo", Admins, Writes|Waits)
+	UndoRun        = declare[UndoRequest, Undo]("bulk.undo", Leads, Writes|Waits)
 	Rollback       = declare[RollbackRequest, RolledBack]("publication.rollback", Users, Writes|Waits)
 )
 

@@ -64,7 +64,7 @@ func init() {
 
 // History. A task shows nothing that was deleted, and gives no right to restore or roll back.
 func init() {
-	adminOnly(api.EraseContent.Spec, api.UndoRun.Spec)
+	adminOnly(api.EraseContent.Spec)
 	probe(api.ListDeleted, forAll, api.ListDeletedRequest{Paging: counted})
 	for path, want := range map[string]outcomes{ownPage: {outsider: fault.Denied}, reviewedPage: hiddenDenied, hiddenPage: hiddenDenied} {
 		probe(api.RestoreContent, want, api.RestoreContentRequest{Path: path, At: "0s", Tree: true})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/site/revert"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -113,7 +114,7 @@ func writerAt(c *engine.Change, editor engine.Editor, path string) (repository.W
 	if !editor.NoLaunchers && c.LaunchersReach()(path) {
 		writer.Changed = c.Journal(flow.Person{User: writer.By, Actor: writer.Actor})
 	}
-	if !editor.User.Can(access.Write, path) {
+	if !editor.User.Can(access.Write, path) || editor.Cause.Kind == history.Undo && editor.User.NeedForBulk(path) != nil {
 		return writer, fault.Denied.New("it is now where %s may not write", writer.By)
 	}
 	return writer, nil
