@@ -92,6 +92,9 @@ func (in *view) presentRevision(revision *history.Revision) api.Version {
 		Action: revision.Action.String(), Cause: revision.Cause.Kind.String(),
 		Instance: formatID(revision.Cause.Instance), Run: formatID(revision.Cause.Run),
 	}
+	if access.IsSource(revision.By) && revision.Credited != "" { // the author of a commit
+		version.By, version.Actor = revision.Credited, revision.By
+	}
 	if revision.From != "" && in.user.Can(access.Read, revision.From) {
 		version.From = revision.From
 	}

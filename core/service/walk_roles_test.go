@@ -68,8 +68,8 @@ func init() {
 		probe(api.ListItems, hiddenDenied, api.ListItemsRequest{ID: run}).overseen(want, fault.Denied)
 	}
 	completed := outcomes{outsider: fault.Denied, reviewer: fault.Denied, admin: fault.Conflict}
-	probe(api.UndoRun, completed, api.UndoRequest{ID: ledRun}).overseen("", fault.Denied)
-	probe(api.UndoRun, completed, api.UndoRequest{ID: hiddenRun}).overseen(fault.NotFound, fault.Denied)
+	probe(api.UndoRun, hiddenDenied, api.UndoRequest{ID: ledRun}).overseen("", fault.Denied)
+	probe(api.UndoRun, hiddenDenied, api.UndoRequest{ID: hiddenRun}).overseen(fault.NotFound, fault.Denied)
 	probe(api.ControlRun, completed, api.ControlRunRequest{ID: ledRun, Action: api.ActionStop}).overseen(fault.Conflict, fault.Denied)
 	probe(api.ControlRun, completed, api.ControlRunRequest{ID: hiddenRun, Action: api.ActionStop}).overseen(fault.NotFound, fault.Denied)
 }
