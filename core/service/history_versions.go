@@ -132,10 +132,10 @@ func (in *view) listDeleted(request api.ListDeletedRequest) (api.Page[api.Deleti
 			}
 		}
 	}
-	return pageOf(request.Paging, list, func() int { return len(found) }, in.presentDeletion)
+	return pageOf(request.Paging, list, func() int { return len(found) }, in.presentDeleted)
 }
 
-func (in *view) presentDeletion(d deletion) api.Deletion {
+func (in *view) presentDeleted(d deletion) api.Deletion {
 	shown := api.Deletion{
 		Path: d.path, Revision: d.removal.Name(), Time: d.removal.Time, By: d.removal.By, Live: live.AddressOf(in.r, d.removal.Document) != "",
 	}
