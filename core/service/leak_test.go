@@ -35,12 +35,13 @@ func (o ordeal) held() holdings {
 
 // TestALongRunLeaksNothing is not parallel, so that it has the process to itself.
 func TestALongRunLeaksNothing(t *testing.T) {
-	const payloads, warmUp = 500, 1
+	const payloads, warmUp = 500, 2
 	store := new(faultyStore)
 	w := servicetest.NewWith(t, servicetest.Options{Store: store.open, Configure: servicetest.NewMailbox(t, sink.Options{}).Configure})
 	o := ordeal{w, store}
 	w.Schedule()
-	w.Sync("{id: count, steps: [{wait: 1s}, " + countStep + "]}")
+	// Each page goes back and forth between two states, so that the caches of decoded pages are full after the warm-up.
+	w.Sync(`{id: count, steps: [{wait: 1s}, {process: set, args: {count: "${1 - (props.count ?? 0)}"}}]}`)
 	w.Sync("{id: review, steps: [{participant: admin, timeout: {after: 9d, fail: true}}, {process: activate}, {process: email, args: {to: a@example.com, subject: Hi, body: Hi}}]}")
 	var pages []string
 	for i := range payloads {
