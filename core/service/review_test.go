@@ -98,7 +98,7 @@ func TestAReturningTaskSinglesOutWhatChangedSinceTheReadersOwnDecision(t *testin
 	r.expect("for a colleague", r.show(r.sam, again).SinceReview, "[]")
 }
 
-func TestAThreadStaysWithItsPassageAndItsSuggesterBecomesAnAuthor(t *testing.T) {
+func TestAThreadStaysWithItsPassageAndItsSuggesterMayStillApprove(t *testing.T) {
 	r := newPageReview(t, `<p>See the <a href="https://example.com">summer fairs</a> today.</p>`)
 	review := r.submit()
 	id := r.comment(r.rita, api.CommentRequest{ID: review, Text: "A typo", Quote: "summer fairs", Suggest: new("summer fares")})
@@ -116,10 +116,22 @@ func TestAThreadStaysWithItsPassageAndItsSuggesterBecomesAnAuthor(t *testing.T) 
 
 	again := r.next(r.author, revise, "", "")
 	r.expect("open threads", r.show(r.sam, again).OpenThreads, "0")
-	if outcome := r.Decide(r.rita, again, "Approve"); outcome.Error == "" {
-		t.Error("the suggester approved her own words")
+	r.next(r.rita, again, "Approve", "")
+}
+
+func TestAReviewerWhoAppliesASuggestionIsItsAuthor(t *testing.T) {
+	r := newPageReview(t, `<p>Summer fairs</p>`)
+	servicetest.Call(r.Workspace, r.Admin, api.AddGrant, api.Grant{Principal: "reviewers", Right: "write", Path: "/content"})
+	review := r.submit()
+	id := r.comment(r.rita, api.CommentRequest{ID: review, Quote: "fairs", Suggest: new("fares")})
+	servicetest.Call(r.Workspace, r.rita, api.AcceptSuggestion, api.AcceptRequest{ID: review, Thread: id})
+
+	r.show(r.rita, review)
+	if outcome := r.Decide(r.rita, review, "Approve"); outcome.Error == "" {
+		t.Error("a reviewer approved her own edit")
 	}
-	r.next(r.sam, again, "Approve", "")
+	r.show(r.sam, review)
+	r.next(r.sam, review, "Approve", "")
 }
 
 func TestASuggestionNeedsOnePlaceThatStillReadsAsQuoted(t *testing.T) {

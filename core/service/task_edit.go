@@ -123,9 +123,7 @@ func (c *call) acceptSuggestion(request api.AcceptRequest) (api.Edited, error) {
 		if err != nil {
 			return err
 		}
-		editor := c.editor()
-		editor.Credited = suggesting.Comments[0].By // who wrote the words, and so may not approve them
-		if err := applyTextEdit(change, editor, edit); err != nil {
+		if err := applyTextEdit(change, c.editor(), edit); err != nil {
 			return err
 		}
 		suggesting.Applied, suggesting.ResolvedBy = true, c.by.User

@@ -83,8 +83,8 @@ func (s *sim) delegate(c *choices) error {
 	return err
 }
 
-// suggest has someone propose a new text for a task's page, which its requester applies. The words are the
-// suggester's, so the rules on authors hold for them.
+// suggest has someone propose a new text for a task's page, which its requester applies. That is the
+// requester's own edit, so the suggester may still approve it.
 func (s *sim) suggest(c *choices) error {
 	task, user := s.chooseTask(c)
 	page, text := s.content[task.Payload], c.unique("text")
@@ -95,5 +95,5 @@ func (s *sim) suggest(c *choices) error {
 	if err := send(s, task.Initiator, api.AcceptSuggestion, api.AcceptRequest{ID: task.ID, Thread: commented.Thread}); err != nil {
 		return err
 	}
-	return s.wrote(user, task.Payload, page.with(textField, text), nil)
+	return s.wrote(task.Initiator, task.Payload, page.with(textField, text), nil)
 }

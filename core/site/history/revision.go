@@ -79,7 +79,7 @@ type Origin struct {
 	Time      time.Time
 	By        string // whose rights were used
 	Actor     string // the administrator who acted as By
-	Credited  string // its author, as an imported file names them, a step writes for them or they suggested it; it gives no rights
+	Credited  string // its author, as an imported file names them or a step writes for them; it gives no rights
 	Cause     Cause
 	CoAuthors []string // who else has changed an imported file since its last import
 }
