@@ -56,6 +56,7 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	defer model.Drain()
 	program := tea.NewProgram(model, options.program(ctx)...)
 	if options.Resizes != nil {
 		go func() {

@@ -113,6 +113,20 @@ func TestARemoteConsoleEndsWithItsWindow(t *testing.T) {
 	}
 }
 
+func TestAConsoleThatIsEndedFirstSendsTheDecisionThatWaits(t *testing.T) {
+	w := oneTask(t, "Timetable")
+	ctx, stop := context.WithCancel(t.Context())
+	term := connect(ctx, w.Admin, "TERM=xterm-256color")
+	term.await(t, "Timetable")
+	term.press(t, "a\r")
+	term.await(t, "takes")
+	stop()
+	<-term.ended
+	if left := w.Inbox(w.Admin); len(left) > 0 {
+		t.Errorf("task %s is still open", left[0].ID)
+	}
+}
+
 func TestUsersTextNeverReachesTheTerminalAsControlSequences(t *testing.T) {
 	const hostile = "Sale\x1b]0;title\a\x1b[2J\x1b[8m\u009b31m\u202eon\r\b"
 	w := oneTask(t, hostile)

@@ -93,6 +93,9 @@ func (m *Model) signIn(client api.Client, who api.Session) {
 // Err says why the console ended, if its user did not end it.
 func (m *Model) Err() error { return m.err }
 
+// Drain sends the decisions that still wait. Call it once the program has ended.
+func (m *Model) Drain() { m.session.Drain() }
+
 // Idle reports whether the console waits for nothing but input and changes.
 func (m *Model) Idle() bool { return m.quitting || m.session.Idle() }
 
