@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/ui"
 	"github.com/wftui/wftui/tui/widget"
@@ -15,27 +16,26 @@ import (
 // draws it below the page, which stays in view and scrolls.
 type composer struct {
 	title, verb string
-	about       string // tells apart what is kept when it is closed unsent
-	text        string // at first
-	line        int    // that the cursor starts on; 0 for the end
+	about       string     // tells apart what is kept when it is closed unsent
+	place       *api.Place // of the passage, if about is its text
+	text        string     // at first
+	line        int        // that the cursor starts on; 0 for the end
 	hint        string
 	wholeScreen bool // and enter is a new line
 	send        func(typed string) ui.Job[api.None]
 
-	reading *reading
-	area    *widget.TextArea
-	sending bool
-	err     error
+	reading  *reading
+	area     *widget.TextArea
+	setAside string // what was typed before starting afresh
+	sending  bool
+	err      error
 }
 
 func (r *reading) compose(c composer) {
-	c.reading, c.about = r, r.id+"\x00"+c.verb+"\x00"+c.about
+	c.reading = r
 	c.area = widget.NewTextArea("", c.text, c.line)
 	c.text = c.area.Value()
-	if typed, kept := r.session.Unsent[c.about]["text"]; kept {
-		c.area = widget.NewTextArea("", typed, c.line)
-		r.session.Inform("Restored what you typed; ctrl+r starts afresh")
-	}
+	c.restore()
 	r.composer, r.following = &c, true
 	r.session.Show(r.composer)
 }
@@ -53,8 +53,8 @@ func (c *composer) Actions() []ui.Action {
 		}
 	}
 	return append(actions,
-		ui.Action{Keys: "ctrl+r", Name: "start afresh", Run: func() { c.area = widget.NewTextArea("", c.text, c.line) }},
-		ui.Action{Keys: "esc", Name: "close", Run: c.keep})
+		ui.Action{Keys: "ctrl+r", Name: "start afresh", Run: c.startAfresh},
+		ui.Action{Keys: "esc ctrl+c", Name: "close", Run: c.keep})
 }
 
 func (c *composer) Input(msg tea.Msg) {
@@ -78,6 +78,9 @@ func (c *composer) view(width, height int) draw.Block {
 	if c.err != nil {
 		problem = draw.Bad("✗ " + ui.Sentence(c.err.Error())).Wrap(inner)
 		problem = problem[:min(len(problem), 2)]
+	}
+	if fault.CodeOf(c.err) == fault.Conflict {
+		problem = append(problem, draw.Faint("Press esc and open it again; your text is kept."))
 	}
 	text := c.area.View(inner, max(1, height-draw.FrameHeight-len(problem)))
 	return draw.Frame{Title: draw.Strong(c.title), Status: draw.Faint(c.hint), Focus: true}.Around(draw.Stack(text, problem), width, height)
@@ -104,17 +107,21 @@ func (c *composer) submit() {
 	})
 }
 
-func (c *composer) close() {
-	delete(c.reading.session.Unsent, c.about)
-	if c.reading.session.Close(c) {
-		c.reading.composer = nil
+// startAfresh sets what was typed aside, and brings it back if nothing has been typed since.
+func (c *composer) startAfresh() {
+	typed := c.area.Value()
+	switch {
+	case typed != c.text:
+		c.setAside, c.area = typed, widget.NewTextArea("", c.text, c.line)
+		c.reading.session.Inform("ctrl+r again brings back what you typed")
+	case c.setAside != "":
+		c.setAside, c.area = "", widget.NewTextArea("", c.setAside, c.line)
 	}
 }
 
-// keep closes the composer, and has what was typed there the next time.
-func (c *composer) keep() {
-	c.close()
-	if typed := c.area.Value(); typed != c.text {
-		c.reading.session.Unsent[c.about] = map[string]string{"text": typed}
+func (c *composer) close() {
+	delete(c.reading.session.Unsent, c.key(c.about))
+	if c.reading.session.Close(c) {
+		c.reading.composer = nil
 	}
 }

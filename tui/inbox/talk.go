@@ -37,7 +37,7 @@ func (r *reading) commentOnAll() {
 }
 
 func (r *reading) askForComment(title, verb string, request api.CommentRequest) {
-	r.compose(composer{title: title, verb: verb, about: request.Reply + request.Quote, hint: commentHint, send: func(typed string) ui.Job[api.None] {
+	r.compose(composer{title: title, verb: verb, about: request.Reply + request.Quote, place: request.Place, hint: commentHint, send: func(typed string) ui.Job[api.None] {
 		request.ID, request.Text, request.NoWait = r.id, typed, true
 		return sent(api.CommentOnTask, request)
 	}})
@@ -45,8 +45,8 @@ func (r *reading) askForComment(title, verb string, request api.CommentRequest) 
 
 func (r *reading) suggest(passage api.Passage) {
 	r.compose(composer{
-		title: "Suggest a wording", verb: "suggest", about: passage.Text, text: passage.Text,
-		hint: "if it is applied you are an author, and a colleague approves",
+		title: "Suggest a wording", verb: "suggest", about: passage.Text, place: passage.Place, text: passage.Text,
+		hint: "the author applies it with one key",
 		send: func(typed string) ui.Job[api.None] {
 			return sent(api.CommentOnTask, api.CommentRequest{ID: r.id, Quote: passage.Text, Place: passage.Place, Suggest: &typed, NoWait: true})
 		},
@@ -63,7 +63,7 @@ func (r *reading) edit(passage api.Passage) {
 		}
 	}
 	r.compose(composer{
-		title: "Edit this paragraph", verb: "save", about: passage.Text, text: passage.Text, hint: "its links and emphasis stay",
+		title: "Edit this paragraph", verb: "save", about: passage.Text, place: passage.Place, text: passage.Text, hint: "its links and emphasis stay",
 		send: func(typed string) ui.Job[api.None] {
 			return sent(api.EditText, api.EditTextRequest{ID: r.id, Place: *passage.Place, Was: passage.Text, Text: typed, NoWait: true})
 		},
@@ -77,7 +77,7 @@ func (r *reading) editMarkdown(place api.Place, source string, line int) {
 	}
 	shown := widget.NewTextArea("", source, 0).Value()
 	r.compose(composer{
-		title: fmt.Sprintf("Edit “%s”", subject(r.detail.Task)), verb: "save", about: source, text: source, line: line, wholeScreen: true, hint: "Markdown",
+		title: fmt.Sprintf("Edit “%s”", subject(r.detail.Task)), verb: "save", about: place.Document, text: source, line: line, wholeScreen: true, hint: "Markdown",
 		send: func(typed string) ui.Job[api.None] {
 			edited := keepUntouchedLines(source, shown, typed)
 			return sent(api.EditText, api.EditTextRequest{ID: r.id, Place: place, Markdown: true, Was: source, Text: edited, NoWait: true})
