@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -120,9 +121,10 @@ func GravestConcern(concerns []api.Concern) draw.Line {
 	if len(concerns) == 0 {
 		return nil
 	}
-	line := draw.Warn("! " + concerns[0].Text)
+	sentence := func(c api.Concern) string { return path.Base(c.Path) + " " + c.Text }
+	line := draw.Warn("! " + sentence(concerns[0]))
 	if i := slices.IndexFunc(concerns, func(c api.Concern) bool { return c.Kind == api.ConcernRefusal }); i >= 0 {
-		line = draw.Bad("✗ " + concerns[i].Text)
+		line = draw.Bad("✗ " + sentence(concerns[i]))
 	}
 	if len(concerns) > 1 {
 		line = draw.Join(draw.Faint("1 of "+text.Number(len(concerns))+" "), line)
