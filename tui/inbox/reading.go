@@ -27,8 +27,9 @@ type reading struct {
 	visible    int  // how many are
 	following  bool // the next frame scrolls to the cursor
 
-	noted    api.MarkReadRequest
-	composer *composer
+	noted     api.MarkReadRequest
+	composer  *composer
+	typeAhead ui.TypeAhead
 }
 
 // layoutKey is all that the page depends on, so that moving and typing lay nothing out again.
@@ -50,7 +51,7 @@ func (s *screen) stillReading() bool {
 	switch {
 	case listed && loaded:
 		r.detail = &detail
-	case r.composer == nil && (!listed || r.detail != nil || s.session.Idle()):
+	case r.composer == nil && (r.detail != nil || s.session.Idle()):
 		s.reading = nil
 	}
 	return s.reading != nil

@@ -25,7 +25,7 @@ func TestARequestIsStartedFollowedAndWithdrawn(t *testing.T) {
 	}
 
 	w.Complete(reviewer, "Reject")
-	console.See("with author").Press("t").See("one task", "Revise · /content/fares")
+	console.See("with author").Press("t").See("a resubmit", "Revise · /content/fares")
 	console.Press("1", "x").Type("Next season").Press("enter").See("Withdraw the request for /content/fares?").Press("y").See("■ aborted", "Next season")
 
 	tuitest.Open(t, reviewer, requests.Entry()).Press("tab").See("Decisions 1", "Reject", "■ aborted", "terminated")

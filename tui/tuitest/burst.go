@@ -6,7 +6,11 @@ import tea "charm.land/bubbletea/v2"
 func (c *Console) Burst(text string) *Console {
 	c.t.Helper()
 	for _, r := range text {
-		c.update(tea.KeyPressMsg{Code: r, Text: string(r)})
+		key := tea.KeyPressMsg{Code: r, Text: string(r)}
+		if r == tea.KeyEnter {
+			key.Text = ""
+		}
+		c.update(key)
 	}
 	return c.until("idleness", func() bool { return true })
 }

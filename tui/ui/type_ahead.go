@@ -26,6 +26,9 @@ func Change[T any](s *Session, t *TypeAhead, job Job[T], done func(T)) {
 	})
 }
 
+// HoldWhile is for a screen that knows by itself whether its view has arrived.
+func (t *TypeAhead) HoldWhile(waiting bool) { t.holding = waiting }
+
 // Hold keeps some input for later, and reports whether it did.
 func (t *TypeAhead) Hold(input tea.Msg) bool {
 	if t.holding {

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/wftui/wftui/core/api"
 )
 
 // ConsoleRequest says how to open the console.
@@ -25,9 +27,16 @@ func openCommand(s *session) *cobra.Command {
 			} else {
 				request.Instance = args[0]
 			}
-			if !s.env.Terminal || s.JSON {
+			if s.env.Terminal && !s.JSON {
+				return s.env.Console(s.ctx, request)
+			}
+			if request.Task == "" {
 				return show.RunE(show, args)
 			}
-			return s.env.Console(s.ctx, request)
+			current, err := api.FollowTask(s.ctx, s, request.Task)
+			if err != nil {
+				return err
+			}
+			return show.RunE(show, []string{current})
 		})
 }

@@ -116,3 +116,16 @@ func TestTheCommandInAnEmailOpensItsTask(t *testing.T) {
 		t.Errorf("without a terminal it exited with %d, and printed:\n%s", status, printed)
 	}
 }
+
+func TestTheCommandInAnEmailLeadsFromAClosedTaskToTheNext(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sync("{id: twice, steps: [{title: Proofread, participant: legal}, {title: Countersign, participant: legal}]}")
+	reviewer := s.person("reviewer", "legal")
+	first := s.start("twice").Waiting[0].Task
+	reviewer.mustRun("task complete " + first)
+
+	if printed, status := reviewer.run("open " + first); status != 0 || !strings.Contains(printed, "Countersign") {
+		t.Errorf("it exited with %d, and printed:\n%s", status, printed)
+	}
+}
