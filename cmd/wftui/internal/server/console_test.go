@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wftui/wftui/cmd/wftui/internal/workspace"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 )
@@ -127,5 +128,25 @@ func TestTheCommandInAnEmailLeadsFromAClosedTaskToTheNext(t *testing.T) {
 
 	if printed, status := reviewer.run("open " + first); status != 0 || !strings.Contains(printed, "Countersign") {
 		t.Errorf("it exited with %d, and printed:\n%s", status, printed)
+	}
+}
+
+func TestADecisionThatCanStillBeTakenBackOutlastsTheServer(t *testing.T) {
+	t.Parallel()
+	ws := newWorkspace(t, "")
+	s := startSite(t, ws)
+	s.sync("{id: once, steps: [{title: Proofread, participant: legal}]}")
+	reviewer := s.person("reviewer", "legal")
+	s.start("once")
+	console := reviewer.console()
+	console.Await("Proofread")
+	console.Press("a\r")
+	console.Await("u takes it back")
+	s.stop()
+
+	restarted := must(ws.Connect(t.Context(), workspace.Console))(t)
+	defer func() { check(t, restarted.Close()) }()
+	if left := must(api.Inbox.Call(t.Context(), restarted, api.InboxRequest{All: true}))(t).Items; len(left) > 0 {
+		t.Errorf("task %s is still open", left[0].ID)
 	}
 }

@@ -148,6 +148,9 @@ func (s *Server) Run(ctx context.Context) (failure error) {
 	case failure = <-s.failed:
 	}
 	s.logger.Info("stopping")
+	if s.ssh != nil {
+		s.ssh.endConsoles()
+	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), workspace.Grace)
 	defer cancel()
 	var listeners sync.WaitGroup

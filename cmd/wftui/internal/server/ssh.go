@@ -43,6 +43,8 @@ type sshServer struct {
 	beginStop context.CancelFunc
 	// open is read-locked by each session, so that stop can wait for them while others still arrive.
 	open sync.RWMutex
+	// consoles is the same for each console, and for endConsoles.
+	consoles sync.RWMutex
 }
 
 func listenSSH(server *Server, ws *workspace.Workspace, settings workspace.SSHSettings) (*sshServer, error) {
@@ -93,10 +95,9 @@ func (s *sshServer) serve() error {
 	return s.protocol.Serve(s.listener)
 }
 
-// stop ends the consoles at once, and the commands when they are done or grace ends.
+// stop follows endConsoles. It ends the commands when they are done or grace ends.
 func (s *sshServer) stop(grace context.Context) {
 	s.listener.Close()
-	s.beginStop()
 	defer s.protocol.Close()
 	defer context.AfterFunc(grace, func() { s.protocol.Close() })()
 	s.open.Lock() // for good: no session starts from here on

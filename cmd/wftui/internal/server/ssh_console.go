@@ -47,6 +47,10 @@ func sizeOf(window ssh.Window) tui.Size { return tui.Size{Width: window.Width, H
 
 // runConsole shows the console until its user quits, leaves it idle or is shut out, or the server stops.
 func (s *sshServer) runConsole(ctx context.Context, session ssh.Session, terminal terminal, options tui.Options) error {
+	if !s.consoles.TryRLock() {
+		return workspace.ErrStopping
+	}
+	defer s.consoles.RUnlock()
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	defer context.AfterFunc(s.stopping, func() { end(workspace.ErrStopping) })()
@@ -68,6 +72,18 @@ func (s *sshServer) runConsole(ctx context.Context, session ssh.Session, termina
 		return cause
 	}
 	return err
+}
+
+// endConsoles comes before the workspace refuses requests, since a console that ends sends the decisions
+// that could still be taken back. It does not wait long for one whose client has stopped reading.
+func (s *sshServer) endConsoles() {
+	s.beginStop()
+	ended, cancel := context.WithTimeout(context.Background(), lastKeys)
+	go func() {
+		s.consoles.Lock() // for good: no console starts from here on
+		cancel()
+	}()
+	<-ended.Done()
 }
 
 // watchedInput reports key presses, since traffic says nothing about idleness: live updates and
