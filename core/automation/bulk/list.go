@@ -1,7 +1,6 @@
 package bulk
 
 import (
-	"encoding/csv"
 	"io"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ var pathHeadings = []string{"payload", "path", "jcr:path", "page", "page path", 
 type row struct {
 	line  int
 	cells []string
+	doubt string // why a record of a table cannot be trusted, if so
 }
 
 // ReadList reads payloads from a text with one on each line, or from a CSV table or an xlsx workbook with a
@@ -41,6 +41,9 @@ func ReadList(file io.Reader, exists func(path string) bool) (*List, error) {
 	} else if all, err = workbookRows(whole); err != nil {
 		return nil, err
 	}
+	if doubtful := slices.IndexFunc(all, func(r row) bool { return r.doubt != "" }); doubtful >= 0 {
+		return nil, fault.Invalid.New("line %d %s", all[doubtful].line, all[doubtful].doubt)
+	}
 	headings, rows := split(all)
 	for _, heading := range headings {
 		if first := heading.cells[0]; strings.Contains(first, "/") && !strings.ContainsAny(first, " ,;\t") {
@@ -50,13 +53,14 @@ func ReadList(file io.Reader, exists func(path string) bool) (*List, error) {
 	if len(rows) == 0 {
 		return nil, fault.Invalid.New("the list holds no path; each must start with a slash")
 	}
-	column, err := pathColumn(headings, rows[0])
+	names := columnNames(headings)
+	column, err := pathColumn(names, rows[0])
 	if err != nil {
 		return nil, err
 	}
 	list := &List{}
-	if last := len(headings) - 1; last >= 0 && column < len(headings[last].cells) {
-		list.headings, list.rows = headings[last].cells, rows
+	if column < len(names) {
+		list.headings, list.rows = names, rows
 		list.headings[column] = ""
 	}
 	list.Payloads, err = payloadsIn(rows, column, exists)
@@ -87,34 +91,10 @@ func plainRows(source string) (rows []row) {
 			cell = strings.TrimSpace(strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`))
 		}
 		if cell != "" && cell[0] != '#' {
-			rows = append(rows, row{line, []string{cell}})
+			rows = append(rows, row{line: line, cells: []string{cell}})
 		}
 	}
 	return rows
-}
-
-// tableRows returns nothing for a text that is not CSV with that separator.
-func tableRows(source string, separator rune) (rows []row) {
-	if !strings.ContainsRune(source, separator) {
-		return nil
-	}
-	reader := csv.NewReader(strings.NewReader(source))
-	reader.Comma, reader.Comment, reader.FieldsPerRecord, reader.LazyQuotes = separator, '#', -1, true
-	reader.TrimLeadingSpace = separator != '\t'
-	for {
-		cells, err := reader.Read()
-		if err == io.EOF {
-			return rows
-		} else if err != nil {
-			return nil
-		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
-		if line, _ := reader.FieldPos(0); slices.Max(cells) != "" {
-			rows = append(rows, row{line, cells})
-		}
-	}
 }
 
 func isPayload(cell string) bool { return strings.HasPrefix(cell, "/") || engine.IsURL(cell) }
@@ -128,18 +108,44 @@ func split(rows []row) (headings, rest []row) {
 	return rows[:first], rows[first:]
 }
 
-// isTable reports whether the first row has several cells, and as many as the heading or as all the others.
-func isTable(headings, rows []row) bool {
-	if len(rows) == 0 || len(rows[0].cells) < 2 {
-		return false
+// columnNames picks the headings from the rows above the first payload. Those may also be a title, or notes on
+// each column, so a row that names the column of paths counts before the last one.
+func columnNames(headings []row) []string {
+	for _, heading := range slices.Backward(headings) {
+		if namesPathColumn(heading.cells) {
+			return heading.cells
+		}
 	}
-	if len(headings) > 0 {
-		return len(headings[len(headings)-1].cells) > 1
+	if len(headings) == 0 {
+		return nil
 	}
-	return !slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) != len(rows[0].cells) })
+	return headings[len(headings)-1].cells
 }
 
-func pathColumn(headings []row, first row) (int, error) {
+func namesPathColumn(cells []string) bool {
+	isPathHeading := func(cell string) bool { return slices.Contains(pathHeadings, strings.ToLower(cell)) }
+	return len(cells) > 1 && slices.ContainsFunc(cells, isPathHeading)
+}
+
+// isTable reports whether the headings name a column of paths, or else whether the first row has several cells,
+// like the headings or all the other rows.
+func isTable(headings, rows []row) bool {
+	names := columnNames(headings)
+	switch {
+	case len(rows) == 0:
+		return false
+	case namesPathColumn(names):
+		return true
+	case len(rows[0].cells) < 2:
+		return false
+	case len(headings) > 0:
+		return len(names) > 1
+	default:
+		return !slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) != len(rows[0].cells) })
+	}
+}
+
+func pathColumn(names []string, first row) (int, error) {
 	var candidates []int
 	for column, cell := range first.cells {
 		if isPayload(cell) {
@@ -147,8 +153,8 @@ func pathColumn(headings []row, first row) (int, error) {
 		}
 	}
 	for _, wanted := range pathHeadings {
-		for i := 0; len(headings) > 0 && i < len(headings[len(headings)-1].cells); i++ {
-			if strings.EqualFold(headings[len(headings)-1].cells[i], wanted) && slices.Contains(candidates, i) {
+		for i, name := range names {
+			if strings.EqualFold(name, wanted) && slices.Contains(candidates, i) {
 				return i, nil
 			}
 		}

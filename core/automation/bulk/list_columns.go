@@ -69,7 +69,11 @@ func (l *List) Variables(columns Columns, relative string) (own OwnVariables, un
 	}
 	own = OwnVariables{}
 	for i, r := range l.rows {
-		if err := own.add(l.Payloads[i], relative, columns, r.variables(names, columns.Fallback), r); err != nil {
+		err := r.checkCells(len(l.headings), names)
+		if err == nil {
+			err = own.add(l.Payloads[i], relative, columns, r.variables(names, columns.Fallback), r)
+		}
+		if err != nil {
 			return nil, nil, fmt.Errorf("line %d: %w", r.line, err)
 		}
 	}
@@ -89,6 +93,22 @@ func (own OwnVariables) add(hit, relative string, columns Columns, variables dat
 	}
 	own[payload] = variables
 	return columns.Check(variables)
+}
+
+// formulaErrors are what a spreadsheet shows, and saves, for a formula that has no result.
+var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
+
+// checkCells refuses a row whose values would be wrong ones.
+func (r row) checkCells(width int, names map[int]string) error {
+	for column, cell := range r.cells {
+		switch {
+		case column >= width && cell != "":
+			return fault.Invalid.New("it has %d cells for %d headings; put a cell that holds a separator in quotes, or add a heading", len(r.cells), width)
+		case names[column] != "" && slices.Contains(formulaErrors, cell):
+			return fault.Invalid.New("the cell for %s holds the spreadsheet's error %s", names[column], cell)
+		}
+	}
+	return nil
 }
 
 // variables gives a blank cell without a fallback as empty text. Left unset, it would have `set` remove a property.

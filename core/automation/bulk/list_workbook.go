@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,12 +61,38 @@ func sheetRows(book *excelize.File, sheet string) (rows []row, err error) {
 		if err != nil {
 			return nil, err
 		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
-		if !hidden && len(cells) > 0 && slices.Max(cells) != "" && !strings.HasPrefix(cells[0], "#") {
-			rows = append(rows, row{line, cells})
+		r := row{line: line, cells: trimCells(cells)}
+		if !hidden && !r.isBlank() && !r.isComment() {
+			rows = append(rows, r)
 		}
 	}
-	return rows, cursor.Error()
+	if err := cursor.Error(); err != nil || len(rows) > maxRowsWithMerges {
+		return rows, err
+	}
+	return rows, spreadMergedCells(book, sheet, rows)
+}
+
+// maxRowsWithMerges bounds the sheets in which merged cells are looked for, which takes the whole sheet into memory.
+const maxRowsWithMerges = 50_000
+
+// spreadMergedCells gives a cell that spans several rows to each of them. The file has it only in the first.
+func spreadMergedCells(book *excelize.File, sheet string, rows []row) error {
+	merged, err := book.GetMergeCells(sheet)
+	if err != nil {
+		return err
+	}
+	for _, area := range merged {
+		column, top, startErr := excelize.CellNameToCoordinates(area.GetStartAxis())
+		_, bottom, endErr := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if err := cmp.Or(startErr, endErr); err != nil {
+			return err
+		}
+		first, _ := slices.BinarySearchFunc(rows, top+1, func(r row, line int) int { return r.line - line })
+		for i := first; i < len(rows) && rows[i].line <= bottom; i++ {
+			missing := max(0, column-len(rows[i].cells))
+			rows[i].cells = append(rows[i].cells, make([]string, missing)...)
+			rows[i].cells[column-1] = strings.TrimSpace(area.GetCellValue())
+		}
+	}
+	return nil
 }
