@@ -113,6 +113,8 @@ func withoutSecrets(answer string, address *url.URL, headers sdk.Map) string {
 		sent = append(sent, value.String())
 	}
 	words := strings.FieldsFunc(strings.Join(sent, " "), func(r rune) bool { return strings.ContainsRune(" /:&=,;", r) })
+	// A key in base64 has those signs in it, and goes as a whole so that its short parts do not stay behind.
+	words = append(words, strings.Fields(strings.Join(sent, " "))...)
 	slices.SortFunc(words, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, word := range words {
 		if len(word) >= shortestSecret {

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/data"
@@ -48,6 +49,29 @@ func (k *secretKeeper) hide(text string) string {
 	return text
 }
 
+// hidePieces is for a failure's message. There a secret may stand in pieces, because the server shortened or
+// escaped it, or because the step has already taken some of its words out.
+func (k *secretKeeper) hidePieces(message string) string {
+	const shortestPiece = 6
+	letters := []rune(message)
+	var shown strings.Builder
+	hiddenUntil := -1
+	for i, letter := range letters {
+		piece := string(letters[i:min(i+shortestPiece, len(letters))])
+		isPiece := func(secret string) bool { return strings.Contains(secret, piece) }
+		switch {
+		case i+shortestPiece <= len(letters) && slices.ContainsFunc(k.spellings, isPiece):
+			if i > hiddenUntil {
+				shown.WriteString(hiddenSecret)
+			}
+			hiddenUntil = i + shortestPiece
+		case i >= hiddenUntil:
+			shown.WriteRune(letter)
+		}
+	}
+	return shown.String()
+}
+
 // redact takes the secrets out of an outcome, since a server may repeat what it was sent.
 func (k *secretKeeper) redact(o *outcome) {
 	if len(k.spellings) == 0 {
@@ -62,7 +86,7 @@ func (k *secretKeeper) redact(o *outcome) {
 		o.result.Variables[name] = hidden
 	}
 	if o.err != nil {
-		o.err = rewordedError{o.err, k.hide(o.err.Error())}
+		o.err = rewordedError{o.err, k.hidePieces(k.hide(o.err.Error()))}
 	}
 }
 
