@@ -16,6 +16,14 @@ func summarizeParticipant(s *Step) string {
 	return s.Assignee
 }
 
+// titleOfParticipant leaves an expression out, since a title is read in inboxes and in the subjects of emails.
+func titleOfParticipant(s *Step) string {
+	if s.AssignedBy != nil {
+		return "Task"
+	}
+	return "Task for " + describePrincipal(s.Assignee)
+}
+
 func summarizeGoto(s *Step) string {
 	if s.Condition != nil {
 		return s.Target.ID + " if " + s.Condition.String()

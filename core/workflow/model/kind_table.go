@@ -45,7 +45,7 @@ func kindTable() []KindInfo {
 		Keys: taskKeys, Awaits: AwaitsCall | AwaitsPerson, PicksRoute: true,
 		read:    (*reader).readParticipant,
 		summary: summarizeParticipant,
-		title:   func(s *Step) string { return "Task for " + describePrincipal(summarizeParticipant(s)) },
+		title:   titleOfParticipant,
 	}, {
 		Kind: Process, Help: "Run a built-in or plugin step",
 		Label: "Process", Value: HandlerName, Handler: step.KindStep,
