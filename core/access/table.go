@@ -109,6 +109,9 @@ func findTable(source string, kind Kind) (best *table) {
 			t := &table{reader: csv.NewReader(strings.NewReader(source)), skipped: skipped}
 			t.reader.Comma, t.reader.Comment, t.reader.FieldsPerRecord = separator, '#', -1
 			t.reader.TrimLeadingSpace = separator != '\t'
+			if strings.HasPrefix(source, "#"+string(separator)) { // the heading of a column of numbers
+				t.reader.Comment = 0
+			}
 			if t.readHeadings(kind) && (best == nil || t.width > best.width) {
 				best = t
 			}
