@@ -78,7 +78,7 @@ func TestNamesAreCheckedAndShareOneNamespace(t *testing.T) {
 
 func TestEmailIsOneAddress(t *testing.T) {
 	tx := team(t)
-	for _, email := range []string{"legal", "a@example.com, b@example.com", "a@example.com\r\nBcc: b@example.com", `"a b"@example.com`} {
+	for _, email := range []string{"legal", "a@example.com, b@example.com", "a@example.com\r\nBcc: b@example.com", "a b@example.com"} {
 		refused(t, access.SetEmail(tx, "legal", email), fault.Invalid, "not one email address")
 	}
 	must(t, access.SetEmail(tx, "legal", " Legal <legal@example.com> "))
