@@ -36,6 +36,7 @@ type Change struct {
 	ended      *[]uint64          // while moves are made: the children whose parents have yet to hear of their end
 	untracked  []uint64           // while moves are made: the parents of children whose moves the gate has yet to hear of
 	followUps  int                // how often an instance's change has had effects beyond the instance
+	cascade    cascade            // of the event that is being applied
 	refusals   map[*outcome]error // the results that it could not carry out
 }
 
@@ -124,6 +125,8 @@ func (c *Change) run(version *catalog.Version, stored, from *flow.Instance, even
 	if err != nil {
 		return nil, err
 	}
+	c.cascade.enter(after.LastToken - from.LastToken)
+	defer c.cascade.leave()
 	return c.store(version, stored, after, effects)
 }
 

@@ -144,6 +144,9 @@ func (c *Change) startChildren(parentID uint64, tokens []int) error {
 }
 
 func (c *Change) startChild(parent *flow.Instance, token *flow.Token) (child *flow.Instance, err error) {
+	if err := c.cascade.checkRoom(); err != nil {
+		return nil, err
+	}
 	own, err := c.versionOf(parent)
 	if err != nil {
 		return nil, err

@@ -101,6 +101,13 @@ func TestAWideLoopThatNeverWaitsIsStoppedByItsSteps(t *testing.T) {
 	wantFailure(t, ways[2].run(w, loop, w.Page(page, "Page")), "the limit of 250000 steps")
 }
 
+func TestALoopSharesItsStepsWithContainersThatEndAtOnce(t *testing.T) {
+	w := servicetest.New(t)
+	w.Sync("id: child\nsteps: [" + and(1000, "{or: [{default: true, steps: []}]}") + "]")
+	loop := "{id: top, container: child}, {goto: top}"
+	wantFailure(t, ways[0].run(w, loop, w.Page(page, "Page")), "its containers reached the limit of 250000 steps")
+}
+
 func TestContainersThatMultiplyAreRefusedAtTheStart(t *testing.T) {
 	w := servicetest.New(t)
 	w.Sync("id: level0\nsteps: [{process: noop}]")
