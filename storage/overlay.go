@@ -1,5 +1,7 @@
 package storage
 
+import "strings"
+
 // overlay is one table's records as a transaction has read and written them. The commit loop keeps
 // its overlays from batch to batch, so a record in active use is decoded once.
 type overlay interface {
@@ -22,6 +24,7 @@ type tableOverlay[T any] struct {
 	table   *Table[T]
 	slots   map[string]*slot[T]
 	older   map[string]*slot[T] // dropped, unless used again before slots fills up
+	last    *slot[T]            // the one in slots that was last used, and is most often asked for next
 	weight  int                 // of slots, roughly in encoded bytes
 	changed []*slot[T]
 }
@@ -41,14 +44,19 @@ func (t *Table[T]) overlay(tx *Tx) *tableOverlay[T] {
 	return tx.overlays[t.number].(*tableOverlay[T])
 }
 
+// slot keeps a copy of the key, so that callers can build theirs on the stack.
 func (o *tableOverlay[T]) slot(tx *Tx, key string) *slot[T] {
+	if o.last != nil && o.last.key == key {
+		return o.last
+	}
 	if s := o.slots[key]; s != nil {
+		o.last = s
 		return s
 	}
 	s := o.older[key]
 	if s == nil {
 		record, size := o.table.load(tx, key)
-		s = &slot[T]{key: key, stored: record, current: record}
+		s = &slot[T]{key: strings.Clone(key), stored: record, current: record}
 		if tx.err != nil {
 			return s // not remembered: the record may well exist
 		}
@@ -65,9 +73,15 @@ func (o *tableOverlay[T]) emptySlot(key string) *slot[T] {
 }
 
 func (o *tableOverlay[T]) keep(s *slot[T]) *slot[T] {
-	o.slots[s.key] = s
+	o.slots[s.key], o.last = s, s
 	o.weight += slotWeight
 	return s
+}
+
+// age begins a new generation of slots, with room for about as many as the last one had.
+func (o *tableOverlay[T]) age() {
+	room := min(len(o.slots), generationWeight/slotWeight)
+	o.older, o.slots, o.last, o.weight = o.slots, make(map[string]*slot[T], room), nil, 0
 }
 
 func (o *tableOverlay[T]) write(tx *Tx, s *slot[T], record *T) {
@@ -141,11 +155,11 @@ func (o *tableOverlay[T]) settle(db *DB, b *batch) {
 	clear(o.changed)
 	o.changed = o.changed[:0]
 	if o.weight > generationWeight {
-		o.older = o.slots
-		if o.weight > 2*generationWeight { // one huge transaction must not stay in memory
+		huge := o.weight > 2*generationWeight
+		o.age()
+		if huge { // one huge transaction must not stay in memory
 			o.older, o.changed, b.huge = nil, nil, true
 		}
-		o.slots, o.weight = map[string]*slot[T]{}, 0
 	}
 	if len(changes) > 0 {
 		b.announce = append(b.announce, func() { o.table.announce(db, changes) })

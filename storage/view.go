@@ -31,7 +31,7 @@ func (t *Table[T]) getInView(tx *Tx, key string) *T {
 	}
 	o := t.overlay(tx)
 	if o.weight > viewWeight {
-		o.older, o.slots, o.weight = o.slots, map[string]*slot[T]{}, 0
+		o.age()
 	}
 	return o.slot(tx, key).current
 }

@@ -53,16 +53,18 @@ func (s *Store) commit(writes []storage.Write) error {
 }
 
 type writer interface {
-	Set(key, value []byte) error
+	SetEntry(entry *badger.Entry) error
 	Delete(key []byte) error
 }
 
 func apply(to writer, writes []storage.Write) (err error) {
-	for _, w := range writes {
+	entries := make([]badger.Entry, len(writes)) // one allocation, where Set makes one for each
+	for i, w := range writes {
 		if w.Delete {
 			err = to.Delete(w.Key)
 		} else {
-			err = to.Set(w.Key, w.Value)
+			entries[i].Key, entries[i].Value = w.Key, w.Value
+			err = to.SetEntry(&entries[i])
 		}
 		if err != nil {
 			return err

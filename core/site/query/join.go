@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query/index"
 	"github.com/wftui/wftui/core/site/query/plan"
 )
@@ -13,6 +14,8 @@ type stage struct {
 	outer    bool
 	match    plan.And // what the node must meet
 	keep     plan.And // what the row must meet after an outer join, whether or not it found a node
+
+	pagesOnly bool // the query wants the paths of some pages, and nothing that is in them
 }
 
 // stages puts a select's selectors in the order to join them, and tests each condition as early as
@@ -80,6 +83,36 @@ func concernsOnly(condition plan.Condition, selectors []string) bool {
 	}
 }
 
+// needsPage reports whether only a page can meet a condition.
+func needsPage(condition plan.Condition) bool {
+	switch c := condition.(type) {
+	case plan.And:
+		return slices.ContainsFunc(c, needsPage)
+	case plan.OfType:
+		return c.Type == content.PageType
+	default:
+		return false
+	}
+}
+
+// looksInside reports whether a condition asks more of a page than where it is.
+func looksInside(condition plan.Condition) bool {
+	switch c := condition.(type) {
+	case plan.And:
+		return slices.ContainsFunc(c, looksInside)
+	case plan.Or:
+		return slices.ContainsFunc(c, looksInside)
+	case plan.Not:
+		return looksInside(c.Condition)
+	case plan.OfType:
+		return c.Type != content.PageType
+	case plan.Located:
+		return false
+	default:
+		return true
+	}
+}
+
 func (s stage) candidates(t *tree, r row) index.Cursor {
 	return candidates{tree: t, selector: s.selector, row: r}.where(s.match)
 }
@@ -93,7 +126,7 @@ func (t *tree) join(stages []stage, r row, yield func(row) bool) bool {
 	defer delete(r, s.selector)
 	var match, keep plan.Condition = s.match, s.keep
 	matched := false
-	for n := range t.nodes(s.candidates(t, r)) {
+	for n := range t.nodes(s.candidates(t, r), s.pagesOnly) {
 		r[s.selector] = n
 		if !t.holds(match, r, n) || !t.readable(n.path) {
 			continue

@@ -32,7 +32,11 @@ func (e *execution) results(yield func(result) bool) {
 	}
 	seen := map[[16]byte]struct{}{} // hashes, which are shorter than paths
 	for _, selected := range selects {
-		more := e.join(stages(selected), row{}, func(r row) bool {
+		all := stages(selected)
+		if len(all) == 1 && len(e.statement.Order) == 0 && (!e.withColumns || len(selected.Columns) == 0) {
+			all[0].pagesOnly = needsPage(all[0].match) && !looksInside(all[0].match)
+		}
+		more := e.join(all, row{}, func(r row) bool {
 			found := e.project(selected, r)
 			if mayRepeat {
 				identity := found.identity()

@@ -78,6 +78,8 @@ func (s *site) Postings(from, to string) (index.Set, error) {
 	return index.NewSet(runs), nil
 }
 
+func (s *site) IsLonePage(string) bool { return false }
+
 func (s *site) Unindexed() (index.Set, error) { return nil, nil }
 
 // nodeOf reads a tree from JSON, with children in the order of their names. A text that starts

@@ -33,11 +33,18 @@ func (t *tree) at(path string) (node, bool) {
 	return n, n.Node != nil
 }
 
-// nodes yields all nodes of a cursor's documents, whether or not they may be read.
-func (t *tree) nodes(documents index.Cursor) iter.Seq[node] {
+// unreadPage stands for a page of which only the path matters.
+var unreadPage = &content.Node{Type: content.PageType}
+
+// nodes yields all nodes of a cursor's documents, whether or not they may be read. With pagesOnly it
+// may leave out the nodes that are not pages, and all of a page but its type.
+func (t *tree) nodes(documents index.Cursor, pagesOnly bool) iter.Seq[node] {
 	return func(yield func(node) bool) {
 		for path := range t.Paths(documents) {
-			document := t.Node(path)
+			document := unreadPage
+			if !pagesOnly || !t.IsLonePage(path) {
+				document = t.Node(path)
+			}
 			if document == nil {
 				continue
 			}

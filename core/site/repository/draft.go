@@ -26,7 +26,7 @@ func noteRead(r storage.Reader, path string) {
 	if reads.found == nil {
 		reads.found = map[string]*Info{}
 	}
-	reads.found[path] = follow(r, path, entries.Stored).info
+	reads.found[path] = follow(r, path, true).info
 }
 
 // Outdated reports whether a document that the draft read has changed since.

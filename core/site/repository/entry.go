@@ -38,6 +38,8 @@ type Info struct {
 
 	Source   []byte      // what the last import noted about its file; see Incoming
 	Imported history.Ref // the revision that this import left, which is never thinned out
+
+	LonePage bool // its root is a page, and no other of its nodes is one
 }
 
 // Extent measures a document or a subtree.
@@ -125,12 +127,20 @@ func (p place) name() string {
 }
 
 // lookUp follows a document's path down from the root.
-func lookUp(r storage.Reader, path string) place { return follow(r, path, entries.Get) }
+func lookUp(r storage.Reader, path string) place { return follow(r, path, false) }
 
-func follow(r storage.Reader, path string, get func(storage.Reader, string) *entry) place {
+// follow is lookUp, which with stored passes over a draft's own writes. It names the table's methods
+// itself: a key that is handed to a function value would have to be allocated.
+func follow(r storage.Reader, path string, stored bool) place {
+	get := func(parent uint64, name string) *Info {
+		if stored {
+			return entries.Stored(r, entryKey(parent, name)).visible(r)
+		}
+		return entries.Get(r, entryKey(parent, name)).visible(r)
+	}
 	found := place{path: path}
 	if path == "/" {
-		if found.info = get(r, entryKey(0, "")).visible(r); found.info == nil {
+		if found.info = get(0, ""); found.info == nil {
 			found.info = emptyRootInfo
 		}
 		return found
@@ -141,7 +151,7 @@ func follow(r storage.Reader, path string, get func(storage.Reader, string) *ent
 			return place{path: path}
 		}
 		found.parent = found.info.Number()
-		found.info = get(r, entryKey(found.parent, name)).visible(r)
+		found.info = get(found.parent, name)
 	}
 	return found
 }

@@ -89,8 +89,8 @@ func (z *Extent) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Info) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 14
-	o = append(o, 0x9e)
+	// array header, size 15
+	o = append(o, 0x9f)
 	o, err = z.Revision.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "Revision")
@@ -121,6 +121,7 @@ func (z *Info) MarshalMsg(b []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Imported")
 		return
 	}
+	o = msgp.AppendBool(o, z.LonePage)
 	return
 }
 
@@ -269,6 +270,14 @@ func (z *Info) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.LonePage, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "LonePage")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -290,7 +299,7 @@ func (z *Info) Msgsize() (s int) {
 			s += msgp.StringPrefixSize + len(za0001) + msgp.StringPrefixSize + len(za0002)
 		}
 	}
-	s += msgp.BytesPrefixSize + len(z.Source) + z.Imported.Msgsize()
+	s += msgp.BytesPrefixSize + len(z.Source) + z.Imported.Msgsize() + msgp.BoolSize
 	return
 }
 

@@ -81,7 +81,8 @@ func (d *format1Document) migrate(tx *storage.Tx, now time.Time) {
 	root.Name = p.name()
 	info := &Info{
 		Revision: history.Ref{Document: format1Number(tx, root.ID), Number: format1Head}, Type: root.Type, Extent: measure(&root),
-		Order: d.Order * orderGap, ContentOrder: d.ContentOrder * orderGap, HasContent: len(root.Children) > 0, HasParts: d.HasParts,
+		LonePage: isLonePage(&root),
+		Order:    d.Order * orderGap, ContentOrder: d.ContentOrder * orderGap, HasContent: len(root.Children) > 0, HasParts: d.HasParts,
 		Edit: d.Edit, Editor: d.Editor, OtherEdit: d.OtherEdit, Referrers: d.Referrers,
 	}
 	if modified, err := time.Parse(time.RFC3339, root.Body().Props[content.ModifiedProp].Text()); err == nil {

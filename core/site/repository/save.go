@@ -27,7 +27,7 @@ func (w Writer) save(p place, info Info, root *content.Node) place {
 	if w.stamps(&info) {
 		root = rewritten(root, content.ContentName, w.stamped)
 	}
-	info.Extent = measure(root)
+	info.Extent, info.LonePage = measure(root), isLonePage(root)
 	if info.Extent.Bytes > history.MaxBytes {
 		storage.Fail(w.Tx, fault.Invalid.New("the document %.100q is too large to store; the limit is %d MiB", p.path, history.MaxBytes>>20))
 	}

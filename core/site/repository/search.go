@@ -34,14 +34,39 @@ type source struct {
 }
 
 func (s *source) Document(path string) (*content.Node, error) {
-	i, found := slices.BinarySearchFunc(s.listed, path, func(p place, path string) int { return strings.Compare(p.path, path) })
-	if !found || storage.IsDraft(s.reader) {
+	i, found := s.findListed(path)
+	if !found {
 		return Stat(s.reader, path).Read(s.reader), s.reader.Err()
 	}
 	if i >= s.prefetched && storage.IsDistant(s.reader) {
 		s.prefetched = i + prefetchNodes(s.reader, s.listed[i:])
 	}
 	return s.listed[i].info.Read(s.reader), s.reader.Err()
+}
+
+func (s *source) IsLonePage(path string) bool {
+	if i, found := s.findListed(path); found {
+		return s.listed[i].info.LonePage
+	}
+	info := Stat(s.reader, path)
+	return info != nil && info.LonePage
+}
+
+// findListed finds nothing for a draft, which must note each document that it reads.
+func (s *source) findListed(path string) (position int, found bool) {
+	if storage.IsDraft(s.reader) {
+		return 0, false
+	}
+	return slices.BinarySearchFunc(s.listed, path, func(p place, path string) int { return strings.Compare(p.path, path) })
+}
+
+// isLonePage works out Info.LonePage.
+func isLonePage(root *content.Node) bool {
+	return root.Type == content.PageType && !slices.ContainsFunc(root.Children, holdsPage)
+}
+
+func holdsPage(n *content.Node) bool {
+	return query.IsOfType(n, content.PageType) || slices.ContainsFunc(n.Children, holdsPage)
 }
 
 func (s *source) List(from string, limit int) ([]index.Listed, error) {

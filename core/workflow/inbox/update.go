@@ -51,8 +51,8 @@ type blockEdit struct {
 	open, secrets, page textChanges
 }
 
-func openBlock(tx *storage.Tx, number uint64) *blockEdit {
-	edit := &blockEdit{tx: tx, number: number}
+func openBlock(tx *storage.Tx, number uint64) blockEdit {
+	edit := blockEdit{tx: tx, number: number}
 	if block := rowBlocks.Get(tx, storage.Ascending(number)); block != nil {
 		edit.stored, edit.rows = block.Rows, block.Rows
 	}

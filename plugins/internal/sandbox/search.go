@@ -65,3 +65,5 @@ func (s source) Postings(_, _ string) (index.Set, error) { return nil, nil }
 func (s source) Unindexed() (index.Set, error) {
 	return index.Set{{Last: uint64(len(s.paths) - 1)}}, nil
 }
+
+func (source) IsLonePage(string) bool { return false }

@@ -12,6 +12,9 @@ import (
 type Source interface {
 	// Document returns the document at a path, or nil.
 	Document(path string) (*content.Node, error)
+	// IsLonePage reports whether the document at a path is a page that holds no other. A source that
+	// would have to read the document may answer false.
+	IsLonePage(path string) bool
 	// List returns the first limit documents, starting at a path.
 	List(from string, limit int) ([]Listed, error)
 	// PathsOf returns the paths of those documents that exist, in any order.
@@ -91,6 +94,9 @@ func (r *Reader) Node(path string) *content.Node {
 	}
 	return document.Find(inner)
 }
+
+// IsLonePage reports whether a document is known, without reading it, to be a page that holds no other.
+func (r *Reader) IsLonePage(path string) bool { return r.Spend(keyCost) && r.source.IsLonePage(path) }
 
 // charge pays for a read, and reports whether its result may be used.
 func (r *Reader) charge(cost int, err error) bool {
