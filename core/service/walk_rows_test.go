@@ -68,7 +68,7 @@ func init() {
 	probe(api.ListDeleted, forAll, api.ListDeletedRequest{Paging: counted})
 	for path, want := range map[string]outcomes{ownPage: {outsider: fault.Denied}, reviewedPage: hiddenDenied, hiddenPage: hiddenDenied} {
 		probe(api.RestoreContent, want, api.RestoreContentRequest{Path: path, At: "0s", Tree: true})
-		probe(api.Rollback, hiddenDenied, api.RollbackRequest{Path: path})
+		probe(api.Rollback, outcomes{outsider: fault.Denied, reviewer: fault.Denied, admin: fault.NotFound}, api.RollbackRequest{Path: path})
 	}
 }
 
