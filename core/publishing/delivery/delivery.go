@@ -10,7 +10,6 @@ import (
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/public"
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -67,7 +66,7 @@ func (p publisher) attempt(ctx context.Context, deliveries []*live.Delivery) []e
 func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
 	path := delivery.Path
 	change := Change{Path: path}
-	insideFile := isInsideFile(r, path)
+	insideFile := live.IsInsideFile(r, path)
 	var siteFile string
 	if publication := live.Publications.Get(r, path); publication != nil {
 		siteFile = publication.SiteFile
@@ -96,18 +95,6 @@ func (p publisher) warn(deliveries []*live.Delivery, failures []error) {
 		*p.warned = now
 		p.Logger.Warn("delivery failed; `wftui status` counts what waits", "target", deliveries[failed].Target, "path", deliveries[failed].Path, "error", failures[failed])
 	}
-}
-
-// isInsideFile reports whether path is a part of an asset, such as one page of a PDF. A target has
-// the asset's bytes at that place, and nothing below.
-func isInsideFile(r storage.Reader, path string) bool {
-	for ; path != "/"; path = content.Parent(path) {
-		above := live.Publications.Get(r, content.Parent(path))
-		if above != nil && above.IsFile {
-			return true
-		}
-	}
-	return false
 }
 
 // repeat queues a delivery again: made late, it may have overwritten a newer one from another server.

@@ -58,7 +58,7 @@ func (w *commitWriter) filesOf(path string, ref history.Ref) (files []public.Fil
 	}
 	err = w.DB.View(func(r storage.Reader) error {
 		root := (&live.Publication{Path: path, Ref: ref}).Root(r)
-		if isKnown = root != nil; isKnown && !isInsideFile(r, path) {
+		if isKnown = root != nil; isKnown && !live.IsInsideFile(r, path) {
 			files = w.form.Files(path, root)
 		}
 		return nil

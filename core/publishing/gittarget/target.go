@@ -13,7 +13,6 @@ import (
 	"github.com/wftui/wftui/core/git"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/delivery"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/public"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
@@ -142,14 +141,4 @@ func (t *Target) extend(ctx context.Context, branch *git.Branch) error {
 		}
 	}
 	return t.noteReached(ctx, next)
-}
-
-// isInsideFile reports whether a path is a part of an asset, which a target does not get.
-func isInsideFile(r storage.Reader, path string) bool {
-	for ; path != "/"; path = content.Parent(path) {
-		if above := live.Publications.Get(r, content.Parent(path)); above != nil && above.IsFile {
-			return true
-		}
-	}
-	return false
 }

@@ -183,3 +183,33 @@ func TestABulkJobSharesACommit(t *testing.T) {
 	h.recover()
 	h.wantLog("Publish p0.json, and change 50 more files")
 }
+
+func TestAReleaseIsOneCommitAndSoIsItsRollback(t *testing.T) {
+	h := newHost(t, true)
+	h.publish("old", "Old")
+	launch := api.ReleaseMembers{Name: "launch"}
+	for i := range 300 { // enough to be staged in pieces
+		launch.Paths = append(launch.Paths, h.Page(fmt.Sprintf("%s/p%03d", root, i), "New"))
+	}
+	servicetest.Call(h.Workspace, h.Admin, api.CreateRelease, launch)
+	servicetest.Call(h.Workspace, h.Admin, api.AddToRelease, api.ReleaseMembers{Name: launch.Name, Paths: []string{root + "/old"}, Withdraw: true})
+	rita := h.User("rita", "reviewers")
+	servicetest.Call(h.Workspace, h.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: launch.Name})
+	h.wantLog("Publish old.json")
+
+	h.Complete(rita, "Approve")
+	h.Advance(time.Second)
+	commits, files := h.Git("rev-list", "--count", "main"), h.Files("main")
+	if commits != "2" || len(strings.Fields(files)) != len(launch.Paths) || strings.Contains(files, "old.json") {
+		t.Fatalf("the branch has %s commits, and the files %s", commits, files)
+	}
+	if message := h.Git("log", "-1", "--format=%B", "main"); !strings.Contains(message, "launch") || !strings.Contains(message, "Approved-by: rita") {
+		t.Errorf("the commit says %q", message)
+	}
+
+	servicetest.Call(h.Workspace, h.Admin, api.RollBackRelease, api.RollBackReleaseRequest{Name: launch.Name})
+	h.Advance(time.Second)
+	if commits, files := h.Git("rev-list", "--count", "main"), h.Files("main"); commits != "3" || files != "old.json" {
+		t.Errorf("after the rollback the branch has %s commits, and the files %s", commits, files)
+	}
+}

@@ -88,3 +88,15 @@ func (a applier) checkFiles(p, earlier *Publication) error {
 	}
 	return nil
 }
+
+// IsInsideFile reports whether path is a part of an asset, such as one page of a PDF. A target has
+// the asset's bytes at that place, and nothing below.
+func IsInsideFile(r storage.Reader, path string) bool {
+	for ; path != "/"; path = content.Parent(path) {
+		above := Publications.Get(r, content.Parent(path))
+		if above != nil && above.IsFile {
+			return true
+		}
+	}
+	return false
+}
