@@ -61,10 +61,10 @@ func TestALinkInAZipIsFollowedToAFileInside(t *testing.T) {
 	archive := zip.NewWriter(&upload)
 	for name, bytes := range (files{
 		"a/file": "text", "a/near": "file", "b/far": "../a/near", "dir": "a", "through": "./dir/file",
-		"out": "../a/file", "absolute": "/a/file", "loop": "loop", "past": "a/file/x",
+		"out": "../a/file", "absolute": "/a/file", "loop": "loop", "past": "a/file/x", "leak.txt": ".env", ".env": "secret",
 	}) {
 		header := &zip.FileHeader{Name: name}
-		if name != "a/file" {
+		if name != "a/file" && name != ".env" {
 			header.SetMode(fs.ModeSymlink)
 		}
 		w, err := archive.CreateHeader(header)
@@ -79,7 +79,7 @@ func TestALinkInAZipIsFollowedToAFileInside(t *testing.T) {
 			t.Errorf("%s holds %v", name, bytes)
 		}
 	}
-	if len(assetsIn(p)) != 4 || len(p.Warnings) != 5 {
+	if len(assetsIn(p)) != 4 || len(p.Warnings) != 6 {
 		t.Errorf("%d assets, and the warnings %q", len(assetsIn(p)), p.Warnings)
 	}
 }

@@ -18,11 +18,14 @@ func (f *folder) followLinks(skipped *warnings) (added uint64) {
 	var linked []*file
 	for _, name := range slices.Sorted(maps.Keys(f.links)) {
 		hops := maxLinkHops
-		if target, _ := f.follow(name, &hops); target != nil && f.file(name) == nil {
+		switch target, _ := f.follow(name, &hops); {
+		case target == nil || f.file(name) != nil:
+			skipped.add("%s: skipped, since it is not a link to a file inside the upload", f.path+name)
+		case target.mayBeSecret():
+			skipped.add("%s: skipped, since it is a link to %s, which may hold a secret", f.path+name, target.relative())
+		default:
 			linked = append(linked, &file{folder: f, name: name, size: target.size, measure: target.measure, sum: target.sum, source: target.source})
 			added += uint64(target.size)
-		} else {
-			skipped.add("%s: skipped, since it is not a link to a file inside the upload", f.path+name)
 		}
 	}
 	if linked != nil {

@@ -132,7 +132,11 @@ func (l *ledger) straysWithin(root string) (strays []stray, total int) {
 // describe says whether a stray is this upload's to remove, and how it is named in the report. A folder is not named.
 func (l *ledger) describe(s stray) (name string, wasImported bool) {
 	if l.Format == MarkdownSite {
-		file, inSite := l.tree.Node(s.path).SiteFile(s.path)
+		node := l.tree.Node(s.path)
+		if len(s.Source) == 0 && node.Body().Props[content.OriginalProp].Text() != "" {
+			return "", false // a language copy that was made here, so the site never had its file
+		}
+		file, inSite := node.SiteFile(s.path)
 		return l.inSite(file), inSite
 	}
 	last := originOf(s.Record)

@@ -46,8 +46,11 @@ var (
 		`github|gitlab|gitea|forgejo|circleci|husky|devcontainer|vscode|idea|obsidian|trash|hg|deploy_git|netlify|vercel|wrangler|firebase|terraform|` +
 		`ssh|aws|azure|gcloud|gnupg|kube|docker|config|local))$`)
 	// secretNames are left out wherever they are, and secretWords in what is hidden.
-	secretNames = regexp.MustCompile(`(?i)\.env$|^\.env\b|^id_(rsa|dsa|ecdsa|ed25519)$`)
+	secretNames = regexp.MustCompile(`(?i)\.env$|^\.env\b|^id_(rsa|dsa|ecdsa|ed25519)$|priv.*\.(pem|key)$|\.(p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate(\.backup)?)$`)
 	secretWords = regexp.MustCompile(`(?i)secret|credential|passw|token|ftp|(^|[^a-z])(env|keys?|auth|local|private|vault|yarnrc)([^a-z]|$)`)
+	// secretsOfProjects are left out at the top of a project. Further down, such a name is rather an example or a site's data.
+	secretsOfProjects = regexp.MustCompile(`(?i)(secret|credential|service.?account).*\.(json|ya?ml|toml|ini)$|\.(pem|key)$`)
+	publicKeys        = regexp.MustCompile(`(?i)(pub|gpg|pgp).*\.(pem|key)$`)
 	// themeFiles hold no secret even if they are called tokens.css or key.svg.
 	themeFiles = regexp.MustCompile(`(?i)\.(vue|svelte|[jt]sx|s?css|sass|less|styl|svg|png|jpe?g|gif|webp|avif|ico)$`)
 	// hiddenSources are the hidden files that are known to be no key store: sources, settings, pictures and fonts.
@@ -70,7 +73,7 @@ func (f *folder) trim(inHidden bool) (leftOut []string) {
 		output = outputOfHiddenFolders
 	}
 	f.files = slices.DeleteFunc(f.files, func(file *file) bool {
-		if isSiteFile(file.name, inHidden) {
+		if isSiteFile(file.name, inHidden) && !f.isProjectSecret(file.name) {
 			return false
 		}
 		leftOut = append(leftOut, file.relative())
@@ -98,6 +101,19 @@ func isSiteFile(name string, inHidden bool) bool {
 		return hiddenSources.MatchString(name) && (themeFiles.MatchString(name) || !secretWords.MatchString(name))
 	}
 	return true
+}
+
+func (f *folder) isProjectSecret(name string) bool {
+	return secretsOfProjects.MatchString(name) && !publicKeys.MatchString(name) && (f.parent == nil || generatorOf(f).settings != nil)
+}
+
+// mayBeSecret reports whether a site would leave a file out for its name. A link to it must not bring it in under another.
+func (f *file) mayBeSecret() bool {
+	inHidden := false
+	for above := f.folder; above.parent != nil; above = above.parent {
+		inHidden = inHidden || isHidden(above.name)
+	}
+	return !isSiteFile(f.name, inHidden) || f.folder.isProjectSecret(f.name)
 }
 
 // holdsMarkdown does not look at what is hidden, or installed.

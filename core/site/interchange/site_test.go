@@ -12,9 +12,9 @@ import (
 
 func TestASiteBringsWhatItsGeneratorNeedsAndNamesTheRest(t *testing.T) {
 	imported := strings.Fields(`.eleventy.js .htaccess .ruby-version .well-known/security.txt a.md docs/.pages docs/.vitepress/config.ts
-		docs/.vitepress/theme/Layout.vue docs/.vitepress/theme/tokens.css docs/blog/.authors.yml guide/config.yaml guide/resources/a.md h/content/a.md h/hugo.toml j/_config.yml`)
-	leftOut := strings.Fields(`.aws/ .env .env.production .github/ .htpasswd .npmrc .secrets.yml .unknownrc .vscode/ a.md~ deploy/id_rsa
-		docs/.vitepress/dist/ h/public/ j/_site/ node_modules/ prod.env`)
+		docs/.vitepress/theme/Layout.vue docs/.vitepress/theme/tokens.css docs/blog/.authors.yml guide/config.yaml guide/resources/a.md h/content/a.md h/data/credentials.yml h/hugo.toml j/_config.yml j/public.key`)
+	leftOut := strings.Fields(`.aws/ .env .env.production .github/ .htpasswd .npmrc .secrets.yml .unknownrc .vscode/ a.md~ credentials.json deploy/id_rsa
+		deploy/privkey.pem deploy/terraform.tfstate docs/.vitepress/dist/ h/public/ h/server.key j/_site/ j/secrets.yml node_modules/ prod.env`)
 	site := files{}
 	for _, name := range slices.Concat(imported, leftOut) {
 		if strings.HasSuffix(name, "/") {
@@ -91,5 +91,19 @@ func TestNamesThatCannotBePublishedAreAllRefusedAtOnce(t *testing.T) {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestPruningSparesALanguageCopyThatWasMadeHere(t *testing.T) {
+	w, site := workspace{}, files{"en/a.md": "Hello"}
+	w.importFolder(t, site, "/site", plain)
+	copied := w["/site/en/a"]
+	copied.root = content.NewPage(content.Properties{content.SiteFileProp: content.String("a.md"), content.OriginalProp: content.String("id")})
+	copied.source = nil
+	w["/site/fr"] = copied
+	pruning := plain
+	pruning.Prune = true
+	if report := w.importFolder(t, site, "/site", pruning); len(report.Gone) > 0 || w.Node("/site/fr") == nil {
+		t.Errorf("the import found %q gone", report.Gone)
 	}
 }
