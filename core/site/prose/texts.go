@@ -18,7 +18,8 @@ type Text struct {
 }
 
 var worded = slices.Concat(pageProse, componentProse,
-	[]string{content.TitleProp, "title", "heading", "headline", "pretitle", "cq:panelTitle", "alt", "actionText"})
+	[]string{content.TitleProp, "title", "heading", "headline", "pretitle", "cq:panelTitle", "alt", "actionText",
+		"summary", "excerpt", "linkTitle", "sidebar_label"})
 
 // LooksLikeHTML reports whether a value would be read as markup.
 func LooksLikeHTML(value string) bool { return startsWithTag.MatchString(value) }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/site/translation/xliff"
+	"github.com/wftui/wftui/storage"
 )
 
 // The mark is content, so that restoring an older state of the copy also restores what that translates.
@@ -28,4 +30,25 @@ func (s *source) acceptedIn(present *content.Node) (revision history.Ref) {
 		return history.Ref{}
 	}
 	return revision
+}
+
+// maxEditsSinceAccepted bounds the search through a copy's history.
+const maxEditsSinceAccepted = 200
+
+// asAccepted returns the oldest state of a copy that has its present mark.
+func asAccepted(r storage.Reader, path string, present *content.Node) *content.Node {
+	oldest, mark := present, present.Body().Props[content.TranslatedProp]
+	revision := repository.Stat(r, path).Revision
+	for steps := 0; revision.Number > 1 && steps < maxEditsSinceAccepted; steps++ {
+		revision.Number--
+		state := history.Read(r, revision)
+		if state == nil { // it has been thinned out
+			continue
+		}
+		if !state.Body().Props[content.TranslatedProp].Equal(mark) {
+			break
+		}
+		oldest = state
+	}
+	return oldest
 }

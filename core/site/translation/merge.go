@@ -2,6 +2,7 @@ package translation
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/translation/xliff"
@@ -27,6 +28,9 @@ func (m merger) merge(path string, earlier, source, present *content.Node) *cont
 		}
 	}
 	for _, child := range source.Children {
+		if present != nil && present.Child(child.Name) == nil && isSame(earlier.Child(child.Name), child) {
+			continue // the copy's editors have removed it
+		}
 		merged.Children = append(merged.Children, m.merge(path+"/"+child.Name, earlier.Child(child.Name), child, present.Child(child.Name)))
 	}
 	if earlier != nil && present != nil {
@@ -50,4 +54,9 @@ func keepOwnProperties(source, earlier, present content.Properties) {
 		_, kept := present[name]
 		return !kept && value.Equal(earlier[name])
 	})
+}
+
+func isSame(earlier, source *content.Node) bool {
+	return earlier != nil && earlier.Name == source.Name && maps.EqualFunc(earlier.Props, source.Props, content.Value.Equal) &&
+		slices.EqualFunc(earlier.Children, source.Children, isSame)
 }

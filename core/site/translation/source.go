@@ -86,6 +86,9 @@ func jobOf(r storage.Reader, path string) (xliff.Job, error) {
 	if earlier := cmp.Or(accepted, kept.First); earlier != (history.Ref{}) {
 		job.Earlier = links.localise(history.Read(r, earlier))
 	}
+	if accepted != (history.Ref{}) {
+		job.Accepted = links.localise(asAccepted(r, path, present))
+	}
 	job.Settled = accepted != history.Ref{} && accepted != kept.Revision
 	return job, nil
 }

@@ -129,3 +129,31 @@ func TestOneStartTranslatesAPageAndItsFragmentsIntoSeveralLanguages(t *testing.T
 		wantProps(w, ownPage, map[string]string{"jcr:title": "FR Trips", "fragmentPath": ownFragment})
 	}
 }
+
+func TestAnUpdateKeepsABodyThatTheCopysEditorsHaveReshaped(t *testing.T) {
+	w := newSite(t)
+	update := func(property, value string) []string {
+		w.Edit(w.Admin, original, property, value)
+		w.Start(w.Admin, "copy", original)
+		return translate(w, french)
+	}
+	translate(w, french)
+	update("site:body", "One\n\nTwo\n")
+	w.Edit(w.Admin, french, "site:body", "Avis\n\nFR One\n\nFR Two\n")
+	update("jcr:title", "Newer")
+	wantProps(w, french, map[string]string{"jcr:title": "FR Newer", "site:body": "Avis\n\nFR One\n\nFR Two\n"})
+}
+
+func TestAnUpdateFindsTheParagraphsThatEditorsHaveShifted(t *testing.T) {
+	w := newSite(t)
+	translate(w, french)
+	w.Edit(w.Admin, original, "site:body", "One\n\nTwo\n")
+	w.Start(w.Admin, "copy", original)
+	translate(w, french)
+	w.Edit(w.Admin, french, "site:body", "Avis\n\nFR One\n\nFR Two\n")
+	w.Edit(w.Admin, original, "site:body", "One\n\nThree\n")
+	w.Start(w.Admin, "copy", original)
+	if asked := translate(w, french); !slices.Equal(asked, []string{"Three"}) {
+		t.Errorf("the update asks for %q", asked)
+	}
+}

@@ -15,7 +15,7 @@ import (
 // Import returns the translated value of each property that has text. The translation must cover
 // every text that Export asks for, and no other.
 func (j Job) Import(written string) (map[Place]content.Value, error) {
-	units := unitsOf(j.Source)
+	units := j.units()
 	texts, err := j.match(units, written)
 	if err != nil {
 		return nil, fault.Invalid.New("the XLIFF was refused: %v", err)
@@ -91,6 +91,8 @@ func (u unit) translate(t translatedUnit) (string, error) {
 		switch id, _ := strconv.Atoi(p.text); {
 		case !p.markup && u.syntax == markdown:
 			out.WriteString(escapeMarkdown(p.text))
+		case !p.markup && u.syntax == htmlInMarkdown:
+			out.WriteString(htmlInMarkdownEscaper.Replace(p.text))
 		case !p.markup && u.syntax == richText:
 			out.WriteString(htmlEscaper.Replace(p.text))
 		case !p.markup:

@@ -27,6 +27,8 @@ type Job struct {
 	// Settled says that Present is the accepted translation of an earlier text, so that what has not
 	// changed since is not asked for again.
 	Settled bool
+	// Accepted is the copy as its last translation left it; nil if it has had none, or that is no longer known.
+	Accepted *content.Node
 }
 
 // CopyBody returns an original's jcr:content as a language copy has it. Empty languages keep the original's.
@@ -72,12 +74,7 @@ func (j Job) memory() memory {
 	for _, u := range earlier {
 		sources[u.id] = u.value()
 	}
-	// A Markdown body's blocks are known only by their numbers, which mean nothing once editors have added one.
-	aligned := countBlocks(present) == countBlocks(earlier)
-	for _, u := range present {
-		if u.syntax == markdown && !aligned {
-			continue
-		}
+	for _, u := range j.numberedAs(earlier, present) {
 		p := pair{sources[u.id], u}
 		m.byPlace[u.id] = p
 		if _, seen := m.bySource[p.source]; !seen && p.source != "" {
@@ -85,6 +82,36 @@ func (j Job) memory() memory {
 		}
 	}
 	return m
+}
+
+// numberedAs gives the copy's units the ids of the earlier text's. A Markdown body's blocks are known only by their
+// numbers, which shift when editors add or remove one. Those that are still as they were accepted are found by their text.
+func (j Job) numberedAs(earlier, present []unit) (numbered []unit) {
+	if countBlocks(present) == countBlocks(earlier) {
+		return present
+	}
+	remains := map[string]bool{}
+	for _, u := range present {
+		if u.isBlock() {
+			remains[u.value()] = true
+		} else {
+			numbered = append(numbered, u)
+		}
+	}
+	if accepted := unitsOf(j.Accepted); countBlocks(accepted) == countBlocks(earlier) {
+		numbered = append(numbered, slices.DeleteFunc(accepted, func(u unit) bool { return !u.isBlock() || !remains[u.value()] })...)
+	}
+	return numbered
+}
+
+// units returns the texts to translate. A body that the copy's editors have reshaped stays theirs until the original's changes.
+func (j Job) units() []unit {
+	units := unitsOf(j.Source)
+	if j.Accepted == nil || j.Earlier == nil || !j.Source.Body().Props[content.MarkdownProp].Equal(j.Earlier.Body().Props[content.MarkdownProp]) ||
+		countBlocks(unitsOf(j.Present)) == countBlocks(units) {
+		return units
+	}
+	return slices.DeleteFunc(units, unit.isBlock)
 }
 
 // of returns the translation of a text that has not changed.

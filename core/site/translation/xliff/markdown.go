@@ -1,8 +1,8 @@
 package xliff
 
 import (
-	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -11,38 +11,63 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
 )
 
-var (
-	// template matches a shortcode or a Liquid tag, which a generator reads before the Markdown.
-	template = regexp.MustCompile(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
-	// lineBreak is what stands between two lines of one paragraph, also in a quotation or a list.
-	lineBreak = regexp.MustCompile(`^ ?\r?\n[ \t>]*$`)
-)
+// lineBreak is what stands between two lines of one paragraph, also in a quotation or a list.
+var lineBreak = regexp.MustCompile(`^ ?\r?\n[ \t>]*$`)
 
-// block is a paragraph, a heading or a table's cell, as a range of the body.
+// block is a paragraph, a heading, a table's cell or a stretch of HTML, as a range of the body.
 type block struct {
 	start, end int
+	syntax     syntax
 	pieces     []piece
 }
 
 // blocksOf cuts a Markdown body into the blocks that have words. All between them stays as it is.
 func blocksOf(body string) (blocks []block) {
-	// To the parser, a template is a piece of code of the same length.
-	masked := template.ReplaceAllStringFunc(body, func(tag string) string { return "`" + strings.Repeat("x", len(tag)-2) + "`" })
+	masked := maskExtensions(body)
 	reader := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithParserOptions(parser.WithAttribute()))
 	_ = ast.Walk(reader.Parser().Parse(text.NewReader([]byte(masked))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering || node.Type() != ast.TypeBlock || node.FirstChild() == nil || node.FirstChild().Type() != ast.TypeInline || node.Lines().Len() == 0 {
+		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
 		lines := node.Lines()
-		b := block{start: lines.At(0).Start, end: lines.At(lines.Len() - 1).Stop}
+		b := block{start: lines.At(0).Start, end: lines.At(lines.Len() - 1).Stop, syntax: markdown}
 		b.end = b.start + len(strings.TrimRight(body[b.start:b.end], " \t\r\n"))
-		b.cut(body, wordsIn(node))
+		switch {
+		case node.Kind() == ast.KindHTMLBlock && node.Parent().Kind() != ast.KindBlockquote:
+			b.syntax = htmlInMarkdown
+			b.cut(body, unmasked(masked, wordsInHTML(masked, b.start, b.end)))
+		case node.FirstChild() != nil && node.FirstChild().Type() == ast.TypeInline:
+			b.cut(body, unmasked(masked, wordsIn(node)))
+		default:
+			return ast.WalkContinue, nil
+		}
 		blocks = append(blocks, b)
 		return ast.WalkSkipChildren, nil
 	})
 	return blocks
+}
+
+// wordsInHTML returns where the words of a stretch of HTML stand.
+func wordsInHTML(body string, start, end int) (words []text.Segment) {
+	inCode := 0
+	for tokens := html.NewTokenizer(strings.NewReader(body[start:end])); tokens.Next() != html.ErrorToken; {
+		run := text.NewSegment(start, start+len(tokens.Raw()))
+		start = run.Stop
+		token := tokens.Token()
+		isCode := slices.Contains([]string{"script", "style", "pre", "code"}, token.Data)
+		switch raw := body[run.Start:run.Stop]; {
+		case token.Type == html.StartTagToken && isCode:
+			inCode++
+		case token.Type == html.EndTagToken && isCode:
+			inCode = max(0, inCode-1)
+		case token.Type == html.TextToken && inCode == 0 && strings.TrimSpace(raw) != "":
+			words = append(words, run)
+		}
+	}
+	return words
 }
 
 // wordsIn returns where a block's words stand.
@@ -94,7 +119,9 @@ func (b *block) cut(body string, words []text.Segment) {
 var (
 	markdownEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "`", "\\`", "~", `\~`, "|", `\|`,
 		"<", "&lt;", "{", "&#123;", "\r", "", "\n", " ")
-	entityStart = regexp.MustCompile(`&(#?\w+;)`)
+	// htmlInMarkdownEscaper also keeps out a template, and the blank line that would end the HTML.
+	htmlInMarkdownEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "{", "&#123;", "\r", "", "\n", " ")
+	entityStart           = regexp.MustCompile(`&(#?\w+;)`)
 	// blockStart is what would begin a heading, a list or a quotation.
 	blockStart = regexp.MustCompile(`^(\d*)([#>+=.)-])`)
 )

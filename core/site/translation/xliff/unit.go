@@ -24,6 +24,7 @@ const (
 	plain syntax = iota
 	richText
 	markdown
+	htmlInMarkdown
 )
 
 // unit is a text to translate: one item of a property, or one block of a Markdown body.
@@ -38,6 +39,8 @@ type unit struct {
 }
 
 func (u unit) value() string { return u.whole[u.start:u.end] }
+
+func (u unit) isBlock() bool { return u.Property == content.MarkdownProp }
 
 // piece is a run of words, or one of markup. A placeholder's id is its piece's position, from 1.
 type piece struct {
@@ -68,7 +71,7 @@ func unitsOf(document *content.Node) (units []unit) {
 	}
 	body, number := document.Body().Props[content.MarkdownProp].Text(), 0
 	for _, b := range blocksOf(body) {
-		u := unit{Place: Place{content.ContentName, content.MarkdownProp}, whole: body, start: b.start, end: b.end, syntax: markdown, pieces: b.pieces}
+		u := unit{Place: Place{content.ContentName, content.MarkdownProp}, whole: body, start: b.start, end: b.end, syntax: b.syntax, pieces: b.pieces}
 		if u.words() != "" {
 			number++
 			u.id = fmt.Sprintf("%s/%s#%d", u.Path, u.Property, number)
@@ -80,7 +83,7 @@ func unitsOf(document *content.Node) (units []unit) {
 
 func countBlocks(units []unit) (count int) {
 	for _, u := range units {
-		if u.syntax == markdown {
+		if u.isBlock() {
 			count++
 		}
 	}

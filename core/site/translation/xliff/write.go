@@ -16,7 +16,7 @@ func (j Job) Export() string {
 <file original="%s" source-language="%s" target-language="%s" datatype="html">
 <body>
 `, xml.Header, escape(j.Path), escape(props[SourceLanguageProp].Text()), escape(props[LanguageProp].Text()))
-	units, memory := unitsOf(j.Source), j.memory()
+	units, memory := j.units(), j.memory()
 	begun := j.Settled || slices.ContainsFunc(units, func(u unit) bool {
 		target, known := memory.of(u)
 		return known && target.words() != u.words()
