@@ -6,6 +6,7 @@ import (
 	"mime"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/fault"
@@ -14,10 +15,30 @@ import (
 
 // openAssetFolder takes a folder of plain files as the node o.To.
 func openAssetFolder(top *folder, o Options) (*Upload, error) {
+	secrets := top.removeSecrets()
 	if len(top.appendFiles(nil)) == 0 {
 		return nil, fault.Invalid.New("%s holds no files", o.Name)
 	}
-	return assetUpload(o.To, o.To, assetFolderPart(o.To, func() []part { return assetParts(top, o.To, o.Blobs) })), nil
+	upload := assetUpload(o.To, o.To, assetFolderPart(o.To, func() []part { return assetParts(top, o.To, o.Blobs) }))
+	for _, name := range secrets {
+		upload.warnings.add("%s: left out, since it may hold a secret; import it alone if it does not", name)
+	}
+	return upload, nil
+}
+
+// removeSecrets returns the names of the files that it took out of f and the folders below.
+func (f *folder) removeSecrets() (names []string) {
+	f.files = slices.DeleteFunc(f.files, func(file *file) bool {
+		isSecret := secretNames.MatchString(file.name)
+		if isSecret {
+			names = append(names, file.relative())
+		}
+		return isSecret
+	})
+	for _, sub := range f.folders {
+		names = append(names, sub.removeSecrets()...)
+	}
+	return names
 }
 
 // openLoneAsset takes one file into the folder o.To, or as o.To if that has an extension of the file's format.

@@ -79,7 +79,7 @@ func TestALinkInAZipIsFollowedToAFileInside(t *testing.T) {
 			t.Errorf("%s holds %v", name, bytes)
 		}
 	}
-	if len(assetsIn(p)) != 4 || len(p.Warnings) != 6 {
+	if len(assetsIn(p)) != 4 || len(p.Warnings) != 7 {
 		t.Errorf("%d assets, and the warnings %q", len(assetsIn(p)), p.Warnings)
 	}
 }

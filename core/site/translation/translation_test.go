@@ -139,9 +139,11 @@ func TestAnUpdateKeepsABodyThatTheCopysEditorsHaveReshaped(t *testing.T) {
 	}
 	translate(w, french)
 	update("site:body", "One\n\nTwo\n")
-	w.Edit(w.Admin, french, "site:body", "Avis\n\nFR One\n\nFR Two\n")
-	update("jcr:title", "Newer")
-	wantProps(w, french, map[string]string{"jcr:title": "FR Newer", "site:body": "Avis\n\nFR One\n\nFR Two\n"})
+	for title, body := range map[string]string{"Paragraph": "Avis\n\nFR One\n\nFR Two\n", "Code": "FR One\n\n    exemple\n\nFR Two\n"} {
+		w.Edit(w.Admin, french, "site:body", body)
+		update("jcr:title", title)
+		wantProps(w, french, map[string]string{"jcr:title": "FR " + title, "site:body": body})
+	}
 }
 
 func TestAnUpdateFindsTheParagraphsThatEditorsHaveShifted(t *testing.T) {

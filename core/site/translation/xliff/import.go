@@ -30,7 +30,27 @@ func (j Job) Import(written string) (map[Place]content.Value, error) {
 		value.Items[u.item] = value.Items[u.item][:u.start] + texts[i] + value.Items[u.item][u.end:]
 		values[u.Place] = value
 	}
+	if j.keepsBody(units, texts) {
+		delete(values, Place{content.ContentName, content.MarkdownProp})
+	}
 	return values, nil
+}
+
+// keepsBody reports whether neither the original nor the translation changes a Markdown body. The copy's
+// then stays whole, with what its editors have done between the blocks, such as to an example.
+func (j Job) keepsBody(units []unit, texts []string) bool {
+	var translated, present []string
+	for i, u := range units {
+		if u.isBlock() {
+			translated = append(translated, texts[i])
+		}
+	}
+	for _, u := range unitsOf(j.Present) {
+		if u.isBlock() {
+			present = append(present, u.value())
+		}
+	}
+	return j.isBodyAsTranslated() && slices.Equal(translated, present)
 }
 
 // match returns each unit's translation.

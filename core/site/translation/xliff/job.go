@@ -107,11 +107,15 @@ func (j Job) numberedAs(earlier, present []unit) (numbered []unit) {
 // units returns the texts to translate. A body that the copy's editors have reshaped stays theirs until the original's changes.
 func (j Job) units() []unit {
 	units := unitsOf(j.Source)
-	if j.Accepted == nil || j.Earlier == nil || !j.Source.Body().Props[content.MarkdownProp].Equal(j.Earlier.Body().Props[content.MarkdownProp]) ||
-		countBlocks(unitsOf(j.Present)) == countBlocks(units) {
+	if !j.isBodyAsTranslated() || countBlocks(unitsOf(j.Present)) == countBlocks(units) {
 		return units
 	}
 	return slices.DeleteFunc(units, unit.isBlock)
+}
+
+// isBodyAsTranslated reports whether the original's Markdown body is the one that the copy's translates.
+func (j Job) isBodyAsTranslated() bool {
+	return j.Accepted != nil && j.Earlier != nil && j.Source.Body().Props[content.MarkdownProp].Equal(j.Earlier.Body().Props[content.MarkdownProp])
 }
 
 // of returns the translation of a text that has not changed.
