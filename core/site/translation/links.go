@@ -55,7 +55,8 @@ func (l localiser) address(address string) string {
 		own = l.root + rest
 		document = own
 	case content.Parent(l.sourceRoot) != content.Parent(l.root): // the original's language has no folder of its own
-		return address
+		own = to + address
+		document = l.root + strings.TrimSuffix(address, "/")
 	case strings.HasPrefix(address, from+"/"): // as a Markdown site links
 		own = to + address[len(from):]
 		document = content.Parent(l.root) + strings.TrimSuffix(own, "/")

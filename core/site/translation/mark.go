@@ -22,6 +22,16 @@ func (s *source) marked(original *content.Node) *content.Node {
 	return &copied
 }
 
+// addressed returns an earlier state of the original with the copy's address, or nil for nil.
+func (s *source) addressed(original *content.Node) *content.Node {
+	if original == nil {
+		return nil
+	}
+	copied := *original
+	copied.Children = []*content.Node{xliff.WithOwnAddress(original, s.SourceLanguage, s.Language)}
+	return &copied
+}
+
 // acceptedIn returns the revision whose translation the copy holds, or none. Anybody who may edit the
 // copy can write the mark, so it counts only if it names the text that this copy translates.
 func (s *source) acceptedIn(present *content.Node) (revision history.Ref) {

@@ -84,7 +84,7 @@ func jobOf(r storage.Reader, path string) (xliff.Job, error) {
 	job := xliff.Job{Path: path, Present: links.localise(present), Source: links.localise(kept.marked(original))}
 	accepted := kept.acceptedIn(present)
 	if earlier := cmp.Or(accepted, kept.First); earlier != (history.Ref{}) {
-		job.Earlier = links.localise(history.Read(r, earlier))
+		job.Earlier = links.localise(kept.addressed(history.Read(r, earlier)))
 	}
 	if accepted != (history.Ref{}) {
 		job.Accepted = links.localise(asAccepted(r, path, present))

@@ -159,3 +159,22 @@ func TestAnUpdateFindsTheParagraphsThatEditorsHaveShifted(t *testing.T) {
 		t.Errorf("the update asks for %q", asked)
 	}
 }
+
+func TestAMarkdownCopyGetsItsOwnAddressAndLinks(t *testing.T) {
+	w := newSite(t)
+	const page, copied = "/content/blog/about", "/content/blog/fr/about"
+	w.Page("/content/blog/fr/shop", "Boutique")
+	w.Page(page, "About")
+	for name, value := range map[string]string{"site:file": "about.md", "permalink": "/about/", "site:body": "[a](/shop/) [b](/jobs/)"} {
+		w.Edit(w.Admin, page, name, value)
+	}
+	w.Start(w.Admin, "copy", page)
+	translate(w, copied)
+	wantProps(w, copied, map[string]string{"permalink": "/fr/about/", "site:body": "FR [a](/fr/shop/) [b](/jobs/)"})
+
+	w.Edit(w.Admin, copied, "permalink", "/a-propos/")
+	w.Edit(w.Admin, page, "jcr:title", "About us")
+	w.Start(w.Admin, "copy", page)
+	translate(w, copied)
+	wantProps(w, copied, map[string]string{"permalink": "/a-propos/"})
+}

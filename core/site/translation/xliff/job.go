@@ -3,7 +3,6 @@
 package xliff
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/google/uuid"
@@ -33,16 +32,14 @@ type Job struct {
 
 // CopyBody returns an original's jcr:content as a language copy has it. Empty languages keep the original's.
 func CopyBody(original *content.Node, sourceLanguage, language string) *content.Node {
-	body := *original.Body()
-	body.Props = content.Properties{}
-	maps.Copy(body.Props, original.Body().Props)
+	body := WithOwnAddress(original, sourceLanguage, language)
 	delete(body.Props, content.UUIDProp)
 	delete(body.Props, content.ImportedProp)
 	if language != "" {
 		body.Props[LanguageProp], body.Props[SourceLanguageProp] = content.String(language), content.String(sourceLanguage)
 		body.Props[content.OriginalProp] = content.String(uuid.UUID(original.ID).String())
 	}
-	return &body
+	return body
 }
 
 // SameText reports whether two documents have the same texts in the same places.
