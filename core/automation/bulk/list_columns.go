@@ -9,6 +9,7 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
@@ -49,6 +50,22 @@ func (c Columns) variable(heading string) string {
 	}
 }
 
+// checkSpelling refuses an unused heading that looks like a variable which nothing else gives a value.
+// The run would go on without that variable, and `set` would remove a property from every page.
+func (c Columns) checkSpelling(unused, given []string) error {
+	const shortest = 4 // a shorter heading, such as "#" or "ID", is close to any short name
+	unset := slices.DeleteFunc(slices.Clone(c.Used.Names), func(name string) bool {
+		return slices.Contains(given, name) || !c.Fallback[name].IsNull()
+	})
+	for _, heading := range unused {
+		name, found := text.Closest(headingSeparators.Replace(heading), unset)
+		if found && len(heading) >= shortest {
+			return fault.Invalid.New("the column %.100q looks like the variable %q, which has no value; correct the heading, or remove the column", heading, name)
+		}
+	}
+	return nil
+}
+
 // Variables returns those of each payload, with a relative path applied as in Select, and the headings of the
 // columns that are passed over.
 func (l *List) Variables(columns Columns, relative string) (own OwnVariables, unused []string, err error) {
@@ -63,6 +80,9 @@ func (l *List) Variables(columns Columns, relative string) (own OwnVariables, un
 		default:
 			names[column] = name
 		}
+	}
+	if err := columns.checkSpelling(unused, slices.Collect(maps.Values(names))); err != nil {
+		return nil, nil, err
 	}
 	if len(names) == 0 {
 		return nil, unused, nil

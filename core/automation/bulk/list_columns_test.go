@@ -41,6 +41,8 @@ func TestAColumnGivesTheRightValuesOrNamesTheMistake(t *testing.T) {
 		"brand,path\nA,/a\n#1,/b\n":                        "line 3 could be a comment or a row",
 		"path,brand\n/a,A\n/b,Zenith, Inc.\n":              "line 3: it has 3 cells for 2 headings",
 		"path,brand\n/a,\"A\n/b,B\n":                       "line 2 opens a quote that is not closed",
+		"path,brnad\n/a,A\n":                               `the column "brnad" looks like the variable "brand"`,
+		"path,brand,brands\n/a,A,B\n":                      "/a=A",
 		"path,brand\n/a,#N/A\n":                            "line 2: the cell for brand holds the spreadsheet's error",
 	} {
 		if got := brandsIn(strings.NewReader(file)); got != want && (want[0] == '/' || !strings.HasPrefix(got, want)) {
