@@ -57,7 +57,7 @@ func (in *view) listCalendar(api.None) ([]api.CalendarEntry, error) {
 // calendarOf returns a release's start and end. Either has no time if it is not to come.
 func (in *view) calendarOf(r *release.Release) (start, end api.CalendarEntry) {
 	drawing := r.Drawing(in.r)
-	summary := summariseRelease(r, &drawing.Manifest)
+	summary := in.summariseRelease(r, &drawing.Manifest)
 	start = api.CalendarEntry{Action: api.Publish, Release: r.Name, Instance: summary.Instance, By: r.Origin.Requester.User, Note: summary.Size()}
 	end = start
 	end.Time, end.Action, end.Note = r.Until, api.Withdraw, "it ends, and what it replaced comes back"

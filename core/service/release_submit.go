@@ -119,6 +119,11 @@ func (c *call) handBack(change *engine.Change, request api.SubmitReleaseRequest)
 		return 0, err
 	}
 	if !at.Equal(r.At) || !until.Equal(r.Until) {
+		if r.IsFixed() { // no reviewer will see the new times
+			if err := in.checkReleaseAction(api.ActionRescheduleRelease, r); err != nil {
+				return 0, err
+			}
+		}
 		if err := r.Reschedule(change.Gate(), at, until); err != nil {
 			return 0, err
 		}

@@ -56,7 +56,7 @@ func (in *view) showReleaseTask(detail *api.TaskDetail, task *engine.Review, r *
 	for _, concern := range gate.Concerns(in.r, m, task.Request.ID()) {
 		detail.Concerns = append(detail.Concerns, presentConcern(concern))
 	}
-	detail.Release, detail.ThenWithdraws = new(summariseRelease(r, m)), m.ThenWithdraws
+	detail.Release, detail.ThenWithdraws = new(in.summariseRelease(r, m)), m.ThenWithdraws
 	detail.LeftOut = presentOmissions(m.LeftOut, func(string) bool { return true })
 }
 

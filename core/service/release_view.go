@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
@@ -23,7 +24,7 @@ func (in *view) listReleases(request api.ListReleasesRequest) (api.Page[api.Rele
 	return pageOf(request.Paging, where(list, wanted), nil, func(r *release.Release) api.Release {
 		drawn := &r.Drawing(in.r).Manifest
 		if request.Brief {
-			return api.Release{ReleaseSummary: summariseRelease(r, drawn), Entries: []api.ManifestEntry{}}
+			return api.Release{ReleaseSummary: in.summariseRelease(r, drawn), Entries: []api.ManifestEntry{}}
 		}
 		return in.presentRelease(r, drawn)
 	})
@@ -75,10 +76,13 @@ func (in *view) detailRelease(r *release.Release, drawing *release.Drawing) api.
 	return shown
 }
 
-func summariseRelease(r *release.Release, drawn *manifest.Manifest) api.ReleaseSummary {
+func (in *view) summariseRelease(r *release.Release, drawn *manifest.Manifest) api.ReleaseSummary {
 	summary := api.ReleaseSummary{
 		Name: r.Name, State: api.ReleaseState(r.State), Owner: r.Owner, Created: r.Created, Model: r.Model(), Problem: r.Problem,
 		At: optionalTime(r.Time()), Until: optionalTime(r.Until), WentLive: optionalTime(r.WentLive), Finished: optionalTime(r.Finished),
+	}
+	if r.Problem != "" && r.Need(in.r, in.user, access.Read) != nil && !in.reviewsRelease(r) {
+		summary.Problem = "there is one, which is shown to those who may read all of the release"
 	}
 	if r.Origin.Request != 0 {
 		summary.Instance = formatID(r.Origin.Request)
@@ -99,7 +103,7 @@ func summariseRelease(r *release.Release, drawn *manifest.Manifest) api.ReleaseS
 func (in *view) presentRelease(r *release.Release, drawn *manifest.Manifest) api.Release {
 	reads := in.readerOf(r)
 	shown := api.Release{
-		ReleaseSummary: summariseRelease(r, drawn), Entries: make([]api.ManifestEntry, 0, len(drawn.Entries)),
+		ReleaseSummary: in.summariseRelease(r, drawn), Entries: make([]api.ManifestEntry, 0, len(drawn.Entries)),
 		LeftOut: presentOmissions(drawn.LeftOut, reads), LeftAlone: presentOmissions(r.LeftAlone(in.r), reads),
 	}
 	for _, entry := range inReadingOrder(drawn) {

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -116,6 +117,14 @@ func (n *Notifier) cleared(c *engine.Change, clearance review.Clearance) {
 			n.post(c, told, grounds.Origin.Run != 0, grounds.Origin.Requester.User)
 		}
 	}
+}
+
+// stagedLive tells a requester of a big release in one notice, and not page by page.
+func (n *Notifier) stagedLive(c *engine.Change, name string, grounds review.Grounds) {
+	n.Tell(c, Message{
+		To: grounds.Origin.Requester.User, Subject: "The release " + name + " is live", Text: "All of it has gone live.",
+		Command: fmt.Sprintf("release show %q", name),
+	})
 }
 
 // post stores a notice for users and groups, and for the channels of the groups that they are in.

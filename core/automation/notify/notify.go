@@ -44,6 +44,7 @@ func (n *Notifier) Attach(hooks *engine.Hooks) scheduler.Worker {
 		hooks.Notice = n.taskNoticed
 		hooks.Changed = append(hooks.Changed, n.instanceChanged)
 		hooks.Cleared = n.cleared
+		hooks.StagedLive = n.stagedLive
 	}
 	n.digests = dueDigests.Run(n.Env, n.sendDigests)
 	return n.digests

@@ -66,9 +66,13 @@ func BeginStage(tx *storage.Tx, release string) {
 	stages.Put(tx, &Stage{Release: release, FirstRow: last + 1, LastRow: last})
 }
 
-// ApplyStaged is Apply for a piece of the stage. Now is when that is to be shown.
+// ApplyStaged is Apply for a piece of the stage. Now is when that is to be shown. All its rows get the time
+// of the first, so that no moment of the log, and no commit to Git, has only some of them.
 func ApplyStaged(tx *storage.Tx, clearance review.Clearance, now time.Time) error {
 	stage := *CurrentStage(tx)
+	if first := rows.Get(tx, storage.Descending(stage.FirstRow)); first != nil {
+		now = first.Time
+	}
 	_, err := applier{tx: tx, clearance: clearance, now: now, stage: &stage}.apply()
 	stages.Put(tx, &stage)
 	return err

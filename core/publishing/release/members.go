@@ -165,6 +165,9 @@ func (r *Release) Need(from storage.Reader, user *access.Identity, right access.
 		return nil
 	}
 	for _, member := range r.Members(from) {
+		if !user.Can(access.Read, member.Path) {
+			return fault.Denied.New("the release %s holds something that %s may not read", r.Name, user.Name)
+		}
 		if err := user.Need(right, member.Path); err != nil {
 			return err
 		}

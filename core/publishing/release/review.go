@@ -3,8 +3,10 @@ package release
 import (
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/storage"
 )
@@ -17,6 +19,7 @@ type Submission struct {
 	EndsByModel  bool
 	Reviews      bool // its model has a review
 	Deletes      bool // its model deletes its payload
+	TakesAssets  bool // its model takes a page's references along
 }
 
 // CheckSubmittable says why a release cannot be submitted. One whose instance has failed can, in its place.
@@ -53,7 +56,7 @@ func checkTimes(at, until, now time.Time) error {
 
 // Admit says at a submission what would stop the release at its end, so that nobody works for nothing. A
 // review may answer a refusal, and may run beside that of another release.
-func (r *Release) Admit(from storage.Reader, drawing *Drawing, reviews bool, now time.Time) error {
+func (r *Release) Admit(from storage.Reader, drawing *Drawing, s Submission, now time.Time) error {
 	for _, omission := range drawing.Manifest.LeftOut {
 		if omission.Why == gate.Deleted {
 			return fault.Conflict.New("%s %s; remove it from the release %s, or add it with --withdraw", omission.Path, omission.Why, r.Name)
@@ -66,12 +69,28 @@ func (r *Release) Admit(from storage.Reader, drawing *Drawing, reviews bool, now
 		return fault.Invalid.New("%s", drawing.Faults[0].Why)
 	}
 	piece := gate.Piece{Entries: drawing.Manifest.Entries, Grounds: review.Grounds{Origin: r.Origin}}
-	if reviews {
+	if s.Reviews {
 		piece.Grounds.Cause = review.ByReview
+	} else if err := r.checkUnreviewed(from, piece.Entries, s.TakesAssets); err != nil {
+		return err
 	}
-	obstacles := piece.Obstacles(from, r.timeFrom(now), func(h review.Hold) bool { return reviews && (h.Kind == review.Refused || h.Release != "") })
+	obstacles := piece.Obstacles(from, r.timeFrom(now), func(h review.Hold) bool { return s.Reviews && (h.Kind == review.Refused || h.Release != "") })
 	if len(obstacles) > 0 {
 		return obstacles[0].Err
+	}
+	return nil
+}
+
+// checkUnreviewed refuses the drafts that go along, and that the requester could not have published with the
+// same model outside a release. Without a review, nobody else has agreed to their going live.
+func (r *Release) checkUnreviewed(from storage.Reader, entries []manifest.Entry, takesAssets bool) error {
+	name := access.RightsHolder(r.Origin.Requester.User, r.Origin.Requester.Actor)
+	requester := access.Identify(from, name)
+	for _, entry := range entries {
+		added := entry.Reason == manifest.Parent || entry.Reason == manifest.Referenced && !takesAssets
+		if added && (requester == nil || !requester.Can(access.Write, entry.Path)) {
+			return fault.Denied.New("%s has no write grant on %s, so its draft goes along with %s only after a review", name, entry.Path, entry.With)
+		}
 	}
 	return nil
 }
@@ -156,9 +175,12 @@ func (r *Release) asDraft() *Release {
 
 // Approve has the gate judge the decisions on a release's drawing, and schedules it. One that is due and
 // small goes live at once, and fails the caller if it cannot.
-func (r *Release) Approve(g gate.Gate, application gate.Application) error {
+func (r *Release) Approve(g gate.Gate, application gate.Application, takesAssets bool) error {
 	application.Manifest, application.Origin.Release = &r.Drawing(g.Tx).Manifest, r.Name
 	grounds, err := g.Approve(application)
+	if err == nil && grounds.Cause == review.ByRight {
+		err = r.checkUnreviewed(g.Tx, application.Manifest.Entries, takesAssets)
+	}
 	if err != nil {
 		return err
 	}

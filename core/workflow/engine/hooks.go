@@ -23,6 +23,8 @@ type Hooks struct {
 	Notice func(c *Change, instance *flow.Instance, notice flow.Notice) error
 	// Cleared hears of each change of what is public.
 	Cleared func(c *Change, clearance review.Clearance)
+	// StagedLive hears that a release has gone live which was too big for one commit, and so for Cleared.
+	StagedLive func(c *Change, name string, grounds review.Grounds)
 	// Mail queues what a step has written. Without it, such a step fails.
 	Mail func(c *Change, instance *flow.Instance, mail step.Mail) error
 	// Launcher hears of edits.

@@ -58,6 +58,7 @@ func (e *Engine) SubmissionTo(r storage.Reader, version *catalog.Version, by flo
 		EndsByModel:  effects.Has(model.Withdraws) && effects.Has(model.Publishes),
 		Reviews:      effects.Has(model.Reviews),
 		Deletes:      effects.Has(model.Deletes),
+		TakesAssets:  effects.Has(model.TakesReferences),
 	}
 	model.Search(version.Steps[:1], children, func(s *model.Step) bool {
 		if s.Kind == model.Container {
@@ -117,7 +118,7 @@ func PrepareRelease(from storage.Reader, draft *release.Release, s release.Submi
 	if err != nil {
 		return nil, nil, err
 	}
-	return r, drawing, r.Admit(from, drawing, s.Reviews, now)
+	return r, drawing, r.Admit(from, drawing, s, now)
 }
 
 // linkRelease makes a new instance that of the release which has just been opened for it.
@@ -243,7 +244,8 @@ func (c *Change) activateRelease(family []member, s *model.Step, activates bool)
 	if err != nil {
 		return "", err
 	}
-	if err := r.Approve(c.Gate(), gate.Application{Origin: q.origin, User: user, Decisions: q.decisions(family)}); err != nil {
+	application := gate.Application{Origin: q.origin, User: user, Decisions: q.decisions(family)}
+	if err := r.Approve(c.Gate(), application, q.Effects.Has(model.TakesReferences)); err != nil {
 		return "", err
 	}
 	if r.Job.Due.After(c.Now) {

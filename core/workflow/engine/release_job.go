@@ -67,7 +67,7 @@ func (e *Engine) stepRelease(group *WorkGroup, name string, needed release.Next)
 			if undo != nil {
 				undo.Keep(c.Tx)
 			}
-			next, err = release.Advance(c.Gate(), name)
+			next, err = c.advanceRelease(name)
 			return err
 		})
 	}
@@ -83,6 +83,19 @@ func (e *Engine) stepRelease(group *WorkGroup, name string, needed release.Next)
 		c.TellOwners(notices)
 		return nil
 	})
+}
+
+// advanceRelease is release.Advance, and tells the hooks if that has shown a staged release.
+func (c *Change) advanceRelease(name string) (release.Next, error) {
+	before := release.Get(c.Tx, name)
+	next, err := release.Advance(c.Gate(), name)
+	if err != nil || before == nil || before.State == release.Live || c.hooks.StagedLive == nil {
+		return next, err
+	}
+	if after := release.Get(c.Tx, name); after.State == release.Live && after.Untidy && !before.Untidy {
+		c.hooks.StagedLive(c, name, *after.Grounds)
+	}
+	return next, nil
 }
 
 // TellOwners mails the owners of releases, as far as they can be mailed.
