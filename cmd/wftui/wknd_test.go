@@ -76,7 +76,7 @@ func TestWKNDPageIsReviewedInTheConsoleAndPublished(t *testing.T) {
 	author.Await("Check the facts")
 	r.revise()
 	author.Await("Δ Edited") // in the details, whose revision a decision names; the list shows the edit sooner
-	author.Press("\r")
+	author.Press("d")
 	author.Await("Comment")
 	author.Press("Checked twice\r")
 

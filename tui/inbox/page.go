@@ -139,8 +139,7 @@ func (s *screen) withoutText(detail api.TaskDetail, width int) draw.Block {
 
 // notes is what a reader should know before the text: why it came back, and the checks that fail.
 func (s *screen) notes(detail api.TaskDetail, width int) draw.Block {
-	failed := slices.DeleteFunc(slices.Clone(detail.Checks), func(check api.Check) bool { return check.OK })
-	return draw.Paragraphs(releaseSummary(detail, width), s.sendingBack(detail, width), preview.Checks(failed, width))
+	return draw.Paragraphs(releaseSummary(detail, width), s.sendingBack(detail, width), preview.FailuresInBrief(detail.Checks, width))
 }
 
 // sendingBack is the whole reason for which a request came back, and the author's answer.

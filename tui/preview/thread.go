@@ -68,16 +68,32 @@ func Checks(checks []api.Check, width int) draw.Block {
 			passed = append(passed, check.Name)
 			continue
 		}
-		glyph, name := draw.Warn("! "), draw.Strong(check.Name)
-		if check.Required {
-			glyph, name = draw.Bad("✗ "), draw.Join(name, draw.Bad(" (required)"))
-		}
-		failed = append(failed, draw.Hang(glyph, draw.Dotted(name, draw.Plain(check.Message)), width)...)
+		glyph, finding := failedCheck(check)
+		failed = append(failed, draw.Hang(glyph, finding, width)...)
 	}
 	if len(passed) == 0 {
 		return failed
 	}
 	return draw.Stack(failed, draw.Hang(draw.Good("✓ "), draw.Faint(strings.Join(passed, ", ")), width))
+}
+
+// FailuresInBrief gives each check that fails one line, so that many findings do not push the page out of a small pane.
+func FailuresInBrief(checks []api.Check, width int) (lines draw.Block) {
+	for _, check := range checks {
+		if !check.OK {
+			glyph, finding := failedCheck(check)
+			lines = append(lines, draw.Join(glyph, finding).Clip(width))
+		}
+	}
+	return lines
+}
+
+func failedCheck(check api.Check) (glyph, finding draw.Line) {
+	glyph, name := draw.Warn("! "), draw.Strong(check.Name)
+	if check.Required {
+		glyph, name = draw.Bad("✗ "), draw.Join(name, draw.Bad(" (required)"))
+	}
+	return glyph, draw.Dotted(name, draw.Plain(check.Message))
 }
 
 // Verdict sums checks up in a few words.

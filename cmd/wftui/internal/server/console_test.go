@@ -54,7 +54,7 @@ func TestThirtyConsolesOnFiveThousandTasks(t *testing.T) {
 	t.Parallel()
 	const tasks, consoles = 5000, 30
 	s := newSite(t)
-	s.sync("{id: review, steps: [{participant: legal}, {or: [{route: Approve, steps: []}, {route: Reject, steps: []}]}]}")
+	s.sync("{id: review, inputs: [reference], steps: [{participant: legal}, {or: [{route: Approve, steps: []}, {route: Reject, steps: []}]}]}")
 	var starts errgroup.Group
 	starts.SetLimit(200)
 	for i := range tasks {
