@@ -75,7 +75,7 @@ func TestWKNDPageIsReviewedInTheConsoleAndPublished(t *testing.T) {
 
 	author.Await("Check the facts")
 	r.revise()
-	author.Await("Δ Edited") // in the details, whose revision a decision names; the list shows the edit sooner
+	author.Await(revisedTitle) // whole only in the details, whose revision a decision names; the list shows the edit sooner
 	author.Press("d")
 	author.Await("Comment")
 	author.Press("Checked twice\r")
