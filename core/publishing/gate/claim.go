@@ -28,6 +28,7 @@ type Claim struct {
 	Due       time.Time // zero unless it is scheduled
 
 	Publishes, Withdraws PageSet
+	Needs                PageSet // once it is fixed; see DrawnRelease
 }
 
 // claimList is one record, so that the commit loop needs no scan.
@@ -57,6 +58,9 @@ func ClaimsOn(r storage.Reader, path string, document uint64) (claims []Claim) {
 func (c *Claim) Has(path string, document uint64) bool {
 	return c.Publishes.has(path, document) || c.Withdraws.has(path, document)
 }
+
+// ReliesOn reports whether the release needs a path to stay live.
+func (c *Claim) ReliesOn(path string) bool { return c.Needs.has(path, 0) }
 
 // SetClaim records a release's claim in place of the one that it had.
 func SetClaim(tx *storage.Tx, claim Claim) {

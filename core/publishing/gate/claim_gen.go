@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Claim) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 9
-	o = append(o, 0x99)
+	// array header, size 10
+	o = append(o, 0x9a)
 	o = msgp.AppendString(o, z.Release)
 	o = msgp.AppendUint64(o, z.Request)
 	o = msgp.AppendString(o, z.Model)
@@ -25,6 +25,10 @@ func (z *Claim) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Withdraws)))
 	for za0002 := range z.Withdraws {
 		o = msgp.AppendUint64(o, z.Withdraws[za0002])
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Needs)))
+	for za0003 := range z.Needs {
+		o = msgp.AppendUint64(o, z.Needs[za0003])
 	}
 	return
 }
@@ -136,6 +140,27 @@ func (z *Claim) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0004 uint32
+		zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Needs")
+			return
+		}
+		if cap(z.Needs) >= int(zb0004) {
+			z.Needs = (z.Needs)[:zb0004]
+		} else {
+			z.Needs = make(PageSet, zb0004)
+		}
+		for za0003 := range z.Needs {
+			z.Needs[za0003], bts, err = msgp.ReadUint64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Needs", za0003)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -150,7 +175,7 @@ func (z *Claim) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Claim) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Release) + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Model) + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize + msgp.BoolSize + msgp.TimeSize + msgp.ArrayHeaderSize + (len(z.Publishes) * (msgp.Uint64Size)) + msgp.ArrayHeaderSize + (len(z.Withdraws) * (msgp.Uint64Size))
+	s = 1 + msgp.StringPrefixSize + len(z.Release) + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Model) + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize + msgp.BoolSize + msgp.TimeSize + msgp.ArrayHeaderSize + (len(z.Publishes) * (msgp.Uint64Size)) + msgp.ArrayHeaderSize + (len(z.Withdraws) * (msgp.Uint64Size)) + msgp.ArrayHeaderSize + (len(z.Needs) * (msgp.Uint64Size))
 	return
 }
 

@@ -18,19 +18,26 @@ import (
 // Deleted is why a release's member is left out that is no longer in the content.
 const Deleted = "has been deleted"
 
+// DrawnRelease is what DrawRelease finds.
+type DrawnRelease struct {
+	Manifest *manifest.Manifest // whose entries come by Families
+	Faults   []review.Obstacle  // the pages whose times cannot be read
+	Needs    []string           // the live assets, fragments and parent pages that its pages rely on, sorted
+}
+
 // DrawRelease is Draw for a release, which always takes along what its pages need and is not live: assets,
-// fragments and parent pages. Its entries come by Families. Faults are the pages whose times cannot be read.
-func DrawRelease(r storage.Reader, spec Spec) (m *manifest.Manifest, faults []review.Obstacle, err error) {
+// fragments and parent pages.
+func DrawRelease(r storage.Reader, spec Spec) (*DrawnRelease, error) {
 	d := releaseDrawing{drawing: newDrawing(r), uses: map[string][]string{}}
 	for _, takeDown := range spec.Withdraw {
 		d.listed[takeDown.Path] = true // so that nothing takes it along
 	}
 	if err := d.addPages(spec); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	subject := manifest.Manifest{Entries: slices.Clip(d.Entries)}
 	if err := d.addReferences(spec.Requester, MaxReferences*len(spec.Publish)); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	d.examine()
 	d.compare()
@@ -40,9 +47,34 @@ func DrawRelease(r storage.Reader, spec Spec) (m *manifest.Manifest, faults []re
 		subject.Entries = append(subject.Entries, manifest.Entry{Path: takeDown.Path, Action: manifest.Withdraw})
 	}
 	d.Subject = subject.Revision()
+	needs := d.needs()
 	d.Entries = slices.Concat(slices.DeleteFunc(d.Families(), isLiveRider)...)
 	setDepths(d.Entries, d.uses)
-	return d.Manifest, d.faults, r.Err()
+	return &DrawnRelease{Manifest: d.Manifest, Faults: d.faults, Needs: needs}, r.Err()
+}
+
+// needs returns what the publications rely on and is live, less what the release itself is asked to change.
+func (d *releaseDrawing) needs() (paths []string) {
+	seen := map[string]bool{"/": true}
+	for _, entry := range d.Entries {
+		seen[entry.Path] = true
+	}
+	for _, entry := range d.Entries {
+		switch {
+		case entry.Action != manifest.Publish:
+		case entry.Reason == manifest.Referenced && entry.Live != "":
+			paths = append(paths, entry.Path)
+		case entry.Reason == manifest.Requested || entry.Reason == manifest.Parent:
+			for above := content.Parent(entry.Path); !seen[above]; above = content.Parent(above) {
+				seen[above] = true
+				if info := repository.Stat(d.r, above); info != nil && info.IsPage() && liveRevision(d.r, above) != "" {
+					paths = append(paths, above)
+				}
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 func isLiveRider(family []manifest.Entry) bool {

@@ -62,6 +62,31 @@ func (p Piece) Obstacles(r storage.Reader, at time.Time, ignored func(review.Hol
 	return review.Obstacles(facts, p.Grounds.Cause == review.ByReview)
 }
 
+// Missing returns an obstacle for each of a release's Needs that is no longer live, and that the piece
+// would not publish at some time.
+func (p Piece) Missing(r storage.Reader, at time.Time, needs []string) (obstacles []review.Obstacle) {
+	gone := map[string]bool{}
+	for _, path := range needs {
+		if live.Publications.Get(r, path) == nil {
+			gone[path] = true
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	p.Entries = slices.DeleteFunc(slices.Clone(p.Entries), func(e manifest.Entry) bool { return !gone[e.Path] })
+	for _, entry := range review.Screen(p.gather(r, at)).Entries {
+		delete(gone, entry.Path)
+	}
+	for _, path := range needs {
+		if gone[path] {
+			err := fault.Conflict.New("%s is no longer live, and pages of the release need it", path)
+			obstacles = append(obstacles, review.Obstacle{Path: path, Err: err})
+		}
+	}
+	return obstacles
+}
+
 func dropHolds(holds map[string][]review.Hold, ignored func(review.Hold) bool) {
 	for path := range holds {
 		holds[path] = slices.DeleteFunc(holds[path], ignored)
@@ -111,6 +136,10 @@ func lastingEvents(r storage.Reader, approved manifest.Entry, decision uint64) [
 	events := eventsSince(r, approved, 0, decision)
 	if len(events) == 0 {
 		return nil
+	}
+	if approved.Action == manifest.Withdraw && liveRevision(r, approved.Path) == approved.Live {
+		// Publishing the same revision again corrects nothing. Only the order of schedules still counts.
+		events = slices.DeleteFunc(events, func(e review.Event) bool { return e.Due.IsZero() })
 	}
 	for _, latest := range live.RowsAt(r, approved.Path) {
 		endedByItself := latest.Decided < decision
@@ -171,6 +200,9 @@ func (p *Rollback) Undo(r storage.Reader) (*manifest.Manifest, map[string][]revi
 	}
 	for _, path := range p.InUse {
 		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "is used by other live pages"})
+	}
+	for _, path := range p.Parents {
+		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "is needed by pages that have gone live below it"})
 	}
 	authors, uses := map[string][]review.Person{}, map[string][]string{}
 	for _, entry := range m.Entries {

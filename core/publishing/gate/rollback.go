@@ -21,6 +21,8 @@ type Rollback struct {
 	Superseded []string
 	// InUse lists the assets and fragments that stay, since live pages outside the rollback use them.
 	InUse []string
+	// Parents lists the parent pages that stay, since pages outside the rollback have gone live below them.
+	Parents []string
 
 	targets map[string]*live.Row // the publication that is to be live at each path; nil for none
 }
@@ -43,14 +45,59 @@ func PlanRollback(r storage.Reader, rows []*live.Row) *Rollback {
 		}
 	}
 	plan.spareSuccessors(r)
-	for _, path := range plan.paths() {
-		wentAlong := !slices.ContainsFunc(byPath[path], func(row *live.Row) bool { return row.Reason != manifest.Referenced })
-		if wentAlong && plan.targets[path] == nil && !plan.covers(live.UsersOf(r, path)) {
-			plan.spare(path, &plan.InUse)
-		}
-	}
+	plan.spareNeeded(r, byPath)
 	slices.Sort(plan.Superseded)
 	return plan
+}
+
+// spareNeeded keeps live what only went along, if pages that stay live have come to need it.
+func (p *Rollback) spareNeeded(r storage.Reader, byPath map[string][]*live.Row) {
+	cameAs := func(path string, reason manifest.Reason) bool {
+		target, listed := p.targets[path]
+		return listed && target == nil && !slices.ContainsFunc(byPath[path], func(row *live.Row) bool { return row.Reason != reason })
+	}
+	for _, path := range p.paths() {
+		if cameAs(path, manifest.Parent) && p.hasNewcomerBelow(r, byPath[path][0]) {
+			p.spareWithParts(r, path, &p.Parents)
+		}
+	}
+	for spared := true; spared; { // what stays may use more
+		spared = false
+		for _, path := range p.paths() {
+			if cameAs(path, manifest.Referenced) && !p.covers(live.UsersOf(r, path)) {
+				p.spareWithParts(r, path, &p.InUse)
+				spared = true
+			}
+		}
+	}
+}
+
+// hasNewcomerBelow reports whether something that stays live has been published below a row's page since.
+func (p *Rollback) hasNewcomerBelow(r storage.Reader, parent *live.Row) bool {
+	for _, path := range live.PublishedWithin(r, parent.Path) {
+		if _, listed := p.targets[path]; listed {
+			continue
+		}
+		for _, latest := range live.RowsAt(r, path) {
+			if latest.Number > parent.Number {
+				return true
+			}
+			break
+		}
+	}
+	return false
+}
+
+func (p *Rollback) spareWithParts(r storage.Reader, path string, list *[]string) {
+	p.spare(path, list)
+	if present := live.Publications.Get(r, path); present != nil {
+		for _, name := range present.Children {
+			part := content.Join(path, name)
+			if target, listed := p.targets[part]; listed && target == nil {
+				p.spareWithParts(r, part, list)
+			}
+		}
+	}
 }
 
 // before returns the publication that some rows of a path replaced, or nil if nothing was live. It reports

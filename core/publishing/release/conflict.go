@@ -27,7 +27,7 @@ func (r *Release) Conflicts(from storage.Reader, drawing *Drawing, now time.Time
 	for _, found := range drawing.Faults {
 		conflicts = append(conflicts, Conflict{Path: found.Path, Text: found.Why, Blocks: true})
 	}
-	for _, obstacle := range r.obstacles(from, drawing.Manifest.Entries, now) {
+	for _, obstacle := range slices.Concat(r.obstacles(from, drawing.Manifest.Entries, now), r.missing(from, drawing, drawing.Needs, now)) {
 		conflicts = append(conflicts, Conflict{Path: obstacle.Path, Text: obstacle.Err.Error(), Blocks: true})
 	}
 	return append(conflicts, r.Overlaps(from)...)
@@ -51,6 +51,11 @@ func (r *Release) obstacles(from storage.Reader, entries []manifest.Entry, now t
 	return r.piece(entries).Obstacles(from, r.timeFrom(now), func(h review.Hold) bool {
 		return h.Kind == review.Refused && !r.IsFixed() || r.State == Draft && (h.Kind == review.Protected || h.Release != "")
 	})
+}
+
+// missing returns an obstacle for each of some of a drawing's Needs that the release would go live without.
+func (r *Release) missing(from storage.Reader, drawing *Drawing, needs []string, now time.Time) []review.Obstacle {
+	return r.piece(drawing.Manifest.Entries).Missing(from, r.timeFrom(now), needs)
 }
 
 // shared returns the members that another release holds too.
@@ -116,11 +121,33 @@ func (r *Release) noteOverlaps(tx *storage.Tx) (notices []Notice) {
 	return notices
 }
 
-// Hear looks at the submitted releases that hold a path, after that has changed in public, come into review
+func (r *Release) tellBlocked(tx *storage.Tx, obstacle review.Obstacle) []Notice {
+	consequence := fmt.Sprintf("As things stand, the release %s cannot go live whole, and so will not go live.", r.Name)
+	return r.tell(tx, obstacle.Path, consequence, obstacle.Err.Error())
+}
+
+// noteMissing tells the owners of the releases that need a path, if that is no longer live.
+func noteMissing(g gate.Gate, path string) (notices []Notice) {
+	for _, claim := range gate.Claims(g.Tx) {
+		if !claim.ReliesOn(path) {
+			continue
+		}
+		r := Get(g.Tx, claim.Release)
+		for _, obstacle := range r.missing(g.Tx, r.Drawing(g.Tx), []string{path}, g.Now) {
+			notices = append(notices, r.tellBlocked(g.Tx, obstacle)...)
+		}
+	}
+	return notices
+}
+
+// Hear looks at the submitted releases that hold or need a path, after that has changed in public, come into review
 // or been refused. It returns what their owners are to be told.
 func Hear(g gate.Gate, path string, changedInPublic bool) (notices []Notice) {
 	if len(gate.Claims(g.Tx)) == 0 {
 		return nil
+	}
+	if changedInPublic {
+		notices = noteMissing(g, path)
 	}
 	for _, claim := range gate.ClaimsOn(g.Tx, path, gate.DocumentAt(g.Tx, path)) {
 		r := Get(g.Tx, claim.Release)
@@ -133,8 +160,7 @@ func Hear(g gate.Gate, path string, changedInPublic bool) (notices []Notice) {
 		}
 		switch obstacles := r.obstacles(g.Tx, []manifest.Entry{*entry}, g.Now); {
 		case len(obstacles) > 0:
-			consequence := fmt.Sprintf("As things stand, the release %s cannot go live whole, and so will not go live.", r.Name)
-			notices = append(notices, r.tell(g.Tx, path, consequence, obstacles[0].Err.Error())...)
+			notices = append(notices, r.tellBlocked(g.Tx, obstacles[0])...)
 		case changedInPublic && (!r.IsFixed() || entry.Action == manifest.Withdraw):
 			consequence := fmt.Sprintf("A page of the release %s has changed in public. The release will still %s it.", r.Name, entry.Action)
 			notices = append(notices, r.tell(g.Tx, path, consequence, path+" was published or withdrawn by another request")...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/history"
@@ -22,6 +23,7 @@ type Drawing struct {
 	Manifest manifest.Manifest
 	Authors  []review.Person     // of all its entries
 	Faults   []manifest.Omission // the pages that cannot be published as they are
+	Needs    []string            // what its pages rely on, and was live when it was drawn
 }
 
 // Basis is what a drawing rests on, besides the content and the public side.
@@ -53,7 +55,7 @@ func (r *Release) Draw(from storage.Reader) (*Drawing, error) {
 	}
 	drawing := *stored
 	nothingHeld := !slices.ContainsFunc(stored.Manifest.LeftOut, func(o manifest.Omission) bool { return o.Why != gate.Withheld })
-	if len(stored.Manifest.Entries) <= quickToDraw || stored.Basis != r.basis() || !nothingHeld || !gate.IsCurrent(from, &stored.Manifest) {
+	if len(stored.Manifest.Entries) <= quickToDraw || stored.Basis != r.basis() || !nothingHeld || !stored.isCurrent(from) {
 		if err := drawing.fill(from, r); err != nil {
 			return nil, err
 		}
@@ -63,6 +65,11 @@ func (r *Release) Draw(from storage.Reader) (*Drawing, error) {
 	return &drawing, nil
 }
 
+func (d *Drawing) isCurrent(from storage.Reader) bool {
+	isGone := func(path string) bool { return live.Publications.Get(from, path) == nil }
+	return gate.IsCurrent(from, &d.Manifest) && !slices.ContainsFunc(d.Needs, isGone)
+}
+
 // Redraw draws a release up again and stores that, even if it is fixed. It is for the edits of its own steps.
 func (r *Release) Redraw(tx *storage.Tx) error {
 	unfixed := *r
@@ -70,6 +77,7 @@ func (r *Release) Redraw(tx *storage.Tx) error {
 	drawing, err := unfixed.Draw(tx)
 	if err == nil {
 		unfixed.Store(tx, drawing)
+		Get(tx, r.Name).claim(tx) // it may have other Needs now
 	}
 	return err
 }
@@ -84,15 +92,15 @@ func (d *Drawing) fill(from storage.Reader, r *Release) error {
 			spec.Publish = append(spec.Publish, member.PathIn(from))
 		}
 	}
-	drawn, faults, err := gate.DrawRelease(from, spec)
+	drawn, err := gate.DrawRelease(from, spec)
 	if err != nil {
 		return err
 	}
-	d.Manifest = *drawn
-	for _, found := range faults {
+	d.Manifest, d.Needs = *drawn.Manifest, drawn.Needs
+	for _, found := range drawn.Faults {
 		d.Faults = append(d.Faults, manifest.Omission{Path: found.Path, Why: found.Err.Error()})
 	}
-	for _, entry := range drawn.Entries {
+	for _, entry := range d.Manifest.Entries {
 		for _, author := range gate.Authors(from, entry) {
 			if !slices.Contains(d.Authors, author) {
 				d.Authors = append(d.Authors, author)
@@ -107,7 +115,7 @@ func (d *Drawing) Same(other *Drawing) bool {
 	sameEntry := func(a, b manifest.Entry) bool {
 		return a.Path == b.Path && a.Action == b.Action && a.Reason == b.Reason && gate.RefOf(a) == gate.RefOf(b) && a.Live == b.Live && slices.Equal(a.Children, b.Children)
 	}
-	return d.Basis == other.Basis && d.Manifest.ThenWithdraws == other.Manifest.ThenWithdraws &&
+	return d.Basis == other.Basis && d.Manifest.ThenWithdraws == other.Manifest.ThenWithdraws && slices.Equal(d.Needs, other.Needs) &&
 		slices.Equal(d.Manifest.LeftOut, other.Manifest.LeftOut) && slices.EqualFunc(d.Manifest.Entries, other.Manifest.Entries, sameEntry)
 }
 

@@ -73,8 +73,8 @@ func (z Basis) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Drawing) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendString(o, z.Release)
 	// array header, size 3
 	o = append(o, 0x93)
@@ -101,6 +101,10 @@ func (z *Drawing) MarshalMsg(b []byte) (o []byte, err error) {
 			err = msgp.WrapError(err, "Faults", za0002)
 			return
 		}
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Needs)))
+	for za0003 := range z.Needs {
+		o = msgp.AppendString(o, z.Needs[za0003])
 	}
 	return
 }
@@ -214,6 +218,27 @@ func (z *Drawing) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0005 uint32
+		zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Needs")
+			return
+		}
+		if cap(z.Needs) >= int(zb0005) {
+			z.Needs = (z.Needs)[:zb0005]
+		} else {
+			z.Needs = make([]string, zb0005)
+		}
+		for za0003 := range z.Needs {
+			z.Needs[za0003], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Needs", za0003)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -235,6 +260,10 @@ func (z *Drawing) Msgsize() (s int) {
 	s += msgp.ArrayHeaderSize
 	for za0002 := range z.Faults {
 		s += z.Faults[za0002].Msgsize()
+	}
+	s += msgp.ArrayHeaderSize
+	for za0003 := range z.Needs {
+		s += msgp.StringPrefixSize + len(z.Needs[za0003])
 	}
 	return
 }

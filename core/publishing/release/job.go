@@ -112,6 +112,9 @@ func (r *Release) work(g gate.Gate) error {
 	if r.Job.isBig() {
 		return r.workInPieces(g, entries)
 	}
+	if err := r.checkNeeds(g); err != nil {
+		return err
+	}
 	gate.DropClaim(g.Tx, r.Name) // or its owners would hear of its own publications
 	first := live.Decisions.Take(g.Tx, 0) + 1
 	if err := r.pass(g, entries); err != nil {
@@ -144,10 +147,26 @@ func (r *Release) workInPieces(g gate.Gate, entries []manifest.Entry) error {
 		r.Job.NotBefore = r.Job.Due
 		r.save(g.Tx)
 	default:
+		if err := r.checkNeeds(g); err != nil {
+			return err
+		}
 		live.ShowStage(g.Tx)
 		stage := live.CurrentStage(g.Tx)
 		r.Untidy = true
 		r.finish(g, stage.FirstRow, stage.LastRow)
+	}
+	return nil
+}
+
+// checkNeeds keeps a release from going live without something that its pages need. It belongs in the commit
+// that makes the release public, since a withdrawal outside a stage does not spoil that.
+func (r *Release) checkNeeds(g gate.Gate) error {
+	if r.Job.Kind != GoLive {
+		return nil
+	}
+	drawing := r.Drawing(g.Tx)
+	if missing := r.missing(g.Tx, drawing, drawing.Needs, g.Now); len(missing) > 0 {
+		return missing[0].Err
 	}
 	return nil
 }

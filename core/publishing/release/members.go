@@ -197,6 +197,15 @@ func (r *Release) claim(tx *storage.Tx) {
 		Release: r.Name, Request: r.Origin.Request, Model: r.Model(), By: cmp.Or(r.Origin.Requester.User, r.Owner), Submitted: r.Submitted,
 		Reviewing: r.State == InReview && !r.IsFixed(), Publishes: pages(false), Withdraws: pages(true),
 	}
+	if r.IsFixed() {
+		claim.Needs = gate.NewPageSet(func(yield func(string, uint64) bool) {
+			for _, path := range r.Drawing(tx).Needs {
+				if !yield(path, 0) {
+					return
+				}
+			}
+		})
+	}
 	if r.State == Scheduled {
 		claim.Due = r.Time()
 	}

@@ -44,11 +44,28 @@ func (c Case) checkEntry(entry manifest.Entry, reviewed bool) error {
 	if event := c.overtaking(entry); event != nil && entry.Reason == manifest.Requested {
 		return fault.Conflict.New("%s %s, which the release would undo", entry.Path, event)
 	}
+	if event := c.correction(entry); event != nil {
+		return fault.Conflict.New("%s %s, which the release would take down", entry.Path, event)
+	}
 	if entry.Action == manifest.Publish && entry.OnTime.After(c.Now) {
 		return fault.Conflict.New("%s has the onTime %s, which is after the release's time", entry.Path, entry.OnTime.Format(time.RFC3339))
 	}
 	c.Manifest = &manifest.Manifest{Entries: []manifest.Entry{entry}}
 	return c.checkHolds(reviewed)
+}
+
+// correction returns the publication that a withdrawal would take down, if that was decided after the
+// release, whose reviewers so never saw it.
+func (c Case) correction(entry manifest.Entry) *Event {
+	if c.Schedule == nil || entry.Action != manifest.Withdraw || entry.Unchanged {
+		return nil
+	}
+	for _, event := range c.Since[entry.Path] {
+		if event.Action == manifest.Publish && event.Decided > c.Schedule.Number {
+			return &event
+		}
+	}
+	return nil
 }
 
 // ClearApproved decides on entries that Approve has given grounds for.
