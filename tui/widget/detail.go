@@ -116,12 +116,21 @@ func (p *pane[R, D]) view(frame draw.Frame, width, height int) draw.Block {
 		header = append(p.Header(p.detail, inner), draw.Rule(inner))
 	}
 	if anchor := p.Tabs[p.tab].Anchor; anchor != nil && !p.placed {
-		p.offset, p.placed = slices.IndexFunc(p.drawn, anchor)-(height-draw.FrameHeight-len(header))/2, true
+		p.offset, p.placed = offsetToShow(slices.IndexFunc(p.drawn, anchor), height-draw.FrameHeight-len(header)), true
 	}
 	if len(header)+len(p.drawn) > height-draw.FrameHeight && frame.Status == nil {
 		frame.Status = draw.Dotted(hint("J K", "scroll"), hint("z", "zoom"))
 	}
 	return p.scroller.view(frame, header, p.drawn, width, height)
+}
+
+// offsetToShow centres a line, unless it shows from the top with some lines after it: what stands above it is worth reading too.
+func offsetToShow(line, rows int) int {
+	const after = 2
+	if line+after < rows {
+		return 0
+	}
+	return line - rows/2
 }
 
 func (p *pane[R, D]) tabStrip(width int) draw.Line {
