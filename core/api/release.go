@@ -158,7 +158,7 @@ type ViewedRequest struct {
 	Viewed bool     `json:"viewed"`
 }
 
-// Never, as a RescheduleRequest's Until, has a release stay for good.
+// Never is the Until of a RescheduleRequest that has a release stay for good.
 const Never = "never"
 
 // RescheduleRequest moves a release's times. One that is left out stays.

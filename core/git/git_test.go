@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"errors"
 	"encoding/pem"
 	"fmt"
 	"io"
@@ -94,7 +95,9 @@ func TestEachTransportFetchesAndPushesWithoutForce(t *testing.T) {
 				if got := must(io.ReadAll(bytes)); branch.Name != "main" || string(got) != want {
 					t.Errorf("%s has %.20q in %s", branch.Name, got, first.Name)
 				}
-				must(bytes.Close(), branch.Close())
+				if err := errors.Join(bytes.Close(), branch.Close()); err != nil {
+					t.Fatal(err)
+				}
 				repository.Push("ann", "Go on", "a.txt", "second")
 				repository.Git("gc", "--quiet")
 			}
@@ -192,7 +195,8 @@ func TestMergingIsNotWriting(t *testing.T) {
 }
 
 func TestNamesThatLeadIntoDotGitAreNotAllowed(t *testing.T) {
-	for name, want := range map[string]bool{"a/.git/config": false, ".GIT ": false, "git~1/x": false, ".g\u200cit/x": false, "a/../b": false, ".github/x": true, "a.git": true} {
+	const paddedAsOnWindows = ".GIT "
+	for name, want := range map[string]bool{"a/.git/config": false, paddedAsOnWindows: false, "git~1/x": false, ".g\u200cit/x": false, "a/../b": false, ".github/x": true, "a.git": true} {
 		if git.IsAllowed(name) != want {
 			t.Errorf("%q is allowed: %t", name, !want)
 		}

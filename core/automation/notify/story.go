@@ -115,7 +115,7 @@ func (t *storyteller) comment(s *story) words {
 		did = s.By + " mentioned you"
 	}
 	w := words{lead: did + ": ", note: withComment(did, s.Text), item: t.Instance(t.store, s.instance)}
-	w.item.Open = t.opening(s.notice.Command)
+	w.item.Open = t.opening(s.Command)
 	return w
 }
 
@@ -130,7 +130,7 @@ func (t *storyteller) publication(s *story) words {
 	if s.By != "" {
 		w.note = "It is live, approved by " + s.By + "."
 	}
-	w.item.Open = t.Describer.Command + " publications " + shellquote.Join(s.Path)
+	w.item.Open = t.Command + " publications " + shellquote.Join(s.Path)
 	if s.instance != nil {
 		w.item = t.Instance(t.store, s.instance)
 		if decision := lastDecision(familyHistory(t.store, s.instance)); decision.Kind == flow.StepCompleted && decision.Comment != "" {
@@ -143,6 +143,6 @@ func (t *storyteller) publication(s *story) words {
 
 func (t *storyteller) message(s *story) words {
 	w := words{note: s.Text, item: mail.Item{Title: mail.SubjectLine(s.Subject), Payload: s.Path, Since: s.Time}}
-	w.item.Open = strings.TrimSpace(t.Describer.Command + " " + s.notice.Command)
+	w.item.Open = strings.TrimSpace(t.Command + " " + s.Command)
 	return w
 }

@@ -132,14 +132,14 @@ func TestOneStartTranslatesAPageAndItsFragmentsIntoSeveralLanguages(t *testing.T
 
 func TestAnUpdateKeepsABodyThatTheCopysEditorsHaveReshaped(t *testing.T) {
 	w := newSite(t)
-	update := func(property, value string) []string {
+	update := func(property, value string) {
 		w.Edit(w.Admin, original, property, value)
 		w.Start(w.Admin, "copy", original)
-		return translate(w, french)
+		translate(w, french)
 	}
 	translate(w, french)
 	update("site:body", "One\n\nTwo\n")
-	for title, body := range map[string]string{"Paragraph": "Avis\n\nFR One\n\nFR Two\n", "Code": "FR One\n\n    exemple\n\nFR Two\n"} {
+	for title, body := range map[string]string{"Paragraph": "Avis\n\nFR One\n\nFR Two\n", "Code": "FR One\n\n    bonjour\n\nFR Two\n"} {
 		w.Edit(w.Admin, french, "site:body", body)
 		update("jcr:title", title)
 		wantProps(w, french, map[string]string{"jcr:title": "FR " + title, "site:body": body})

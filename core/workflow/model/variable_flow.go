@@ -22,7 +22,7 @@ func (m *Model) variablesFromContent(s *Step) []string {
 		return nil
 	}
 	names, followed := s.variablesSet(), map[*Step]bool{s: true}
-	for i := 0; i < len(names); i++ { //nolint:intrange // the loop adds names
+	for i := 0; i < len(names); i++ { // the loop adds names
 		for _, other := range m.all {
 			if !followed[other] && other.Args.Reads(names[i]) {
 				names, followed[other] = append(names, other.variablesSet()...), true

@@ -138,8 +138,8 @@ func (d Discussion) IsUnread(user, task, revision string) bool {
 // NoteVisit records what a user has read.
 func NoteVisit(tx *storage.Tx, request uint64, visit Visit) {
 	discussion := DiscussionOf(tx, request)
-	others := slices.DeleteFunc(slices.Clone(discussion.Visits), func(v Visit) bool { return v.User == visit.User })
-	discussion.Visits = append(others, visit)
+	discussion.Visits = slices.DeleteFunc(slices.Clone(discussion.Visits), func(v Visit) bool { return v.User == visit.User })
+	discussion.Visits = append(discussion.Visits, visit)
 	discussions.Put(tx, &discussion)
 }
 
