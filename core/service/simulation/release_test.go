@@ -129,7 +129,9 @@ func (s *sim) noReleaseIsPartlyLive() {
 		return
 	}
 	logged, latest := map[string]map[string]bool{}, map[string]api.Publication{}
+	repeats := map[string]bool{} // by page: its latest row published what was live already, so an end has nothing to put back
 	for _, row := range slices.Backward(ask(s, api.ListPublications, api.PublicationsRequest{Path: launchRoot}).Items) {
+		repeats[row.Path] = latest[row.Path].Action == row.Action && latest[row.Path].Revision == row.Revision
 		latest[row.Path] = row
 		if row.Release != "" && row.Cause == "review" {
 			if logged[row.Release] == nil {
@@ -157,7 +159,8 @@ func (s *sim) noReleaseIsPartlyLive() {
 		if isLive := row.Action == api.Publish; isLive != (err == nil) || isLive != (noFile == nil) {
 			s.failf("%s has the row %+v, and the store says %v and the folder %v", page, row, err, noFile)
 		}
-		if row.Release != "" && row.Cause == "review" && (title != s.launches.approved[row.Release][page] || states[row.Release] != api.ReleaseLive) {
+		stands := states[row.Release] == api.ReleaseLive || repeats[page]
+		if row.Release != "" && row.Cause == "review" && (title != s.launches.approved[row.Release][page] || !stands) {
 			s.failf("%s is live as %q by %s, which is %s and was approved as %v", page, title, row.Release, states[row.Release], s.launches.approved[row.Release])
 		}
 	}
