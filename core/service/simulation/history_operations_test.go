@@ -12,10 +12,11 @@ import (
 
 // past is what the oracle remembers in order to judge a way back.
 type past struct {
-	states   []state              // after each action since the latest erasure
-	wasLive  map[string][]version // by path
-	mistake  mistake
-	rollback struct {
+	states    []state              // after each action since the latest erasure
+	wasLive   map[string][]version // by path
+	restorers map[string][]string  // by value: who has brought it back to a page
+	mistake   mistake
+	rollback  struct {
 		tick     int
 		override bool
 	}
@@ -35,7 +36,7 @@ type mistake struct {
 func (p *past) note(s *sim) {
 	p.states = append(p.states, state{s.w.Clock.Now(), maps.Clone(s.content)})
 	if p.wasLive == nil {
-		p.wasLive = map[string][]version{}
+		p.wasLive, p.restorers = map[string][]version{}, map[string][]string{}
 	}
 	for _, r := range s.justCompleted() { // what one action puts live and takes down again shows in no folder
 		for path, v := range s.toPublish(r) {
@@ -51,11 +52,12 @@ func (p *past) note(s *sim) {
 	}
 }
 
-// rewrote makes a user the writer of the values that they have brought back to a page.
+// rewrote counts a user among the writers of the values that they have brought back to a page. The first writer stays one,
+// since a request may hold the revision from before, and other pages may have the same value.
 func (s *sim) rewrote(user string, was, is version) {
 	for field, value := range is {
 		if was != nil && was[field] != value && field != imageField {
-			s.writer[value] = user
+			s.past.restorers[value] = append(s.past.restorers[value], user)
 		}
 	}
 }

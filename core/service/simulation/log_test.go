@@ -87,7 +87,8 @@ func (s *sim) logNamesPeople() {
 		}
 		for field, value := range s.now.live[page] {
 			isNew := s.firstLive[value] == s.tick && field != childField
-			if writer := s.writer[value]; isNew && writer != "" && !slices.Contains(row.Authors, writer) {
+			isNamed := func(user string) bool { return slices.Contains(row.Authors, user) }
+			if writer := s.writer[value]; isNew && writer != "" && !isNamed(writer) && !slices.ContainsFunc(s.past.restorers[value], isNamed) {
 				s.failf("%s wrote %s: %+v", writer, value, row)
 			}
 		}
