@@ -38,7 +38,9 @@ func (d *drawing) addTakeDown(t TakeDown) {
 	first := manifest.Entry{Path: t.Path, Reason: manifest.Requested, Action: manifest.Withdraw, Document: t.Document}
 	address := live.AddressOf(d.r, t.Document)
 	if live.Publications.Get(d.r, t.Path) == nil && !d.listed[t.Path] {
-		d.addUnpublished(first)
+		if !t.isMovedUnderProtection(d.r, address) {
+			d.addUnpublished(first)
+		}
 	} else if !t.Displaced || address == t.Path {
 		d.addWithdrawal(first, nil)
 	}
@@ -49,6 +51,16 @@ func (d *drawing) addTakeDown(t TakeDown) {
 			d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Below, With: t.Path}, everyPart)
 		}
 	}
+}
+
+// isMovedUnderProtection reports whether a page has been moved into a protected subtree since its take-down was asked for,
+// and is live only at an address outside Path. The protection would otherwise keep that old address up.
+func (t TakeDown) isMovedUnderProtection(r storage.Reader, address string) bool {
+	if address == "" || !t.Displaced {
+		return false
+	}
+	_, protected := nearest(Protections(r), t.Path)
+	return protected
 }
 
 // addUnpublished lists a payload that is not live, with its parts, since a target may hold them all the same.

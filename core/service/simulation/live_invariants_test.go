@@ -91,7 +91,7 @@ func (s *sim) completedRequestsTookEffect() {
 		}
 		path := s.content.pathOf(r.document)
 		if r.withdraws {
-			if path == r.address && s.now.live[path] != nil && !r.scheduled {
+			if path == r.address && s.now.live[path].name() == r.document && !r.scheduled {
 				s.failf("%s has completed, and %s is still live", r.name, path)
 			}
 			continue
