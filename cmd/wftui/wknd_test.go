@@ -80,6 +80,8 @@ func TestWKNDPageIsReviewedInTheConsoleAndPublished(t *testing.T) {
 	author.Await("Comment")
 	author.Press("Checked twice\r")
 
+	lawyer.Await("Since your review")
+	lawyer.Press("KKKKKKKK") // the pane opens at the edit, and the author's answer is above it
 	lawyer.Await("Checked twice")
 	lawyer.Press("a")
 	lawyer.Await("Comment")
