@@ -1,8 +1,8 @@
 package git_test
 
 import (
-	"errors"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"

@@ -43,7 +43,7 @@ func TestAnAdministratorProtectsASubtreeAndOverridesThat(t *testing.T) {
 func TestAnAdministratorAddsSyncsAndRemovesASource(t *testing.T) {
 	w, repository := servicetest.New(t), gittest.New(t)
 	repository.Push("ann", "Start the blog", "hello.md", "Hello")
-	console := tuitest.Open(t, w.Admin, publishing.Entry()).Resize(160, 48).Press("shift+tab").See("No content follows")
+	console := tuitest.Open(t, w.Admin, publishing.Entry()).Resize(160, 48).Press("tab").Press("tab").See("No content follows")
 	console.Press("n").Type("blog").Press("tab").Type(repository.Bare).Press("tab").Type("/content/blog").Press("ctrl+s").See("not synced")
 	console.Press("s").See("1 added, 1 request started", "Start the blog")
 	console.Press("d").See("the source blog").Press("y").See("No content follows")
