@@ -152,6 +152,11 @@ func (s *sim) noReleaseIsPartlyLive() {
 			s.failf("%s is overdue", r.Name)
 		}
 	}
+	s.launchPagesAreAsLogged(latest, repeats, states)
+}
+
+// launchPagesAreAsLogged holds the store and the folder to each page's latest row.
+func (s *sim) launchPagesAreAsLogged(latest map[string]api.Publication, repeats map[string]bool, states map[string]api.ReleaseState) {
 	for _, page := range launchPages {
 		node, err := api.GetNode.Call(s.ctx, s.w.Admin, api.NodeRequest{Path: page + "/jcr:content", Published: true})
 		_, noFile := os.Stat(s.w.PublishDir + page + ".json")
