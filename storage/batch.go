@@ -71,7 +71,13 @@ func storedNumber(value []byte) int {
 }
 
 func (b *batch) put(key, value []byte) { b.writes = append(b.writes, Write{Key: key, Value: value}) }
-func (b *batch) delete(key []byte)     { b.writes = append(b.writes, Write{Key: key, Delete: true}) }
+
+// insert is put for a key that has no value.
+func (b *batch) insert(key, value []byte) {
+	b.writes = append(b.writes, Write{Key: key, Value: value, IsNew: true})
+}
+
+func (b *batch) delete(key []byte) { b.writes = append(b.writes, Write{Key: key, Delete: true}) }
 
 func (b *batch) count(s space, fields []byte, change int) {
 	b.scratch = append(append(b.scratch[:0], s[:]...), fields...)

@@ -14,6 +14,9 @@ type Index[T any] struct {
 func (t *Table[T]) Index(name string, keys func(record *T, keys *Keys)) *Index[T] {
 	index := &Index[T]{table: t, space: newSpace(t.name+" by "+name, IndexEntries), keys: keys}
 	t.indexes = append(t.indexes, index)
+	if shortLived[t.space] {
+		shortLived[index.space] = true
+	}
 	return index
 }
 
@@ -70,6 +73,6 @@ func (x *Index[T]) flush(b *batch, s *slot[T]) {
 		b.delete(b.key(x.space, fields, s.key))
 	}
 	for fields := range b.after.notIn(&b.before) {
-		b.put(b.key(x.space, fields, s.key), b.uvarint(len(s.key)))
+		b.insert(b.key(x.space, fields, s.key), b.uvarint(len(s.key)))
 	}
 }

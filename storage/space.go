@@ -38,6 +38,11 @@ func Spaces() []Space {
 	return slices.SortedFunc(maps.Values(spaces), func(a, b Space) int { return strings.Compare(a.Name, b.Name) })
 }
 
+var shortLived = map[space]bool{}
+
+// IsShortLived reports whether a key belongs to a table that is ShortLived, or to one of its indexes.
+func IsShortLived(key []byte) bool { return len(key) >= SpaceBytes && shortLived[space(key)] }
+
 func prefixOf(name string) space {
 	sum := crc32.ChecksumIEEE([]byte(name))
 	return space{1 + byte((sum>>16)%254), byte(sum >> 8), byte(sum)} // first bytes 0 and 255 are the back end's

@@ -50,6 +50,7 @@ type Write struct {
 	Key    []byte
 	Value  []byte
 	Delete bool
+	IsNew  bool // the key is known to have no value, so a deletion soon after may cancel the write
 }
 
 // Snapshot is the store at one moment. The slices that it passes to a function are valid only

@@ -55,6 +55,13 @@ func NewTable[T any, P Record[T]](name string, key func(*T) string) *Table[T] {
 	return t
 }
 
+// ShortLived says that in a busy store, most writes to the table and its indexes are replaced within moments.
+// A back end may make those cheaper. They are as durable as any other.
+func (t *Table[T]) ShortLived() *Table[T] {
+	shortLived[t.space] = true
+	return t
+}
+
 // Get returns the record with that key, or nil.
 func (t *Table[T]) Get(r Reader, key string) *T {
 	tx := r.tx()

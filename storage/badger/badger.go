@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -27,14 +28,17 @@ type Store struct {
 	reclaiming      sync.Mutex
 	closing, tidied chan struct{}
 
-	writing sync.Mutex
-	broken  atomic.Pointer[error] // why nothing more may be written
-	deleted atomic.Int64          // keys, since space was last reclaimed
-	commits atomic.Int64
-	gaps    atomic.Pointer[[]gap] // replaced only while writing is held
+	writing  sync.Mutex
+	buffer   buffer
+	draining *time.Timer           // nil until the buffer is first used
+	broken   atomic.Pointer[error] // why nothing more may be written
+	deleted  atomic.Int64          // keys, since space was last reclaimed
+	commits  atomic.Int64
+	gaps     atomic.Pointer[[]gap] // replaced only while writing is held
 
 	mu      sync.Mutex
 	visible uint64         // the version that new snapshots read
+	bundles bundles        // the buffer's, at that version
 	readers map[uint64]int // open snapshots by version
 
 	hot hotKeys
@@ -78,6 +82,12 @@ func Open(dir string, logger *slog.Logger) (_ *Store, err error) {
 	if err := s.rollBack(); err != nil {
 		return nil, errors.Join(fmt.Errorf("undo an unfinished change in %s: %w", dir, err), db.Close())
 	}
+	stored := s.Snapshot()
+	err = s.buffer.load(stored)
+	stored.Close()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open the store in %s: %w", dir, err), db.Close())
+	}
 	s.publish(s.visible)
 	s.closing, s.tidied = make(chan struct{}), make(chan struct{})
 	go s.tidy(logger)
@@ -93,6 +103,7 @@ func (s *Store) Close() (err error) {
 	<-s.tidied
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
+	s.closeBuffer()
 	if s.isDue() { // short commands never live to see a quiet moment
 		if err := s.reclaim(worthRewriting); err != nil {
 			return errors.Join(err, s.db.Close())

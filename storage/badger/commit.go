@@ -18,13 +18,6 @@ var stagingKey = []byte("\x00staging")
 func (s *Store) Commit(writes []storage.Write) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	var deleted int64
-	for _, w := range writes {
-		if w.Delete {
-			deleted++
-		}
-	}
-	s.deleted.Add(deleted)
 	s.commits.Add(1)
 	return s.commit(writes)
 }
@@ -36,6 +29,8 @@ func (s *Store) commit(writes []storage.Write) error {
 	if err := s.checkSpace(writes); err != nil {
 		return err
 	}
+	writes = s.buffer.absorb(writes)
+	s.countDeleted(writes)
 	s.closeGaps(writes)
 	version := s.visible + 1
 	err := s.commitWhole(version, writes)
@@ -49,7 +44,18 @@ func (s *Store) commit(writes []storage.Write) error {
 		return err
 	}
 	s.publish(version)
+	s.drainSoon()
 	return nil
+}
+
+func (s *Store) countDeleted(writes []storage.Write) {
+	var deleted int64
+	for _, w := range writes {
+		if w.Delete {
+			deleted++
+		}
+	}
+	s.deleted.Add(deleted)
 }
 
 type writer interface {

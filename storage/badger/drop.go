@@ -8,6 +8,9 @@ func (s *Store) Drop(spaces []storage.Space) error {
 	defer s.reclaiming.Unlock()
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if err := s.drain(); err != nil {
+		return err
+	}
 	var prefixes [][]byte
 	for _, space := range spaces {
 		prefixes = append(prefixes, space.Prefix[:])

@@ -32,6 +32,11 @@ const (
 func (s *Store) Reclaim() error {
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
+	if s.canCompact() {
+		if err := s.emptyBuffer(); err != nil {
+			return err
+		}
+	}
 	keys := 0
 	for _, table := range s.db.Tables() {
 		keys += int(table.KeyCount)

@@ -27,7 +27,7 @@ func (g gap) holds(key []byte) bool {
 	return bytes.Compare(g.from, key) <= 0 && bytes.Compare(key, g.to) < 0
 }
 
-func (s *snapshot) Scan(prefix, from []byte, visit func(key, value []byte) bool) error {
+func (s *snapshot) scanStored(prefix, from []byte, visit func(key, value []byte) bool) error {
 	it := s.txn.NewIterator(badger.IteratorOptions{Prefix: prefix, AllVersions: true})
 	defer it.Close()
 	var key, firstDead []byte

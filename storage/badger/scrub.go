@@ -10,6 +10,9 @@ func (s *Store) Scrub() error {
 	if err := s.checkSpace(nil); err != nil {
 		return err
 	}
+	if err := s.emptyBuffer(); err != nil {
+		return err
+	}
 	if err := s.closeLogFile(); err != nil {
 		return err
 	}

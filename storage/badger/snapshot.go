@@ -9,26 +9,27 @@ import (
 )
 
 type snapshot struct {
-	store *Store
-	txn   *badger.Txn
-	gets  int
-	walks []*walk
+	store   *Store
+	txn     *badger.Txn
+	bundles bundles
+	gets    int
+	walks   []*walk
 }
 
 // Snapshot implements storage.Store.
 func (s *Store) Snapshot() storage.Snapshot {
 	s.mu.Lock()
-	version := s.visible
+	version, bundles := s.visible, s.bundles
 	s.readers[version]++
 	s.mu.Unlock()
-	return &snapshot{store: s, txn: s.db.NewTransactionAt(version, false)}
+	return &snapshot{store: s, txn: s.db.NewTransactionAt(version, false), bundles: bundles}
 }
 
 // publish shows a version to new snapshots, and lets compaction drop what no reader can see.
 func (s *Store) publish(version uint64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.visible = version
+	s.visible, s.bundles = version, s.buffer.bundles
 	for read := range s.readers {
 		version = min(version, read)
 	}
@@ -49,6 +50,12 @@ func (s *snapshot) Close() {
 }
 
 func (s *snapshot) Get(key []byte, use func([]byte) error) error {
+	if buffered := s.bundles.find(key); buffered != nil {
+		if buffered.Delete {
+			return nil
+		}
+		return use(buffered.Value)
+	}
 	if w := s.walkFor(key); w != nil {
 		if item, reached := w.reach(s.txn, key); item != nil {
 			return item.Value(use)

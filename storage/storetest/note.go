@@ -18,7 +18,7 @@ func tagKeys(n *note, keys *storage.Keys) {
 }
 
 var (
-	notes       = storage.NewTable("test note", func(n *note) string { return n.Key })
+	notes       = storage.NewTable("test note", func(n *note) string { return n.Key }).ShortLived()
 	notesByTag  = notes.Index("tag", tagKeys)
 	notesPerTag = notes.Counter("tag", tagKeys)
 )

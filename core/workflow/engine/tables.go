@@ -14,7 +14,7 @@ import (
 // starts, ends or begins to wait in another way; ready work, tasks and timers have no records of their own.
 var (
 	// Instances is keyed so that the newest comes first.
-	Instances = storage.NewTable("instance", func(i *flow.Instance) string { return Key(i.ID) })
+	Instances = storage.NewTable("instance", func(i *flow.Instance) string { return Key(i.ID) }).ShortLived()
 
 	byStatus = Instances.Index("status", func(i *flow.Instance, keys *storage.Keys) {
 		keys.Add(string(StatusOf(i)), i.Model)
