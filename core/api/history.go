@@ -105,6 +105,9 @@ type Restoration struct {
 	Removed   int    `json:"removed"`
 	Conflicts int    `json:"conflicts"`
 
+	// Before is a time to restore the path to, should this restore be a mistake.
+	Before *time.Time `json:"before,omitempty"`
+
 	Changes  []Reverted `json:"changes"`
 	Left     []Conflict `json:"left"`
 	Warnings []string   `json:"warnings,omitempty"` // see Node

@@ -137,6 +137,9 @@ func (in *view) revision(payload *repository.Payload, name string) (*content.Nod
 	if shown := in.shownRevisions(payload.Path)[name]; shown != nil {
 		return shown, nil
 	}
+	if len(name) < repository.ShortestName {
+		return nil, fault.NotFound.New("%s has no kept revision %q; give at least its first %d characters", payload.Path, name, repository.ShortestName)
+	}
 	return nil, fault.NotFound.New("%s has no kept revision %.80q; `wftui content versions` lists them", payload.Path, name)
 }
 

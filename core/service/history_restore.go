@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -17,51 +18,81 @@ import (
 	"github.com/wftui/wftui/core/workflow/engine"
 )
 
-// restorePlan has either whole documents that go back, or nodes that are merged in at the path.
-type restorePlan struct {
-	path      string
-	documents []*revert.Reversal
-	nodes     *content.Node
+func (c *call) restoreContent(request api.RestoreContentRequest) (result api.Restoration, err error) {
+	var nodes *content.Node // that are merged in at the path, where no whole document goes back
+	intent, err := read(c, func(in *view) (intent undo.Intent, err error) {
+		intent, repeated := in.newIntent(request.DryRun)
+		if !repeated {
+			intent.Goal, nodes, err = in.goalOf(request)
+		}
+		return intent, err
+	})
+	switch {
+	case err != nil:
+	case nodes != nil:
+		result, err = c.restoreNodes(intent.Goal.Path, nodes, request.DryRun)
+	default:
+		result, err = withIntent(c, intent, request.DryRun, c.carryOutRestore)
+	}
+	if err == nil && !request.DryRun {
+		result.Warnings, err = c.settleEdit(request.NoWait)
+	}
+	return result, err
 }
 
-func (c *call) restoreContent(request api.RestoreContentRequest) (api.Restoration, error) {
-	plan, err := read(c, func(in *view) (restorePlan, error) {
-		if !request.DryRun && in.isRepeat() {
-			return restorePlan{}, nil
+func newRestoration(path string) api.Restoration {
+	return api.Restoration{Path: path, Changes: []api.Reverted{}, Left: []api.Conflict{}}
+}
+
+func (c *call) restoringEditor() engine.Editor {
+	return engine.Editor{User: c.user, Actor: c.by.Actor, Stamp: true, Cause: history.Cause{Kind: history.Restore}}
+}
+
+func (c *call) restoreNodes(path string, nodes *content.Node, dryRun bool) (api.Restoration, error) {
+	return writeUnless(dryRun, c, func(change *engine.Change) (api.Restoration, error) {
+		result := newRestoration(path)
+		countRestored(&result, undo.Outcome{Path: path, Effect: undo.Edited})
+		_, err := change.Edit(c.restoringEditor(), content.Edit{Op: content.OpMerge, Path: path, Node: nodes})
+		return result, err
+	})
+}
+
+func (c *call) carryOutRestore(intent *undo.Intent, dryRun bool) (api.Restoration, error) {
+	goal := intent.Goal
+	plan, err := read(c, func(in *view) ([]*revert.Reversal, error) {
+		switch {
+		case !dryRun && in.isRepeat():
+			return nil, nil
+		case intent.Resumed:
+			return goal.PlanRest(in.r, intent.Began)
+		default:
+			return goal.Plan(in.r)
 		}
-		return in.planRestore(request)
 	})
 	if err != nil {
 		return api.Restoration{}, err
 	}
-	result := api.Restoration{Path: plan.path, Changes: []api.Reverted{}, Left: []api.Conflict{}}
-	job := c.newUndoJob(request.DryRun)
-	job.Editor.Stamp, job.Editor.Cause.Kind = true, history.Restore
+	result := newRestoration(goal.Path)
+	job := c.newUndoJob(dryRun)
+	job.Editor = c.restoringEditor()
 	job.Report = func(outcome undo.Outcome) { countRestored(&result, outcome) }
-	if err := job.Revert(plan.documents); err != nil {
+	if err := job.Revert(plan); err != nil {
 		return result, err
 	}
 	slices.SortStableFunc(result.Changes, func(a, b api.Reverted) int { return cmp.Compare(a.Path, b.Path) })
 	if result.Changed() == 0 && result.Conflicts == 1 {
 		return result, fault.Conflict.New("%s cannot be restored: %s", result.Left[0].Path, result.Left[0].Reason)
 	}
-	result, err = writeUnless(request.DryRun, c, func(change *engine.Change) (api.Restoration, error) {
-		done := result
-		if plan.nodes != nil {
-			if _, err := change.Edit(job.Editor, content.Edit{Op: content.OpMerge, Path: plan.path, Node: plan.nodes}); err != nil {
-				return done, err
-			}
-			countRestored(&done, undo.Outcome{Path: plan.path, Effect: undo.Edited})
-		}
-		if request.Tree {
-			c.audit(change, plan.path, text.Count(done.Changed(), "document"))
-		}
-		return done, nil
-	})
-	if err == nil && !request.DryRun {
-		result.Warnings, err = c.settleEdit(request.NoWait)
+	if dryRun {
+		return result, nil
 	}
-	return result, err
+	result.Before = new(intent.Began.Add(-time.Millisecond).UTC())
+	return write(c, func(change *engine.Change) (api.Restoration, error) {
+		if goal.Tree {
+			c.audit(change, goal.Path, text.Count(result.Changed(), "document"))
+		}
+		return result, nil
+	})
 }
 
 func (c *call) newUndoJob(dryRun bool) *undo.Job {
@@ -100,35 +131,41 @@ func appendConflict(listed []api.Conflict, outcome undo.Outcome) []api.Conflict 
 	return append(listed, api.Conflict{Path: outcome.Path, Reason: fmt.Sprint(outcome.Conflict)})
 }
 
-func (in *view) planRestore(request api.RestoreContentRequest) (plan restorePlan, err error) {
-	plan.path, err = in.resolve(request.Path)
+// goalOf gives nodes too if the request is for a part of a document, or for a labelled version.
+func (in *view) goalOf(request api.RestoreContentRequest) (goal revert.Goal, nodes *content.Node, err error) {
+	goal.Tree = request.Tree
+	goal.Path, err = in.resolve(request.Path)
 	if err == nil {
-		err = in.user.Need(access.Write, plan.path)
+		err = in.user.Need(access.Write, goal.Path)
 	}
 	if err != nil {
-		return plan, err
+		return goal, nil, err
 	}
-	document, inner := content.Split(plan.path)
+	document, inner := content.Split(goal.Path)
 	revision := repository.FindRevision(in.r, document, request.Revision)
 	switch {
 	case request.Revision != "" && request.At != "":
-		return plan, fault.Invalid.New("name either a revision or a time")
+		err = fault.Invalid.New("name either a revision or a time")
 	case inner != "" || request.Revision != "" && revision == nil:
-		plan.nodes, err = in.earlierNode(plan.path, request)
+		nodes, err = in.earlierNode(goal.Path, request)
 	case request.At != "":
-		at, unreadable := in.readMoment(request.At)
-		if unreadable != nil {
-			return plan, unreadable
-		}
-		plan.documents, err = revert.ToTime(in.r, plan.path, at, request.Tree)
+		goal.At, err = in.readPastMoment(request.At)
 	case revision != nil && request.Tree:
-		plan.documents, err = revert.ToTime(in.r, plan.path, revert.WrittenAt(in.r, revision), true)
+		goal.At = revert.WrittenAt(in.r, revision)
 	case revision != nil:
-		plan.documents = revert.ToRevision(in.r, plan.path, revision.Ref)
-	default:
-		plan.documents, err = revert.Deleted(in.r, plan.path, request.Tree)
+		goal.Revision = revision.Ref
 	}
-	return plan, err
+	return goal, nodes, err
+}
+
+// readPastMoment refuses a time that is well ahead, which is most likely meant in another zone or on another day.
+func (in *view) readPastMoment(written string) (time.Time, error) {
+	const clocksDiffer = 5 * time.Minute
+	at, err := in.readMoment(written)
+	if err == nil && (at.IsZero() || at.After(in.now.Add(clocksDiffer))) {
+		err = fault.Invalid.New("nothing can be restored to %s; it is now %s", at.Format(time.RFC3339), in.now.UTC().Format(time.RFC3339))
+	}
+	return at, err
 }
 
 // earlierNode returns a node inside a document as it was, or a payload as a labelled version has it with its parts.
@@ -143,7 +180,7 @@ func (in *view) earlierNode(path string, request api.RestoreContentRequest) (nod
 	case request.Revision != "":
 		node, err = in.keptNode(path, request.Revision)
 	case request.At != "":
-		at, unreadable := in.readMoment(request.At)
+		at, unreadable := in.readPastMoment(request.At)
 		node, err = revert.At(in.r, info.Revision, at).Root(in.r).Find(inner), unreadable
 	case repository.Exists(in.r, path):
 		return nil, fault.Conflict.New("%s is not deleted; name a --revision, or a time with --at", path)

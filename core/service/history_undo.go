@@ -18,40 +18,59 @@ import (
 )
 
 func (c *call) undoRun(request api.UndoRequest) (api.Undo, error) {
-	if err := c.checkOverride(request.Override); err != nil {
-		return api.Undo{}, err
-	}
-	run, err := read(c, func(in *view) (*bulk.Run, error) {
-		if !request.DryRun && in.isRepeat() {
-			return nil, nil
+	intent, err := read(c, func(in *view) (undo.Intent, error) {
+		intent, repeated := in.newIntent(request.DryRun)
+		if repeated {
+			return intent, nil
 		}
-		return in.findUndoable(request.ID)
+		run, err := in.findUndoable(request.ID, request.Override)
+		if err == nil {
+			intent.Undoes, intent.Override = run.ID, request.Override
+		}
+		return intent, err
 	})
-	var tally undo.Tally
-	if run != nil && err == nil {
-		tally, err = c.newUndoJob(request.DryRun).Run(run, request.Override)
-	}
 	if err != nil {
 		return api.Undo{}, err
 	}
-	result := api.Undo{ID: formatID(tally.Run), Undoes: request.ID, Undone: tally.Undone, Conflicts: len(tally.Conflicts), Left: []api.Conflict{}}
-	for _, conflict := range tally.Conflicts {
-		result.Left = appendConflict(result.Left, conflict)
-	}
-	if request.DryRun {
-		return result, nil
-	}
-	result, err = write(c, func(change *engine.Change) (api.Undo, error) {
-		c.audit(change, "run "+request.ID, fmt.Sprintf("%d undone, %d in conflict", result.Undone, result.Conflicts))
-		return result, nil
-	})
-	if err != nil {
+	result, err := withIntent(c, intent, request.DryRun, c.carryOutUndo)
+	if err != nil || request.DryRun {
 		return result, err
 	}
 	return result, c.settle(request.NoWait)
 }
 
-func (in *view) findUndoable(id string) (*bulk.Run, error) {
+func (c *call) carryOutUndo(intent *undo.Intent, dryRun bool) (api.Undo, error) {
+	id := formatID(intent.Undoes)
+	run, err := read(c, func(in *view) (*bulk.Run, error) {
+		if !dryRun && in.isRepeat() {
+			return nil, nil
+		}
+		return in.findUndoable(id, intent.Override)
+	})
+	var tally undo.Tally
+	if run != nil && err == nil {
+		tally, err = c.newUndoJob(dryRun).Run(run, intent)
+	}
+	if err != nil {
+		return api.Undo{}, err
+	}
+	result := api.Undo{ID: formatID(tally.Run), Undoes: id, Undone: tally.Undone, Conflicts: len(tally.Conflicts), Left: []api.Conflict{}}
+	for _, conflict := range tally.Conflicts {
+		result.Left = appendConflict(result.Left, conflict)
+	}
+	if dryRun {
+		return result, nil
+	}
+	return write(c, func(change *engine.Change) (api.Undo, error) {
+		c.audit(change, "run "+id, fmt.Sprintf("%d undone, %d in conflict", result.Undone, result.Conflicts))
+		return result, nil
+	})
+}
+
+func (in *view) findUndoable(id, override string) (*bulk.Run, error) {
+	if err := in.checkOverride(override); err != nil {
+		return nil, err
+	}
 	run, err := in.findRun(id)
 	if err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ import (
 	"github.com/wftui/wftui/core/automation/notify"
 	"github.com/wftui/wftui/core/automation/reminder"
 	"github.com/wftui/wftui/core/automation/source"
+	"github.com/wftui/wftui/core/automation/undo"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/git"
 	"github.com/wftui/wftui/core/internal/idempotency"
@@ -93,6 +94,7 @@ type Service struct {
 	keeper      *repository.Keeper
 	workers     []scheduler.Worker // whose backlog `status` shows
 	chores      []scheduler.Worker // which only tidy up
+	undos       scheduler.Worker   // the chore that edits content, and so has to end before the engine does
 	scheduling  atomic.Bool
 	upkeep      sync.Mutex // held through a restore or a rebuild
 	progress    sync.Map   // of the requests under way: an api.Progress by request key
@@ -136,6 +138,8 @@ func New(config Config) (*Service, error) {
 	s.engine.Hooks.Stored = func(tx *storage.Tx, ids []uint64) { inbox.Update(tx, &s.engine.Models, ids) }
 	s.chores = append(s.chores, launcher.Attach(s.engine, config.Site)...)
 	s.chores = append(s.chores, cluster.Forgotten.Run(env, s.forgetServers))
+	s.undos = undo.Unfinished.Run(env, s.finishIntents)
+	s.chores = append(s.chores, s.undos)
 	s.startMail(env)
 	s.announceChanges()
 	s.keeper = repository.StartKeeper(config.DB, config.Logger)
@@ -191,6 +195,7 @@ func (s *Service) Drain() { s.drain(fault.Unavailable.New("wftui is stopping")) 
 // Close lets the running steps finish, and stops. Requests must have ended.
 func (s *Service) Close() (err error) {
 	s.Drain()
+	s.undos.Close()
 	s.reclaimer.Close()
 	s.keeper.Stop()
 	s.plugins.Close()

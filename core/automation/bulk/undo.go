@@ -16,7 +16,7 @@ func (r *Run) AsItStands(db *storage.DB) *Run {
 		return r
 	}
 	stopped := *r
-	stopped.State, stopped.Reason = Stopped, fmt.Sprintf("it was cut short; undoing run %d again does the rest", r.Undoes)
+	stopped.State, stopped.Reason = Stopped, fmt.Sprintf("it was cut short; a server or a console does the rest, and so does undoing run %d again", r.Undoes)
 	return &stopped
 }
 
@@ -48,6 +48,15 @@ func BeginUndo(change *engine.Change, db *storage.DB, of uint64, by flow.Person,
 	marked.UndoneBy = id
 	Runs.Put(change.Tx, &marked)
 	return id, nil
+}
+
+// ResumeUndo takes over an undo that was cut short.
+func ResumeUndo(change *engine.Change, id uint64, claim storage.Claim) error {
+	if Get(change.Tx, id) == nil {
+		return fault.NotFound.New("run %d has been purged", id)
+	}
+	ledger{change, id}.edit(func(run *Run) { run.Claim = claim })
+	return nil
 }
 
 // RecordUndo notes what became of an undo's payloads from a number on: each has a conflict, or "".

@@ -29,7 +29,7 @@ func (j *Job) takeBigStep(s *step) (err error) {
 	if err != nil || path == "" {
 		return err
 	}
-	stage, err := repository.Begin(j.Context, j.Engine.DB, []string{path, cmp.Or(s.MoveTo, path)}, writer, launched)
+	stage, err := repository.Begin(j.Context, j.Engine.DB, []string{path, cmp.Or(s.to, path)}, writer, launched)
 	if err != nil {
 		return err
 	}
@@ -61,8 +61,9 @@ func (j *Job) survey(stage *repository.Stage, s *step, path string) (repository.
 	var info *repository.Info
 	err := j.Engine.DB.View(func(r storage.Reader) (obstacle error) {
 		var found string
+		to := s.to
 		found, info, obstacle = s.find(r)
-		if found != path {
+		if found != path || s.to != to {
 			return errMovedMeanwhile
 		}
 		return obstacle

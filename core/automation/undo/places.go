@@ -24,6 +24,7 @@ var errBig = errors.New("the subtree has to be surveyed beside the commit loop")
 type step struct {
 	*revert.Reversal
 	effect   Effect
+	to       string // where a move leads, as find has last seen it
 	done     bool
 	obstacle error // at its latest try
 }
@@ -127,7 +128,7 @@ func (s *step) take(c *engine.Change, editor engine.Editor) error {
 	writer, err := writerAt(c, editor, path)
 	switch {
 	case err != nil:
-	case editor.Surveyed == nil && !storage.IsDraft(c.Tx) && info.HasMoreBelow(c.Tx, smallSubtree):
+	case editor.Surveyed == nil && path != s.to && !storage.IsDraft(c.Tx) && info.HasMoreBelow(c.Tx, smallSubtree):
 		err = errBig
 	case s.effect == Undeleted:
 		err = writer.Undelete(path, s.Document)
@@ -140,7 +141,7 @@ func (s *step) take(c *engine.Change, editor engine.Editor) error {
 
 func (s *step) edit(path string) content.Edit {
 	if s.effect == Moved {
-		return content.Edit{Op: content.OpMove, Path: path, To: s.MoveTo}
+		return content.Edit{Op: content.OpMove, Path: path, To: s.to, Order: s.Position.Order}
 	}
 	return content.Edit{Op: content.OpRemove, Path: path}
 }
@@ -150,17 +151,20 @@ func (s *step) find(r storage.Reader) (path string, info *repository.Info, obsta
 	path, parent := repository.LastPath(r, s.Document)
 	exists := repository.PathOf(r, s.Document) != ""
 	info = repository.ByNumber(r, s.Document)
+	if s.effect == Moved {
+		s.to = s.Destination(r)
+	}
 	switch {
-	case info == nil, exists == (s.effect == Undeleted), s.effect == Moved && path == s.MoveTo:
+	case info == nil, exists == (s.effect == Undeleted), path == s.to && info.Order == s.Position.Order:
 		return "", nil, nil
 	case s.effect == Undeleted && repository.Stat(r, path) != nil:
 		obstacle = fault.Conflict.New("another node has taken its place")
 	case s.effect == Undeleted && s.Presence == revert.Returns && repository.PathOf(r, parent) == "":
 		obstacle = fault.Conflict.New("what was above it has been deleted")
-	case s.effect == Moved && s.MoveFrom != "" && path != s.MoveFrom:
+	case s.effect == Moved && s.MoveFrom != "" && path != s.MoveFrom && path != s.to:
 		obstacle = fault.Conflict.New("it has been moved again since")
-	case s.effect == Moved && !repository.Exists(r, content.Parent(s.MoveTo)):
-		obstacle = fault.Conflict.New("it cannot move back, since nothing is at %s any more", content.Parent(s.MoveTo))
+	case s.effect == Moved && !repository.Exists(r, content.Parent(s.to)):
+		obstacle = fault.Conflict.New("it cannot move back, since nothing is at %s any more", content.Parent(s.to))
 	case s.effect == Removed && s.Presence == revert.Goes:
 		obstacle = s.checkUnused(r, info)
 	}

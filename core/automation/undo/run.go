@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/automation/bulk"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/revert"
@@ -26,14 +27,18 @@ type runPlan struct {
 	payloads     []string
 	documents    []*revert.Reversal
 	publications []*Publication
+
+	resumes uint64 // the undo that was cut short and goes on, or 0
+	undone  []bool // by item
 }
 
 // Run takes back a bulk run's edits and publications, and records that as a run of its own, which can be
-// undone in turn. It sets the job's Report. Override is as in review.Origin.
-func (j *Job) Run(run *bulk.Run, override string) (tally Tally, err error) {
+// undone in turn. It sets the job's Report. Except in a dry run, the caller holds the intent.
+func (j *Job) Run(run *bulk.Run, intent *Intent) (tally Tally, err error) {
 	var plan runPlan
 	err = j.Engine.DB.View(func(r storage.Reader) error {
 		plan = planRun(r, run.ID)
+		plan.resume(r, intent.Run)
 		return nil
 	})
 	if err != nil || len(plan.payloads) == 0 {
@@ -41,17 +46,20 @@ func (j *Job) Run(run *bulk.Run, override string) (tally Tally, err error) {
 	}
 	by := flow.Person{User: j.Editor.User.Name, Actor: j.Editor.Actor}
 	if !j.DryRun {
-		claim, release := j.Engine.DB.Claim()
-		defer release()
 		err = j.commit(func(c *engine.Change) (err error) {
-			tally.Run, err = bulk.BeginUndo(c, j.Engine.DB, run.ID, by, claim, plan.payloads)
+			tally.Run = plan.resumes
+			if plan.resumes != 0 {
+				return bulk.ResumeUndo(c, plan.resumes, intent.Claim)
+			}
+			tally.Run, err = bulk.BeginUndo(c, j.Engine.DB, run.ID, by, intent.Claim, plan.payloads)
+			intent.noteRun(c.Tx, tally.Run)
 			return err
 		})
 		if err != nil {
 			return tally, err
 		}
 	}
-	undone, conflicts := make([]bool, len(plan.payloads)), map[int]Outcome{}
+	undone, conflicts := plan.undone, map[int]Outcome{}
 	j.Report = func(outcome Outcome) {
 		if outcome.Conflict == nil {
 			undone[outcome.Item] = true
@@ -61,7 +69,7 @@ func (j *Job) Run(run *bulk.Run, override string) (tally Tally, err error) {
 	}
 	j.Editor.Cause, j.Editor.NoLaunchers = history.Cause{Kind: history.Undo, Run: tally.Run}, run.NoLaunchers
 	// The public side comes first, since that is where a mistake does its harm.
-	err = j.RollBack(plan.publications, review.Origin{Requester: review.Person(by), Run: tally.Run, Override: override})
+	err = j.RollBack(plan.publications, review.Origin{Requester: review.Person(by), Run: tally.Run, Override: intent.Override})
 	if err == nil {
 		err = j.Revert(plan.documents)
 	}
@@ -103,6 +111,28 @@ func planRun(r storage.Reader, run uint64) runPlan {
 		*item = renumbered[*item]
 	}
 	return plan
+}
+
+// resume notes what an undo that was cut short has done already. Earlier is 0 if there was none.
+func (plan *runPlan) resume(r storage.Reader, earlier uint64) {
+	plan.undone = make([]bool, len(plan.payloads))
+	if record := bulk.Get(r, earlier); record == nil || record.Total != len(plan.payloads) {
+		return
+	}
+	plan.resumes = earlier
+	edited := map[uint64]bool{}
+	for v := range history.OfRun(r, earlier) {
+		plan.undone[v.Cause.Item] = true
+		edited[v.Document] = edited[v.Document] || v.Action == history.Edited
+	}
+	for _, row := range live.RowsOfRun(r, earlier) {
+		plan.undone[row.Grounds.Origin.Item] = true
+	}
+	for _, v := range plan.documents {
+		if edited[v.Document] {
+			v.Spans = nil
+		}
+	}
 }
 
 // record gives each payload of the undo its status.

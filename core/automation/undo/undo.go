@@ -2,7 +2,7 @@
 // run has published.
 //
 // Like a bulk run, a job is prepared beside the commit loop and commits a few documents at a time, each whole
-// or not at all. One that is cut short can be run again, and then finds only the rest to do.
+// or not at all. Its Intent is stored meanwhile, so that a server finishes one that is cut short.
 package undo
 
 import (

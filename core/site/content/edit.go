@@ -15,7 +15,7 @@ const (
 	OpMerge Op = "merge"
 	// OpRemove deletes a node and its descendants.
 	OpRemove Op = "remove"
-	// OpMove gives a node the path To, placing it before the sibling Before, or else last.
+	// OpMove gives a node the path To, placing it before the sibling Before, or at Order, or else last.
 	OpMove Op = "move"
 	// OpActivate publishes a payload through the gate.
 	OpActivate Op = "activate"
@@ -40,6 +40,7 @@ type Edit struct {
 	To     string
 	Before string
 	Label  string
+	Order  uint64 // that a document once had among its siblings, as its history says
 }
 
 // Activates reports whether the edit publishes.

@@ -15,7 +15,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Ref Revision Origin Cause Body Pin
+//msgp:vartuple Ref Revision Position Origin Cause Body Pin
 //msgp:newtime
 //msgp:timezone utc
 
@@ -94,8 +94,15 @@ type Revision struct {
 	IsPage bool
 	Hash   [16]byte
 	Body   Body
+	Left   *Position // that it had before it was Moved
 
 	root atomic.Pointer[content.Node] // once it has been decoded
+}
+
+// Position is where a document is in the tree. Unlike a path, it holds when something above is moved.
+type Position struct {
+	Parent uint64 // its number
+	Order  uint64 // among its children
 }
 
 // Name returns what people call the revision: NameOf its nodes. Revisions with equal content share it.

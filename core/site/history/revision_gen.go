@@ -421,6 +421,59 @@ func (z *Pin) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z Position) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendUint64(o, z.Parent)
+	o = msgp.AppendUint64(o, z.Order)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Position) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Parent, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Parent")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Order, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Order")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z Position) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.Uint64Size
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z Ref) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 2
@@ -476,8 +529,8 @@ func (z Ref) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Revision) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 8
-	o = append(o, 0x98)
+	// array header, size 9
+	o = append(o, 0x99)
 	// array header, size 2
 	o = append(o, 0x92)
 	o = msgp.AppendUint64(o, z.Ref.Document)
@@ -496,6 +549,14 @@ func (z *Revision) MarshalMsg(b []byte) (o []byte, err error) {
 	if err != nil {
 		err = msgp.WrapError(err, "Body")
 		return
+	}
+	if z.Left == nil {
+		o = msgp.AppendNil(o)
+	} else {
+		// array header, size 2
+		o = append(o, 0x92)
+		o = msgp.AppendUint64(o, z.Left.Parent)
+		o = msgp.AppendUint64(o, z.Left.Order)
 	}
 	return
 }
@@ -603,6 +664,51 @@ func (z *Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		if msgp.IsNil(bts) {
+			bts, err = msgp.ReadNilBytes(bts)
+			if err != nil {
+				return
+			}
+			z.Left = nil
+		} else {
+			if z.Left == nil {
+				z.Left = new(Position)
+			}
+			var zb0004 uint32
+			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Left")
+				return
+			}
+			for zb0004 > 0 {
+				z.Left.Parent, bts, err = msgp.ReadUint64Bytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Left", "Parent")
+					return
+				}
+				if zb0004--; zb0004 == 0 {
+					break
+				}
+				z.Left.Order, bts, err = msgp.ReadUint64Bytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Left", "Order")
+					return
+				}
+				if zb0004--; zb0004 == 0 {
+					break
+				}
+				for ; zb0004 > 0; zb0004-- {
+					bts, err = msgp.Skip(bts)
+					if err != nil {
+						err = msgp.WrapError(err)
+						return
+					}
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -618,5 +724,10 @@ func (z *Revision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Revision) Msgsize() (s int) {
 	s = 1 + 1 + msgp.Uint64Size + msgp.Uint64Size + z.Origin.Msgsize() + msgp.Uint8Size + msgp.StringPrefixSize + len(z.Path) + msgp.StringPrefixSize + len(z.From) + msgp.BoolSize + msgp.ArrayHeaderSize + (16 * (msgp.ByteSize)) + z.Body.Msgsize()
+	if z.Left == nil {
+		s += msgp.NilSize
+	} else {
+		s += 1 + msgp.Uint64Size + msgp.Uint64Size
+	}
 	return
 }

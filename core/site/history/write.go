@@ -69,7 +69,7 @@ func Sealed(r storage.Reader, drafted []*Revision) []*Revision {
 		previous = Get(r, Ref{first.Document, first.Number - 1})
 	}
 	for i, draft := range drafted {
-		v := &Revision{Ref: draft.Ref, Origin: draft.Origin, Action: draft.Action, Path: draft.Path, From: draft.From, IsPage: draft.IsPage}
+		v := &Revision{Ref: draft.Ref, Origin: draft.Origin, Action: draft.Action, Path: draft.Path, From: draft.From, Left: draft.Left, IsPage: draft.IsPage}
 		switch {
 		case draft.sharesBody() && previous == nil:
 			storage.Fail(r, errNoBase)

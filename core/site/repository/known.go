@@ -127,16 +127,17 @@ func LastDeleted(r storage.Reader, path string) *Payload {
 	return nil
 }
 
+// ShortestName is how many letters of a revision's name will do.
+const ShortestName = 8
+
 // FindRevision returns the newest revision with a name among the documents that are KnownAt a path, or nil.
-// The first eight letters of the name will do.
 func FindRevision(r storage.Reader, path, name string) *history.Revision {
-	const shortest = 8
-	if len(name) < shortest {
+	if len(name) < ShortestName {
 		return nil
 	}
 	for _, known := range KnownAt(r, path) {
 		for v := range history.List(r, known.Revision) {
-			if strings.HasPrefix(v.Name(), name) {
+			if strings.HasPrefix(v.Name(), strings.ToLower(name)) {
 				return v
 			}
 		}

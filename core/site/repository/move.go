@@ -7,12 +7,12 @@ import (
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/search"
 )
 
-func (w Writer) move(from, to, before string) error {
-	to, err := content.CleanPath(to)
+func (w Writer) move(from string, edit content.Edit) error {
+	before := edit.Before
+	to, err := content.CleanPath(edit.To)
 	if err == nil {
 		err = w.await(to, true)
 	}
@@ -21,6 +21,8 @@ func (w Writer) move(from, to, before string) error {
 		return err
 	case !Exists(w.Tx, from):
 		return NotFound(from)
+	case to == from && edit.Order != 0:
+		return w.returnToOrder(from, edit.Order)
 	case to == from && before == "":
 		return fault.Invalid.New("%s is there already", from)
 	case to != from && content.Within(to, from):
@@ -33,7 +35,7 @@ func (w Writer) move(from, to, before string) error {
 	switch _, innerTo := content.Split(to); {
 	case to == from:
 	case innerFrom == "" && innerTo == "":
-		err = w.moveDocument(from, to)
+		err = w.moveDocument(from, to, edit.Order)
 	default:
 		before = cmp.Or(before, w.nextSibling(from, to))
 		err = w.moveNodes(from, to)
@@ -44,8 +46,8 @@ func (w Writer) move(from, to, before string) error {
 	return w.reorder(content.Parent(to), content.Name(to), before)
 }
 
-// moveDocument gives a document's entry another place. All below it follow, unwritten.
-func (w Writer) moveDocument(from, to string) error {
+// moveDocument gives a document's entry another place. All below it follow, unwritten. Order may be 0.
+func (w Writer) moveDocument(from, to string, order uint64) error {
 	target, err := w.freePlace(to)
 	if err != nil {
 		return err
@@ -58,9 +60,13 @@ func (w Writer) moveDocument(from, to string) error {
 		return err
 	}
 	source := w.at(from)
-	info := w.note(place{path: to, info: source.info}, history.Moved, from)
-	if target.parent != source.parent { // a rename keeps its place among its siblings
+	info := w.noteMove(source, to)
+	switch renamed := target.parent == source.parent; {
+	case renamed && (order == 0 || order == info.Order): // it keeps its place among its siblings
+	case order == 0:
 		info.Order = w.nextOrder()
+	default:
+		info.Order = freeOrder(w.Tx, target, order)
 	}
 	if target.name() != source.name() {
 		w.index(search.State{Ref: source.info.Revision}, search.State{Ref: info.Revision})

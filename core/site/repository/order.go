@@ -5,7 +5,7 @@ import (
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
-	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/storage"
 )
 
 // New documents get orders far apart, so that one can be put between two without renumbering the rest.
@@ -32,6 +32,11 @@ func (w Writer) reorder(parent, name, before string) error {
 		})
 		return nil
 	}
+	if name != content.ContentName {
+		if err := w.noteReordering(content.Join(parent, name)); err != nil {
+			return err
+		}
+	}
 	after, moving := w.makeRoom(parent, name, before)
 	for _, child := range moving {
 		if err := w.setOrder(parent, child, after.next(w)); err != nil {
@@ -40,10 +45,43 @@ func (w Writer) reorder(parent, name, before string) error {
 	}
 	if name == content.ContentName || !lookUp(w.Tx, content.Join(parent, name)).info.IsPage() {
 		w.touch(parent)
-	} else if p := w.at(content.Join(parent, name)); p.info != nil {
-		w.put(p, w.note(p, history.Moved, ""))
 	}
 	return nil
+}
+
+// noteReordering keeps in a document's history the order that it is about to lose.
+func (w Writer) noteReordering(path string) error {
+	p := w.at(path)
+	if p.info == nil {
+		return NotFound(path)
+	}
+	w.put(p, w.noteMove(p, path))
+	return nil
+}
+
+// returnToOrder gives a document the order that it once had among its siblings.
+func (w Writer) returnToOrder(path string, order uint64) error {
+	if err := w.noteReordering(path); err != nil {
+		return err
+	}
+	p := lookUp(w.Tx, path)
+	if !p.info.IsPage() {
+		w.touch(content.Parent(path))
+	}
+	return w.setOrder(content.Parent(path), p.name(), freeOrder(w.Tx, p, order))
+}
+
+// freeOrder returns the first order from wanted on that none of a place's siblings has.
+func freeOrder(r storage.Reader, p place, wanted uint64) uint64 {
+	for sibling := range Children(r, content.Parent(p.path), wanted) {
+		if sibling.Position > wanted {
+			break
+		}
+		if sibling.Name != p.name() {
+			wanted++
+		}
+	}
+	return wanted
 }
 
 // spacing hands out rising orders. With no step, they come after all others.

@@ -41,7 +41,7 @@ func (w Writer) remove(path string) error {
 	}
 	p := w.at(path)
 	w.count(-w.survey(path, w.reportLeaving).Documents)
-	buried := &grave{Parent: p.parent, Name: p.name(), Info: w.note(p, history.Removed, "")}
+	buried := &grave{Parent: p.parent, Name: p.name(), Info: w.note(p, history.Removed)}
 	if w.stage != nil {
 		buried.Stage = w.stage.id
 	}
@@ -122,7 +122,7 @@ func Removals(r storage.Reader) iter.Seq[*Info] {
 }
 
 // Undelete puts one of the documents that are Deleted at a path back, with all that was removed with it
-// from below it. They keep their numbers, ids and history. Missing ancestors become folders.
+// from below it. They keep their numbers, ids, history and order. Missing ancestors become folders.
 func (w Writer) Undelete(path string, number uint64) error {
 	if err := w.await(path, true); err != nil {
 		return err
@@ -142,10 +142,8 @@ func (w Writer) Undelete(path string, number uint64) error {
 	} else {
 		entries.Delete(w.Tx, entryKey(found.parent, target.name()))
 	}
-	info := w.note(place{path: path, info: found.info}, history.Undeleted, "")
-	if found.parent != target.parent {
-		info.Order = w.nextOrder()
-	}
+	info := w.note(place{path: path, info: found.info}, history.Undeleted)
+	info.Order = freeOrder(w.Tx, target, info.Order)
 	w.link(target, info)
 	extent := w.survey(path, func(p place) { w.reportArriving(p.path) })
 	w.count(extent.Documents)

@@ -54,11 +54,23 @@ func (w Writer) save(p place, info Info, root *content.Node) place {
 }
 
 // note adds a revision that leaves a document's nodes as they are. The caller stores the result.
-func (w Writer) note(p place, action history.Action, from string) *Info {
+func (w Writer) note(p place, action history.Action) *Info {
 	info := *p.info
 	if previous := info.latest(w.Tx); previous != nil {
-		v := w.nextRevision(&info, p.path, action)
-		v.From = from
+		history.AppendEvent(w.Tx, w.nextRevision(&info, p.path, action), previous)
+	}
+	return &info
+}
+
+// noteMove is note for a document that leaves its place for a path, which is its own if it is only reordered.
+func (w Writer) noteMove(source place, to string) *Info {
+	info := *source.info
+	if previous := info.latest(w.Tx); previous != nil {
+		v := w.nextRevision(&info, to, history.Moved)
+		v.Left = &history.Position{Parent: source.parent, Order: info.Order}
+		if to != source.path {
+			v.From = source.path
+		}
 		history.AppendEvent(w.Tx, v, previous)
 	}
 	return &info
@@ -136,7 +148,7 @@ func (w Writer) touch(path string) {
 			w.save(p, *p.info, root)
 		}
 	default:
-		w.put(p, w.note(p, history.PartsChanged, ""))
+		w.put(p, w.note(p, history.PartsChanged))
 	}
 }
 

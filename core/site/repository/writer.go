@@ -55,7 +55,7 @@ func (w Writer) Apply(edit content.Edit) error {
 	case content.OpRemove:
 		err = w.remove(path)
 	case content.OpMove:
-		err = w.move(path, edit.To, edit.Before)
+		err = w.move(path, edit)
 	case content.OpVersion:
 		err = w.version(path, cmp.Or(edit.Label, "version"))
 	default:

@@ -13,18 +13,18 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// ToRevision plans for the document at a path to get the nodes of a revision. If the path is free, the
+// toRevision plans for the document at a path to get the nodes of a revision. If the path is free, the
 // revision's own document comes back first.
-func ToRevision(r storage.Reader, path string, revision history.Ref) []*Reversal {
+func toRevision(r storage.Reader, path string, revision history.Ref) []*Reversal {
 	if info := repository.Stat(r, path); info != nil {
 		return []*Reversal{{Document: info.Number(), Path: path, Restore: revision}}
 	}
 	return []*Reversal{{Document: revision.Document, Path: path, Restore: revision, Presence: ReturnsAnyway}}
 }
 
-// Deleted plans for what was last deleted from a path to come back. If the path is in use, and tree is set,
+// undeletion plans for what was last deleted from a path to come back. If the path is in use, and tree is set,
 // that goes for each free path below it.
-func Deleted(r storage.Reader, path string, tree bool) ([]*Reversal, error) {
+func undeletion(r storage.Reader, path string, tree bool) ([]*Reversal, error) {
 	known := repository.KnownAt(r, path)
 	switch {
 	case len(known) == 0:
@@ -51,9 +51,9 @@ func Deleted(r storage.Reader, path string, tree bool) ([]*Reversal, error) {
 	return plan, nil
 }
 
-// ToTime plans for the document at a path to be as it was at some time; a page takes its parts along. With
+// toTime plans for the document at a path to be as it was at some time; a page takes its parts along. With
 // tree, so does all below it: what has been deleted or moved away comes back, and what has been added goes.
-func ToTime(r storage.Reader, path string, at time.Time, tree bool) ([]*Reversal, error) {
+func toTime(r storage.Reader, path string, at time.Time, tree bool) ([]*Reversal, error) {
 	p := timePlan{r: r, root: path, at: at, seen: map[uint64]bool{}}
 	for _, top := range repository.KnownAt(r, path) {
 		p.addSubtree(top, tree)
@@ -111,7 +111,7 @@ func (p *timePlan) add(k repository.Known) {
 	v, existed := p.reversalOf(k)
 	if k.Path == p.root && existed {
 		p.rootExisted = true
-		if v.MoveTo != p.root { // the caller has named it by its present path
+		if v.MoveTo != "" && v.Destination(p.r) != p.root { // the caller has named it by its present path
 			v.MoveTo = ""
 		}
 		if k.Removed && p.removedSince(k) {
@@ -136,8 +136,8 @@ func (p *timePlan) reversalOf(k repository.Known) (v *Reversal, existed bool) {
 	}
 	then, next := head, head
 	for then != nil && then.Time.After(p.at) {
-		if then.From != "" {
-			v.MoveTo = then.From
+		if then.Action == history.Moved {
+			v.takeBackMove(then)
 		}
 		then, next = previous(p.r, then), then
 	}

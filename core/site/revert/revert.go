@@ -3,11 +3,13 @@
 package revert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -34,9 +36,10 @@ type Reversal struct {
 	Restore history.Ref
 
 	Presence Presence
-	MoveTo   string   // "" if it stays where it is
-	MoveFrom string   // where it must be for that; "" for anywhere
-	Hash     [16]byte // that its nodes must have for it to go; zero for any
+	MoveTo   string           // the path that it had; "" if it stays where it is. See Destination
+	Position history.Position // that it had there
+	MoveFrom string           // where it must be for that; "" for anywhere
+	Hash     [16]byte         // that its nodes must have for it to go; zero for any
 
 	// Obstacle says why it cannot go back, or not in every way.
 	Obstacle error
@@ -52,6 +55,23 @@ func (v *Reversal) ChangesNodes() bool { return len(v.Spans) > 0 || !v.Restore.I
 
 // ChangesPlace reports whether the document is to come back, to move or to go.
 func (v *Reversal) ChangesPlace() bool { return v.Presence != Stays || v.MoveTo != "" }
+
+// takeBackMove has the document return to where it was before a revision moved or reordered it.
+func (v *Reversal) takeBackMove(move *history.Revision) {
+	v.MoveTo = cmp.Or(move.From, move.Path)
+	if move.Left != nil {
+		v.Position = *move.Left
+	}
+}
+
+// Destination returns the path that the document is to move to: below the parent that it had, wherever that is
+// now. If the parent is gone, it is MoveTo.
+func (v *Reversal) Destination(r storage.Reader) string {
+	if parent := repository.PathOf(r, v.Position.Parent); parent != "" {
+		return content.Join(parent, content.Name(v.MoveTo))
+	}
+	return v.MoveTo
+}
 
 // Needs lists the revisions that Nodes reads.
 func (v *Reversal) Needs() []history.Ref {

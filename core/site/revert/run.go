@@ -1,7 +1,7 @@
 package revert
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
 	"github.com/wftui/wftui/core/site/history"
@@ -36,16 +36,12 @@ func ofRevisions(r storage.Reader, written []*history.Revision) *Reversal {
 	last, first := written[0], written[len(written)-1]
 	v := &Reversal{Document: last.Document, Path: last.Path, Item: first.Cause.Item}
 	for _, revision := range written {
-		switch {
-		case revision.Action == history.Edited:
+		if revision.Action == history.Edited {
 			v.addSpan(revision.Number)
-		case revision.Action == history.Moved && revision.From == "":
-			v.Obstacle = errors.New("its earlier place among its siblings is not known")
-		case revision.Action == history.Moved:
-			if v.MoveFrom == "" {
-				v.MoveFrom = revision.Path
-			}
-			v.MoveTo = revision.From
+		}
+		if revision.Action == history.Moved {
+			v.MoveFrom = cmp.Or(v.MoveFrom, revision.Path)
+			v.takeBackMove(revision)
 		}
 	}
 	existed, exists := first.Action != history.Created && first.Action != history.Undeleted, last.Action != history.Removed
@@ -55,7 +51,7 @@ func ofRevisions(r storage.Reader, written []*history.Revision) *Reversal {
 	case !existed && !exists:
 		return &Reversal{}
 	case first.Action == history.Created:
-		v.Presence, v.Hash, v.Spans, v.MoveTo, v.Obstacle = Goes, last.Hash, nil, "", nil
+		v.Presence, v.Hash, v.Spans, v.MoveTo = Goes, last.Hash, nil, ""
 	case first.Action == history.Undeleted:
 		if later := editedBelowSince(r, first); later != nil {
 			return &Reversal{Document: v.Document, Path: v.Path, Item: v.Item, Obstacle: fmt.Errorf("%s has been edited since, by %s", later.Path, later.By)}

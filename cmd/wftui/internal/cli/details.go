@@ -65,6 +65,14 @@ func moment(t time.Time) string {
 	return t.Local().Format("2006-01-02 15:04:05 MST")
 }
 
+// inShownZone gives a time that was typed without a zone the one in which moment prints times.
+func inShownZone(typed string) string {
+	if t, err := text.ParseTime(typed, time.Local); err == nil {
+		return t.Format(time.RFC3339Nano)
+	}
+	return typed
+}
+
 func optionalMoment(t *time.Time) string {
 	if t == nil {
 		return ""

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +52,7 @@ func contentRestore(s *session) *cobra.Command {
 		wftui content restore /content/site/en/news --revision REVISION
 		wftui content restore /content/site/en --tree --at 2h --dry-run`,
 		func(args []string) error {
-			request.Path, request.NoWait = args[0], s.NoWait
+			request.Path, request.At, request.NoWait = args[0], inShownZone(request.At), s.NoWait
 			done, err := api.RestoreContent.Call(s.ctx, s, request)
 			if err != nil {
 				return err
@@ -84,6 +85,9 @@ func (s *session) describeRestoration(done api.Restoration, dryRun bool) {
 		part(s, listTitle("Changes", len(done.Changes), done.Changed()), done.Changes, func(c api.Reverted) []string { return []string{c.Action, c.Path} })
 	}
 	s.describeConflicts(done.Left, done.Conflicts)
+	if done.Before != nil && done.Removed > 0 {
+		s.notice("'wftui content restore %s --tree --at %s' takes this back.", done.Path, done.Before.Format(time.RFC3339Nano))
+	}
 }
 
 func (s *session) describeConflicts(listed []api.Conflict, all int) {

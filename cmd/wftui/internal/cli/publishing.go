@@ -21,7 +21,7 @@ func publicationsCommand(s *session) *cobra.Command {
 				return []string{moment(p.Time), string(p.Action), p.Path, p.Revision, commas(p.Authors), commas(p.Approvers), p.Note()}
 			},
 			page: func(args []string, paging api.Paging) (api.Page[api.Publication], error) {
-				return api.ListPublications.Call(s.ctx, s, api.PublicationsRequest{Path: strings.Join(args, ""), At: at, Paging: paging})
+				return api.ListPublications.Call(s.ctx, s, api.PublicationsRequest{Path: strings.Join(args, ""), At: inShownZone(at), Paging: paging})
 			},
 		})
 	command.Flags().StringVar(&at, "at", "", "list what was live at this `TIME`, date or time ago")
