@@ -55,7 +55,11 @@ func (h *host) Outline(withProps bool) *sdk.Node {
 	if !strings.HasPrefix(h.call.Payload, "/") {
 		return nil
 	}
-	payload, _ := h.engine.Node(h.call.Payload) // the SDK asks again, and gets the error
+	read := h.engine.Node
+	if outliner, ok := h.engine.(step.Outliner); ok {
+		read = outliner.Outline
+	}
+	payload, _ := read(h.call.Payload) // the SDK asks again, and gets the error
 	if payload == nil {
 		return nil
 	}

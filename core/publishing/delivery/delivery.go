@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/public"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -71,7 +72,7 @@ func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
 	if publication := live.Publications.Get(r, path); publication != nil {
 		siteFile = publication.SiteFile
 		if !insideFile {
-			change.Files, change.IsDocument = p.form.Files(path, publication.Root(r)), !publication.InSite
+			change.Files, change.IsDocument = p.filesOf(r, publication), !publication.InSite
 		}
 	}
 	if name := public.FileName(path); delivery.Former.JSON && !change.IsDocument && !insideFile {
@@ -83,6 +84,16 @@ func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
 		}
 	}
 	return change
+}
+
+// filesOf returns a file that cannot be opened if the revision is gone, so that only its own delivery fails.
+func (p publisher) filesOf(r storage.Reader, publication *live.Publication) []public.File {
+	if document := history.ReadLazily(r, publication.Ref); document != nil {
+		return p.form.Files(publication.Path, document)
+	}
+	return []public.File{{Name: publication.Path, Open: func() (public.Body, error) {
+		return public.Body{}, errors.New("the published revision is missing from the store")
+	}}}
 }
 
 // warn logs a target's failures once, and again only when it has worked in between or an hour has passed.

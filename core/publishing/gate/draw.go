@@ -108,7 +108,7 @@ func (d *drawing) addPayload(first manifest.Entry) error {
 		if d.listed[entry.Path] {
 			continue
 		}
-		document := repository.Get(d.r, entry.Path)
+		document := repository.Stat(d.r, entry.Path)
 		if document == nil {
 			return repository.NotFound(entry.Path)
 		}
@@ -129,18 +129,22 @@ func (d *drawing) addPayload(first manifest.Entry) error {
 }
 
 // fill has an entry publish a document as it is now. It waits for the onTime of what brings it along, too.
-func (d *drawing) fill(entry *manifest.Entry, document *repository.Document) {
+func (d *drawing) fill(entry *manifest.Entry, document *repository.Info) {
 	entry.Action, entry.Document, entry.Version = manifest.Publish, document.Revision.Document, document.Revision.Number
 	if revision := history.Get(d.r, document.Revision); revision != nil {
 		entry.Revision = revision.NameIn(d.r)
 	}
+	root := document.Outline(d.r)
+	if root == nil {
+		return // the reader has failed
+	}
 	if document.HasParts {
 		entry.Children = partNames(d.r, entry.Path)
-	} else if len(document.Root.Children) > 0 {
+	} else if len(root.Children) > 0 {
 		entry.Children = []string{content.ContentName}
 	}
 	// Pass reports a time that cannot be read. A task opens all the same, and shows it.
-	on, off, _ := timesOf(document.Root)
+	on, off, _ := timesOf(root)
 	if on.After(entry.OnTime) {
 		entry.OnTime = on
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
@@ -21,8 +22,11 @@ func (d *drawing) addReferences(requester string, limit int) error {
 	withheld := map[string]bool{}
 	for i := 0; i < len(d.Entries); i++ { //nolint:intrange // the loop adds entries
 		user := d.Entries[i]
-		document := repository.Get(d.r, user.Path)
-		for _, link := range reference.Links(document.Root) {
+		document, tree := repository.Stat(d.r, user.Path), history.ReadLazily(d.r, RefOf(user))
+		if tree == nil { // the root before anything is stored, or the reader has failed
+			continue
+		}
+		for _, link := range reference.Links(tree) {
 			if !reference.IsEmbedded(link.Text) {
 				continue
 			}

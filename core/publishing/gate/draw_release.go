@@ -121,7 +121,7 @@ func (d *releaseDrawing) examine() {
 		if err := checkTimes(d.r, &manifest.Manifest{Entries: []manifest.Entry{entry}}); err != nil {
 			d.faults = append(d.faults, review.Obstacle{Path: entry.Path, Err: err})
 		}
-		for _, used := range live.UsesOf(d.r, history.Read(d.r, RefOf(entry))) {
+		for _, used := range live.UsesOf(d.r, history.ReadLazily(d.r, RefOf(entry))) {
 			d.uses[entry.Path] = append(d.uses[entry.Path], strings.Clone(used))
 		}
 	}

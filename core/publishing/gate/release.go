@@ -208,7 +208,7 @@ func (p *Rollback) Undo(r storage.Reader) (*manifest.Manifest, map[string][]revi
 	for _, entry := range m.Entries {
 		if entry.Action == manifest.Publish {
 			authors[entry.Path] = p.targets[entry.Path].Authors
-			for _, used := range live.UsesOf(r, history.Read(r, RefOf(entry))) {
+			for _, used := range live.UsesOf(r, history.ReadLazily(r, RefOf(entry))) {
 				uses[entry.Path] = append(uses[entry.Path], strings.Clone(used))
 			}
 		}

@@ -43,7 +43,7 @@ func checkTimes(r storage.Reader, m *manifest.Manifest) error {
 		if entry.Action != manifest.Publish || entry.Unchanged {
 			continue
 		}
-		if root := history.Read(r, RefOf(entry)); root != nil {
+		if root := history.ReadOutline(r, RefOf(entry)); root != nil {
 			if _, _, err := timesOf(root); err != nil {
 				return fault.Invalid.New("%s cannot be published: %v", entry.Path, err)
 			}

@@ -57,7 +57,7 @@ func (w *commitWriter) filesOf(path string, ref history.Ref) (files []public.Fil
 		return nil, false, nil
 	}
 	err = w.DB.View(func(r storage.Reader) error {
-		root := (&live.Publication{Path: path, Ref: ref}).Root(r)
+		root := history.ReadLazily(r, ref)
 		if isKnown = root != nil; isKnown && !live.IsInsideFile(r, path) {
 			files = w.form.Files(path, root)
 		}

@@ -91,15 +91,15 @@ func (a applier) publish(entry manifest.Entry) error {
 		return nil
 	}
 	ref := history.Ref{Document: entry.Document, Number: entry.Version}
-	root := history.Read(a.tx, ref)
-	if root == nil {
+	document := history.ReadLazily(a.tx, ref)
+	if document == nil {
 		return fault.NotFound.New("the revision %s of %s has been erased", entry.Revision, entry.Path)
 	}
 	publication := &Publication{
 		Path: entry.Path, Ref: ref, Revision: entry.Revision, Children: entry.Children,
 		Time: a.now, By: a.clearance.Grounds().Origin.Requester.User, OffTime: entry.OffTime,
 	}
-	publication.describe(a.tx, root)
+	publication.describe(a.tx, document)
 	if err := a.checkFiles(publication, earlier); err != nil {
 		return err
 	}
@@ -114,22 +114,27 @@ func (a applier) publish(entry manifest.Entry) error {
 }
 
 // describe fills in what follows from the published nodes.
-func (p *Publication) describe(r storage.Reader, root *content.Node) {
+func (p *Publication) describe(r storage.Reader, document content.LazyTree) {
+	root := document.Outline()
 	p.SiteFile, p.InSite = root.SiteFile(p.Path)
 	_, _, p.IsFile = root.File()
-	p.Uses = UsesOf(r, root)
+	p.Uses = UsesOf(r, document)
 }
 
-// UsesOf returns the documents that a document shows or links to.
-func UsesOf(r storage.Reader, root *content.Node) []string {
+// UsesOf returns the documents that a document shows or links to. It may be given nil.
+func UsesOf(r storage.Reader, document content.Tree) []string {
+	if document == nil {
+		return nil
+	}
 	// Only an asset's name can hold dots, so only there does the end of a link take looking up.
-	found, guessed := reference.Targets(root, func(path string) bool { return reference.IsEmbedded(path) && repository.IsPageOrAsset(r, path) })
+	found, guessed := reference.Targets(document, func(path string) bool { return reference.IsEmbedded(path) && repository.IsPageOrAsset(r, path) })
 	return slices.Concat(found, guessed)
 }
 
 func put(tx *storage.Tx, publication, earlier *Publication) {
 	history.Hold(tx, publication.Ref)
 	publications.Put(tx, publication)
+	fileUsers.replace(tx, earlier, publication)
 	if earlier == nil || earlier.Ref.Document != publication.Ref.Document {
 		forgetAddress(tx, earlier)
 		addresses.Put(tx, &address{Document: publication.Ref.Document, Path: publication.Path})

@@ -10,6 +10,10 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
+//go:generate go tool msgp -io=false -tests=false -unexported
+//msgp:vartuple fileUse
+//msgp:ignore fileTable
+
 // files returns the names that a publication takes on a target.
 func (p *Publication) files() []string {
 	switch {
@@ -22,12 +26,58 @@ func (p *Publication) files() []string {
 	}
 }
 
-var publicationsByFile = publications.Index("file", addFileKey)
+// fileUse lists the publications whose files have one fileKey, which is nearly always just one.
+type fileUse struct {
+	Key   string
+	Paths []string
+}
 
-func addFileKey(p *Publication, keys *storage.Keys) {
-	if files := p.files(); len(files) > 0 {
-		keys.Add(fileKey(files[0]))
+// fileTable finds publications by their files. It is no index, for the reason that address is none.
+type fileTable struct{ uses *storage.Table[fileUse] }
+
+var (
+	fileUsers       = fileTable{storage.NewTable("live file", func(u *fileUse) string { return u.Key })}
+	stagedFileUsers = fileTable{storage.NewTable("live staged file", func(u *fileUse) string { return u.Key })}
+)
+
+func (t fileTable) paths(r storage.Reader, key string) []string {
+	if use := t.uses.Get(r, key); use != nil {
+		return use.Paths
 	}
+	return nil
+}
+
+// replace notes that one publication has taken the place of another at a path. Either may be nil.
+func (t fileTable) replace(tx *storage.Tx, earlier, later *Publication) {
+	was, is := earlier.fileKey(), later.fileKey()
+	if was == is {
+		return
+	}
+	if was != "" {
+		t.set(tx, was, slices.DeleteFunc(slices.Clone(t.paths(tx, was)), func(path string) bool { return path == earlier.Path }))
+	}
+	if is != "" {
+		t.set(tx, is, append(slices.Clip(t.paths(tx, is)), later.Path))
+	}
+}
+
+func (t fileTable) set(tx *storage.Tx, key string, paths []string) {
+	if len(paths) == 0 {
+		t.uses.Delete(tx, key)
+	} else {
+		t.uses.Put(tx, &fileUse{Key: key, Paths: paths})
+	}
+}
+
+// fileKey returns the key of a publication's files, or "" if it has none. It may be called on nil.
+func (p *Publication) fileKey() string {
+	if p == nil {
+		return ""
+	}
+	if files := p.files(); len(files) > 0 {
+		return fileKey(files[0])
+	}
+	return ""
 }
 
 // fileKey is the same for all of a publication's files, so that one entry finds it.
@@ -46,22 +96,22 @@ func rival(r storage.Reader, path string, files []string, same func(a, b string)
 		return ""
 	}
 	clashes := func(other *Publication) bool {
-		return other.Path != path && slices.ContainsFunc(other.files(), func(theirs string) bool {
+		return other != nil && other.Path != path && slices.ContainsFunc(other.files(), func(theirs string) bool {
 			return slices.ContainsFunc(files, func(ours string) bool { return same(ours, theirs) })
 		})
 	}
-	alike := storage.Range{Prefix: storage.Fields(fileKey(files[0]))}
-	for _, other := range publicationsByFile.Scan(r, alike) {
-		if clashes(other) && (!staged || stagedPaths.Get(r, other.Path) == nil) {
-			return other.Path
+	key := fileKey(files[0])
+	for _, other := range fileUsers.paths(r, key) {
+		if clashes(publications.Get(r, other)) && (!staged || stagedPaths.Get(r, other) == nil) {
+			return other
 		}
 	}
 	if !staged {
 		return ""
 	}
-	for _, other := range stagedByFile.Scan(r, alike) {
-		if clashes(other.Publication) {
-			return other.Path
+	for _, other := range stagedFileUsers.paths(r, key) {
+		if change := stagedPaths.Get(r, other); change != nil && clashes(change.Publication) {
+			return other
 		}
 	}
 	return ""

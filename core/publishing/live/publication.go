@@ -55,7 +55,7 @@ type address struct {
 }
 
 var (
-	publications      = storage.NewTable("live document", func(p *Publication) string { return p.Path })
+	publications      = storage.NewTable("live document", func(p *Publication) string { return p.Path }).Remembered()
 	publicationCount  = publications.Counter("nothing", func(_ *Publication, keys *storage.Keys) { keys.Add("") })
 	publicationsByUse = publications.Index("use", func(p *Publication, keys *storage.Keys) {
 		for _, used := range p.Uses {

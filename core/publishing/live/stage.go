@@ -47,11 +47,6 @@ var (
 	stagedPaths     = storage.NewTable("live staged path", func(s *stagedPath) string { return s.Path })
 	stagedAddresses = storage.NewTable("live staged address", func(a *address) string { return storage.Ascending(a.Document) })
 	stagedByRank    = stagedPaths.Index("rank", func(s *stagedPath, keys *storage.Keys) { keys.Add(storage.Ascending(uint64(s.Rank))) })
-	stagedByFile    = stagedPaths.Index("file", func(s *stagedPath, keys *storage.Keys) {
-		if s.Publication != nil {
-			addFileKey(s.Publication, keys)
-		}
-	})
 )
 
 // rowGap is more decisions than can be made while a stage waits.
@@ -80,6 +75,7 @@ func ApplyStaged(tx *storage.Tx, clearance review.Clearance, now time.Time) erro
 
 func (s *Stage) add(tx *storage.Tx, staged *stagedPath, earlier *Publication) {
 	stagedPaths.Put(tx, staged)
+	stagedFileUsers.replace(tx, nil, staged.Publication)
 	s.Added += countOf(staged.Publication) - countOf(earlier)
 	if staged.Publication != nil {
 		history.Hold(tx, staged.Publication.Ref)
@@ -174,6 +170,7 @@ func TidyStage(tx *storage.Tx, paths int, now time.Time) (queued []string) {
 
 func (s *Stage) tidy(tx *storage.Tx, staged *stagedPath, now time.Time) {
 	stagedPaths.Delete(tx, staged.Path)
+	stagedFileUsers.replace(tx, staged.Publication, nil)
 	if staged.Publication != nil {
 		stagedAddresses.Delete(tx, storage.Ascending(staged.Publication.Ref.Document))
 	}
@@ -193,6 +190,7 @@ func (s *stagedPath) install(tx *storage.Tx, earlier *Publication, release strin
 		put(tx, s.Publication, earlier)
 	default:
 		publications.Delete(tx, s.Path)
+		fileUsers.replace(tx, earlier, nil)
 		forgetAddress(tx, earlier)
 	}
 }

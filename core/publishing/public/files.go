@@ -41,17 +41,30 @@ func FileName(path string) string {
 	if path == "/" {
 		return "/%root"
 	}
+	if !strings.Contains(path, "%") && !strings.Contains(path, ".json") {
+		return path
+	}
 	return strings.TrimSuffix(escaper.Replace(path+"/"), "/")
 }
 
 // Files returns the files of the document at a path. The JSON comes last, so that a target which
 // takes them in order never refers to bytes that are not there.
-func (f Form) Files(path string, document *content.Node) []File {
-	if name, inSite := document.SiteFile(path); inSite {
-		return f.siteFiles(name, document)
+func (f Form) Files(path string, document content.LazyTree) (files []File) {
+	outline := document.Outline()
+	if name, inSite := outline.SiteFile(path); inSite {
+		return f.siteFiles(name, outline)
 	}
-	document = filter{keepPositions: f.KeepPositions}.apply(document)
-	var files []File
+	public := filtered{document, f.KeepPositions}
+	if hasBinary(outline) {
+		files = f.binaries(path, content.Build(public))
+	}
+	return append(files, File{FileName(path) + ".json", "application/json", func() (Body, error) {
+		return inMemory(interchange.JSON(public)), nil
+	}})
+}
+
+// binaries returns the files of a document's bytes.
+func (f Form) binaries(path string, document *content.Node) (files []File) {
 	add := func(at string, node *content.Node) bool {
 		binary, mediaType, isFile := node.File()
 		if isFile {
@@ -59,18 +72,15 @@ func (f Form) Files(path string, document *content.Node) []File {
 		}
 		return isFile
 	}
-	if !add(path, document) && hasBinary(document) { // an asset is its original, and nothing below that
-		for at, node := range document.Walk(path) {
-			if node.Name != content.ContentName {
-				add(at, node)
-			}
+	if add(path, document) { // an asset is its original, and nothing below that
+		return files
+	}
+	for at, node := range document.Walk(path) {
+		if node.Name != content.ContentName {
+			add(at, node)
 		}
 	}
-	return append(files, File{FileName(path) + ".json", "application/json", func() (Body, error) {
-		var encoded bytes.Buffer
-		err := interchange.WriteJSON(&encoded, document)
-		return inMemory(encoded.Bytes()), err
-	}})
+	return files
 }
 
 // hasBinary spares most pages a walk that builds the path of every node.

@@ -12,16 +12,16 @@ import (
 // WritePackage writes a FileVault package that installs the public form of some documents. See
 // interchange.ExportChanges.
 func (f Form) WritePackage(ctx context.Context, w io.Writer, name string, changes []interchange.PackageChange) error {
-	filtered := slices.Clone(changes)
+	public := slices.Clone(changes)
 	for i, change := range changes {
 		if change.Load != nil {
-			filtered[i].Load = func() (*content.Node, error) {
+			public[i].Load = func() (*content.Node, error) {
 				root, err := change.Load()
-				return filter{keepPositions: f.KeepPositions}.apply(root), err
+				return content.Build(filtered{root, f.KeepPositions}), err
 			}
 		}
 	}
-	return interchange.ExportChanges(ctx, w, name, filtered, publicBlobs{Blobs: f.Blobs, form: f})
+	return interchange.ExportChanges(ctx, w, name, public, publicBlobs{Blobs: f.Blobs, form: f})
 }
 
 // publicBlobs opens binaries in their public form.

@@ -3,48 +3,63 @@
 package public
 
 import (
-	"maps"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/wftui/wftui/core/publishing/public/geotag"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/text"
 )
 
 // Node returns a tree without what is never public: login names, annotations and import markers.
-// It shares the nodes that lose nothing.
-func Node(root *content.Node) *content.Node { return filter{keepPositions: true}.apply(root) }
-
-// filter removes what is private from a tree.
-type filter struct {
-	keepPositions bool
-	inAsset       bool
+func Node(root *content.Node) *content.Node {
+	return content.Build(filtered{tree: root, keepPositions: true})
 }
 
-func (f filter) apply(node *content.Node) *content.Node {
-	if node == nil {
-		return nil
+// filtered is a tree without what is private.
+type filtered struct {
+	tree          content.Tree
+	keepPositions bool
+}
+
+// Visit implements content.Tree.
+func (f filtered) Visit(v content.Visitor) {
+	f.tree.Visit(&filter{next: v, keepPositions: f.keepPositions})
+}
+
+// filter passes on to a visitor what is public.
+type filter struct {
+	next          content.Visitor
+	keepPositions bool
+	depth         int // of the present node, from 1
+	assetDepth    int // of the outermost asset that is open, or 0
+}
+
+func (f *filter) inAsset() bool { return f.assetDepth > 0 }
+
+func (f *filter) Enter(id content.ID, name, nodeType string) bool {
+	if f.depth > 0 && f.dropsNode(name) || !f.next.Enter(id, name, nodeType) {
+		return false
 	}
-	f.inAsset = f.inAsset || node.Type == content.AssetType
-	filtered := *node
-	for name, value := range node.Props {
-		if f.dropsProperty(name) || isForgedStamp(name, value) {
-			if len(filtered.Props) == len(node.Props) {
-				filtered.Props = maps.Clone(node.Props)
-			}
-			delete(filtered.Props, name)
-		}
+	f.depth++
+	if !f.inAsset() && nodeType == content.AssetType {
+		f.assetDepth = f.depth
 	}
-	filtered.Children = make([]*content.Node, 0, len(node.Children))
-	for _, child := range node.Children {
-		if !f.dropsNode(child.Name) {
-			filtered.Children = append(filtered.Children, f.apply(child))
-		}
+	return true
+}
+
+func (f *filter) Property(name string, value content.Value) {
+	if !f.dropsProperty(name) && !isForgedStamp(name, value) {
+		f.next.Property(name, value)
 	}
-	if len(filtered.Props) == len(node.Props) && slices.Equal(filtered.Children, node.Children) {
-		return node
+}
+
+func (f *filter) Leave() {
+	if f.depth == f.assetDepth {
+		f.assetDepth = 0
 	}
-	return &filtered
+	f.depth--
+	f.next.Leave()
 }
 
 // isForgedStamp reports whether a stamp holds anything but a time. Stamps are no part of a revision, so
@@ -53,16 +68,16 @@ func isForgedStamp(name string, value content.Value) bool {
 	if !content.IsStamp(name) {
 		return false
 	}
-	_, err := content.Parse(content.TypeDate, value.Text())
+	_, err := text.ParseTime(value.Text(), time.UTC)
 	return err != nil || value.List
 }
 
 // A position counts only in an asset: on a page, such as a shop's, an author has put it there to be seen.
-func (f filter) dropsProperty(name string) bool {
-	return content.IsPrivateProperty(name) || f.inAsset && !f.keepPositions && strings.Contains(name, ":") && geotag.IsPosition(name)
+func (f *filter) dropsProperty(name string) bool {
+	return content.IsPrivateProperty(name) || f.inAsset() && !f.keepPositions && strings.Contains(name, ":") && geotag.IsPosition(name)
 }
 
 // AEM keeps the team's remarks on an asset in its node comments.
-func (f filter) dropsNode(name string) bool {
-	return content.IsPrivateNode(name) || f.inAsset && name == "comments"
+func (f *filter) dropsNode(name string) bool {
+	return content.IsPrivateNode(name) || f.inAsset() && name == "comments"
 }

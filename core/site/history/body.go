@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
@@ -30,6 +31,12 @@ func (v *Revision) base(r storage.Reader) *Revision {
 		return nil
 	}
 	return revisions.Get(r, Ref{v.Document, v.Body.Base}.key())
+}
+
+// encoded is expand as a string, which takes over the bytes.
+func (v *Revision) encoded(r storage.Reader) (string, error) {
+	bytes, err := v.expand(r)
+	return unsafe.String(unsafe.SliceData(bytes), len(bytes)), err
 }
 
 // expand returns the revision's encoded nodes.

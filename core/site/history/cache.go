@@ -7,10 +7,14 @@ import (
 )
 
 // A page passes from a step's draft to the commit loop and on to delivery, and each reads it through a
-// transaction of its own. Decoding is most of what that costs, so they share the latest results.
+// transaction of its own. Unpacking it is most of what that costs, so they share the latest results.
 
-// cacheBytes bounds one generation of the cache, in encoded bytes. Decoded, they take about four times that.
-const cacheBytes = 3 << 20
+const (
+	// cacheBytes bounds the memory that one generation of the cache takes.
+	cacheBytes = 12 << 20
+	// Decoded nodes take about this many times their encoded size.
+	decodedFactor = 4
+)
 
 // cacheKey goes by content. A Ref would not do: a rollback or a restore gives it to other nodes.
 type cacheKey struct {
@@ -21,15 +25,15 @@ type cacheKey struct {
 
 type nodeCache struct {
 	mu            sync.Mutex
-	recent, older map[cacheKey]*content.Node
+	recent, older map[cacheKey]content.LazyTree
 	bytes         int // of recent
 }
 
-var decoded nodeCache
+var lately nodeCache
 
 func (v *Revision) cacheKey() cacheKey { return cacheKey{v.Hash, v.Body.Sum, nameAt(v.Path)} }
 
-func (c *nodeCache) get(v *Revision) *content.Node {
+func (c *nodeCache) get(v *Revision) content.LazyTree {
 	key := v.cacheKey()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -39,17 +43,21 @@ func (c *nodeCache) get(v *Revision) *content.Node {
 	return c.older[key]
 }
 
-func (c *nodeCache) put(v *Revision, root *content.Node) {
-	const entryBytes = 256 // so that many small documents count too
-	if v.Body.Size > cacheBytes {
+func (c *nodeCache) put(v *Revision, root content.LazyTree) {
+	const entryBytes = 1024 // so that many small documents count too
+	bytes := v.Body.Size + entryBytes
+	if _, isDecoded := root.(*content.Node); isDecoded {
+		bytes = decodedFactor*v.Body.Size + entryBytes
+	}
+	if bytes > cacheBytes {
 		return
 	}
 	key := v.cacheKey()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.recent == nil || c.bytes > cacheBytes {
-		c.older, c.recent, c.bytes = c.recent, make(map[cacheKey]*content.Node, len(c.recent)), 0
+		c.older, c.recent, c.bytes = c.recent, make(map[cacheKey]content.LazyTree, len(c.recent)), 0
 	}
 	c.recent[key] = root
-	c.bytes += v.Body.Size + entryBytes
+	c.bytes += bytes
 }

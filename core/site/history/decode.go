@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"unsafe"
 
 	"github.com/wftui/wftui/core/site/content"
 )
@@ -18,11 +17,12 @@ type decoder struct {
 	nodes    []content.Node
 	children []*content.Node
 	items    []string
+
+	spareItems int // the most that a new stock of items has to spare
 }
 
-// decode takes over the bytes, which nobody may change afterwards.
-func decode(encoded []byte, name string) (*content.Node, error) {
-	d := decoder{rest: unsafe.String(unsafe.SliceData(encoded), len(encoded))}
+func decode(encoded, name string) (*content.Node, error) {
+	d := decoder{rest: encoded, spareItems: 256}
 	root := d.node(name, content.ID{}, 0)
 	if d.damaged || d.rest != "" {
 		return nil, errBadNodes
@@ -32,20 +32,8 @@ func decode(encoded []byte, name string) (*content.Node, error) {
 
 func (d *decoder) node(name string, parent content.ID, depth int) *content.Node {
 	n := &cut(&d.nodes, 1, len(d.rest)/256)[0]
-	n.Name, n.ID = name, parent
-	if d.byte() == relatedID {
-		copy(n.ID[content.FamilyBytes:], d.take(len(n.ID)-content.FamilyBytes))
-	} else {
-		copy(n.ID[:], d.take(len(n.ID)))
-	}
-	n.Type = d.text()
-	if count := d.count(); count > 0 {
-		n.Props = make(content.Properties, count)
-		for range count {
-			name := d.text()
-			n.Props[name] = d.value()
-		}
-	}
+	n.Name = name
+	d.own(n, parent)
 	d.damaged = d.damaged || depth > content.MaxDepth
 	if count := d.count(); count > 0 {
 		n.Children = cut(&d.children, count, len(d.rest)/256)
@@ -56,13 +44,36 @@ func (d *decoder) node(name string, parent content.ID, depth int) *content.Node 
 	return n
 }
 
+// own reads a node's id, type and properties.
+func (d *decoder) own(n *content.Node, parent content.ID) {
+	n.ID = d.id(parent)
+	n.Type = d.text()
+	if count := d.count(); count > 0 {
+		n.Props = make(content.Properties, count)
+		for range count {
+			name := d.text()
+			n.Props[name] = d.value()
+		}
+	}
+}
+
+func (d *decoder) id(parent content.ID) content.ID {
+	id := parent
+	if d.byte() == relatedID {
+		copy(id[content.FamilyBytes:], d.take(len(id)-content.FamilyBytes))
+	} else {
+		copy(id[:], d.take(len(id)))
+	}
+	return id
+}
+
 func (d *decoder) value() content.Value {
 	kind, count := d.byte(), 1
 	value := content.Value{Type: content.Type(kind &^ listFlag), List: kind&listFlag != 0}
 	if value.List {
 		count = d.count()
 	}
-	value.Items = cut(&d.items, count, len(d.rest)/64)
+	value.Items = cut(&d.items, count, min(len(d.rest)/64, d.spareItems))
 	for i := range value.Items {
 		value.Items[i] = d.text()
 	}
@@ -120,4 +131,11 @@ func (d *decoder) count() int {
 	return int(n)
 }
 
-func (d *decoder) text() string { return d.take(d.count()) }
+func (d *decoder) text() string {
+	if rest := d.rest; len(rest) > 0 && rest[0] < 0x80 && int(rest[0]) < len(rest) { // nearly all have a one-byte length
+		end := 1 + int(rest[0])
+		d.rest = rest[end:]
+		return rest[1:end]
+	}
+	return d.take(d.count())
+}

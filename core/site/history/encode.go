@@ -2,7 +2,6 @@ package history
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
 )
@@ -32,7 +31,7 @@ func appendNode(b []byte, n *content.Node, parent content.ID) []byte {
 	b = appendText(b, n.Type)
 	b = binary.AppendUvarint(b, uint64(len(n.Props)))
 	var room [24]string
-	for _, name := range sortedNames(room[:0], n.Props) {
+	for _, name := range n.Props.AppendNames(room[:0]) {
 		b = appendValue(appendText(b, name), n.Props[name])
 	}
 	b = binary.AppendUvarint(b, uint64(len(n.Children)))
@@ -59,12 +58,4 @@ func appendValue(b []byte, value content.Value) []byte {
 
 func appendText(b []byte, text string) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
-}
-
-func sortedNames(names []string, props content.Properties) []string {
-	for name := range props {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
 }

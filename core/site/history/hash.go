@@ -28,7 +28,7 @@ func hashOf(root *content.Node) [16]byte {
 func appendCanonical(b []byte, n *content.Node) []byte {
 	b = msgp.AppendString(b, n.Type)
 	var room [24]string
-	for _, name := range sortedNames(room[:0], n.Props) {
+	for _, name := range n.Props.AppendNames(room[:0]) {
 		if content.IsStamp(name) {
 			continue
 		}

@@ -76,7 +76,7 @@ func TestEveryRevisionReadsBackAndASmallEditIsSmall(t *testing.T) {
 	err = db.View(func(r storage.Reader) error {
 		for v := range List(r, Ref{7, uint64(len(states))}) {
 			want := states[v.Number-1]
-			decoded = nodeCache{}
+			lately = nodeCache{}
 			if got := v.Root(r); !bytes.Equal(encode(nil, got), encode(nil, want)) || got.Name != "page" || len(content.Diff(got, want)) > 0 {
 				t.Errorf("revision %d differs: %v", v.Number, content.Diff(got, want))
 			}
@@ -127,7 +127,7 @@ func TestDamagedBytesGiveAnErrorOrATree(t *testing.T) {
 	encoded := encode(nil, samplePage(dice, 3))
 	difference := diff(encoded, append(slices.Clone(encoded[40:]), "more"...))
 	for length := range encoded {
-		if _, err := decode(encoded[:length], ""); err == nil {
+		if _, err := decode(string(encoded[:length]), ""); err == nil {
 			t.Fatalf("the first %d bytes decode", length)
 		}
 	}
@@ -137,7 +137,7 @@ func TestDamagedBytesGiveAnErrorOrATree(t *testing.T) {
 		return damaged
 	}
 	for range 3000 {
-		if root, err := decode(damage(encoded), ""); err == nil {
+		if root, err := decode(string(damage(encoded)), ""); err == nil {
 			NameOf(root) // which visits every node
 		}
 		if got, err := patch(encoded, damage(difference), len(encoded)-36); err == nil && len(got) != len(encoded)-36 {

@@ -35,11 +35,15 @@ func (v *Revision) Root(r storage.Reader) *content.Node {
 	}
 	root, err := v.decode(r)
 	if err != nil {
-		storage.Fail(r, fmt.Errorf("a stored revision of %s is damaged: %w", v.Path, err))
+		v.fail(r, err)
 		return nil
 	}
 	v.root.CompareAndSwap(nil, root)
 	return v.root.Load()
+}
+
+func (v *Revision) fail(r storage.Reader, damage error) {
+	storage.Fail(r, fmt.Errorf("a stored revision of %s is damaged: %w", v.Path, damage))
 }
 
 // Decoded is Root if the nodes are at hand, and otherwise nil.
@@ -62,16 +66,21 @@ func (v *Revision) decode(r storage.Reader) (*content.Node, error) {
 }
 
 func (v *Revision) decodeOwn(r storage.Reader) (*content.Node, error) {
-	if root := decoded.get(v); root != nil {
-		return root, nil
-	}
-	encoded, err := v.expand(r)
-	if err != nil {
-		return nil, err
+	var encoded string
+	switch tree := v.atHand().(type) {
+	case *content.Node:
+		return tree, nil
+	case *packed:
+		encoded = tree.encoded
+	default:
+		var err error
+		if encoded, err = v.encoded(r); err != nil {
+			return nil, err
+		}
 	}
 	root, err := decode(encoded, nameAt(v.Path))
 	if err == nil {
-		decoded.put(v, root)
+		lately.put(v, root)
 	}
 	return root, err
 }
@@ -163,7 +172,7 @@ func WithBinaries(r storage.Reader) iter.Seq2[*Revision, *content.Node] {
 
 // Verify says what is wrong with a revision: its nodes cannot be read, or are not those that were hashed.
 func (v *Revision) Verify(r storage.Reader) error {
-	encoded, err := v.expand(r)
+	encoded, err := v.encoded(r)
 	if err != nil {
 		return err
 	}

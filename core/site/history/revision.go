@@ -96,7 +96,8 @@ type Revision struct {
 	Body   Body
 	Left   *Position // that it had before it was Moved
 
-	root atomic.Pointer[content.Node] // once it has been decoded
+	root   atomic.Pointer[content.Node] // once it has been decoded
+	packed atomic.Pointer[packed]       // once it has been read lazily
 }
 
 // Position is where a document is in the tree. Unlike a path, it holds when something above is moved.

@@ -20,7 +20,7 @@ func Append(tx *storage.Tx, v, previous *Revision, root *content.Node) {
 		v.Body = Body{Length: unsealed}
 	} else {
 		v.seal(tx, previous)
-		decoded.put(v, root)
+		lately.put(v, root)
 	}
 	revisions.Insert(tx, v)
 }

@@ -68,7 +68,7 @@ func (w *docViewWriter) element(tag string, node *content.Node, newLine string, 
 		w.declare(node.Type)
 		w.attribute(deeper, content.PrimaryTypeProp, content.Value{Items: []string{node.Type}})
 	}
-	w.names = appendSortedNames(w.names[:0], node.Props)
+	w.names = node.Props.AppendNames(w.names[:0])
 	for _, name := range w.names {
 		w.attribute(deeper, name, node.Props[name])
 	}
@@ -117,12 +117,4 @@ func (w *docViewWriter) declare(name string) string {
 	spelling = xmlNameOfNode(name)
 	w.xmlNames[name] = spelling
 	return spelling
-}
-
-func appendSortedNames(names []string, props content.Properties) []string {
-	for name := range props {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
 }

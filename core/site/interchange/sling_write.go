@@ -8,20 +8,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wftui/wftui/core/site/content"
 )
 
-// usualJSONBytes holds most pages.
-const usualJSONBytes = 24 << 10
+// jsonBuffers hold a document's JSON until its size is known.
+var jsonBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// WriteJSON writes a tree as indented Sling JSON: each node's type, its properties by name, and its
+// JSON returns a tree as indented Sling JSON: each node's type, its properties by name, and its
 // children in order. Of a binary it gives only the size, as Sling does.
-func WriteJSON(w io.Writer, root *content.Node) error {
-	_, err := w.Write(append(appendJSONNode(make([]byte, 0, usualJSONBytes), root, 0), '\n'))
+func JSON(tree content.Tree) []byte { return jsonBetween(nil, tree, 0, "\n") }
+
+// WriteJSON writes what JSON returns.
+func WriteJSON(w io.Writer, tree content.Tree) error {
+	_, err := w.Write(JSON(tree))
 	return err
+}
+
+// jsonBetween returns a tree's JSON, indented to a depth, with a text before it and one after.
+func jsonBetween(before []byte, tree content.Tree, depth int, after string) []byte {
+	buffer := jsonBuffers.Get().(*[]byte)
+	defer jsonBuffers.Put(buffer)
+	w := &jsonWriter{b: append((*buffer)[:0], before...), top: depth, depth: depth}
+	tree.Visit(w)
+	*buffer = append(w.b, after...)
+	return slices.Clone(*buffer)
 }
 
 // ExportJSON is WriteJSON for the node at a path and all below it, however much that is.
@@ -44,15 +58,15 @@ func queueJSON(q *queue[[]byte], document exported, label []byte, depth int) err
 		return q.add(assumedDocumentBytes, func() ([]byte, error) { return write(), nil })
 	}
 	if !document.isBranch {
-		return piece(func() []byte { return appendJSONNode(slices.Grow(label, usualJSONBytes), document.load(), depth) })
+		return piece(func() []byte { return jsonBetween(label, document.load(), depth, "") })
 	}
 	node := document.load()
-	err := piece(func() []byte { return appendJSONProperties(append(label, '{'), node, depth+1) })
+	err := piece(func() []byte { return appendJSONOpening(label, node, depth) })
 	for i := 0; err == nil && i < len(node.Children); i++ {
 		child := node.Children[i]
 		childLabel := appendJSONKey(nil, child.Name, depth+1, i == 0 && node.Type == "" && len(node.Props) == 0)
 		if child.Name == content.ContentName {
-			err = piece(func() []byte { return appendJSONNode(childLabel, child, depth+1) })
+			err = piece(func() []byte { return jsonBetween(childLabel, child, depth+1, "") })
 		} else {
 			err = queueJSON(q, exportedAt(document.Content, content.Join(document.path, child.Name)), childLabel, depth+1)
 		}
@@ -63,35 +77,56 @@ func queueJSON(q *queue[[]byte], document exported, label []byte, depth int) err
 	return piece(func() []byte { return append(appendNewLine(nil, depth), '}') })
 }
 
-func appendJSONNode(b []byte, node *content.Node, depth int) []byte {
-	b = append(b, '{')
-	opened := len(b)
-	b = appendJSONProperties(b, node, depth+1)
-	for _, child := range node.Children {
-		b = appendJSONNode(appendJSONKey(b, child.Name, depth+1, len(b) == opened), child, depth+1)
+// appendJSONOpening writes a node as far as its children.
+func appendJSONOpening(b []byte, node *content.Node, depth int) []byte {
+	w := &jsonWriter{b: b, top: depth, depth: depth}
+	w.Enter(node.ID, node.Name, node.Type)
+	for _, name := range node.Props.AppendNames(nil) {
+		w.Property(name, node.Props[name])
 	}
-	if len(b) > opened {
-		b = appendNewLine(b, depth)
-	}
-	return append(b, '}')
+	return w.b
 }
 
-func appendJSONProperties(b []byte, node *content.Node, depth int) []byte {
-	opened := len(b)
-	if node.Type != "" {
-		b = appendJSONString(appendJSONKey(b, content.PrimaryTypeProp, depth, true), node.Type)
+// jsonWriter is the content.Visitor that appends Sling JSON.
+type jsonWriter struct {
+	b          []byte
+	top, depth int  // the indentation of the root's braces, and of the next key
+	isEmpty    bool // the innermost open object has no member yet
+}
+
+func (w *jsonWriter) key(name string) {
+	w.b, w.isEmpty = appendJSONKey(w.b, name, w.depth, w.isEmpty), false
+}
+
+func (w *jsonWriter) Enter(_ content.ID, name, nodeType string) bool {
+	if w.depth > w.top {
+		w.key(name)
 	}
-	var few [32]string
-	for _, name := range appendSortedNames(few[:0], node.Props) {
-		value := node.Props[name]
-		if value.Type == content.TypeBinary {
-			name, value = binaryPrefix+name, content.Long(value.Size)
-		} else if value.Type >= content.TypeName {
-			name = keyPrefixes[value.Type] + name
-		}
-		b = appendJSONValue(appendJSONKey(b, name, depth, len(b) == opened), value, depth)
+	w.b, w.isEmpty = append(w.b, '{'), true
+	w.depth++
+	if nodeType != "" {
+		w.key(content.PrimaryTypeProp)
+		w.b = appendJSONString(w.b, nodeType)
 	}
-	return b
+	return true
+}
+
+func (w *jsonWriter) Property(name string, value content.Value) {
+	if value.Type == content.TypeBinary {
+		name, value = binaryPrefix+name, content.Long(value.Size)
+	} else if value.Type >= content.TypeName {
+		name = keyPrefixes[value.Type] + name
+	}
+	w.key(name)
+	w.b = appendJSONValue(w.b, value, w.depth)
+}
+
+func (w *jsonWriter) Leave() {
+	w.depth--
+	if !w.isEmpty {
+		w.b = appendNewLine(w.b, w.depth)
+	}
+	w.b, w.isEmpty = append(w.b, '}'), false
 }
 
 func appendJSONKey(b []byte, key string, depth int, isFirst bool) []byte {
@@ -101,12 +136,10 @@ func appendJSONKey(b []byte, key string, depth int, isFirst bool) []byte {
 	return append(appendJSONString(appendNewLine(b, depth), key), ": "...)
 }
 
+var deepestIndent = "\n" + strings.Repeat("  ", 2*content.MaxDepth+2)
+
 func appendNewLine(b []byte, depth int) []byte {
-	b = append(b, '\n')
-	for range depth {
-		b = append(b, "  "...)
-	}
-	return b
+	return append(b, deepestIndent[:min(1+2*depth, len(deepestIndent))]...)
 }
 
 func appendJSONString(b []byte, s string) []byte {

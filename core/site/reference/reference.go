@@ -7,7 +7,6 @@ package reference
 
 import (
 	"html"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,41 +29,39 @@ type Link struct {
 }
 
 // Links returns the links of a node and of all below it, in order. It leaves out what never goes public.
-func Links(root *content.Node) []Link {
-	if root == nil {
-		return nil
-	}
-	return appendLinks(nil, "", root)
+func Links(tree content.Tree) []Link {
+	var finder linkFinder
+	tree.Visit(&finder)
+	return finder.links
 }
 
-func appendLinks(links []Link, at string, node *content.Node) []Link {
-	var own map[string][]Link
-	for name, value := range node.Props {
-		for _, item := range value.Items {
-			if !strings.Contains(item, "content") || IsBookkeeping(name) {
-				continue
-			}
-			for _, link := range linksIn(item) {
-				if own == nil {
-					own = map[string][]Link{}
-				}
-				link.Node, link.Property = at, name
-				own[name] = append(own[name], link)
-			}
-		}
-	}
-	if own != nil {
-		for _, name := range slices.Sorted(maps.Keys(own)) {
-			links = append(links, own[name]...)
-		}
-	}
-	for _, child := range node.Children {
-		if !content.IsPrivateNode(child.Name) {
-			links = appendLinks(links, strings.TrimPrefix(at+"/"+child.Name, "/"), child)
-		}
-	}
-	return links
+// linkFinder is the content.Visitor that collects links.
+type linkFinder struct {
+	open  []string // the names from the root down to the present node
+	links []Link
 }
+
+func (f *linkFinder) Enter(_ content.ID, name, _ string) bool {
+	if len(f.open) > 0 && content.IsPrivateNode(name) {
+		return false
+	}
+	f.open = append(f.open, name)
+	return true
+}
+
+func (f *linkFinder) Property(name string, value content.Value) {
+	for _, item := range value.Items {
+		if !strings.Contains(item, "content") || IsBookkeeping(name) {
+			continue
+		}
+		for _, link := range linksIn(item) {
+			link.Node, link.Property = strings.Join(f.open[1:], "/"), name
+			f.links = append(f.links, link)
+		}
+	}
+}
+
+func (f *linkFinder) Leave() { f.open = f.open[:len(f.open)-1] }
 
 // IsBookkeeping reports whether a property holds paths that a visitor's page does not use.
 func IsBookkeeping(property string) bool {
@@ -169,9 +166,9 @@ func IsEmbedded(path string) bool {
 
 // Targets returns the documents that a node's links lead to, and the guesses for those that lead
 // nowhere. Both are sorted and without repeats.
-func Targets(root *content.Node, exists func(document string) bool) (found, missing []string) {
+func Targets(tree content.Tree, exists func(document string) bool) (found, missing []string) {
 	resolved := map[string]bool{}
-	for _, link := range Links(root) {
+	for _, link := range Links(tree) {
 		if resolved[link.Text] {
 			continue
 		}

@@ -3,7 +3,6 @@ package repository
 import (
 	"sync"
 
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
@@ -28,8 +27,8 @@ type Cache struct {
 
 type cached struct {
 	info   *Info
-	root   *content.Node
-	readAt uint64 // the commits before it was read
+	latest *history.Revision // which keeps its nodes, as far as they have been read
+	readAt uint64            // the commits before it was read
 }
 
 func (c cached) size() int { return c.info.Extent.Bytes + cacheOverhead }
@@ -93,7 +92,7 @@ func (c *Cache) refresh(changes []storage.Change[entry]) {
 			continue
 		}
 		if v := c.rewritten[change.New.Info.Revision]; v != nil {
-			c.keep(v.Path, cached{info: change.New.Info, root: v.Decoded(), readAt: c.commits})
+			c.keep(v.Path, cached{info: change.New.Info, latest: v, readAt: c.commits})
 		}
 	}
 }
@@ -111,19 +110,26 @@ func (c *Cache) Serve(draft *storage.Tx) {
 	reads.cache, reads.began = c, c.commits
 }
 
-// firstDocument reads a draft's first document. Later ones must agree with it and with the draft's
-// edits, so they come from the store.
-func (reads *draftReads) firstDocument(draft storage.Reader, path string) *content.Node {
+// firstDocument returns the latest revision of a draft's first document, if a cache serves the draft, and
+// otherwise nil. Later documents must agree with the first and with the draft's edits, so they come from the store.
+func firstDocument(r storage.Reader, path string) *history.Revision {
+	reads := storage.Notes[draftReads](r)
+	if reads == nil || reads.cache == nil || reads.found != nil {
+		return nil
+	}
 	if kept, found := reads.cache.get(path, reads.began); found {
 		reads.found = map[string]*Info{path: kept.info}
-		return kept.root
+		return kept.latest
 	}
-	info := Stat(draft, path)
-	root := info.Read(draft)
-	if root != nil {
-		reads.cache.put(path, cached{info: info, root: root, readAt: reads.began})
+	info := Stat(r, path)
+	if info == nil || info == emptyRootInfo {
+		return nil
 	}
-	return root
+	latest := info.latest(r)
+	if latest != nil {
+		reads.cache.put(path, cached{info: info, latest: latest, readAt: reads.began})
+	}
+	return latest
 }
 
 func (c *Cache) get(path string, draftBegan uint64) (_ cached, found bool) {

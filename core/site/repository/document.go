@@ -48,6 +48,14 @@ func (i *Info) Read(r storage.Reader) *content.Node {
 	return i.latest(r).Root(r)
 }
 
+// Outline is Read for a caller that needs only the document's top. It may be called on nil.
+func (i *Info) Outline(r storage.Reader) *content.Node {
+	if i == nil || i == emptyRootInfo {
+		return i.Read(r)
+	}
+	return i.latest(r).Outline(r)
+}
+
 // latest returns the document's latest revision. If that is missing, the reader fails.
 func (i *Info) latest(r storage.Reader) *history.Revision {
 	v := history.Get(r, i.Revision)
@@ -60,10 +68,21 @@ func (i *Info) latest(r storage.Reader) *history.Revision {
 // Node returns the node at path with the rest of its document below it, or nil.
 func Node(r storage.Reader, path string) *content.Node {
 	documentPath, inner := content.Split(path)
-	if reads := storage.Notes[draftReads](r); reads != nil && reads.cache != nil && reads.found == nil {
-		return reads.firstDocument(r, documentPath).Find(inner)
+	if latest := firstDocument(r, documentPath); latest != nil {
+		return latest.Root(r).Find(inner)
 	}
 	return Stat(r, documentPath).Read(r).Find(inner)
+}
+
+// Outline is Node for a caller that needs only the top of a document; see content.LazyTree.
+func Outline(r storage.Reader, path string) *content.Node {
+	if _, inner := content.Split(path); inner != "" {
+		return Node(r, path)
+	}
+	if latest := firstDocument(r, path); latest != nil {
+		return latest.Outline(r)
+	}
+	return Stat(r, path).Outline(r)
 }
 
 // Exists is Node != nil, but reads no nodes for the path of a document.

@@ -52,11 +52,15 @@ func serviceUser(identify func(name string) (*access.Identity, error), m *model.
 }
 
 func readAs(r storage.Reader, user *access.Identity, instance *flow.Instance, path string) (*content.Node, error) {
+	return readWith(repository.Node, r, user, instance, path)
+}
+
+func readWith(read func(storage.Reader, string) *content.Node, r storage.Reader, user *access.Identity, instance *flow.Instance, path string) (*content.Node, error) {
 	path, err := need(user, access.Read, path)
 	if err != nil {
 		return nil, err
 	}
-	return cmp.Or(shownNode(instance, path), repository.Node(r, path), lastState(r, instance, path)), nil
+	return cmp.Or(shownNode(instance, path), read(r, path), lastState(r, instance, path)), nil
 }
 
 // need cleans a path on which a user must have a right.

@@ -69,6 +69,15 @@ func (h *host) Node(path string) (node *content.Node, err error) {
 	return node, err
 }
 
+// Outline implements step.Outliner.
+func (h *host) Outline(path string) (node *content.Node, err error) {
+	err = h.as(func(tx *storage.Tx, user *access.Identity) (err error) {
+		node, err = readWith(repository.Outline, tx, user, h.instance, path)
+		return err
+	})
+	return node, err
+}
+
 func (h *host) Children(path string) (names []string, err error) {
 	if h.instance.IsRelease() && path == h.instance.Payload {
 		return h.releaseMembers()

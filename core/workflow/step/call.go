@@ -50,6 +50,12 @@ type Host interface {
 	Progress(done float64, message string)
 }
 
+// Outliner is a Host that can read the top of a document for less than all of it costs.
+type Outliner interface {
+	// Outline is Host.Node, but may leave out the nodes below a document's jcr:content.
+	Outline(path string) (*content.Node, error)
+}
+
 // Rewinder is a Host that can drop what was staged, so that a call which was cut off through no fault
 // of its own can run again within the same attempt.
 type Rewinder interface{ Rewind() }
