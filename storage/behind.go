@@ -6,3 +6,7 @@ func (db *DB) UpdateBehind(change func(tx *Tx) error) error {
 	db.Submit(Background, change, func(err error) { done <- err })
 	return <-done
 }
+
+// BackgroundChanges counts the background changes that this process has asked for. While it rises, some big
+// job is under way.
+func (db *DB) BackgroundChanges() int64 { return db.progress.background.Load() }

@@ -116,6 +116,9 @@ func (db *DB) enqueue(u update) {
 	closing := db.closing
 	if !closing {
 		db.progress.submitted.Add(1)
+		if u.priority == Background {
+			db.progress.background.Add(1)
+		}
 		db.queues[u.priority] = append(db.queues[u.priority], u)
 	}
 	db.mu.Unlock()

@@ -13,6 +13,7 @@ const StallAfter = 15 * time.Second
 // progress is what the watchdog knows of the commit loop.
 type progress struct {
 	submitted, answered atomic.Int64 // changes
+	background          atomic.Int64 // those of the submitted that nobody waits for
 	idle                atomic.Int64 // a time.Duration: how long changes have waited with none answered
 }
 

@@ -32,6 +32,7 @@ type Keeper struct {
 	wake    chan struct{}
 	stop    func()
 	stopped chan struct{}
+	lull    lull // guarded by working
 }
 
 // StartKeeper starts a Keeper, which must be closed before the store is.
@@ -150,6 +151,11 @@ func (k *Keeper) rebuildIfDue(ctx context.Context) error {
 		return due
 	}
 	if k.db.Room() != nil || !due() {
+		k.lull = lull{}
+		return nil
+	}
+	if !k.lull.hasCome(k.db.BackgroundChanges(), time.Now()) {
+		time.AfterFunc(lullLength, k.Wake)
 		return nil
 	}
 	lease, err := k.db.Lease(ctx, "search index")
