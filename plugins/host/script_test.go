@@ -135,10 +135,13 @@ func TestAScriptsFailureWritesNothingAndShowsItsOwnTrace(t *testing.T) {
 			permanent bool
 			want      []string
 		}{
-			"raise":  {false, []string{"Error: boom\n", "helper", "main."}},
-			"refuse": {true, []string{"not this one\n"}},
-			"object": {true, []string{"property bad"}},
-			"exit":   {false, []string{"cannot stomach it", "exit status 3"}},
+			"raise":    {false, []string{"Error: boom\n", "helper", "main."}},
+			"refuse":   {true, []string{"not this one\n"}},
+			"object":   {true, []string{"property bad"}},
+			"nan":      {true, []string{"cannot keep", "main."}},
+			"function": {true, []string{"cannot keep", "main."}},
+			"wrap":     {false, []string{"Error: outer\n", "caused by ", "Error: boom\n"}},
+			"exit":     {false, []string{"cannot stomach it", "exit status 3"}},
 		} {
 			err := f.act(deed).err
 			wantError(t, err, c.want...)

@@ -35,6 +35,8 @@ type schema struct {
 	goType reflect.Type
 	fields []field // of a struct
 	whole  *field
+	// takesOthers lets a declared part be given names that no field has.
+	takesOthers bool
 
 	// Most calls of a step have the arguments of an earlier one, and JSON is slow to read.
 	maps     sync.Map // JSON text to Map
@@ -165,7 +167,7 @@ func (s *schema) byName(given JSON) (values Map, err error) {
 
 // strangers reports the names that no field has.
 func (s *schema) strangers(values Map) (problems []error) {
-	if len(values) == 0 {
+	if len(values) == 0 || s.takesOthers {
 		return nil
 	}
 	names := make([]string, len(s.fields))

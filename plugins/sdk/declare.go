@@ -2,12 +2,14 @@ package sdk
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
-// AnyNames is the name of the one Arg of a part that takes any names.
+// AnyNames is the name of the Arg by which a part takes any names, besides those of its other Args.
 const AnyNames = "(args)"
 
 // Answer is what a chooser or a rule that was made by Declare returns.
@@ -20,7 +22,9 @@ type Answer struct {
 // run gets the arguments that a model gave, checked against info.Args, as one JSON object. Defaults
 // are left to it. If there is one argument, AEM's one string may be its value alone.
 func Declare(info Info, run func(ctx context.Context, job *Job, args JSON) (Answer, error)) (*Part, error) {
-	goType, err := structFor(info.Args)
+	named := slices.DeleteFunc(slices.Clone(info.Args), func(arg Arg) bool { return arg.Name == AnyNames })
+	takesOthers := len(named) < len(info.Args)
+	goType, err := structFor(named, takesOthers)
 	if err != nil {
 		return nil, err
 	}
@@ -28,15 +32,12 @@ func Declare(info Info, run func(ctx context.Context, job *Job, args JSON) (Answ
 	if err != nil {
 		return nil, err
 	}
+	schema.takesOthers = takesOthers
 	return &Part{
 		info:  info,
 		check: func(given JSON) error { return schema.check(nameLoneValue(info.Args, given)) },
 		run: func(ctx context.Context, job *Job) error {
-			args := reflect.New(goType).Interface()
-			if err := schema.read(args, nameLoneValue(info.Args, job.call.Args)); err != nil {
-				return Permanent(err)
-			}
-			encoded, err := jsonOf(args)
+			encoded, err := schema.readAsJSON(nameLoneValue(info.Args, job.call.Args))
 			if err != nil {
 				return Permanent(err)
 			}
@@ -47,6 +48,29 @@ func Declare(info Info, run func(ctx context.Context, job *Job, args JSON) (Answ
 	}, nil
 }
 
+// readAsJSON gives each named argument its type, and passes on any others as they are.
+func (s *schema) readAsJSON(given JSON) (JSON, error) {
+	args := reflect.New(s.goType).Interface()
+	if err := s.read(args, given); err != nil {
+		return nil, err
+	}
+	encoded, err := jsonOf(args)
+	if err != nil || !s.takesOthers || len(s.fields) == 0 {
+		return encoded, err
+	}
+	others, err := s.byName(given)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range s.fields {
+		delete(others, f.Name)
+	}
+	if err := json.Unmarshal(encoded, &others); err != nil { // adds the named ones
+		return nil, err
+	}
+	return jsonOf(others)
+}
+
 // declarable has a Go type for each type of argument. They are all nil for one that is not given.
 var declarable = map[string]reflect.Type{
 	"text": reflect.TypeFor[*string](), "whole number": reflect.TypeFor[*int64](), "number": reflect.TypeFor[*float64](),
@@ -55,12 +79,12 @@ var declarable = map[string]reflect.Type{
 }
 
 // structFor makes the type that an author in Go would have written for these arguments.
-func structFor(args []Arg) (reflect.Type, error) {
+func structFor(args []Arg, takesOthers bool) (reflect.Type, error) {
 	switch {
+	case len(args) == 0 && takesOthers:
+		return reflect.TypeFor[Map](), nil
 	case len(args) == 0:
 		return reflect.TypeFor[NoArgs](), nil
-	case args[0].Name == AnyNames:
-		return reflect.TypeFor[Map](), nil
 	}
 	fields := make([]reflect.StructField, len(args))
 	for i, arg := range args {

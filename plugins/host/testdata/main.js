@@ -46,8 +46,35 @@ wftui.step("act", { timeout: "1h", args: { gate: "" } }, (job, { gate }) => {
       return new Promise((resolve) => setTimeout(resolve, 600_000));
     case "object":
       return job.setProp("bad", { a: 1 });
+    case "nan":
+      return job.setProp("visits", NaN);
+    case "function":
+      return job.setProp("visits", job.initiator.toUpperCase);
+    case "wrap":
+      try {
+        return helper.fail();
+      } catch (cause) {
+        throw new Error("outer", { cause });
+      }
   }
 });
+
+const earlierJobs = [];
+
+wftui.step("careless", { args: { tags: ["a"] } }, (job, { tags }) => {
+  for (const earlier of earlierJobs) {
+    earlier.setProp("late", true);
+    earlier.log("late");
+  }
+  earlierJobs.push(job);
+  tags.push("b");
+  job.setProps({ tags, dates: [new Date("2027-03-01")] });
+  tags.push("too late");
+});
+
+wftui.rule("rule-says", { args: { answer: null } }, (job, { answer }) => answer);
+
+wftui.check("check-says", { args: { answer: null } }, (job, { answer }) => answer);
 
 wftui.chooser("owner", { args: { fallback: "nobody" } }, (job, args) => job.props.owner ?? args.fallback);
 

@@ -1,7 +1,9 @@
+import concurrent.futures
 import contextlib
 import datetime
 import os
 import time
+from typing import Optional
 
 import helper
 import wftui
@@ -52,6 +54,48 @@ def act(job, gate=""):
         time.sleep(600)
     elif deed == "object":
         job.set_prop("bad", {"a": 1})
+    elif deed == "nan":
+        job.set_prop("visits", float("nan"))
+    elif deed == "function":
+        job.set_prop("visits", job.initiator.upper)
+    elif deed == "wrap":
+        try:
+            helper.fail()
+        except ValueError as error:
+            raise RuntimeError("outer") from error
+
+
+earlier_jobs = []
+
+
+@wftui.step("careless")
+def careless(job, tags=["a"]):
+    for earlier in earlier_jobs:
+        with contextlib.suppress(RuntimeError):
+            earlier.set_prop("late", True)
+            earlier.log("late")
+    earlier_jobs.append(job)
+    tags.append("b")
+    job.set_props({"tags": tags, "dates": [datetime.date(2027, 3, 1)]})
+    tags.append("too late")
+    paths = ["/content", job.payload] * 50
+    with concurrent.futures.ThreadPoolExecutor(8) as threads:
+        assert [node["name"] for node in threads.map(job.node, paths)] == [path.rpartition("/")[2] for path in paths]
+
+
+@wftui.step("open")
+def takes_others(job, needed: int, depth: Optional[int] = None, **others):
+    job.set_var("seen", [needed, depth, others])
+
+
+@wftui.rule("rule-says")
+def rule_says(job, answer):
+    return answer
+
+
+@wftui.check("check-says")
+def check_says(job, answer):
+    return answer
 
 
 @wftui.chooser("owner")

@@ -10,6 +10,7 @@
 "use strict";
 
 const fs = require("node:fs");
+const { inspect } = require("node:util");
 
 const parts = new Map();
 const TYPES = new Map([[String, "text"], [Number, "number"], [Boolean, "boolean"], [Array, "list of any"], [Object, "map"]]);
@@ -25,14 +26,23 @@ const step = declarer("step", () => null);
 const chooser = declarer("chooser", (job, assignee) => assignee ?? null);
 
 /** Declares a function that returns whether a branch is taken. It may only read. */
-const rule = declarer("rule", (job, holds) => Boolean(holds));
+const rule = declarer("rule", (job, answer) => giveVerdict(job, answer) ?? Boolean(answer));
 
 /** Declares a rule that returns its answer and a message for people: `{ ok: false, message: "No title" }`. */
-const check = declarer("rule", (job, verdict) => {
-  const { ok, message } = typeof verdict === "boolean" ? { ok: verdict } : verdict;
+const check = declarer("rule", (job, answer) => {
+  const ok = giveVerdict(job, answer) ?? answer;
+  if (typeof ok !== "boolean") throw new Permanent(`a check returns true, false or { ok, message }, not ${show(answer)}`);
+  return ok;
+});
+
+/** Reads an answer that has a message, which as an object would count as true. Any other gives undefined. */
+function giveVerdict(job, answer) {
+  const isPair = Array.isArray(answer) && answer.length === 2 && typeof answer[0] === "boolean";
+  if (!isPair && !(answer instanceof Object && "ok" in answer)) return undefined;
+  const [ok, message] = isPair ? answer : [answer.ok, answer.message];
   job.comment(message ?? "");
   return Boolean(ok);
-});
+}
 
 function declarer(kind, conclude) {
   return (name, options, run) => {
@@ -41,10 +51,12 @@ function declarer(kind, conclude) {
     if (stranger) throw new TypeError(`${stranger} is no option; there are ${OPTIONS.join(", ")}`);
     if (parts.has(`${kind} ${name}`)) throw new Error(`the ${kind} ${name} is declared twice`);
     const args = Object.entries(options.args ?? {}).map(describeArgument);
+    // Each call gets a copy, or what one added to an array would show in the next.
     const defaults = Object.fromEntries(args.map((arg) => [arg.name, arg.default]));
+    const freshDefaults = () => eachValue(defaults, (value) => (value instanceof Object ? structuredClone(value) : value));
     const part = {
       declaration: { ...options, kind, name, args },
-      run: async (job, given) => conclude(job, await run(job, { ...defaults, ...given })),
+      run: async (job, given) => conclude(job, await run(job, { ...freshDefaults(), ...given })),
     };
     parts.set(`${kind} ${name}`, part);
     return part;
@@ -56,14 +68,32 @@ function describeArgument([name, sample]) {
   return { name, type: TYPES.get(sample?.constructor) ?? "any", default: sample };
 }
 
-const typed = (value) => (value instanceof Date ? { type: "Date", value: value.toISOString() } : (value ?? null));
-const allTyped = (values) => Object.fromEntries(Object.entries(values).map(([name, value]) => [name, typed(value)]));
+const show = (value) => inspect(value, { breakLength: Infinity }).slice(0, 200);
+const eachValue = (values, convert) => Object.fromEntries(Object.entries(values).map(([name, value]) => [name, convert(value)]));
+
+/** Copies a value as JSON holds it. JSON.stringify alone would make null of NaN, and so remove a property. */
+function plain(value) {
+  if (value === undefined || value === null) return null;
+  if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return value;
+  if (value instanceof Date) return value.toISOString();
+  if (Array.isArray(value)) return Array.from(value, plain);
+  if (typeof value.toJSON === "function") return plain(value.toJSON());
+  if (Object.prototype.toString.call(value) === "[object Object]") return eachValue(value, plain);
+  throw new Permanent(`wftui cannot keep ${show(value)}; use text, numbers, booleans, dates, arrays and objects`);
+}
+
+function typed(value) {
+  const isDate = (item) => item instanceof Date;
+  const holdsDates = Array.isArray(value) ? value.length > 0 && value.every(isDate) : isDate(value);
+  return holdsDates ? { type: "Date", value: plain(value) } : plain(value);
+}
 
 /** One attempt at a part. Its writes commit together with the step, or not at all; later reads see them. */
 class Job {
   #host;
   #props;
   #actions = [];
+  #ended = false;
 
   constructor(call, host) {
     this.#host = host;
@@ -94,49 +124,64 @@ class Job {
   /** One of the plugin's settings or secrets from wftui.yaml, or "". */
   setting(name) { return this.#ask({ op: "setting", text: name }); }
 
-  /** Sets text, a number, a boolean, an array of those or a Date. null removes the property. */
+  /** Sets text, a number, a boolean, a Date, or an array of those. null removes the property. */
   setProp(name, value) { this.#edit({ op: "set", values: { [name]: typed(value) } }); }
-  setProps(values) { this.#edit({ op: "set", values: allTyped(values) }); }
+  setProps(values) { this.#edit({ op: "set", values: eachValue(values, typed) }); }
   set(path, name, value) { this.#edit({ op: "set", path, values: { [name]: typed(value) } }); }
-  add(path, type, props = {}) { this.#edit({ op: "add", path, type, values: allTyped(props) }); }
+  add(path, type, props = {}) { this.#edit({ op: "add", path, type, values: eachValue(props, typed) }); }
   move(path, target) { this.#edit({ op: "move", path, target }); }
   remove(path) { this.#edit({ op: "remove", path }); }
   writeFile(path, type, data) { this.#edit({ op: "write_file", path, type, data: Buffer.from(data).toString("base64") }); }
-  activate(path) { this.#actions.push({ op: "activate", path }); }
-  deactivate(path) { this.#actions.push({ op: "deactivate", path }); }
-  version(path, label) { this.#actions.push({ op: "version", path, text: label }); }
+  activate(path) { this.#do({ op: "activate", path }); }
+  deactivate(path) { this.#do({ op: "deactivate", path }); }
+  version(path, label) { this.#do({ op: "version", path, text: label }); }
 
   setVar(name, value) {
+    this.#do({ op: "set_vars", values: { [name]: plain(value) } });
     this.vars[name] = value;
-    this.#actions.push({ op: "set_vars", values: { [name]: value ?? null } });
   }
   /** Picks a branch of the `or` that follows the step. */
-  route(route) { this.#actions.push({ op: "route", text: route }); }
-  start(model, payload, vars = {}) { this.#actions.push({ op: "start", model, path: payload, values: vars }); }
-  terminate(reason) { this.#actions.push({ op: "terminate", text: reason }); }
+  route(route) { this.#do({ op: "route", text: route }); }
+  start(model, payload, vars = {}) { this.#do({ op: "start", model, path: payload, values: plain(vars) }); }
+  terminate(reason) { this.#do({ op: "terminate", text: reason }); }
   /** Queues a mail to users, groups or addresses. */
-  send({ to, cc = [], subject, text }) { this.#actions.push({ op: "send", to: [to].flat(), cc: [cc].flat(), subject, text }); }
+  send({ to, cc = [], subject, text }) { this.#do({ op: "send", to: [to].flat(), cc: [cc].flat(), subject, text }); }
   /** Sets the remark that the instance's history shows for this step. */
-  comment(remark) { this.#actions.push({ op: "comment", text: String(remark) }); }
+  comment(remark) { this.#do({ op: "comment", text: String(remark) }); }
   /** Reports that an external step's job has finished. */
-  done() { this.#actions.push({ op: "done" }); }
+  done() { this.#do({ op: "done" }); }
 
   log(message, level = "info") { this.#tell({ op: "log", text: String(message), level }); }
   /** Tells people how far the step is, from 0 to 1. */
   progress(completed, message = "") { this.#tell({ op: "progress", completed, text: message }); }
 
-  /** Hands over what has not been sent yet. It is for serve and for tests. */
-  takeActions() { return this.#actions.splice(0); }
+  /** Ends the call, and returns the actions that have not been sent. It is for serve and for tests. */
+  end() {
+    this.#ended = true;
+    return this.#actions.splice(0);
+  }
+
+  /** What a job said after its call would be taken for part of the process's next call. */
+  #lateUse() { return new Error(`the job on ${this.payload} was used after its call had ended; an await may be missing`); }
+
+  #do(action) {
+    if (this.#ended) console.error(describeError(this.#lateUse())); // to throw would end the process, and with it the next call
+    else this.#actions.push(action);
+  }
 
   #edit(action) {
     this.#props = undefined;
-    this.#actions.push(action);
+    this.#do(action);
   }
 
-  #tell(action) { this.#host.tell({ do: [...this.takeActions(), action] }); }
+  #tell(action) {
+    this.#do(action);
+    if (!this.#ended) this.#host.tell({ do: this.#actions.splice(0) });
+  }
 
   #ask(question) {
-    const reply = this.#host.ask({ do: this.takeActions(), ask: question });
+    if (this.#ended) throw this.#lateUse();
+    const reply = this.#host.ask({ do: this.#actions.splice(0), ask: question });
     if (reply.error) throw new (reply.permanent ? Permanent : Error)(reply.error);
     return reply.answer;
   }
@@ -167,11 +212,13 @@ class Pipes {
   }
 }
 
-/** A heading, by which failures are grouped, and then the script's own frames. */
-function describeError(error) {
+/** A heading, by which failures are grouped, then the script's own frames, and then the same of its cause. */
+function describeError(error, causes = 3) {
+  if (!(error instanceof Error)) return typeof error === "string" && error ? error : show(error);
   const heading = error instanceof Permanent ? error.message : String(error);
-  const frames = String(error?.stack).split("\n").filter((line) => /^\s+at /.test(line) && !line.includes(__filename) && !line.includes("node:"));
-  return [heading || "Error", ...frames].join("\n").replaceAll(process.cwd() + "/", "");
+  const frames = String(error.stack).split("\n").filter((line) => /^\s+at /.test(line) && !line.includes(__filename) && !line.includes("node:"));
+  const cause = error.cause && causes > 0 ? [`caused by ${describeError(error.cause, causes - 1)}`] : [];
+  return [heading || "Error", ...frames, ...cause].join("\n").replaceAll(process.cwd() + "/", "");
 }
 
 /** Serves the declared parts until wftui stops the plugin. Anywhere else, as in a test, it does nothing. */
@@ -179,14 +226,16 @@ function serve() {
   if (!process.env.WFTUI_SCRIPT) return;
   delete process.env.WFTUI_SCRIPT;
   const pipes = new Pipes();
+  process.once("beforeExit", () => console.error("a part waits for a promise that nothing can settle"));
   const serveNext = async () => {
     const call = pipes.read();
     if (call === null) process.exit();
     const job = new Job(call, pipes);
     try {
       const returned = await parts.get(`${call.kind} ${call.name}`).run(job, call.args);
-      pipes.tell({ do: job.takeActions(), return: returned });
+      pipes.tell({ do: job.end(), return: returned });
     } catch (error) {
+      job.end();
       pipes.tell({ error: describeError(error), permanent: error instanceof Permanent });
     }
     setImmediate(serveNext); // lets pending output and timers run before the next read blocks

@@ -39,7 +39,7 @@ class Site {
     const attempt = new Attempt(this, structuredClone(this.#nodes), payload);
     const job = new Job({ ...usual, ...structuredClone(call) }, attempt);
     const returned = await part.run(job, call.args);
-    attempt.tell({ do: job.takeActions() });
+    attempt.tell({ do: job.end() });
     const { kind } = part.declaration;
     const { actions } = attempt;
     if (kind !== "step" && actions.some(({ op }) => !READ_ONLY.includes(op))) throw new Permanent(`a ${kind} may only read; make the change in a step`);

@@ -11,14 +11,18 @@ A function's further parameters are the part's arguments, and the first line of 
 """
 
 import base64
+import copy
 import datetime
 import inspect
 import json
+import math
 import os
+import re
+import threading
 import traceback
 
 _parts = {}
-_TYPES = {str: "text", int: "whole number", float: "number", bool: "boolean", list: "list of any", dict: "map"}
+_TYPES = {"str": "text", "int": "whole number", "float": "number", "bool": "boolean", "list": "list of any", "dict": "map"}
 
 
 class Permanent(Exception):
@@ -37,18 +41,40 @@ def chooser(name, **options):
 
 def rule(name, **options):
     """Declares a function that returns whether a branch is taken. It may only read."""
-    return _declare("rule", name, options, lambda job, holds: holds if holds is None else bool(holds))
+
+    def conclude(job, answer):
+        if _is_verdict(answer):  # which would count as true, whatever it says
+            return _give_verdict(job, answer)
+        return answer if answer is None else bool(answer)
+
+    return _declare("rule", name, options, conclude)
 
 
 def check(name, **options):
     """Declares a rule that returns its answer and a message for people: `return False, "No title"`."""
 
-    def conclude(job, verdict):
-        ok, message = verdict if isinstance(verdict, (tuple, list)) else (verdict, "")
-        job.comment(message or "")
-        return ok if ok is None else bool(ok)
+    def conclude(job, answer):
+        if _is_verdict(answer):
+            return _give_verdict(job, answer)
+        if not isinstance(answer, bool):  # a message alone would count as true
+            raise Permanent(f'a check returns True, False, or a pair such as (False, "No title"), not {answer!r:.80}')
+        return answer
 
     return _declare("rule", name, options, conclude)
+
+
+def _is_verdict(answer):
+    if isinstance(answer, dict):
+        return "ok" in answer
+    if isinstance(answer, list):
+        return len(answer) == 2 and isinstance(answer[0], bool)
+    return isinstance(answer, tuple) and len(answer) == 2
+
+
+def _give_verdict(job, verdict):
+    ok, message = (verdict["ok"], verdict.get("message")) if isinstance(verdict, dict) else verdict
+    job.comment(message or "")
+    return bool(ok)
 
 
 def _declare(kind, name, options, conclude=lambda job, returned: returned):
@@ -61,7 +87,13 @@ def _declare(kind, name, options, conclude=lambda job, returned: returned):
         if (kind, name) in _parts:
             raise ValueError(f"the {kind} {name} is declared twice")
 
+        parameters = list(inspect.signature(function).parameters.values())[1:]
+        # Each call gets a copy of these, or what one added to a list would show in the next.
+        mutable_defaults = {each.name: each.default for each in parameters if isinstance(each.default, (list, dict))}
+
         def run(job, args):
+            if mutable_defaults:
+                args = {**copy.deepcopy(mutable_defaults), **args}
             returned = function(job, **args)
             if inspect.iscoroutine(returned):
                 import asyncio  # slow to load, and seldom needed
@@ -70,27 +102,28 @@ def _declare(kind, name, options, conclude=lambda job, returned: returned):
             return None if kind == "step" else conclude(job, returned)
 
         label = (inspect.getdoc(function) or "").partition("\n")[0]
-        run.declaration = {"kind": kind, "name": name, "label": label, "args": _arguments(function), **options}
+        run.declaration = {"kind": kind, "name": name, "label": label, "args": [_argument(each) for each in parameters], **options}
         _parts[kind, name] = function.run = run
         return function
 
     return register
 
 
-def _arguments(function):
-    parameters = list(inspect.signature(function).parameters.values())[1:]
-    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
-        return [{"name": "(args)", "type": "map"}]
-    return [_argument(parameter) for parameter in parameters]
-
-
 def _argument(parameter):
-    """The type is the annotation's, or else the default's."""
+    if parameter.kind is parameter.VAR_KEYWORD:
+        return {"name": "(args)", "type": "map"}
     required = parameter.default is parameter.empty
-    annotation = getattr(parameter.annotation, "__origin__", parameter.annotation)
-    annotated = [name for python_type, name in _TYPES.items() if annotation in (python_type, python_type.__name__)]
-    type_name = annotated[0] if annotated else _TYPES.get(type(parameter.default), "any")
+    type_name = _annotated_type(parameter.annotation) or _TYPES.get(type(parameter.default).__name__, "any")
     return {"name": parameter.name, "type": type_name, "required": required, "default": None if required else parameter.default}
+
+
+def _annotated_type(annotation):
+    """Reads int, list[str], Optional[int] and `int | None` as text, since annotations may be kept as that."""
+    words = re.findall(r"\w+", str(annotation).lower())
+    names = [word for word in words if word not in ("class", "typing", "optional", "union", "none", "nonetype")]
+    if names and names[0] in _TYPES:
+        return _TYPES[names[0]] if len(names) == 1 or names[0] in ("list", "dict") else "any"
+    return None
 
 
 class Job:
@@ -98,6 +131,7 @@ class Job:
 
     def __init__(self, call, host):
         self._call, self._host, self._actions = call, host, []
+        self._lock, self._ended = threading.RLock(), False  # threads of one call take turns on the pipes
         self._props = call.get("props")
         self.payload = call["payload"]  # a content path, or a URL
         self.initiator = call["initiator"]
@@ -140,17 +174,17 @@ class Job:
         return self._ask("setting", text=name)
 
     def set_prop(self, name, value):
-        """Sets text, a number, a boolean, a list of those or a datetime. None removes the property."""
-        self._edit("set", values={name: value})
+        """Sets text, a number, a boolean, a datetime, or a list of those. None removes the property."""
+        self.set_props({name: value})
 
     def set_props(self, values):
-        self._edit("set", values=dict(values))
+        self._edit("set", values=_properties(values))
 
     def set(self, path, name, value):
-        self._edit("set", path=path, values={name: value})
+        self._edit("set", path=path, values=_properties({name: value}))
 
     def add(self, path, node_type, props=None):
-        self._edit("add", path=path, type=node_type, values=dict(props or {}))
+        self._edit("add", path=path, type=node_type, values=_properties(props or {}))
 
     def move(self, path, target):
         self._edit("move", path=path, target=target)
@@ -172,15 +206,15 @@ class Job:
         self._do("version", path=path, text=label)
 
     def set_var(self, name, value):
+        self._do("set_vars", values={name: _plain(value)})
         self.vars[name] = value
-        self._do("set_vars", values={name: value})
 
     def route(self, route):
         """Picks a branch of the `or` that follows the step."""
         self._do("route", text=route)
 
     def start(self, model, payload, variables=None):
-        self._do("start", model=model, path=payload, values=dict(variables or {}))
+        self._do("start", model=model, path=payload, values=_plain(dict(variables or {})))
 
     def terminate(self, reason):
         self._do("terminate", text=reason)
@@ -198,43 +232,79 @@ class Job:
         self._do("done")
 
     def log(self, message, level="info"):
-        self._do("log", text=str(message), level=level)
-        self._host.tell(self._message())
+        self._tell("log", text=str(message), level=level)
 
     def progress(self, completed, message=""):
         """Tells people how far the step is, from 0 to 1."""
-        self._do("progress", completed=completed, text=message)
-        self._host.tell(self._message())
+        self._tell("progress", completed=completed, text=message)
 
     def _do(self, op, **parameters):
-        self._actions.append({"op": op, **parameters})
+        with self._lock:
+            self._require_call()
+            self._actions.append({"op": op, **parameters})
 
     def _edit(self, op, **parameters):
         self._props = None
         self._do(op, **parameters)
 
+    def _tell(self, op, **parameters):
+        with self._lock:
+            self._do(op, **parameters)
+            self._host.tell(self._message())
+
+    def _ask(self, op, **parameters):
+        with self._lock:
+            self._require_call()
+            reply = self._host.ask(self._message(ask={"op": op, **parameters}))
+        if "error" in reply:
+            raise (Permanent if reply.get("permanent") else RuntimeError)(reply["error"])
+        return reply["answer"]
+
     def _message(self, **rest):
         actions, self._actions = self._actions, []
         return {"do": actions, **rest}
 
-    def _ask(self, op, **parameters):
-        reply = self._host.ask(self._message(ask={"op": op, **parameters}))
-        if "error" in reply:
-            raise (Permanent if reply.get("permanent") else RuntimeError)(reply["error"])
-        return reply["answer"]
+    def _require_call(self):
+        """What a job said later would be taken for part of the process's next call."""
+        if self._ended:
+            raise RuntimeError(f"the job on {self.payload} was used after its call had ended; wait for threads before you return")
+
+    def _end(self):
+        """Returns the actions that have not been sent."""
+        with self._lock:
+            self._ended = True
+            return self._message()["do"]
 
 
 def _listed(names):
     return [names] if isinstance(names, str) else list(names)
 
 
-def _encode_other(value):
+def _plain(value):
+    """Copies a value as JSON holds it, so that a mistake fails where it is made, and later changes have no effect."""
+    if value is None or isinstance(value, (str, int)) or isinstance(value, float) and math.isfinite(value):
+        return value
     if isinstance(value, datetime.date):
-        return {"type": "Date", "value": value.isoformat()}
-    raise Permanent(f"wftui cannot keep a {type(value).__name__}; use text, numbers, booleans, lists and dicts")
+        return value.isoformat()
+    if isinstance(value, (list, tuple)):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    raise Permanent(f"wftui cannot keep {value!r:.80}; use text, numbers, booleans, dates, lists and dicts")
 
 
-_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False, default=_encode_other).encode
+def _property(value):
+    items = value if isinstance(value, (list, tuple)) else [value]
+    if items and all(isinstance(item, datetime.date) for item in items):
+        return {"type": "Date", "value": _plain(value)}
+    return _plain(value)
+
+
+def _properties(values):
+    return {name: value if type(value) is str else _property(value) for name, value in dict(values).items()}
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False, default=_plain).encode
 
 
 class _Pipes:
@@ -254,11 +324,14 @@ class _Pipes:
         return json.loads(self.lines.readline())
 
 
-def _describe(error):
-    """A heading, by which failures are grouped, and then the script's own frames."""
+def _describe(error, causes=3):
+    """A heading, by which failures are grouped, then the script's own frames, and then the same of its cause."""
     heading = str(error) if isinstance(error, Permanent) else f"{type(error).__name__}: {error}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
     trace = "".join(traceback.format_list(frames[-15:])).replace(os.getcwd() + "/", "").replace('File "./', 'File "')
+    cause = error.__cause__ if error.__suppress_context__ else error.__context__
+    if cause and causes:
+        trace += "caused by " + _describe(cause, causes - 1)
     return f"{heading or type(error).__name__}\n{trace}".rstrip()
 
 
@@ -273,6 +346,7 @@ def serve():
         job = Job(call, pipes)
         try:
             returned = _parts[call["kind"], call["name"]](job, call["args"] or {})
-            pipes.tell({"do": job._actions, "return": returned})
+            pipes.tell({"do": job._end(), "return": returned})
         except Exception as error:
+            job._end()
             pipes.tell({"error": _describe(error), "permanent": isinstance(error, Permanent)})

@@ -48,7 +48,7 @@ class Site:
         attempt = _Attempt(self, copy.deepcopy(self._nodes), payload)
         job = wftui.Job(call, attempt)
         returned = part.run(job, args or {})
-        attempt.tell(job._message())
+        attempt.tell({"do": job._end()})
         kind = part.run.declaration["kind"]
         if kind != "step" and any(action["op"] not in _READ_ONLY for action in attempt.actions):
             raise wftui.Permanent(f"a {kind} may only read; make the change in a step")
