@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
@@ -35,7 +36,8 @@ func (c *call) checkCandidate(candidate plugin.Candidate) (check candidateCheck,
 	return check, c.ctx.Err()
 }
 
-// handlerUses lists the calls in every model version that is current, or has instances that have not ended.
+// handlerUses lists the calls in every model version that is current, has instances that have not ended,
+// or belongs to a bulk run with payloads left. Each of those counts as an instance.
 func (in *view) handlerUses() (uses []plugin.Use, err error) {
 	type versionName struct {
 		model  string
@@ -52,6 +54,15 @@ func (in *view) handlerUses() (uses []plugin.Use, err error) {
 			running[versionName{tally.Model, tally.Version}] += tally.Count
 		}
 	}
+	for _, run := range bulk.Unsettled(in.r) {
+		left := run.Pending()
+		if run.Runner != bulk.Engine { // whose active payloads have instances
+			left += run.Active
+		}
+		if left > 0 {
+			running[versionName{run.Model, run.Version}] += left
+		}
+	}
 	byName := func(a, b versionName) int { return cmp.Or(cmp.Compare(a.model, b.model), a.number-b.number) }
 	for _, name := range slices.SortedFunc(maps.Keys(running), byName) {
 		version, err := in.engine.Models.Version(in.r, name.model, name.number)
@@ -59,7 +70,7 @@ func (in *view) handlerUses() (uses []plugin.Use, err error) {
 			continue // it was deleted, so its instances are stale whatever the plugin does
 		}
 		for _, call := range version.Calls() {
-			uses = append(uses, plugin.Use{Call: call, Model: name.model, Version: name.number, Running: running[name]})
+			uses = append(uses, plugin.Use{Call: call, Version: name.number, Running: running[name]})
 		}
 	}
 	return uses, nil

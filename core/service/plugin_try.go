@@ -14,6 +14,7 @@ import (
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
 )
 
@@ -63,23 +64,24 @@ func (c *call) tryPart(request api.TryRequest) (api.Trial, error) {
 	}
 	ctx, stop := c.untilDrained()
 	defer stop()
-	trial, _, err := c.runTrial(ctx, handler, step.Call{
-		Step: request.Name, Payload: request.Payload, Initiator: c.by.User, Args: request.Args, Variables: request.Variables,
+	trial, _, err := c.runTrial(ctx, handler, engine.TrialCall{
+		Call:    model.Call{Name: request.Name, Args: model.Args{Written: request.Args}},
+		Payload: request.Payload, Initiator: c.by.User, Variables: request.Variables,
 	})
 	return trial, err
 }
 
 // runTrial makes a call, saves nothing, and describes what it would have done. A call that fails is no error.
-func (c *call) runTrial(ctx context.Context, handler step.Handler, call step.Call) (api.Trial, step.Result, error) {
+func (c *call) runTrial(ctx context.Context, handler step.Handler, call engine.TrialCall) (api.Trial, engine.Trial, error) {
 	began, kind := c.Clock.Now(), handler.Info().Kind
 	trial, failure := c.engine.Try(ctx, handler, call)
 	shown := api.Trial{
-		Kind: string(kind), Name: call.Step, Payload: call.Payload, Took: c.Clock.Since(began),
+		Kind: string(kind), Name: call.Name, Payload: call.Payload, Took: c.Clock.Since(began),
 		Differences: []api.Difference{}, Effects: []string{}, Variables: data.Map{}, Log: orEmpty(trial.Log),
 	}
 	if failure != nil {
 		shown.Failure, shown.Permanent = failure.Error(), step.IsPermanent(failure)
-		return shown, step.Result{}, nil
+		return shown, engine.Trial{Called: trial.Called}, nil
 	}
 	shown.Variables, shown.Assignee, shown.Comment = shown.Variables.With(trial.Variables), trial.Assignee, trial.Comment
 	shown.Effects = orEmpty(effectsOf(trial.Result))
@@ -88,7 +90,7 @@ func (c *call) runTrial(ctx context.Context, handler step.Handler, call step.Cal
 	}
 	differences, err := read(c, func(in *view) ([]api.Difference, error) { return in.trialDifferences(trial), trial.After.Err() })
 	shown.Differences = orEmpty(differences)
-	return shown, trial.Result, err
+	return shown, trial, err
 }
 
 // trialDifferences compares each document that a trial wrote with the stored one.

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"path"
@@ -12,11 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
-	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
 	"github.com/wftui/wftui/core/workflow/step"
 )
@@ -43,7 +42,7 @@ func (c *call) tryUpgrade(request api.TryUpgradeRequest) (trial api.UpgradeTrial
 	}
 	ctx, stop := c.untilDrained()
 	defer stop()
-	pairs, omitted := plugin.Pairs(ctx, check.uses, c.Handlers, candidate, c.Clock.Now())
+	pairs, omitted := plugin.Pairs(ctx, check.uses, c.Handlers, candidate)
 	trial.Warnings = append(trial.Warnings, omitted...)
 	err = c.compareAll(ctx, pairs, payloads, &trial)
 	return trial, err
@@ -121,46 +120,57 @@ func (c comparison) addTo(trial *api.UpgradeTrial) {
 }
 
 func (c *call) compare(ctx context.Context, pairs []plugin.Pair, payload string) (result comparison, err error) {
+	// Both versions get the same key and time, so that a step which writes those does not seem to differ.
+	key, now := "try-"+rand.Text(), c.Clock.Now()
 	for _, pair := range pairs {
-		args, err := read(c, func(in *view) (data.Value, error) {
-			node := func(path string) *content.Node { return repository.Node(in.r, path) }
-			return pair.Args.Resolve(&model.Scope{Payload: payload, Initiator: c.by.User, Now: in.now, Node: node})
-		})
-		if err != nil {
-			result.unresolved = append(result.unresolved, fmt.Sprintf("%s was not compared where its arguments need a running instance: %s", pair.Name, pair.Args.Written))
-			continue
-		}
-		call := step.Call{Step: pair.Name, Payload: payload, Initiator: c.by.User, Args: args}
+		call := engine.TrialCall{Call: pair.Call, Payload: payload, Initiator: c.by.User, Variables: pair.Defaults, Key: key, Now: now}
 		before, err := c.outcomeOf(ctx, pair.Old, call)
 		if err != nil {
 			return result, err
+		}
+		if before == nil {
+			result.unresolved = append(result.unresolved, fmt.Sprintf("%s was not compared where its arguments need a running instance: %s", pair.Name, pair.Args.Written))
+			continue
 		}
 		after, err := c.outcomeOf(ctx, pair.New, call)
 		if err != nil {
 			return result, err
 		}
-		result.calls++
-		if after[failureSubject] != "" {
-			result.failed++
-		}
-		subjects := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-		slices.Sort(subjects)
-		for _, what := range slices.Compact(subjects) {
-			if before[what] != after[what] {
-				result.differences = append(result.differences, api.VersionDifference{
-					Payload: payload, Part: pair.Name, Args: pair.Args.Written.String(), What: what, Old: before[what], New: after[what],
-				})
-			}
-		}
+		result.add(call, before, after)
 	}
 	return result, nil
+}
+
+// add lists a difference once, however many of a part's arguments show it.
+func (c *comparison) add(call engine.TrialCall, before, after map[string]string) {
+	c.calls++
+	if after[failureSubject] != "" {
+		c.failed++
+	}
+	subjects := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(subjects)
+	earlier := c.differences
+	for _, what := range slices.Compact(subjects) {
+		isListed := func(d api.VersionDifference) bool {
+			return d.Part == call.Name && d.What == what && d.Old == before[what] && d.New == after[what]
+		}
+		if before[what] != after[what] && !slices.ContainsFunc(earlier, isListed) {
+			c.differences = append(c.differences, api.VersionDifference{
+				Payload: call.Payload, Part: call.Name, Args: call.Args.Written.String(), What: what, Old: before[what], New: after[what],
+			})
+		}
+	}
 }
 
 const failureSubject = "failure"
 
 // outcomeOf tries a call, and says what it would do, by the subject that it would do it to.
-func (c *call) outcomeOf(ctx context.Context, handler step.Handler, call step.Call) (map[string]string, error) {
+// It returns nil for a call whose arguments cannot be evaluated.
+func (c *call) outcomeOf(ctx context.Context, handler step.Handler, call engine.TrialCall) (map[string]string, error) {
 	trial, result, err := c.runTrial(ctx, handler, call)
+	if !result.Called {
+		return nil, err
+	}
 	heading, _, _ := strings.Cut(trial.Failure, "\n") // a trace differs with every edit
 	outcome := map[string]string{failureSubject: heading, "assignee": trial.Assignee, "comment": trial.Comment, "effects": strings.Join(trial.Effects, "; ")}
 	if trial.Holds != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
-	"github.com/wftui/wftui/core/workflow/step"
 )
 
 // describedInTask bounds the publications whose changes come with a release's task, and the withdrawals whose users do.
@@ -109,7 +108,7 @@ func membersOf(task *engine.Review) (paths []string) {
 }
 
 // askRuleOfEach is askRule for a payload that may be a release, which passes if each of its members does.
-func (c *call) askRuleOfEach(rule model.Check, call step.Call, members []string) api.Check {
+func (c *call) askRuleOfEach(rule model.Check, call engine.TrialCall, members []string) api.Check {
 	if model.ReleaseOf(call.Payload) == "" {
 		return c.askRule(rule, call)
 	}

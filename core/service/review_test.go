@@ -209,6 +209,18 @@ func TestARequiredCheckLetsATaskOnlyBeTurnedDown(t *testing.T) {
 	r.next(r.rita, r.Start(r.author, "checked", passPage).Waiting[0].Task, "Approve", "")
 }
 
+func TestACheckReadsAsItsModelsServiceUser(t *testing.T) {
+	r := newPageReview(t, "<p>Text</p>", sdk.Rule("readable", "", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) (bool, error) {
+		_, err := job.Props()
+		return true, err
+	}))
+	servicetest.Call(r.Workspace, r.Admin, api.AddUser, api.AddUserRequest{Name: "idle", Service: true})
+	review := r.Start(r.author, r.Sync("{id: narrow, run_as: idle, starters: [everyone], steps: [{participant: reviewers, checks: [readable]}]}"), passPage)
+	if failures := failing(r.show(r.rita, review.Waiting[0].Task).Checks); len(failures) != 1 || !strings.Contains(failures[0], "idle") {
+		t.Errorf("the checks that fail are %q", failures)
+	}
+}
+
 func TestAFragmentIsReadInPlaceAndAReplacedPictureBesideTheOldOne(t *testing.T) {
 	const picture, fragment = "/content/dam/ship.png", "/content/experience-fragments/offer"
 	r := newPageReview(t, `<p><img src="`+picture+`" alt="A ship"></p>`)

@@ -52,7 +52,7 @@ func (in *view) rulesOf(task engine.Task) model.Task {
 // in a view, and run outside it and outside the commit loop.
 type ruleChecks struct {
 	task, state string
-	call        step.Call
+	call        engine.TrialCall
 	members     []string // of a release, of each of which a rule is asked
 	checks      []model.Check
 	results     []api.Check
@@ -62,8 +62,9 @@ func (in *view) ruleChecksOf(task *engine.Review) ruleChecks {
 	instance := task.Instance
 	return ruleChecks{
 		task: engine.VisitID(instance.ID, task.ID), state: stateOf(task), members: membersOf(task),
-		call: step.Call{
-			Model: instance.Model, Step: task.Step, Payload: instance.Payload, Initiator: instance.Initiator.User, Variables: instance.Variables,
+		call: engine.TrialCall{
+			Call:    model.Call{Kind: step.KindRule, Model: instance.Model, Step: task.Step, RunAs: in.versionOf(instance).RunAs},
+			Payload: instance.Payload, Initiator: instance.Initiator.User, Variables: instance.Variables,
 		},
 		checks: slices.DeleteFunc(slices.Clone(in.rulesOf(task.Task).Checks), func(c model.Check) bool { return !c.IsRule() }),
 	}
@@ -104,7 +105,7 @@ func (c *call) runRules(rules *ruleChecks, afresh bool) {
 }
 
 // askRule counts a rule that gives no answer as one that fails.
-func (c *call) askRule(rule model.Check, call step.Call) api.Check {
+func (c *call) askRule(rule model.Check, call engine.TrialCall) api.Check {
 	result := api.Check{Name: rule.Name, Required: rule.Required}
 	handler, installed := c.Handlers.Lookup(step.KindRule, rule.Name)
 	if !installed {
@@ -113,6 +114,7 @@ func (c *call) askRule(rule model.Check, call step.Call) api.Check {
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, checkTimeLimit)
 	defer cancel()
+	call.Name = rule.Name
 	trial, err := c.engine.Try(ctx, handler, call)
 	if err != nil {
 		result.Message = fmt.Sprintf("it could not be made: %.1000s", err)

@@ -10,7 +10,7 @@ import (
 )
 
 // A policy decides how far an instance advances before its proposal is committed. That is all in which
-// stored, transient and ephemeral instances differ: see work.next and ephemeralPolicy.next.
+// stored, transient and ephemeral instances and tries differ: see work, ephemeralPolicy and trialPolicy.
 type policy interface {
 	// next waits until the proposal's next call may be made. It returns no token to end the proposal.
 	next(p *Proposal) (invocation, error)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -17,8 +18,9 @@ import (
 type callSettings struct {
 	key         string // the start of an ephemeral instance's idempotency keys
 	binaries    binaryStore
-	skipOutside bool      // steps that act outside the store succeed without being called
-	progress    *Progress // where a stored instance's steps report to; guarded by Engine.mu
+	skipOutside bool         // steps that act outside the store succeed without being called
+	progress    *Progress    // where a stored instance's steps report to; guarded by Engine.mu
+	trial       *trialPolicy // of a try, which brings its own handler, reporter and time
 }
 
 // call runs the handler that a token waits for. It leaves the proposal's draft as it was.
@@ -38,7 +40,9 @@ func (e *Engine) call(p *Proposal, in invocation) (o *outcome) {
 		return o
 	}
 	handler, installed := e.Handlers.Lookup(key.kind, key.name)
-	if !installed {
+	if trial := p.calls.trial; trial != nil {
+		handler, h.reporter = trial, trial
+	} else if !installed {
 		o.err = step.Permanent(fault.NotFound.New("the %s %q is not installed", key.kind, key.name))
 		return o
 	}
@@ -117,6 +121,9 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 func (h *host) scope() *model.Scope {
 	c := h.engine.newDraftChange(h.proposal.view.tx())
 	c.subject = h.instance
+	if trial := h.proposal.calls.trial; trial != nil {
+		c.Now = trial.call.Now.UTC().Truncate(time.Millisecond)
+	}
 	return flow.Scope(h.model, h.instance, c.Now, (*flowEnv)(c))
 }
 

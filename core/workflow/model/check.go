@@ -35,7 +35,8 @@ type reference struct {
 	to         referenceKind
 	name       string
 	line       int
-	args       Args // for a handler
+	step       *Step // for a step or a chooser
+	args       Args  // for a handler
 	argsLine   int
 	unreadable bool // the args could not be read, which has been reported
 }

@@ -50,7 +50,7 @@ func (r *reader) readCall(s *Step, k keys) {
 	s.Args = r.args(s.Handler, args)
 	s.Retry = r.retry(k["retry"])
 	r.model.references = append(r.model.references, reference{
-		to: referenceKind(s.Kind.Info().Handler), name: s.Handler, line: e.line, args: s.Args, argsLine: args.line,
+		to: referenceKind(s.Kind.Info().Handler), name: s.Handler, line: e.line, step: s, args: s.Args, argsLine: args.line,
 		unreadable: args.present() && (args.value.shape == list || args.value.hasBroken()),
 	})
 }

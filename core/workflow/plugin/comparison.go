@@ -2,10 +2,8 @@ package plugin
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -19,8 +17,7 @@ type Pair struct {
 
 // Pairs returns what a dry run of an upgrade compares: each part that both versions have, with each of
 // the arguments that models give it, or else with none. It also says what cannot be compared, and why.
-func Pairs(ctx context.Context, uses []Use, installed step.Registry, candidate Candidate, now time.Time) (pairs []Pair, omitted []string) {
-	key := "try-" + rand.Text()
+func Pairs(ctx context.Context, uses []Use, installed step.Registry, candidate Candidate) (pairs []Pair, omitted []string) {
 	for _, part := range candidate.Status().Parts {
 		before, had := installed.Lookup(part.Kind, part.Name)
 		after, _ := candidate.Lookup(part.Kind, part.Name)
@@ -29,7 +26,7 @@ func Pairs(ctx context.Context, uses []Use, installed step.Registry, candidate C
 		switch {
 		case !had:
 			reason = "it is new"
-		case part.Outside || before.Info().Outside:
+		case part.Outside || before.Info().Outside || slices.ContainsFunc(calls, func(call model.Call) bool { return call.External }):
 			reason = "it acts on other systems"
 		case calls == nil && before.CheckArgs(ctx, nil) != nil:
 			reason = "it needs arguments, and no model gives it any"
@@ -41,7 +38,7 @@ func Pairs(ctx context.Context, uses []Use, installed step.Registry, candidate C
 			continue
 		}
 		for _, call := range calls {
-			pairs = append(pairs, Pair{Call: call, Old: pinned{before, now, key}, New: pinned{after, now, key}})
+			pairs = append(pairs, Pair{Call: call, Old: before, New: after})
 		}
 	}
 	return pairs, omitted
@@ -50,23 +47,12 @@ func Pairs(ctx context.Context, uses []Use, installed step.Registry, candidate C
 func distinctCalls(uses []Use, handler step.Handler, candidate Candidate) (calls []model.Call) {
 	for _, use := range uses {
 		used, _ := candidate.Lookup(use.Kind, use.Name) // which may be an alias
-		sameArgs := func(call model.Call) bool { return slices.Equal(call.Args.Written, use.Args.Written) }
-		if used == handler && !slices.ContainsFunc(calls, sameArgs) {
+		isSame := func(call model.Call) bool {
+			return slices.Equal(call.Args.Written, use.Args.Written) && call.RunAs == use.RunAs && call.External == use.External
+		}
+		if used == handler && !slices.ContainsFunc(calls, isSame) {
 			calls = append(calls, use.Call)
 		}
 	}
 	return calls
-}
-
-// pinned gives both versions the same time and key, so that a step which writes those does not seem to differ.
-type pinned struct {
-	step.Handler
-	now time.Time
-	key string
-}
-
-func (p pinned) Run(ctx context.Context, call *step.Call, host step.Host) (step.Result, error) {
-	fixed := *call
-	fixed.Now, fixed.Key = p.now, p.key+call.Payload
-	return p.Handler.Run(ctx, &fixed, host)
 }

@@ -12,7 +12,6 @@ import (
 // Use is one place where a model version that can still run calls a handler.
 type Use struct {
 	model.Call
-	Model   string
 	Version int
 	Running int // instances of that version which have not ended
 }
