@@ -28,6 +28,7 @@ var features = []func(*script){
 	pictureReview,
 	legalReviews,
 	contentChecks,
+	scriptPlugin,
 	campaigns,
 	timetables,
 	translations,

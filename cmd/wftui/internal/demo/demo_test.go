@@ -12,9 +12,10 @@ import (
 	"github.com/wftui/wftui/plugins/assets"
 	"github.com/wftui/wftui/plugins/example"
 	"github.com/wftui/wftui/plugins/host"
+	"github.com/wftui/wftui/plugins/script"
 )
 
-const asPlugin, asAssets = "serve-example-plugin", "serve-assets"
+const asPlugin, asAssets, asAdapter = "serve-example-plugin", "serve-assets", "serve-script"
 
 func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, asPlugin) {
@@ -23,6 +24,10 @@ func TestMain(m *testing.M) {
 	}
 	if slices.Contains(os.Args, asAssets) {
 		assets.Serve()
+		return
+	}
+	if slices.Contains(os.Args, asAdapter) {
+		script.Serve(os.Args[2])
 		return
 	}
 	m.Run()
@@ -35,6 +40,7 @@ func TestSeed(t *testing.T) {
 		"everyone has a task":           everyoneHasATask,
 		"every kind of wait is there":   everyKindOfWait,
 		"the plugin tagged the news":    newsIsTagged,
+		"a script has marked a page":    pageIsMarked,
 		"a review shows changed words":  reviewShowsWords,
 		"an old review has escalated":   oldReviewEscalated,
 		"a picture was processed":       pictureWasProcessed,
@@ -87,6 +93,13 @@ func newsIsTagged(t *testing.T, client api.Client) {
 	page := call(t, client, api.GetNode, api.NodeRequest{Path: "/content/ferries/news/harbour-works/jcr:content", Published: true})
 	if got, want := page.Properties["cq:tags"].String(), `["ferries:place/northquay","ferries:content-type/news"]`; got != want {
 		t.Errorf("the published tags are %s, want %s", got, want)
+	}
+}
+
+func pageIsMarked(t *testing.T, client api.Client) {
+	page := call(t, client, api.GetNode, api.NodeRequest{Path: "/content/ferries/fares/groups/jcr:content"})
+	if got := page.Properties["checkedBy"].String(); got != "author" {
+		t.Errorf("the page was checked by %q, want author", got)
 	}
 }
 
@@ -147,7 +160,7 @@ func modelsAreWhole(t *testing.T, client api.Client) {
 
 // seeded returns the administrator's client for a demo that runs on the real clock.
 func seeded(t *testing.T) api.Client {
-	ws, err := workspace.Open(workspace.Options{Dir: t.TempDir(), Bundled: []host.Bundled{
+	ws, err := workspace.Open(workspace.Options{Dir: t.TempDir(), ScriptAdapter: []string{os.Args[0], asAdapter}, Bundled: []host.Bundled{
 		demo.Plugin(os.Args[0], asPlugin),
 		{Name: assets.Name, Parts: assets.Parts(), Path: os.Args[0], Args: []string{asAssets}},
 	}})
