@@ -37,30 +37,28 @@ func (d *drawing) addTakeDown(t TakeDown) {
 	t.Path, _ = content.Split(t.Path)
 	first := manifest.Entry{Path: t.Path, Reason: manifest.Requested, Action: manifest.Withdraw, Document: t.Document}
 	address := live.AddressOf(d.r, t.Document)
-	if live.Publications.Get(d.r, t.Path) == nil && !d.listed[t.Path] {
-		if !t.isMovedUnderProtection(d.r, address) {
-			d.addUnpublished(first)
-		}
-	} else if !t.Displaced || address == t.Path {
+	unpublished := live.Publications.Get(d.r, t.Path) == nil && !d.listed[t.Path]
+	switch {
+	case unpublished && !t.Displaced:
+		d.addUnpublished(first)
+	case !t.Displaced || address == t.Path:
 		d.addWithdrawal(first, nil)
 	}
+	listed := len(d.Entries)
 	d.addWithdrawal(manifest.Entry{Path: t.Address, Reason: manifest.Requested}, nil)
 	d.addWithdrawal(manifest.Entry{Path: address, Reason: manifest.Moved, With: t.Path}, isSuccessor)
+	if unpublished && t.Displaced {
+		// Whoever moved the page has chosen this path, so it only goes along with the public address.
+		if len(d.Entries) > listed {
+			first.With = d.Entries[listed].Path
+		}
+		d.addUnpublished(first)
+	}
 	if t.Below {
 		for _, path := range live.PublishedWithin(d.r, t.Path) {
 			d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Below, With: t.Path}, everyPart)
 		}
 	}
-}
-
-// isMovedUnderProtection reports whether a page has been moved into a protected subtree since its take-down was asked for,
-// and is live only at an address outside Path. The protection would otherwise keep that old address up.
-func (t TakeDown) isMovedUnderProtection(r storage.Reader, address string) bool {
-	if address == "" || !t.Displaced {
-		return false
-	}
-	_, protected := nearest(Protections(r), t.Path)
-	return protected
 }
 
 // addUnpublished lists a payload that is not live, with its parts, since a target may hold them all the same.

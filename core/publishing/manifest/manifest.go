@@ -58,7 +58,7 @@ type Entry struct {
 	Path   string
 	Action Action
 	Reason Reason
-	With   string // the path of the entry that brings this one along; "" if it is Requested
+	With   string // the path of the entry that brings this one along, or ""
 	// Document is the repository's number for it, which stays through moves; 0 if there is none.
 	Document uint64
 
@@ -80,9 +80,13 @@ type Entry struct {
 // Omission is something that would go along, and does not.
 type Omission struct{ Path, Why string }
 
-// GoesAlong reports whether the request can do without the entry.
+// GoesAlong reports whether the request can do without the entry, which is then left out if anything stands
+// in its way. A take-down can do without the path that its page has been moved to, where nothing is live.
 func (e Entry) GoesAlong() bool {
-	return e.Action == Publish && e.Reason != Requested
+	if e.Action == Withdraw {
+		return e.Reason == Requested && e.With != ""
+	}
+	return e.Reason != Requested
 }
 
 // Revision names the manifest. It leaves out what is live, so that another request's publishing a

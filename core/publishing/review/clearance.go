@@ -94,8 +94,11 @@ func ClearExpiry(m *manifest.Manifest, offTime time.Time) Clearance {
 // promise no more than Clear allows.
 func Screen(c Case) *manifest.Manifest {
 	return c.Manifest.Without(func(entry manifest.Entry) string {
-		if !entry.GoesAlong() || entry.Unchanged {
+		if !entry.GoesAlong() || entry.Action == manifest.Publish && entry.Unchanged {
 			return ""
+		}
+		if entry.Action == manifest.Withdraw && c.NeedPublish != nil && c.NeedPublish(entry.Path) != nil {
+			return "is outside the step's rights"
 		}
 		if event := c.overtaking(entry); event != nil {
 			return event.String()

@@ -120,12 +120,12 @@ func (h *host) Stage(edits []content.Edit) error {
 	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
 		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
 		for _, edit := range edits {
-			if edit.IsPublic() && h.instance.IsRelease() && edit.Path == h.instance.Payload {
-				continue // the gate checks the rights on each of its entries
+			if edit.IsPublic() {
+				continue // the gate checks the rights on each entry, as the result commits
 			}
 			edit, err := permitted(user, edit)
 			// Edits that change no node wait until the result commits.
-			if err == nil && !edit.IsPublic() && h.engine.Hooks.Edits[edit.Op] == nil {
+			if err == nil && h.engine.Hooks.Edits[edit.Op] == nil {
 				err = writer.Apply(edit)
 			}
 			if err != nil {

@@ -78,7 +78,7 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 	if err != nil {
 		return review.Clearance{}, err
 	}
-	if edit, err = permitted(user, edit); err != nil {
+	if edit.Path, err = content.CleanPath(edit.Path); err != nil { // the gate checks the rights, on each entry
 		return review.Clearance{}, err
 	}
 	request := c.engine.RequestOf(c.Tx, family[0].Instance)
