@@ -88,7 +88,7 @@ func (in *view) queryInbox(owned ownedTasks, query inbox.Query, paging api.Pagin
 	}
 	finder := inbox.Finder{Reader: in.r, Models: &in.engine.Models, Now: in.now, Viewer: inbox.Viewer{
 		Assignees: owned.assignees, Adopts: owned.adopts, Oversees: owned.oversees,
-		SeesAll: in.user.Admin, Variables: in.variablesOf, SeesPage: in.opensPayload,
+		SeesAll: in.user.Admin, Variables: in.variablesOf, SeesPage: in.opensPayload, Payload: in.payloadPath,
 	}}
 	result, err := finder.Find(in.ctx, query)
 	if err != nil {

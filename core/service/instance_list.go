@@ -91,7 +91,7 @@ func (in *view) selectInstances(filter api.InstanceFilter, states []flow.State) 
 	}
 	chosen.list = where(watched(in, chosen.list), func(i *flow.Instance) bool {
 		return wanted(engine.Tally{Status: engine.StatusOf(i), Model: i.Model}) && (!namesTrouble(filter) || hasTrouble(i, filter)) &&
-			(filter.Initiator == "" || i.Initiator.User == filter.Initiator) && in.seesInstance(i)
+			(filter.Initiator == "" || i.Initiator.User == filter.Initiator) && in.seesInstance(i) && (filter.Payload == "" || in.followsMoves(i))
 	})
 	return chosen, nil
 }

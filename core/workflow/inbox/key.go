@@ -46,7 +46,7 @@ func (s *scan) value(r *row, key string) string {
 	case "step":
 		return r.get(stepTitleField)
 	case "payload":
-		return r.get(payloadField)
+		return s.payloadOf(r)
 	case "assignee":
 		return r.get(assigneeField)
 	case "initiator":

@@ -40,6 +40,8 @@ type Viewer struct {
 	Variables func(*flow.Instance) data.Map
 	// SeesPage is asked about a task that came through a grant. Any other shows its page.
 	SeesPage func(engine.Task) bool
+	// Payload returns the path that the asker knows a moved payload by.
+	Payload func(*flow.Instance) string
 }
 
 // Found is one task of a result.
@@ -155,6 +157,16 @@ func (s *scan) seesPage(r *row) bool {
 	}
 	task, open := s.taskOf(r)
 	return open && s.SeesPage(task)
+}
+
+func (s *scan) payloadOf(r *row) string {
+	if s.SeesAll || !r.Moved {
+		return r.get(payloadField)
+	}
+	if instance := engine.Get(s.Reader, r.Instance); instance != nil {
+		return s.Payload(instance)
+	}
+	return ""
 }
 
 func (s *scan) variablesOf(r *row) data.Map {

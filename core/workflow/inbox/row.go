@@ -43,6 +43,7 @@ type row struct {
 	HasMore      bool   // the row stands for all of the instance's tasks, which are too many
 	Due          int64  // its due time or else its next timeout, in Unix milliseconds; 0 without either
 	HasDueTime   bool
+	Moved        bool // its payload has been, and the new path may be a secret
 }
 
 // field is a position in row.Fields, and so part of the stored format.
@@ -97,7 +98,7 @@ func rowsOf(instance *flow.Instance, version *catalog.Version) (rows []row) {
 			due = at.UnixMilli()
 		}
 		rows = append(rows, row{
-			Due: due, HasDueTime: !token.Task.Due.IsZero(),
+			Due: due, HasDueTime: !token.Task.Due.IsZero(), Moved: instance.Displaced,
 			Instance: instance.ID, Token: token.ID, Since: token.Since.UnixMilli(), Fields: storage.Fields(fields...),
 			Strict: token.Task.Strict, ThroughGrant: engine.Task{Instance: instance, Token: token}.CameThroughGrant(),
 		})

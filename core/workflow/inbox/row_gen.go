@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *row) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 11
-	o = append(o, 0x9b)
+	// array header, size 12
+	o = append(o, 0x9c)
 	o = msgp.AppendUint64(o, z.Instance)
 	o = msgp.AppendInt(o, z.Token)
 	o = msgp.AppendInt64(o, z.Since)
@@ -22,6 +22,7 @@ func (z *row) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.HasMore)
 	o = msgp.AppendInt64(o, z.Due)
 	o = msgp.AppendBool(o, z.HasDueTime)
+	o = msgp.AppendBool(o, z.Moved)
 	return
 }
 
@@ -122,6 +123,14 @@ func (z *row) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Moved, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Moved")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -136,7 +145,7 @@ func (z *row) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *row) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.Int64Size + msgp.StringPrefixSize + len(z.Fields) + msgp.Uint64Size + msgp.StringPrefixSize + len(z.PagePriority) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.Int64Size + msgp.BoolSize
+	s = 1 + msgp.Uint64Size + msgp.IntSize + msgp.Int64Size + msgp.StringPrefixSize + len(z.Fields) + msgp.Uint64Size + msgp.StringPrefixSize + len(z.PagePriority) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.Int64Size + msgp.BoolSize + msgp.BoolSize
 	return
 }
 

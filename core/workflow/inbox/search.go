@@ -46,7 +46,7 @@ func (s *scan) matches(r *row) bool {
 	}
 	for i := range s.search.words {
 		w := &s.search.words[i]
-		if w.open&slotOf(r.Instance) == 0 && !s.search.inTask(r, w) && !s.inPage(r, w) && !s.inVariables(r, w) {
+		if w.open&slotOf(r.Instance) == 0 && !s.search.inTask(r, w) && !s.inMovedPath(r, w) && !s.inPage(r, w) && !s.inVariables(r, w) {
 			return false
 		}
 	}
@@ -59,6 +59,8 @@ func (s *search) inTask(r *row, w *word) bool {
 	}
 	return strings.Contains(s.foldedTaskTexts, w.text) || w.couldBeID && strings.Contains(engine.VisitID(r.Instance, r.Token), w.text)
 }
+
+func (s *scan) inMovedPath(r *row, w *word) bool { return r.Moved && w.isIn(s.payloadOf(r)) }
 
 func (s *scan) inPage(r *row, w *word) bool {
 	switch slot := slotOf(r.Instance); {
@@ -85,7 +87,7 @@ func (s *scan) inVariables(r *row, w *word) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc([]string{r.get(payloadField), r.get(modelField), r.get(modelTitleField), r.get(initiatorField)}, w.isIn)
+	return slices.ContainsFunc([]string{s.payloadOf(r), r.get(modelField), r.get(modelTitleField), r.get(initiatorField)}, w.isIn)
 }
 
 func (w *word) isIn(text string) bool { return strings.Contains(strings.ToLower(text), w.text) }

@@ -14,7 +14,10 @@ import (
 // instanceTexts returns what an instance's tasks are found by, apart from its page. A parent's or a child's
 // model can make a variable secret too, so in a family all of them count as such here.
 func instanceTexts(instance *flow.Instance, version *catalog.Version) (open, secrets []string) {
-	open = []string{instance.Payload, instance.Model, instance.Initiator.User}
+	open = []string{instance.Model, instance.Initiator.User}
+	if !instance.Displaced { // see row.Moved
+		open = append(open, instance.Payload)
+	}
 	if version != nil {
 		open = append(open, version.Title)
 	}
