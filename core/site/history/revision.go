@@ -81,7 +81,7 @@ type Origin struct {
 	Actor     string // the administrator who acted as By
 	Credited  string // its author, as an imported file names them or a step writes for them; it gives no rights
 	Cause     Cause
-	CoAuthors []string // who else has changed an imported file since its last import
+	CoAuthors []string // who else is credited, such as those who have changed an imported file
 }
 
 // Revision is one state of a document, and how it came about. Read returns its nodes.

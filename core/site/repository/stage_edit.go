@@ -35,7 +35,7 @@ func (s *Stage) Put(in Incoming) error {
 	document, _ := content.Split(path)
 	s.skipLookUp(document)
 	return s.write(document, func(w Writer) error {
-		w.Credited, w.coAuthors = in.Credited, in.CoAuthors
+		w.Credited, w.CoAuthors = in.Credited, in.CoAuthors
 		if err := w.Apply(content.Edit{Op: content.OpMerge, Path: path, Node: in.Root}); err != nil {
 			return err
 		}

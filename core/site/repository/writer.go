@@ -28,11 +28,11 @@ type Writer struct {
 	// Surveyed spares a move or a removal the walk over its subtree, of which Changed then does not hear.
 	// See Stage.Expect.
 	Surveyed *Extent
-	// Credited: see history.Origin.
-	Credited string
+	// Credited and CoAuthors: see history.Origin.
+	Credited  string
+	CoAuthors []string
 
-	coAuthors []string // see history.Origin
-	stage     *Stage   // whose draft Tx is
+	stage *Stage // whose draft Tx is
 }
 
 // Apply carries out an edit, whose paths need not be clean. After an error the transaction holds

@@ -16,9 +16,9 @@ import (
 // Editor is who changes content. Every edit needs the matching grant of User.
 type Editor struct {
 	User        *access.Identity
-	Actor       string // the administrator who acts as User
-	Credited    string // see history.Origin
-	Stamp       bool   // a person's own edit, which cq:lastModified records
+	Actor       string   // the administrator who acts as User
+	Credited    []string // whose words a step writes; see history.Origin
+	Stamp       bool     // a person's own edit, which cq:lastModified records
 	NoLaunchers bool
 	Cause       history.Cause      // a step's is filled in
 	Surveyed    *repository.Extent // see repository.Writer
@@ -29,8 +29,11 @@ type Editor struct {
 // Writer returns what writes in the editor's name. It checks no grants.
 func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 	w := repository.Writer{
-		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause, Credited: e.Credited,
+		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause,
 		Stamp: e.Stamp, Limited: !e.User.Admin && !e.User.Service, Surveyed: e.Surveyed,
+	}
+	if len(e.Credited) > 0 {
+		w.Credited, w.CoAuthors = e.Credited[0], e.Credited[1:]
 	}
 	if len(e.spared) > 0 {
 		w.Cause = history.Cause{Kind: history.Step, Run: e.spared[0].Run, Item: e.spared[0].Item}
@@ -90,15 +93,9 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	return aborted, nil
 }
 
-// permitted cleans an edit's paths, and checks a user's rights on them.
+// permitted cleans an edit's paths, and checks a user's rights on them. Those to publish are the gate's to check.
 func permitted(user *access.Identity, edit content.Edit) (_ content.Edit, err error) {
 	switch edit.Op {
-	case content.OpActivate, content.OpActivateWithAssets, content.OpDeactivate:
-		edit.Path, err = content.CleanPath(edit.Path)
-		if err == nil {
-			document, _ := content.Split(edit.Path)
-			_, err = need(user, access.Publish, document)
-		}
 	case content.OpTranslate:
 		edit.To, err = need(user, access.Read, edit.To)
 		if err == nil {

@@ -30,6 +30,15 @@ func (*flowEnv) Secret() string { return rand.Text() }
 
 func (w *flowEnv) Children() model.Children { return w.engine.Models.Children(w.Tx) }
 
+func (w *flowEnv) Containers(instance *flow.Instance) (models []*model.Model) {
+	for above := parentOf(w.Tx, instance); above != nil; above = parentOf(w.Tx, above) {
+		if version, err := (*Change)(w).versionOf(above); err == nil { // a stale one may have lost its version
+			models = append(models, version.Model)
+		}
+	}
+	return models
+}
+
 func (w *flowEnv) Calendar() *workdays.Calendar { return w.engine.Calendar }
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.

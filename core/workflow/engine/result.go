@@ -111,13 +111,8 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 		return err
 	}
 	editor := Editor{User: user, NoLaunchers: instance.NoLaunchers, spared: family}
-	if instance.Run != 0 || version.UsesInputs(s) { // its starter has chosen the change, and so is its author
-		editor.Credited = instance.Initiator.User
-	}
-	if typed := instance.TypedFor(s); len(typed) > 0 {
-		editor.Credited = typed[len(typed)-1].By
-	}
 	for _, edit := range result.Edits {
+		editor.Credited = c.authorsOf(family, s, edit)
 		if _, err := c.Edit(editor, edit); err != nil {
 			return err
 		}

@@ -95,6 +95,7 @@ func (e Returned) finishStep(m *machine, token *Token) error {
 		return nil
 	}
 	m.noteChoice(s, 0)
+	m.noteCopy(s, e.Result.Variables)
 	m.complete(token, Entry{Route: route, Comment: e.Result.Comment, Detail: e.Version})
 	if e.Result.Terminate {
 		return Terminate{Reason: fmt.Sprintf("ended by the step %q", s.ID), Comment: e.Result.Comment}.apply(m)

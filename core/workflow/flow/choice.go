@@ -1,15 +1,28 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // noteChoice remembers that the payload's content has decided a branch or a jump.
 func (m *machine) noteChoice(step *model.Step, taken int) {
-	if m.choicesMatter() && m.model.ChoosesByContent(step) {
+	if m.choicesMatter() && step.ChoosesByContent() {
 		m.Choices = append(m.Choices, Choice{Step: step.ID, Taken: taken, Subject: m.env.Subject(m.Instance)})
+	}
+}
+
+// noteCopy remembers that a step has made variables from the payload's content, if a branch can depend on them.
+func (m *machine) noteCopy(step *model.Step, made data.Map) {
+	if len(made) == 0 || !step.CopiesContent() || !m.choicesMatter() {
+		return
+	}
+	models := append(m.env.Containers(m.Instance), m.model)
+	if model.BranchOn(slices.Collect(maps.Keys(made)), models, m.env.Children()) {
+		m.Choices = append(m.Choices, Choice{Step: step.ID, Subject: m.env.Subject(m.Instance)})
 	}
 }
 

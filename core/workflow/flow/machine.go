@@ -26,6 +26,8 @@ type Env interface {
 	Covers(instance *Instance, revision, later string) bool
 	// Children finds the models that containers run.
 	Children() model.Children
+	// Containers returns the models of the instances that an instance runs inside.
+	Containers(instance *Instance) []*model.Model
 	// Secret returns a text that nobody can guess.
 	Secret() string
 	// Calendar says what a business day is.

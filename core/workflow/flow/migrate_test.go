@@ -28,6 +28,7 @@ type voyage struct {
 
 func (v *voyage) Node(*model.Model, string) *content.Node { return nil }
 func (*voyage) Children() model.Children                  { return nil }
+func (*voyage) Containers(*flow.Instance) []*model.Model  { return nil }
 func (*voyage) Calendar() *workdays.Calendar              { return workdays.Default }
 
 func (v *voyage) Secret() string                         { return fmt.Sprint(v.Uint64()) }

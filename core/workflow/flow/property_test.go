@@ -37,6 +37,8 @@ func (p *play) Mark(*flow.Instance) (flow.Mark, error) { return p.mark(), nil }
 
 func (*play) Children() model.Children { return nil }
 
+func (*play) Containers(*flow.Instance) []*model.Model { return nil }
+
 func (*play) Calendar() *workdays.Calendar { return workdays.Default }
 
 func (p *play) Secret() string {

@@ -9,10 +9,10 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// TypedFor returns the typed texts that a step's arguments can hold.
+// TypedFor returns the typed texts that a step can read.
 func (i *Instance) TypedFor(step *model.Step) (used []Typed) {
 	for _, typed := range i.Typed {
-		if step.Args.Reads(typed.Variable) {
+		if step.Reads(typed.Variable) {
 			used = append(used, typed)
 		}
 	}

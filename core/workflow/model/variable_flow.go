@@ -10,26 +10,55 @@ import (
 )
 
 // ChoosesByContent reports whether the payload can decide at a step which way the flow goes: through a
-// condition, a plugin that picks a route, or a variable that the step copies from it for a later choice.
-func (m *Model) ChoosesByContent(s *Step) bool {
-	picksRoute := s.Kind == Process && s.Effects.Has(MayPublish) && len(s.Task.Routes) > 0
-	return s.ReadsContent() || picksRoute || slices.ContainsFunc(m.variablesFromContent(s), m.branchesOn)
+// condition, or a plugin that picks a route.
+func (s *Step) ChoosesByContent() bool { return s.ReadsContent() || s.pluginPicksRoute() }
+
+// CopiesContent reports whether the variables that a step sets can come from the payload.
+func (s *Step) CopiesContent() bool {
+	return s.Kind == Process && s.isPlugin() || slices.ContainsFunc(s.Args.interpolations, interpolation.readsContent)
 }
 
-// variablesFromContent names what a step sets if it reads the payload, and what other steps make from that.
-func (m *Model) variablesFromContent(s *Step) []string {
-	if !slices.ContainsFunc(s.Args.interpolations, interpolation.readsContent) {
-		return nil
+func (s *Step) isPlugin() bool { return s.Effects.Has(MayPublish) }
+
+func (s *Step) pluginPicksRoute() bool {
+	return s.Kind == Process && s.isPlugin() && len(s.Task.Routes) > 0
+}
+
+// Reads reports whether a step can read a variable. A plugin is sent them all.
+func (s *Step) Reads(variable string) bool { return s.isPlugin() || s.Args.Reads(variable) }
+
+// BranchOn reports whether any of some variables, or one that is made from them, has a say in a condition or in who
+// reviews. Containers share their variables, so it looks at some models and at all that those contain.
+func BranchOn(variables []string, models []*Model, children Children) bool {
+	var steps []*Step
+	for _, m := range withContained(models, children) {
+		steps = append(steps, m.all...)
 	}
-	names, followed := s.variablesSet(), map[*Step]bool{s: true}
-	for i := 0; i < len(names); i++ { // the loop adds names
-		for _, other := range m.all {
-			if !followed[other] && other.Args.Reads(names[i]) {
-				names, followed[other] = append(names, other.variablesSet()...), true
+	variables, followed := slices.Clone(variables), map[*Step]bool{}
+	for i := 0; i < len(variables); i++ { // the loop adds variables
+		for _, s := range steps {
+			if s.branchesOn(variables[i]) {
+				return true
+			}
+			if !followed[s] && s.Args.Reads(variables[i]) {
+				variables, followed[s] = append(variables, s.variablesSet()...), true
 			}
 		}
 	}
-	return names
+	return false
+}
+
+func withContained(models []*Model, children Children) []*Model {
+	models = slices.Clone(models)
+	for i := 0; i < len(models) && children != nil; i++ { // the loop adds models
+		for _, id := range models[i].contains {
+			child := children(id)
+			if child != nil && !slices.ContainsFunc(models, func(m *Model) bool { return m.ID == id }) {
+				models = append(models, child)
+			}
+		}
+	}
+	return models
 }
 
 // variablesSet names what a set-variables step sets, if its arguments hold a ${…}.
@@ -42,8 +71,7 @@ func (s *Step) variablesSet() []string {
 	return slices.Collect(maps.Keys(set))
 }
 
-// branchesOn reports whether a variable has a say in a condition, or in who reviews.
-func (m *Model) branchesOn(variable string) bool {
+func (s *Step) branchesOn(variable string) bool {
 	reads := func(c *Condition) bool {
 		switch {
 		case c == nil:
@@ -54,15 +82,9 @@ func (m *Model) branchesOn(variable string) bool {
 			return c.Script == nil || strings.Contains(c.Script.Source, variable) // a rule may read any
 		}
 	}
-	return slices.ContainsFunc(m.all, func(s *Step) bool {
-		picksReviewer := s.Task.Approval && s.AssignedBy.reads(variable)
-		return picksReviewer || reads(s.Requirement) || reads(s.Condition) || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
-	})
-}
-
-// UsesInputs reports whether a built-in step's arguments can hold values that the starter has given.
-func (m *Model) UsesInputs(s *Step) bool {
-	return !s.Effects.Has(MayPublish) && slices.ContainsFunc(m.Inputs, s.Args.Reads)
+	picksReviewer := s.Task.Approval && s.AssignedBy.reads(variable)
+	return picksReviewer || s.pluginPicksRoute() || reads(s.Requirement) || reads(s.Condition) ||
+		slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
 }
 
 // Reads reports whether the arguments can hold a variable's value.
