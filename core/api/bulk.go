@@ -105,6 +105,7 @@ type Run struct {
 	Samples     []Forecast     `json:"samples,omitempty"`         // of a dry run
 	Warnings    []string       `json:"warnings,omitempty"`
 	Notice      string         `json:"notice,omitempty"`
+	Undelivered Undelivered    `json:"undelivered,omitempty"` // for whoever has waited for it
 }
 
 // FailureGroup is the failures that share a step and a cause.

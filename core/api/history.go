@@ -172,6 +172,8 @@ type Undo struct {
 	Undone    int        `json:"undone"`
 	Conflicts int        `json:"conflicts"`
 	Left      []Conflict `json:"left"`
+
+	Undelivered Undelivered `json:"undelivered,omitempty"`
 }
 
 // RollbackRequest puts an earlier publication of a page or an asset back: by default the one before the present.
@@ -190,4 +192,6 @@ type RolledBack struct {
 	Published time.Time       `json:"published"` // when it went live before
 	Manifest  []ManifestEntry `json:"manifest"`  // with its Changes only in a dry run
 	LeftOut   []Omission      `json:"left_out,omitempty"`
+
+	Undelivered Undelivered `json:"undelivered,omitempty"`
 }

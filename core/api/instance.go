@@ -1,7 +1,6 @@
 package api
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -62,8 +61,19 @@ type Instance struct {
 	LatestComment *Remark `json:"latest_comment,omitempty"`
 	// Notice tells whoever caused work that the rest of it needs a running server or console.
 	Notice string `json:"notice,omitempty"`
-	// Undelivered tells whoever caused work that what it published or withdrew has not reached the publish folder.
-	Undelivered bool `json:"undelivered,omitempty"`
+	// Undelivered is only for whoever caused work.
+	Undelivered Undelivered `json:"undelivered,omitempty"`
+}
+
+// Undelivered names the targets that have failed to take what a command has published or withdrawn.
+type Undelivered []string
+
+// Err says so, or is nil if there are none.
+func (u Undelivered) Err() error {
+	if len(u) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the change is saved, but has not reached %s; it is tried again, and `wftui status` says why", strings.Join(u, ", "))
 }
 
 // Trouble says why the instance's work is not done and will not go on by itself, or is nil.
@@ -80,10 +90,7 @@ func (i Instance) Trouble() error {
 			return fmt.Errorf("step %s is held up, since %s", place.Step, place.Holdup)
 		}
 	}
-	if i.Undelivered {
-		return errors.New("the change is saved, but has not reached the publish folder")
-	}
-	return nil
+	return i.Undelivered.Err()
 }
 
 // Remark is what a person wrote with an action on an instance.

@@ -96,6 +96,8 @@ type Release struct {
 	// LeftAlone has the paths that its end or its rollback does not put back.
 	LeftAlone []Omission `json:"left_alone,omitempty"`
 	Actions   Permits    `json:"actions,omitempty"` // not filled in a list
+	// Undelivered is only for whoever has changed it.
+	Undelivered Undelivered `json:"undelivered,omitempty"`
 }
 
 // ReleaseConflict is something outside a release that bears on one of its paths.

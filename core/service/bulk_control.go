@@ -24,6 +24,9 @@ func (c *call) drive(id uint64, noWait bool) (api.Run, error) {
 	if run.State == api.RunRunning && !c.isScheduled() {
 		run.Notice = "the rest of the run goes on while `wftui serve`, the console or `wftui bulk resume` runs"
 	}
+	if err == nil && !noWait {
+		run.Undelivered, err = c.undeliveredOfRun(id)
+	}
 	return run, err
 }
 

@@ -2,6 +2,7 @@ package service
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/wftui/wftui/core/access"
@@ -36,7 +37,12 @@ func (c *call) undoRun(request api.UndoRequest) (api.Undo, error) {
 	if err != nil || request.DryRun {
 		return result, err
 	}
-	return result, c.settle(request.NoWait)
+	if err := c.settle(request.NoWait); err != nil {
+		return result, err
+	}
+	run, _ := strconv.ParseUint(result.ID, 10, 64) // without one, nothing was undone
+	result.Undelivered, err = c.undeliveredOfRun(run)
+	return result, err
 }
 
 func (c *call) carryOutUndo(intent *undo.Intent, dryRun bool) (api.Undo, error) {
@@ -99,7 +105,11 @@ func (c *call) rollBack(request api.RollbackRequest) (api.RolledBack, error) {
 	if err != nil || request.DryRun {
 		return result, err
 	}
-	return result, c.settle(request.NoWait)
+	if err := c.settle(request.NoWait); err != nil {
+		return result, err
+	}
+	result.Undelivered, err = c.undeliveredOf(result.Manifest)
+	return result, err
 }
 
 func (c *call) returnTo(change *engine.Change, path string, request api.RollbackRequest) (result api.RolledBack, err error) {

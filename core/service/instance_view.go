@@ -2,16 +2,11 @@ package service
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/gate"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -88,8 +83,10 @@ func (in *view) caused(id uint64) api.Instance {
 		return api.Instance{ID: formatID(id), State: api.Purged, Waiting: []api.Waiting{}}
 	}
 	shown := in.detailInstance(instance, false)
-	undelivered := in.undelivered(instance)
-	shown.Notice, shown.Undelivered = cmp.Or(in.notice(instance), undelivered, in.failedTargets(instance), in.deferred(instance)), undelivered != ""
+	shown.Notice, shown.Undelivered = cmp.Or(in.notice(instance), in.deferred(instance)), in.undeliveredBy(instance)
+	if shown.Notice == "" && len(shown.Undelivered) > 0 {
+		shown.Notice = "the change could not be delivered yet"
+	}
 	return shown
 }
 
@@ -100,30 +97,6 @@ func (in *view) deferred(instance *flow.Instance) string {
 		return document + " goes live at its onTime, " + deferral.Schedule.Due.Format(time.RFC3339) + ", if `wftui serve` or a console runs then"
 	}
 	return ""
-}
-
-// undelivered says that the payload's last publication or withdrawal has not reached its target.
-func (in *view) undelivered(instance *flow.Instance) string {
-	document, _ := content.Split(instance.Payload)
-	if waiting := live.Deliveries.Get(in.r, document); waiting != nil && waiting.Problem != "" {
-		return document + " could not be delivered yet, and is tried again; `wftui status` says why"
-	}
-	return ""
-}
-
-// failedTargets names the remote targets that have not taken the payload's last publication or withdrawal.
-func (in *view) failedTargets(instance *flow.Instance) string {
-	document, _ := content.Split(instance.Payload)
-	var failed []string
-	for _, target := range slices.Sorted(maps.Keys(in.RemoteTargets)) {
-		if delivery.HasFailedAt(in.r, target, document) {
-			failed = append(failed, target)
-		}
-	}
-	if len(failed) == 0 {
-		return ""
-	}
-	return "the change of " + document + " has not reached " + strings.Join(failed, ", ") + " yet, and is tried again; `wftui status` says why"
 }
 
 const (

@@ -53,6 +53,7 @@ func (c *call) shownRelease(name string) (api.Release, error) {
 		r := release.Get(in.r, name)
 		shown := in.detailRelease(r, r.Drawing(in.r))
 		shown.Conflicts = in.presentConflicts(r, r.Drawing(in.r))
+		shown.Undelivered = in.undeliveredOfRelease(r)
 		return shown, nil
 	})
 }

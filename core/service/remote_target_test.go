@@ -37,7 +37,7 @@ func TestAFailingTargetIsRetriedWithTheLatestState(t *testing.T) {
 			w.WriteHeader(http.StatusBadGateway)
 		}
 	}})
-	wantText(t, w.Start(w.Admin, "publish_example", page).Notice, "has not reached edge")
+	wantText(t, w.Start(w.Admin, "publish_example", page).Undelivered.Err().Error(), "has not reached edge")
 	w.Edit(w.Admin, page, "jcr:title", "Second")
 	w.Start(w.Admin, "publish_example", page)
 	wantText(t, fmt.Sprint(servicetest.Call(w, w.Admin, api.GetStatus, api.None{}).Backlog), "deliveries to edge 1", "502")

@@ -39,6 +39,10 @@ func (r *releases) add(release api.Release) {
 
 func (r *releases) changed(release api.Release) {
 	r.Seek(release.Name)
+	if err := release.Undelivered.Err(); err != nil {
+		r.session.Fail(err)
+		return
+	}
 	r.session.Success("%s is %s: %s", release.Name, preview.ReleaseState(release.ReleaseSummary), release.Size())
 }
 

@@ -29,9 +29,17 @@ func (l *log) previewRollback(request api.RollbackRequest) {
 		}
 		widget.Tell(l.session, "Roll back "+plan.Path+"?", func(width int) draw.Block { return l.describeRollback(plan, width) },
 			ui.Action{Keys: "y", Name: "roll back", Run: func() {
-				ui.Do(l.session, ui.Call(api.Rollback, request), func(done api.RolledBack) { l.session.Success("Rolled back %s", done.Path) })
+				ui.Do(l.session, ui.Call(api.Rollback, request), l.rolledBack)
 			}})
 	})
+}
+
+func (l *log) rolledBack(done api.RolledBack) {
+	if err := done.Undelivered.Err(); err != nil {
+		l.session.Fail(err)
+		return
+	}
+	l.session.Success("Rolled back %s", done.Path)
 }
 
 func (l *log) describeRollback(plan api.RolledBack, width int) draw.Block {

@@ -24,12 +24,6 @@ var (
 
 func remoteKey(d *live.Delivery) string { return storage.Fields(d.Target) + d.Path }
 
-// HasFailedAt reports whether a remote target has yet to accept a path, and has been tried.
-func HasFailedAt(r storage.Reader, target, path string) bool {
-	waiting := remoteDeliveries.Get(r, remoteKey(&live.Delivery{Target: target, Path: path}))
-	return waiting != nil && waiting.Problem != ""
-}
-
 // Dispatcher delivers to every target.
 type Dispatcher struct {
 	local   *scheduler.Processor[live.Delivery]

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"github.com/wftui/wftui/core/text"
 )
 
-// followRun waits until a run rests and reports it. It fails if any payload did.
+// followRun waits until a run rests and reports it. It fails if any payload or delivery did.
 func (s *session) followRun(started api.Run) error {
 	if s.NoWait {
 		return s.reportRun(started)
@@ -25,7 +26,7 @@ func (s *session) followRun(started api.Run) error {
 	}
 	run.Warnings = started.Warnings
 	if err := s.reportRun(run); err != nil || run.Failed == 0 {
-		return err
+		return cmp.Or(err, run.Undelivered.Err())
 	}
 	return fmt.Errorf("%d of %s failed; once the cause is fixed, run 'wftui bulk retry %s'", run.Failed, text.Count(run.Total, "payload"), run.ID)
 }

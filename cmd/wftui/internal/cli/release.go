@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,7 @@ func releaseSubmit(s *session) *cobra.Command {
 			if err == nil && submitted.Problem != "" {
 				return errors.New(submitted.Problem)
 			}
-			return err
+			return cmp.Or(err, submitted.Request.Undelivered.Err())
 		})
 	nonEmptyFlag(command.Flags(), &request.Model, "model", "the `MODEL` that reviews it (default request_for_activation)")
 	timeFlags(command, &request.At, &request.Until)

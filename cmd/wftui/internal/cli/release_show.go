@@ -72,7 +72,7 @@ func (s *session) reportRelease(r api.Release, err error) error {
 		return err
 	}
 	s.warnOfConflicts(r.ReleaseSummary)
-	return show(s, r, func(r api.Release) {
+	err = show(s, r, func(r api.Release) {
 		s.say("%s", standingOf(r.ReleaseSummary))
 		if r.State == api.ReleaseDraft {
 			along := slices.DeleteFunc(r.Entries, func(e api.ManifestEntry) bool { return e.With == "" || e.Reason == "part" })
@@ -81,6 +81,7 @@ func (s *session) reportRelease(r api.Release, err error) error {
 		}
 		part(s, "Left alone", r.LeftAlone, omissionRow)
 	})
+	return cmp.Or(err, r.Undelivered.Err())
 }
 
 func (s *session) warnOfConflicts(r api.ReleaseSummary) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,7 @@ func bulkUndo(s *session) *cobra.Command {
 				return err
 			}
 			if err := show(s, done, func(done api.Undo) { s.describeUndo(done, request.DryRun) }); err != nil || done.Conflicts == 0 {
-				return err
+				return cmp.Or(err, done.Undelivered.Err())
 			}
 			return fmt.Errorf("%s in conflict", text.Count(done.Conflicts, "payload"))
 		})
@@ -58,7 +59,11 @@ func rollbackCommand(s *session) *cobra.Command {
 			if err := s.confirmRollback(request); err != nil {
 				return err
 			}
-			return report(s, api.Rollback, request, func(done api.RolledBack) { s.describeRollback(done, request.DryRun) })
+			done, err := api.Rollback.Call(s.ctx, s, request)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(show(s, done, func(done api.RolledBack) { s.describeRollback(done, request.DryRun) }), done.Undelivered.Err())
 		})
 	nonEmptyFlag(command.Flags(), &request.To, "to", "a `REVISION` that was live (default the one before the present)")
 	command.Flags().BoolVar(&request.DryRun, "dry-run", false, "only show what would change in public")
