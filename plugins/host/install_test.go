@@ -172,6 +172,9 @@ func TestAPluginThatPassesItsMemoryLimitIsStopped(t *testing.T) {
 	if got := f.act("page"); got.err != nil || f.visits("hoard") != 0 {
 		t.Errorf("the next call gives %v, and the stopped one left %d visits", got.err, f.visits("hoard"))
 	}
+	if log := fmt.Sprint(f.List()[0].Log); !strings.Contains(log, "was stopped for using more than 64 MiB") {
+		t.Errorf("the log is %s", log)
+	}
 }
 
 func TestHealthCountsAndLogOutliveTheHostButNotTheVersion(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/wftui/wftui/core/text"
+	"github.com/wftui/wftui/plugins/internal/memory"
 )
 
 // defaultMemory is far above what a step on a page needs, and stops a leak before the machine swaps.
@@ -43,8 +44,8 @@ func (c *child) capMemory(group int, kill func()) {
 	if c.memory == 0 {
 		return
 	}
-	meter := memoryMeter{group: group}
-	ticker := time.NewTicker(memoryInterval)
+	meter := memory.Meter{Group: group}
+	ticker := time.NewTicker(memory.Interval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -52,7 +53,7 @@ func (c *child) capMemory(group int, kill func()) {
 			return
 		case <-ticker.C:
 		}
-		if meter.used() > c.memory {
+		if meter.Used() > c.memory {
 			c.killedFor.Store(new(fmt.Sprintf("stopped for using more than %s of memory; plugins.%s.memory sets that limit",
 				text.Bytes(c.memory), c.program.Name)))
 			kill()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wftui/wftui/plugins/internal/memory"
 	"github.com/wftui/wftui/plugins/script"
 	"github.com/wftui/wftui/plugins/sdk"
 )
@@ -74,6 +75,7 @@ func (h *Host) prepareLaunch(p program) (launch, error) {
 	l.env, l.memory = []string{"HOME=" + l.dir, "PATH=" + searchPath}, settings.memoryLimit(p)
 	if l.memory > 0 {
 		l.env = append(l.env, fmt.Sprint("GOMEMLIMIT=", l.memory/10*8)) // Go then collects its garbage before that counts against it
+		l.env = append(l.env, fmt.Sprint(memory.LimitVariable, "=", l.memory))
 	}
 	for name, value := range settings.Env {
 		l.env = append(l.env, name+"="+value)

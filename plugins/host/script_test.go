@@ -174,6 +174,27 @@ func TestASlowCallOfAScriptHoldsUpNoOther(t *testing.T) {
 	})
 }
 
+func TestSlowCallsDoNotGrowAScriptPastItsMemoryLimit(t *testing.T) {
+	need.Program(t, "python3")
+	const heavy = `import time, wftui
+TABLE = b"x" * (40 << 20)
+wftui.step("act")(lambda job, gate="": time.sleep(0.25))
+wftui.serve()`
+	f := newFixture(t, host.Settings{Memory: "200MiB"})
+	must(f.Install(t.Context(), zipOf("plugin.yaml", "{name: acme, version: 1, script: main.py}", "main.py", heavy,
+		"wftui.py", source("../script/python/wftui.py")), "acme"))
+	var calls []<-chan attempt
+	for range 32 {
+		calls = append(calls, f.begin("page", ""))
+	}
+	for _, ended := range calls {
+		must(0, (<-ended).err)
+	}
+	if log := fmt.Sprint(f.List()[0].Log); strings.Contains(log, "memory") {
+		t.Errorf("the log is %s", log)
+	}
+}
+
 // shellPlugin speaks the line protocol with no library at all.
 const shellPlugin = `echo '{"parts":[{"kind":"step","name":"act","args":[{"name":"gate"}]}]}' >&4
 while read -r call <&3; do

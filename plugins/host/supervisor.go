@@ -129,9 +129,14 @@ func (s *supervisor) noteEnd(ended *process) {
 		return
 	}
 	s.shared = nil
-	if !s.host.processes.isClosed() {
-		s.fail(fmt.Errorf("process %d crashed", ended.cmd.Process.Pid), s.failures-freeCrashes, longestCrashPause)
+	if s.host.processes.isClosed() {
+		return
 	}
+	how := "crashed"
+	if reason := ended.killedFor.Load(); reason != nil {
+		how = "was " + *reason
+	}
+	s.fail(fmt.Errorf("process %d %s", ended.cmd.Process.Pid, how), s.failures-freeCrashes, longestCrashPause)
 }
 
 func (s *supervisor) fail(problem error, doublings int, longestPause time.Duration) {

@@ -20,10 +20,11 @@ const (
 const quickPerSlow = 10
 
 // pool gives each call a process to itself. Quick calls share one process for each core. While calls
-// are slow, as when they wait for a network, it grows until none has to wait.
+// are slow, as when they wait for a network, it grows until none has to wait, or its memory is used up.
 type pool struct {
 	start   func() (*process, error)
 	backlog chan struct{} // wakes resize
+	budget  *budget       // used by resize alone
 
 	mu      sync.Mutex
 	idle    []*process      // the latest last, since that one is warm
@@ -34,7 +35,7 @@ type pool struct {
 }
 
 func newPool(first *process, start func() (*process, error)) *pool {
-	p := &pool{start: start, backlog: make(chan struct{}, 1), idle: []*process{first}, size: 1}
+	p := &pool{start: start, budget: newBudget(), backlog: make(chan struct{}, 1), idle: []*process{first}, size: 1}
 	go p.resize()
 	return p
 }
@@ -122,13 +123,17 @@ func (p *pool) grow() (backlog bool) {
 	time.Sleep(growthInterval)
 
 	p.mu.Lock()
-	waiting, wanted := len(p.waiting), runtime.NumCPU()-p.size
+	waiting, size, wanted := len(p.waiting), p.size, runtime.NumCPU()-p.size
 	if p.quick <= quickPerSlow*p.slow {
 		wanted = max(p.size, 1) // doubles
 	}
 	p.mu.Unlock()
+	wanted = min(wanted, waiting)
+	if wanted > 0 {
+		wanted = min(wanted, p.budget.room(size))
+	}
 	var starting sync.WaitGroup
-	for range min(waiting, wanted) {
+	for range wanted {
 		starting.Go(p.add)
 	}
 	starting.Wait()

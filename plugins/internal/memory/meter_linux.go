@@ -1,4 +1,4 @@
-package host
+package memory
 
 import (
 	"os"
@@ -9,19 +9,21 @@ import (
 )
 
 const (
-	memoryInterval = 100 * time.Millisecond
+	// Interval is how often a Meter may be read at little cost.
+	Interval = 100 * time.Millisecond
 	// Finding a group's members reads every process of the machine, so only one reading in ten does.
 	readingsPerSearch = 10
 )
 
-// memoryMeter reads how much memory a process group has to itself, which leaves out mapped files.
-type memoryMeter struct {
-	group    int
+// Meter reads how much memory a process group has to itself, which leaves out mapped files.
+type Meter struct {
+	Group    int
 	members  []procfs.Proc
 	readings int
 }
 
-func (m *memoryMeter) used() (bytes int64) {
+// Used returns the present reading.
+func (m *Meter) Used() (bytes int64) {
 	if m.readings%readingsPerSearch == 0 {
 		m.findMembers()
 	}
@@ -34,11 +36,11 @@ func (m *memoryMeter) used() (bytes int64) {
 	return bytes
 }
 
-func (m *memoryMeter) findMembers() {
+func (m *Meter) findMembers() {
 	m.members = nil
 	all, _ := procfs.AllProcs() // without /proc there is no cap
 	for _, process := range all {
-		if group, err := syscall.Getpgid(process.PID); err == nil && group == m.group {
+		if group, err := syscall.Getpgid(process.PID); err == nil && group == m.Group {
 			m.members = append(m.members, process)
 		}
 	}
