@@ -57,6 +57,9 @@ func (d *ConsistentDraft) Close() {
 	d.source.release()
 }
 
+// DropRecords frees all that a closed draft has read and written, apart from its Notes.
+func (d *ConsistentDraft) DropRecords() { d.overlays, d.undo, d.after = nil, nil, nil }
+
 // snapshotSource is a Backend that hands out the same snapshot until that has been idle for a while.
 type snapshotSource struct {
 	Backend

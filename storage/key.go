@@ -46,6 +46,14 @@ func (k *Keys) Add(fields ...string) {
 	k.ends = append(k.ends, len(k.bytes))
 }
 
+// AddJoined adds a key of one field, which is these parts in a row. That spares the caller building it.
+func (k *Keys) AddJoined(parts ...string) {
+	for _, part := range parts {
+		k.bytes = append(k.bytes, part...)
+	}
+	k.Add("")
+}
+
 func (k *Keys) reset() { k.bytes, k.ends = k.bytes[:0], k.ends[:0] }
 
 func (k *Keys) at(i int) []byte {

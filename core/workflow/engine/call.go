@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 	"time"
 
@@ -83,15 +82,10 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 	call := &step.Call{
 		Model: instance.Model, Step: token.Step, Payload: instance.Payload,
 		Initiator: instance.Initiator.User, Args: h.step.Args.Written, Variables: instance.Variables,
-		Attempt: token.Failures + 1, Polling: token.JobStarted, Now: h.engine.Clock.Now(),
+		Attempt: token.Failures + 1, Polling: token.JobStarted, Now: h.engine.Clock.Now(), Key: h.idempotencyKey(token),
 	}
-	if isEphemeral(instance.ID) {
-		call.Key = h.proposal.calls.key + "-" + VisitID(instance.ID-firstEphemeral, token.ID)
-	} else { // the start time keeps the keys of two workspaces apart
-		call.Instance, call.Key = instance.ID, strconv.FormatInt(instance.Started.UnixMilli(), 36)+"-"+VisitID(instance.ID, token.ID)
-	}
-	if instance.Member != nil {
-		call.Key += fmt.Sprintf("-%x", xxhash.Sum64String(instance.Payload))
+	if !isEphemeral(instance.ID) {
+		call.Instance = instance.ID
 	}
 	if h.step.Kind == model.External {
 		call.CallbackToken = CallbackToken(instance, token)
@@ -116,6 +110,20 @@ func (h *host) describe(token *flow.Token) (*step.Call, error) {
 	return call, err
 }
 
+func (h *host) idempotencyKey(token *flow.Token) string {
+	key, number := make([]byte, 0, 64), h.instance.ID
+	if isEphemeral(number) {
+		key, number = append(key, h.proposal.calls.key...), number-firstEphemeral
+	} else { // the start time keeps the keys of two workspaces apart
+		key = strconv.AppendInt(key, h.instance.Started.UnixMilli(), 36)
+	}
+	key = appendVisitID(append(key, '-'), number, token.ID)
+	if h.instance.Member != nil {
+		key = strconv.AppendUint(append(key, '-'), xxhash.Sum64String(h.instance.Payload), 16)
+	}
+	return string(key)
+}
+
 // scope is what a call's expressions and scripts see. They read through the proposal's view, so the call
 // is repeated if that content changes before it commits.
 func (h *host) scope() *model.Scope {
@@ -129,5 +137,9 @@ func (h *host) scope() *model.Scope {
 
 // VisitID names an instance's visit to a step. It is also the id of that visit's task.
 func VisitID(instance uint64, token int) string {
-	return strconv.FormatUint(instance, 10) + "." + strconv.Itoa(token)
+	return string(appendVisitID(make([]byte, 0, 32), instance, token))
+}
+
+func appendVisitID(text []byte, instance uint64, token int) []byte {
+	return strconv.AppendInt(append(strconv.AppendUint(text, instance, 10), '.'), int64(token), 10)
 }

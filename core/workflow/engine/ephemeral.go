@@ -40,6 +40,7 @@ func (e *Engine) Propose(ctx context.Context, run EphemeralRun) (*Proposal, erro
 	p, err := e.propose(ctx, run, callSettings{key: run.Key, binaries: e.Blobs}, e.sleep)
 	if err == nil {
 		mergeSets(p.moves)
+		p.shed()
 	}
 	return p, err
 }

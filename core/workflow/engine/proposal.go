@@ -56,6 +56,15 @@ func (p *Proposal) Lineage() []*flow.Instance { return p.lineage }
 // Draft returns the store as the proposal would leave it.
 func (p *Proposal) Draft() *storage.Tx { return p.view.tx() }
 
+// shed drops what only advancing needs. Thousands of proposals may wait for the commit loop, and their
+// drafts would be most of what the garbage collector has to go through.
+func (p *Proposal) shed() {
+	p.preview = nil
+	if p.view.draft != nil {
+		p.view.draft.DropRecords()
+	}
+}
+
 // add records how a call has ended.
 func (p *Proposal) add(instance uint64, o *outcome) {
 	if last := p.lastOutcome(); last != nil {

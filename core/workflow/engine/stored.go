@@ -16,6 +16,7 @@ func (e *Engine) runStored(w *work, seat *pool) *pool {
 	// After an error, what has been done so far is still submitted: the commit finds it outdated, or
 	// meets the same error and fails the step.
 	_ = e.advance(&w.proposal, w)
+	w.proposal.shed()
 	seat = w.seat
 	e.submit(w)
 	return seat

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
@@ -22,13 +21,11 @@ var (
 	perStatus = Instances.Counter("status", func(i *flow.Instance, keys *storage.Keys) {
 		keys.Add(string(StatusOf(i)), i.Model, strconv.Itoa(i.Version))
 	})
-	byPayload = Instances.Index("payload", func(i *flow.Instance, keys *storage.Keys) {
-		keys.Add(content.Below(i.Payload))
-	})
+	byPayload = Instances.Index("payload", addPayloadKey)
 	// A move or a removal looks for these in the commit loop, however many have ended there.
 	liveByPayload = Instances.Index("live payload", func(i *flow.Instance, keys *storage.Keys) {
 		if i.Live() && i.HasContent() {
-			keys.Add(content.Below(i.Payload))
+			addPayloadKey(i, keys)
 		}
 	})
 	byPerson = Instances.Index("person", func(i *flow.Instance, keys *storage.Keys) {
@@ -65,6 +62,15 @@ var (
 	})
 	timers = scheduler.Declare(Instances, "timers", (*flow.Instance).Due)
 )
+
+// addPayloadKey adds content.Below of the payload, without making that text at each step.
+func addPayloadKey(i *flow.Instance, keys *storage.Keys) {
+	if i.Payload == "/" {
+		keys.Add("/")
+	} else {
+		keys.AddJoined(i.Payload, "/")
+	}
+}
 
 const instanceIDs storage.Sequence = "instance"
 
