@@ -6,11 +6,12 @@ import (
 	"html"
 	"image/color"
 	"strings"
+	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
-// The look of a picture, in pixels.
+// The look of a recording, in pixels.
 const (
 	cellWidth, cellHeight, baseline, margin = 9, 18, 14, 12
 	ink, paper                              = "#dddddd", "#16161c"
@@ -23,19 +24,51 @@ type run struct {
 	style        uv.Style
 }
 
-// SVG returns a picture of the screen.
-func (term *Terminal) SVG() string {
+// Recording is a series of screens of one size, each with a caption.
+type Recording struct {
+	columns, rows int
+	frames        []frame
+}
+
+type frame struct {
+	drawing string
+	lasts   time.Duration
+}
+
+// Add appends what the terminal shows now.
+func (rec *Recording) Add(term *Terminal, lasts time.Duration, caption string) {
 	term.mu.Lock()
 	defer term.mu.Unlock()
+	rec.columns, rec.rows = term.emulator.Width(), term.emulator.Height()
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-size="15" xml:space="preserve"`+
-		` font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" style="white-space:pre">`+"\n"+`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n",
-		2*margin+cellWidth*term.emulator.Width(), 2*margin+cellHeight*term.emulator.Height(), paper)
-	for y := range term.emulator.Height() {
+	for y := range rec.rows {
 		for _, r := range term.runs(y) {
 			r.draw(&svg, margin+cellHeight*y)
 		}
 		svg.WriteString("\n")
+	}
+	fmt.Fprintf(&svg, `<text x="50%%" y="%d" text-anchor="middle" font-size="18" font-weight="bold" fill="%s">%s</text>`,
+		margin+cellHeight*(rec.rows+1)+baseline, ink, html.EscapeString(caption))
+	rec.frames = append(rec.frames, frame{drawing: svg.String(), lasts: lasts})
+}
+
+// SVG returns an animation that shows the frames in turn, for ever. A viewer that does not animate shows the first.
+func (rec *Recording) SVG() string {
+	const captionRows = 2
+	var svg strings.Builder
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-size="15" xml:space="preserve"`+
+		` font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" style="white-space:pre">`+"\n"+`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n",
+		2*margin+cellWidth*rec.columns, 2*margin+cellHeight*(rec.rows+captionRows), paper)
+	var total, begins time.Duration
+	for _, f := range rec.frames {
+		total += f.lasts
+	}
+	opacity := 1
+	for _, f := range rec.frames {
+		ends := begins + f.lasts
+		fmt.Fprintf(&svg, `<g opacity="%d"><animate attributeName="opacity" calcMode="discrete" values="0;1;0" keyTimes="0;%.4f;%.4f" dur="%gs" repeatCount="indefinite"/>`+"\n%s</g>\n",
+			opacity, begins.Seconds()/total.Seconds(), ends.Seconds()/total.Seconds(), total.Seconds(), f.drawing)
+		begins, opacity = ends, 0
 	}
 	return svg.String() + "</svg>\n"
 }
