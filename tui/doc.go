@@ -48,8 +48,8 @@
 //		})
 //	}
 //
-// Package instances is a whole example. Then run "go test ./tui -update", which rewrites the key
-// reference in docs/console.md. Without -update, that test also finds keys that are bound twice.
+// Package instances is a whole example. "go test ./tui" finds keys that are bound twice, and with -update
+// rewrites the table of common keys in docs/console.md.
 //
 // # Rules
 //

@@ -12,14 +12,15 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the key reference in docs/console.md")
 
-func TestTheManualListsEveryKey(t *testing.T) {
+func TestTheManualListsTheCommonKeys(t *testing.T) {
 	const manual, marker = "../docs/console.md", "<!-- Generated from the action tables by: go test ./tui -update -->\n"
 	written, err := os.ReadFile(manual)
 	if err != nil {
 		t.Fatal(err)
 	}
 	guide, _, _ := strings.Cut(string(written), marker)
-	want := guide + marker + shell.Reference(tui.Screens())
+	everywhere, _ := keyTables()
+	want := guide + marker + strings.TrimPrefix(everywhere, "Everywhere\n")
 	if *update {
 		if err := os.WriteFile(manual, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -29,8 +30,14 @@ func TestTheManualListsEveryKey(t *testing.T) {
 	}
 }
 
+// keyTables returns the table of the keys that work everywhere, and those of all screens.
+func keyTables() (everywhere, screens string) {
+	everywhere, screens, _ = strings.Cut(strings.TrimPrefix(shell.Reference(tui.Screens()), "\n### "), "\n### ")
+	return everywhere, screens
+}
+
 func TestNoKeyIsBoundTwice(t *testing.T) {
-	everywhere, screens, _ := strings.Cut(strings.TrimPrefix(shell.Reference(tui.Screens()), "\n### "), "\n### ")
+	everywhere, screens := keyTables()
 	for table := range strings.SplitSeq(screens, "\n### ") {
 		title, _, _ := strings.Cut(table, "\n")
 		bound := map[string]bool{"`U`": true} // the demo's

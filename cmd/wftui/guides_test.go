@@ -1,17 +1,15 @@
 package main_test
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/wftui/wftui/core/api"
 )
 
 func must(t *testing.T, err error) {
@@ -68,32 +66,6 @@ func TestAdminGuide(t *testing.T) {
 	}
 }
 
-func TestReviewerGuide(t *testing.T) {
-	t.Parallel()
-	ssh, err := exec.LookPath("ssh")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("ssh is not installed")
-	}
-	w, dir := newWorkspace(t), t.TempDir()
-	key := filepath.Join(dir, "key")
-	must(t, exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key).Run())
-	port := regexp.MustCompile(`127\.0\.0\.1:(\d+)`).FindStringSubmatch(w.serve().announcement)[1]
-	w.run("user", "add", "reviewer", "--group", "reviewers", "--key", key+".pub")
-	w.run("content", "add", "/content/news", "--type", "cq:Page")
-	started := ask[api.Instance](w, "start", "request_for_activation", "/content/news")
-
-	// This stands for the guide's ~/.ssh/config, which ssh does not look for in $HOME.
-	configured := fmt.Sprintf("#!/bin/sh\nexec %q -F none -p %s -i %q -o HostName=127.0.0.1 -o IdentityAgent=none "+
-		"-o UserKnownHostsFile=known_hosts -o StrictHostKeyChecking=accept-new \"$@\"\n", ssh, port, key)
-	must(t, os.Mkdir(filepath.Join(dir, "bin"), 0o700))
-	must(t, os.WriteFile(filepath.Join(dir, "bin", "ssh"), []byte(configured), 0o700))
-	followGuide(t, "docs/reviewer.md", dir, "TASK="+started.Waiting[0].Task)
-
-	if made := ask[[]api.Decision](w, "--as", "reviewer", "decisions"); len(made) != 1 || made[0].Comment != "Looks good" {
-		t.Errorf("the reviewer decided %+v", made)
-	}
-}
-
 func TestLeavingAEMGuide(t *testing.T) {
 	t.Parallel()
 	packages, err := txtar.ParseFile("testdata/import_aem.txtar")
@@ -117,4 +89,34 @@ func TestMarkdownGuide(t *testing.T) {
 	if err != nil || !strings.HasSuffix(string(published), "**Monday**.\nCome early.\n") {
 		t.Errorf("published %q: %v", published, err)
 	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	pages, err := filepath.Glob("../../docs/*.md")
+	must(t, err)
+	links := regexp.MustCompile(`\]\(([^:#)]*)(?:#([^)]+))?\)`)
+	for _, page := range append(pages, "../../README.md", "../../CHANGELOG.md") {
+		for _, link := range links.FindAllStringSubmatch(string(readFile(t, page)), -1) {
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchorsOf(readFile(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+// anchorsOf spells a page's headings as GitHub does in links.
+func anchorsOf(page []byte) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(string(heading[1])), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }

@@ -41,7 +41,7 @@ func TestPluginGuides(t *testing.T) {
 	t.Parallel()
 	release := unpackRelease(t)
 	for guide, c := range map[string]struct{ programs, plugins []string }{
-		"plugins.md":        {plugins: []string{"acme"}},
+		"plugin-author.md":  {plugins: []string{"acme"}},
 		"script-plugins.md": {programs: []string{"python3", "node"}, plugins: []string{"acme", "harbour"}},
 	} {
 		t.Run(guide, func(t *testing.T) {

@@ -13,5 +13,5 @@
 // What a step writes commits together with its completion, or not at all. The step itself may run
 // more than once, so give Job.Key to any outside system that must act only once.
 //
-// Package sdktest runs parts in tests, and docs/plugins.md is the guide.
+// Package sdktest runs parts in tests, and docs/plugin-author.md is the guide.
 package sdk

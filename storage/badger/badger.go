@@ -2,6 +2,10 @@
 //
 // It numbers Badger's versions itself. Readers use the last version that is wholly on disk, so they
 // never wait for a sync and never see part of a commit.
+//
+// A commit that is too big for one Badger transaction is written in parts under one unpublished version,
+// and undone at the next start if a crash cut it short. Values over 1 MiB go to Badger's value log, which
+// is collected once it has grown by a quarter of the whole: when commits pause, or on closing.
 package badger
 
 import (

@@ -55,7 +55,8 @@ func keyList(actions []ui.Action, width int) (list draw.Block) {
 	return list
 }
 
-// Reference writes the key reference of the manual, in Markdown, from the screens' action tables.
+// Reference writes every key in Markdown, from the screens' action tables. The manual shows the first
+// table, of the keys that work everywhere.
 func Reference(screens []ui.Entry) string {
 	m := &Model{config: Config{Screens: screens}}
 	m.session = ui.NewSession(context.Background(), nil, clockwork.NewRealClock(), m)

@@ -7,4 +7,8 @@
 //
 // A query goes through all blocks and keeps the best page's worth. So any filter combines with any order,
 // and opening or closing a task rewrites one block, however many orders there are.
+//
+// Secrets and page texts are kept apart, and count only for someone who may see them, so a search cannot
+// probe them. Sorting by an uncopied variable or property, and searching past the first 4 KiB of a task's
+// texts, read the instances and pages themselves.
 package inbox
