@@ -34,7 +34,8 @@ type mark struct {
 // maxPushes is far more than can be under way. Older ones have failed.
 const maxPushes = 16
 
-var progresses = storage.NewTable("git target", func(p *progress) string { return p.Key })
+// A backup leaves these out, since a branch may have moved on: after a restore it is given all that is published.
+var progresses = storage.NewTable("git target", func(p *progress) string { return p.Key }).Local()
 
 func (t *Target) key() string { return storage.Fields(t.Address.String(), t.Branch, t.From) }
 

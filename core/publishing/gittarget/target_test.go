@@ -1,6 +1,7 @@
 package gittarget_test
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -25,6 +26,7 @@ const root = "/content/site"
 type host struct {
 	*servicetest.Workspace
 	*gittest.Repository
+	options servicetest.Options
 	isSetUp bool
 	// meddle, if set, serves each request in place of the repository.
 	meddle atomic.Pointer[func(w http.ResponseWriter, r *http.Request, repository http.Handler)]
@@ -41,11 +43,12 @@ func newHost(t *testing.T, isSetUp bool) *host {
 		}
 	}))
 	t.Cleanup(server.Close)
-	h.Workspace = servicetest.NewWith(t, servicetest.Options{Configure: func(config *service.Config) {
+	h.options = servicetest.Options{Configure: func(config *service.Config) {
 		if address, _ := git.ParseAddress(server.URL+"/site.git", ""); h.isSetUp {
 			config.Git.Targets = []gittarget.Config{{Name: "live", Address: address, Branch: "main", From: root}}
 		}
-	}})
+	}}
+	h.Workspace = servicetest.NewWith(t, h.options)
 	return h
 }
 
@@ -211,5 +214,22 @@ func TestAReleaseIsOneCommitAndSoIsItsRollback(t *testing.T) {
 	h.Advance(time.Second)
 	if commits, files := h.Git("rev-list", "--count", "main"), h.Files("main"); commits != "3" || files != "old.json" {
 		t.Errorf("after the rollback the branch has %s commits, and the files %s", commits, files)
+	}
+}
+
+func TestARestoredWorkspaceGivesTheBranchWhatItsLogSaysIsLive(t *testing.T) {
+	h := newHost(t, true)
+	h.publish("a", "Before the backup")
+	var archive bytes.Buffer
+	h.Must(api.Backup.Download(t.Context(), h.Admin, api.BackupRequest{}, &archive))
+	h.publish("a", "After the backup")
+
+	h.Workspace = servicetest.NewWith(t, h.options)
+	_, err := api.Restore.Upload(t.Context(), h.Admin, api.RestoreRequest{Name: "it"}, &archive)
+	h.Must(err)
+	h.Restart()
+	h.publish("b", "After the restore")
+	if got := h.Git("show", "main:a.json"); !strings.Contains(got, "Before the backup") {
+		t.Errorf("the branch has %s", got)
 	}
 }
