@@ -7,6 +7,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/storage"
@@ -103,9 +104,9 @@ func (j *Job) rollBackOne(c *engine.Change, p *Publication, origin review.Origin
 			rows, earliest[row.Path] = append(rows, row), row
 		}
 	}
-	plan := gate.PlanRollback(c.Tx, rows)
+	plan := gate.PlanRollback(c.Tx, rows, release.Lapsed(c.Tx))
 	for _, path := range plan.Superseded {
-		if !isRolledBack(c.Tx, earliest[path]) {
+		if own := earliest[path]; own != nil && !isRolledBack(c.Tx, own) {
 			outcomes = append(outcomes, Outcome{Item: p.Item, Path: path, Conflict: errors.New("it has been published or withdrawn again since")})
 		}
 	}

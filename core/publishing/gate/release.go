@@ -181,9 +181,13 @@ func (g Gate) PassUndo(piece Piece, authors map[string][]review.Person) error {
 	return g.carryOut(clearance)
 }
 
+// Superseded is why an Undo leaves a path alone that others have decided on since.
+const Superseded = "has been published or withdrawn again since"
+
 // Undo returns a rollback as a manifest by Families, which can be stored and passed in pieces, with the
 // authors of what comes back. Its LeftOut has the paths that are left alone.
 func (p *Rollback) Undo(r storage.Reader) (*manifest.Manifest, map[string][]review.Person, error) {
+	erased := p.giveUpErased(r) // or one erased page would keep a whole campaign live
 	m, err := p.Manifest(r)
 	if err != nil {
 		return nil, nil, err
@@ -196,7 +200,10 @@ func (p *Rollback) Undo(r storage.Reader) (*manifest.Manifest, map[string][]revi
 	})
 	m.Entries = slices.Concat(m.Families()...)
 	for _, path := range p.Superseded {
-		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "has been published or withdrawn again since"})
+		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: Superseded})
+	}
+	for _, path := range erased {
+		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "cannot come back as it was, since that is no longer kept"})
 	}
 	for _, path := range p.InUse {
 		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "is used by other live pages"})

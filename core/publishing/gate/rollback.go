@@ -27,122 +27,6 @@ type Rollback struct {
 	targets map[string]*live.Row // the publication that is to be live at each path; nil for none
 }
 
-// PlanRollback works out how to put back what some rows of the log replaced. The rows may come in any
-// order, and several may be about one path. Pass the result to Gate.RollBack in the same transaction.
-func PlanRollback(r storage.Reader, rows []*live.Row) *Rollback {
-	byPath := map[string][]*live.Row{}
-	for _, row := range rows {
-		if !row.Idle {
-			byPath[row.Path] = append(byPath[row.Path], row)
-		}
-	}
-	plan := &Rollback{targets: map[string]*live.Row{}}
-	for path, own := range byPath {
-		if target, stands := before(r, path, own); stands {
-			plan.targets[path] = target
-		} else {
-			plan.Superseded = append(plan.Superseded, path)
-		}
-	}
-	plan.spareSuccessors(r)
-	plan.spareNeeded(r, byPath)
-	slices.Sort(plan.Superseded)
-	return plan
-}
-
-// spareNeeded keeps live what only went along, if pages that stay live have come to need it.
-func (p *Rollback) spareNeeded(r storage.Reader, byPath map[string][]*live.Row) {
-	cameAs := func(path string, reason manifest.Reason) bool {
-		target, listed := p.targets[path]
-		return listed && target == nil && !slices.ContainsFunc(byPath[path], func(row *live.Row) bool { return row.Reason != reason })
-	}
-	for _, path := range p.paths() {
-		if cameAs(path, manifest.Parent) && p.hasNewcomerBelow(r, byPath[path][0]) {
-			p.spareWithParts(r, path, &p.Parents)
-		}
-	}
-	for spared := true; spared; { // what stays may use more
-		spared = false
-		for _, path := range p.paths() {
-			if cameAs(path, manifest.Referenced) && !p.covers(live.UsersOf(r, path)) {
-				p.spareWithParts(r, path, &p.InUse)
-				spared = true
-			}
-		}
-	}
-}
-
-// hasNewcomerBelow reports whether something that stays live has been published below a row's page since.
-func (p *Rollback) hasNewcomerBelow(r storage.Reader, parent *live.Row) bool {
-	for _, path := range live.PublishedWithin(r, parent.Path) {
-		if _, listed := p.targets[path]; listed {
-			continue
-		}
-		for _, latest := range live.RowsAt(r, path) {
-			if latest.Number > parent.Number {
-				return true
-			}
-			break
-		}
-	}
-	return false
-}
-
-func (p *Rollback) spareWithParts(r storage.Reader, path string, list *[]string) {
-	p.spare(path, list)
-	if present := live.Publications.Get(r, path); present != nil {
-		for _, name := range present.Children {
-			part := content.Join(path, name)
-			if target, listed := p.targets[part]; listed && target == nil {
-				p.spareWithParts(r, part, list)
-			}
-		}
-	}
-}
-
-// before returns the publication that some rows of a path replaced, or nil if nothing was live. It reports
-// false if what they did no longer stands. A rollback to what they left counts as their standing again.
-func before(r storage.Reader, path string, own []*live.Row) (target *live.Row, stands bool) {
-	var restored *live.Row // the latest row, if that is a rollback by others
-	for _, row := range live.RowsAt(r, path) {
-		isOwn := slices.ContainsFunc(own, func(o *live.Row) bool { return o.Number == row.Number })
-		switch {
-		case row.Idle:
-		case isOwn && !stands && restored != nil && (restored.Action != row.Action || restored.Revision != row.Revision):
-			return nil, false
-		case isOwn && row.Replaced.IsZero() && !slices.ContainsFunc(own, func(o *live.Row) bool { return o.Number < row.Number }):
-			return nil, true
-		case isOwn:
-			stands = true
-		case stands && row.Action == manifest.Publish:
-			return row, true
-		case stands:
-			return nil, true
-		case restored == nil && row.Grounds.Cause == review.ByRollback:
-			restored = row
-		case restored == nil:
-			return nil, false
-		}
-	}
-	return nil, stands
-}
-
-// spareSuccessors keeps a page from coming back at an old address while it stays live at a newer one.
-func (p *Rollback) spareSuccessors(r storage.Reader) {
-	for _, path := range p.paths() {
-		if target := p.targets[path]; target != nil {
-			if address := live.AddressOf(r, target.Ref.Document); address != "" && !p.covers([]string{address}) {
-				p.spare(path, &p.Superseded)
-			}
-		}
-	}
-}
-
-func (p *Rollback) spare(path string, list *[]string) {
-	delete(p.targets, path)
-	*list = append(*list, path)
-}
-
 func (p *Rollback) paths() []string { return slices.Sorted(maps.Keys(p.targets)) }
 
 func (p *Rollback) covers(paths []string) bool {
@@ -150,6 +34,17 @@ func (p *Rollback) covers(paths []string) bool {
 		_, listed := p.targets[path]
 		return !listed
 	})
+}
+
+// giveUpErased has the rollback do without the revisions that are no longer kept, and returns their paths.
+// What has replaced one still comes down.
+func (p *Rollback) giveUpErased(r storage.Reader) (paths []string) {
+	for _, path := range p.paths() {
+		if target := p.targets[path]; target != nil && history.Read(r, target.Ref) == nil {
+			p.targets[path], paths = nil, append(paths, path)
+		}
+	}
+	return paths
 }
 
 // Manifest lists what the rollback would change in public.

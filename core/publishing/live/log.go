@@ -47,6 +47,11 @@ func (r *Row) SelfApproved() bool {
 	return slices.ContainsFunc(r.Grounds.Approvers, func(p review.Person) bool { return slices.Contains(involved, p.User) })
 }
 
+// EndsRelease reports whether the row is of a release's end or rollback.
+func (r *Row) EndsRelease() bool {
+	return r.Grounds.Cause == review.ByRollback && r.Grounds.Origin.Release != ""
+}
+
 // Decisions numbers rows and schedules, so that any two can be put in order.
 const Decisions storage.Sequence = "publishing decision"
 

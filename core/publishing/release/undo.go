@@ -31,11 +31,46 @@ func (r *Release) PlanUndo(from storage.Reader) (*Undo, error) {
 			rows = append(rows, row)
 		}
 	}
-	m, authors, err := gate.PlanRollback(from, rows).Undo(from)
+	m, authors, err := gate.PlanRollback(from, rows, Lapsed(from)).Undo(from)
 	if err != nil {
 		return nil, err
 	}
 	return &Undo{Release: r.Name, Manifest: *m, Authors: authors}, nil
+}
+
+// Lapsed returns the test that gate.PlanRollback needs.
+func Lapsed(from storage.Reader) gate.Lapsed {
+	kept := map[string]map[string]bool{} // by release, the paths that it has left as they were on purpose
+	return func(row *live.Row) bool {
+		name := row.Grounds.Origin.Release
+		if name == "" || row.EndsRelease() {
+			return false
+		}
+		r := releases.Get(from, name)
+		if r == nil || r.State != Ended && r.State != RolledBack {
+			return false
+		}
+		if kept[name] == nil {
+			kept[name] = map[string]bool{}
+			for _, omission := range r.LeftAlone(from) {
+				kept[name][omission.Path] = omission.Why != gate.Superseded
+			}
+		}
+		return row.Idle || !kept[name][row.Path] && !isUndone(from, row)
+	}
+}
+
+// isUndone reports whether the end of a row's release has changed its path.
+func isUndone(from storage.Reader, row *live.Row) bool {
+	for _, later := range live.RowsAt(from, row.Path) {
+		if later.Number <= row.Number {
+			break
+		}
+		if later.Grounds.Origin.Release == row.Grounds.Origin.Release {
+			return true
+		}
+	}
+	return false
 }
 
 // Keep stores the plan for its release's job.

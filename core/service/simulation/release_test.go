@@ -130,7 +130,8 @@ func (s *sim) noReleaseIsPartlyLive() {
 	}
 	logged, latest := map[string]map[string]bool{}, map[string]api.Publication{}
 	repeats := map[string]bool{} // by page: its latest row published what was live already, so an end has nothing to put back
-	for _, row := range slices.Backward(ask(s, api.ListPublications, api.PublicationsRequest{Path: launchRoot}).Items) {
+	rows := ask(s, api.ListPublications, api.PublicationsRequest{Path: launchRoot}).Items
+	for _, row := range slices.Backward(rows) {
 		repeats[row.Path] = latest[row.Path].Action == row.Action && latest[row.Path].Revision == row.Revision
 		latest[row.Path] = row
 		if row.Release != "" && row.Cause == "review" {
@@ -153,6 +154,20 @@ func (s *sim) noReleaseIsPartlyLive() {
 		}
 	}
 	s.launchPagesAreAsLogged(latest, repeats, states)
+	s.noEndBringsBackAnEndedRelease(rows, latest, states)
+}
+
+// noEndBringsBackAnEndedRelease checks that what a release has put back was published by something that still stands.
+func (s *sim) noEndBringsBackAnEndedRelease(rows []api.Publication, latest map[string]api.Publication, states map[string]api.ReleaseState) {
+	for page, end := range latest {
+		stands := func(row api.Publication) bool {
+			isOver := row.Release != "" && states[row.Release] != api.ReleaseLive
+			return row.Path == page && row.Action == api.Publish && row.Revision == end.Revision && !isOver
+		}
+		if end.Cause == "rollback" && end.Action == api.Publish && !slices.ContainsFunc(rows, stands) {
+			s.failf("%s is live as only releases that are over have published it: %+v", page, end)
+		}
+	}
 }
 
 // launchPagesAreAsLogged holds the store and the folder to each page's latest row.

@@ -1,0 +1,116 @@
+package gate
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+// Lapsed reports whether a row is of a release that has been taken back since, with no row to undo this
+// one: because a later one had replaced it, or because it had changed nothing.
+type Lapsed func(*live.Row) bool
+
+// PlanRollback works out how to put back what some rows of the log replaced. The rows may come in any
+// order, and several may be about one path. Pass the result to Gate.RollBack in the same transaction.
+func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
+	byPath := map[string][]*live.Row{}
+	for _, row := range rows {
+		byPath[row.Path] = append(byPath[row.Path], row)
+	}
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		addLapsed(r, byPath, path, slices.MinFunc(byPath[path], byNumber).Number, lapsed)
+	}
+	plan := &Rollback{targets: map[string]*live.Row{}}
+	for path, own := range byPath {
+		own = slices.DeleteFunc(own, func(row *live.Row) bool { return row.Idle })
+		if byPath[path] = own; len(own) == 0 {
+			continue
+		}
+		if target, stands := before(r, path, own, lapsed); stands {
+			plan.targets[path] = target
+		} else {
+			plan.Superseded = append(plan.Superseded, path)
+		}
+	}
+	plan.spareTakenDown(r, byPath, func(row *live.Row) bool {
+		own, origin := rows[0].Grounds.Origin, row.Grounds.Origin
+		return origin.Run == own.Run && origin.Release == own.Release || lapsed(row)
+	})
+	plan.spareSuccessors(r)
+	plan.spareParts(byPath)
+	plan.spareNeeded(r, byPath)
+	slices.Sort(plan.Superseded)
+	return plan
+}
+
+func byNumber(a, b *live.Row) int { return cmp.Compare(a.Number, b.Number) }
+
+// addLapsed adds the lapsed rows that lie right behind a row of a path, with those of their parts. So when two
+// campaigns overlap, the end of the second does not bring back the first.
+func addLapsed(r storage.Reader, byPath map[string][]*live.Row, path string, behind uint64, lapsed Lapsed) {
+	var passed []*live.Row
+	var ended string // a release whose end has been passed; that has cancelled out all since it went live
+	for _, row := range live.RowsAt(r, path) {
+		if row.Number >= behind {
+			continue
+		}
+		passed = append(passed, row)
+		switch release := row.Grounds.Origin.Release; {
+		case ended == "" && row.EndsRelease():
+			ended = release
+			continue
+		case ended != "":
+			if release == ended {
+				ended = ""
+			}
+			continue
+		}
+		if !lapsed(row) {
+			return
+		}
+		byPath[path], passed = append(byPath[path], passed...), nil
+		for _, name := range row.Children {
+			if part := content.Join(path, name); byPath[part] == nil && name != content.ContentName {
+				addLapsed(r, byPath, part, math.MaxUint64, lapsed)
+			}
+		}
+	}
+}
+
+func hasSameOutcome(a, b *live.Row) bool {
+	return a.Action == b.Action && (a.Action == manifest.Withdraw || a.Revision == b.Revision)
+}
+
+// before returns the publication that some rows of a path replaced, or nil if nothing was live. It reports
+// false if what they did no longer stands. A rollback to what they left counts as their standing again.
+func before(r storage.Reader, path string, own []*live.Row, lapsed Lapsed) (target *live.Row, stands bool) {
+	var restored *live.Row // the latest row, if that is a rollback by others
+	for _, row := range live.RowsAt(r, path) {
+		isOwn := slices.ContainsFunc(own, func(o *live.Row) bool { return o.Number == row.Number })
+		switch {
+		case row.Idle, !isOwn && !stands && lapsed(row):
+		case isOwn && !stands && restored != nil && !hasSameOutcome(restored, row):
+			return nil, false
+		case isOwn && row.Replaced.IsZero() && !slices.ContainsFunc(own, func(o *live.Row) bool { return o.Number < row.Number }):
+			return nil, true
+		case isOwn:
+			stands = true
+		case stands && row.Action == manifest.Publish:
+			return row, true
+		case stands:
+			return nil, true
+		case restored == nil && row.Grounds.Cause == review.ByRollback:
+			restored = row
+		case restored == nil:
+			return nil, false
+		}
+	}
+	return nil, stands
+}

@@ -1,0 +1,121 @@
+package gate
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+// spareTakenDown keeps down what somebody else has withdrawn while it was down already, at its address or at
+// the one that it has moved to.
+func (p *Rollback) spareTakenDown(r storage.Reader, byPath map[string][]*live.Row, ignored func(*live.Row) bool) {
+	for _, path := range p.paths() {
+		target := p.targets[path]
+		if target == nil || live.Publications.Get(r, path) != nil {
+			continue
+		}
+		withdrawal := slices.MaxFunc(byPath[path], byNumber)
+		takesDown := func(row *live.Row) bool { return row.Idle && !ignored(row) }
+		if slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, withdrawal.Number), takesDown) {
+			p.spare(path, &p.Superseded)
+		}
+	}
+}
+
+// rowsSince returns the rows after one, of a path and of a document.
+func rowsSince(r storage.Reader, path string, document, number uint64) (rows []*live.Row) {
+	for _, newestFirst := range []iter.Seq2[string, *live.Row]{live.RowsAt(r, path), live.RowsOf(r, document)} {
+		for _, row := range newestFirst {
+			if row.Number <= number {
+				break
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// spareParts leaves the files of a page alone if the page is, since the later decision was about them too.
+func (p *Rollback) spareParts(byPath map[string][]*live.Row) {
+	superseded := map[string]bool{}
+	for _, path := range p.Superseded {
+		superseded[path] = true
+	}
+	for _, path := range p.paths() { // a page sorts before its parts
+		row := slices.MaxFunc(byPath[path], byNumber)
+		if (row.Reason == manifest.Part || row.Reason == manifest.Removed) && superseded[row.With] {
+			p.spare(path, &p.Superseded)
+			superseded[path] = true
+		}
+	}
+}
+
+// spareNeeded keeps live what only went along, if pages that stay live have come to need it.
+func (p *Rollback) spareNeeded(r storage.Reader, byPath map[string][]*live.Row) {
+	cameAs := func(path string, reason manifest.Reason) bool {
+		target, listed := p.targets[path]
+		return listed && target == nil && !slices.ContainsFunc(byPath[path], func(row *live.Row) bool { return row.Reason != reason })
+	}
+	for _, path := range p.paths() {
+		if cameAs(path, manifest.Parent) && p.hasNewcomerBelow(r, byPath[path][0]) {
+			p.spareWithParts(r, path, &p.Parents)
+		}
+	}
+	for spared := true; spared; { // what stays may use more
+		spared = false
+		for _, path := range p.paths() {
+			if cameAs(path, manifest.Referenced) && !p.covers(live.UsersOf(r, path)) {
+				p.spareWithParts(r, path, &p.InUse)
+				spared = true
+			}
+		}
+	}
+}
+
+// hasNewcomerBelow reports whether something that stays live has been published below a row's page since.
+func (p *Rollback) hasNewcomerBelow(r storage.Reader, parent *live.Row) bool {
+	for _, path := range live.PublishedWithin(r, parent.Path) {
+		if _, listed := p.targets[path]; listed {
+			continue
+		}
+		for _, latest := range live.RowsAt(r, path) {
+			if latest.Number > parent.Number {
+				return true
+			}
+			break
+		}
+	}
+	return false
+}
+
+func (p *Rollback) spareWithParts(r storage.Reader, path string, list *[]string) {
+	p.spare(path, list)
+	if present := live.Publications.Get(r, path); present != nil {
+		for _, name := range present.Children {
+			part := content.Join(path, name)
+			if target, listed := p.targets[part]; listed && target == nil {
+				p.spareWithParts(r, part, list)
+			}
+		}
+	}
+}
+
+// spareSuccessors keeps a page from coming back at an old address while it stays live at a newer one.
+func (p *Rollback) spareSuccessors(r storage.Reader) {
+	for _, path := range p.paths() {
+		if target := p.targets[path]; target != nil {
+			if address := live.AddressOf(r, target.Ref.Document); address != "" && !p.covers([]string{address}) {
+				p.spare(path, &p.Superseded)
+			}
+		}
+	}
+}
+
+func (p *Rollback) spare(path string, list *[]string) {
+	delete(p.targets, path)
+	*list = append(*list, path)
+}
