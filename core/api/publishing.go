@@ -83,6 +83,7 @@ const (
 	ConcernPublication ConcernKind = "publication" // scheduled
 	ConcernWithdrawal  ConcernKind = "withdrawal"  // scheduled
 	ConcernDeletion    ConcernKind = "deletion"    // by this request, of what lies below its payload
+	ConcernTakenBack   ConcernKind = "taken_back"  // a withdrawal or a rollback since the request began, which it would undo
 )
 
 // Concern is a refusal, another open request or a schedule on one of a manifest's paths.

@@ -156,11 +156,18 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 	return err
 }
 
+// usersByEmail has "" for an address that several users share, since it does not tell which of them wrote.
 func usersByEmail(r storage.Reader) map[string]string {
 	users := map[string]string{}
 	for _, principal := range access.All(r, "") {
-		if principal.Kind == access.User && principal.Email != "" {
-			users[strings.ToLower(principal.Email)] = principal.Name
+		if principal.Kind != access.User || principal.Email == "" {
+			continue
+		}
+		address := strings.ToLower(principal.Email)
+		if _, shared := users[address]; shared {
+			users[address] = ""
+		} else {
+			users[address] = principal.Name
 		}
 	}
 	return users

@@ -31,7 +31,9 @@ func (in *view) findVisibleReview(id string) (*engine.Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.engine.ReviewOf(in.r, task)
+	review, err := in.engine.ReviewOf(in.r, task)
+	review.Manifest = in.visiblePart(review, review.Manifest)
+	return review, err
 }
 
 // checkHandover keeps a lead from taking a task for themselves, since approving it would let them publish.

@@ -119,7 +119,8 @@ func (c *call) handBack(change *engine.Change, request api.SubmitReleaseRequest)
 		return 0, err
 	}
 	if !at.Equal(r.At) || !until.Equal(r.Until) {
-		if r.IsFixed() { // no reviewer will see the new times
+		onlyLater := at.After(r.At) && until.Equal(r.Until)
+		if r.IsFixed() || !onlyLater && in.engine.RequestOf(in.r, task.Instance).HasFinalApproval() { // some reviewer will not see the new times
 			if err := in.checkReleaseAction(api.ActionRescheduleRelease, r); err != nil {
 				return 0, err
 			}

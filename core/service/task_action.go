@@ -49,7 +49,8 @@ func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow
 	case api.ActionBack:
 		return flow.StepBack{OnTask: on}, nil
 	case api.ActionDelegate:
-		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task, request.To)}, in.checkDelegate(task, request.To)
+		refusal := cmp.Or(in.checkDelegate(task, request.To), in.ownHandoverCheck(task)(request.To))
+		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task, request.To)}, refusal
 	default:
 		return nil, fault.Invalid.New("%.80q is not an action on a task", request.Action)
 	}
@@ -64,6 +65,23 @@ func (in *view) checkDelegate(task engine.Task, to string) error {
 		return cmp.Or(in.checkStaffed(to), in.checkHandover(task, to))
 	}
 	return in.checkInsider(task, to)
+}
+
+// ownHandoverCheck returns a check of whom the caller hands a group's review to. Someone who may not decide it,
+// as its author may not, can only pass it to others in that group, or they would choose their own approver.
+func (in *view) ownHandoverCheck(task engine.Task) func(to string) error {
+	pool := access.Get(in.r, task.Task.Pool)
+	barred := !in.user.Admin && pool != nil && pool.Kind == access.Group &&
+		fault.CodeOf(in.reviewOf(task).MayDecide(in.by, false, false)) == fault.Denied
+	return func(to string) error {
+		if !barred || to == pool.Name {
+			return nil
+		}
+		if delegate := access.Identify(in.r, to); delegate == nil || to == in.user.Name || !delegate.Is(pool.Name) && !delegate.Admin {
+			return fault.Denied.New("four eyes: you may not decide this, so you can hand it only to someone else in %s", pool.Name)
+		}
+		return nil
+	}
 }
 
 // checkInsider refuses a delegate who has nothing to do with a task or its payload.
@@ -101,9 +119,9 @@ func (in *view) listDelegates(request api.TaskRequest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := []string{}
+	names, checkOwn := []string{}, in.ownHandoverCheck(task)
 	for _, name := range access.Names(in.r) {
-		if in.checkDelegate(task, name) == nil && (in.user.Admin || in.checkInsider(task, name) == nil) {
+		if in.checkDelegate(task, name) == nil && checkOwn(name) == nil && (in.user.Admin || in.checkInsider(task, name) == nil) {
 			names = append(names, name)
 		}
 	}
@@ -128,7 +146,7 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 			if task.Task.Assignee != request.From {
 				event = flow.Release{OnTask: on}
 				result.Released++
-			} else if err := in.checkHandover(task, request.To); err != nil {
+			} else if err := cmp.Or(in.checkHandover(task, request.To), in.ownHandoverCheck(task)(request.To)); err != nil {
 				return result, err
 			}
 			if _, err := change.Apply(task.Instance.ID, event); err != nil {

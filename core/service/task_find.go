@@ -90,6 +90,7 @@ func (in *view) findDiscussed(id string) (*engine.Review, error) {
 		review.Manifest != nil && slices.ContainsFunc(review.Manifest.Entries, closed) {
 		return in.findReview(id) // which refuses it as it would to anyone
 	}
+	review.Manifest = in.visiblePart(review, review.Manifest)
 	return review, nil
 }
 

@@ -3,11 +3,14 @@ package service
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
@@ -67,6 +70,9 @@ func presentConcern(c gate.Concern) api.Concern {
 	case c.Claim != nil:
 		shown.Kind, shown.Instance, shown.Model, shown.By, shown.Time = api.ConcernPublication, formatID(c.Claim.Request), c.Claim.Model, c.Claim.By, c.Claim.Due
 		shown.Text = "is in the release " + c.Claim.Release + ", which is scheduled"
+	case c.TakenBack != nil:
+		shown.Kind, shown.By, shown.Time = api.ConcernTakenBack, c.TakenBack.Grounds.Origin.Requester.User, c.TakenBack.Time
+		shown.Text = "was " + takingBack(c.TakenBack) + " after this was requested"
 	case c.Deferral != nil:
 		shown.Kind, shown.By, shown.Time = api.ConcernPublication, c.Deferral.Grounds.Origin.Requester.User, c.Deferral.Schedule.Due
 		shown.Text = "has a revision that goes live at its onTime"
@@ -74,6 +80,17 @@ func presentConcern(c gate.Concern) api.Concern {
 		shown.Kind, shown.Time, shown.Text = api.ConcernWithdrawal, c.Expiring.OffTime, "comes down at the offTime of what is live"
 	}
 	return shown
+}
+
+func takingBack(row *live.Row) string {
+	switch origin := row.Grounds.Origin; {
+	case row.Grounds.Cause != review.ByRollback:
+		return "withdrawn by " + origin.Requester.User
+	case origin.Release != "":
+		return "taken back with the release " + origin.Release
+	default:
+		return "rolled back by " + origin.Requester.User
+	}
 }
 
 // presentDeletion names what would be deleted with a payload, which the entries do only for what is live there.
@@ -100,7 +117,25 @@ func (in *view) editsSince(task *engine.Review, revision string) []api.Differenc
 		return nil
 	}
 	document, _ := content.Split(task.Instance.Payload)
-	return presentDifferences(gate.Differences(in.r, earlier, task.Manifest, document))
+	return presentDifferences(gate.Differences(in.r, in.visiblePart(task, earlier), task.Manifest, document))
+}
+
+// visiblePart returns one of a request's manifests as the caller may see it. A task opens all of it to
+// those who are to decide, and anyone else needs a grant on each entry.
+func (in *view) visiblePart(task *engine.Review, m *manifest.Manifest) *manifest.Manifest {
+	if m == nil || in.holds(task.Task) {
+		return m
+	}
+	visible := m.Without(func(entry manifest.Entry) string {
+		if in.user.Can(access.Read, entry.Path) {
+			return ""
+		}
+		return "is closed to the caller"
+	})
+	visible.LeftOut = slices.DeleteFunc(slices.Clone(visible.LeftOut), func(o manifest.Omission) bool {
+		return o.Why != gate.Withheld && !in.user.Can(access.Read, o.Path)
+	})
+	return visible
 }
 
 // warnOfUsers names the live pages that use something which has been moved or deleted.

@@ -107,18 +107,22 @@ func Rehearsed(draft *storage.Tx) (changes []Change) {
 
 // Concern is something outside a request that bears on one of its paths. Exactly one of its pointers is set.
 type Concern struct {
-	Path     string
-	Hold     *review.Hold // a refusal or an open review
-	Request  *Request     // that is scheduled
-	Deferral *Deferral
-	Expiring *live.Publication
-	Claim    *Claim // of a release that is scheduled
+	Path      string
+	Hold      *review.Hold // a refusal or an open review
+	Request   *Request     // that is scheduled
+	Deferral  *Deferral
+	Expiring  *live.Publication
+	Claim     *Claim    // of a release that is scheduled
+	TakenBack *live.Row // that the request would undo
 }
 
-// Concerns returns the refusals, and the other requests' reviews and schedules, on a manifest's paths.
+// Concerns returns the refusals, the other requests' reviews and schedules, and the recent rollbacks on a manifest's paths.
 func Concerns(r storage.Reader, m *manifest.Manifest, request uint64) (concerns []Concern) {
 	around := holdsAround{r: r, known: map[string][]review.Hold{}}
 	for _, entry := range m.Entries {
+		if entry.TakenBack != 0 {
+			concerns = append(concerns, Concern{Path: entry.Path, TakenBack: live.RowNumbered(r, entry.TakenBack)})
+		}
 		holds := ownHolds(r, entry.Path, entry.Document)
 		if entry.Reason == manifest.Requested {
 			holds = append(holds, around.of(entry.Path)...)

@@ -33,6 +33,9 @@ func Differences(r storage.Reader, earlier, later *manifest.Manifest, payload st
 		if known && was.Path != entry.Path && entry.Reason != manifest.Part {
 			add(entry, content.Difference{Property: "(path)", Kind: content.Changed, Before: was.Path, After: entry.Path})
 		}
+		if known && was.TakenBack < entry.TakenBack {
+			add(entry, content.Difference{Property: "(public)", Kind: content.Changed, Before: "as it was shown", After: "withdrawn or rolled back"})
+		}
 		if was.Revision != entry.Revision {
 			add(entry, content.Diff(history.Read(r, RefOf(was)), history.Read(r, RefOf(entry)))...)
 		}

@@ -34,7 +34,8 @@ func (m *Manifest) Unshown(later *Manifest) (unshown []Entry) {
 		case entry.Unchanged && entry.Reason != Requested:
 			shown = true // nothing happens to it
 		case entry.Action == Publish:
-			shown = earlier != nil && earlier.Revision == entry.Revision && slices.Equal(earlier.Children, entry.Children)
+			shown = earlier != nil && earlier.Revision == entry.Revision && slices.Equal(earlier.Children, entry.Children) &&
+				earlier.TakenBack >= entry.TakenBack
 		case entry.Reason == Part:
 			shown = true // it comes down with its page, which is checked
 		default:

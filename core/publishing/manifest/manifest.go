@@ -75,6 +75,9 @@ type Entry struct {
 
 	// Depth, in a release, is above that of the entries which this one needs to have arrived.
 	Depth uint8
+	// TakenBack is the row of the log with which somebody has last withdrawn or rolled back the path since
+	// the request began, or 0. Whoever read the entry before that was not told of all that it would bring back.
+	TakenBack uint64
 }
 
 // Omission is something that would go along, and does not.
@@ -100,6 +103,9 @@ func (m *Manifest) Revision() string {
 		encoded = msgp.AppendArrayHeader(encoded, uint32(len(entry.Children)))
 		for _, name := range entry.Children {
 			encoded = msgp.AppendString(encoded, name)
+		}
+		if entry.TakenBack != 0 {
+			encoded = msgp.AppendUint64(encoded, entry.TakenBack)
 		}
 	}
 	for _, document := range m.Deletes {

@@ -37,8 +37,8 @@ func (z Action) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 13
-	o = append(o, 0x9d)
+	// array header, size 14
+	o = append(o, 0x9e)
 	o = msgp.AppendString(o, z.Path)
 	o = msgp.AppendString(o, string(z.Action))
 	o = msgp.AppendString(o, string(z.Reason))
@@ -55,6 +55,7 @@ func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Live)
 	o = msgp.AppendBool(o, z.Unchanged)
 	o = msgp.AppendUint8(o, z.Depth)
+	o = msgp.AppendUint64(o, z.TakenBack)
 	return
 }
 
@@ -192,6 +193,14 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.TakenBack, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "TakenBack")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -210,7 +219,7 @@ func (z *Entry) Msgsize() (s int) {
 	for za0001 := range z.Children {
 		s += msgp.StringPrefixSize + len(z.Children[za0001])
 	}
-	s += msgp.Uint64Size + msgp.TimeSize + msgp.TimeSize + msgp.StringPrefixSize + len(z.Live) + msgp.BoolSize + msgp.Uint8Size
+	s += msgp.Uint64Size + msgp.TimeSize + msgp.TimeSize + msgp.StringPrefixSize + len(z.Live) + msgp.BoolSize + msgp.Uint8Size + msgp.Uint64Size
 	return
 }
 

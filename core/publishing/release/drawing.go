@@ -97,6 +97,9 @@ func (d *Drawing) fill(from storage.Reader, r *Release) error {
 		return err
 	}
 	d.Manifest, d.Needs = *drawn.Manifest, drawn.Needs
+	if !r.Submitted.IsZero() {
+		gate.NoteTakenBack(from, &d.Manifest, r.Origin.Request, r.Submitted)
+	}
 	for _, found := range drawn.Faults {
 		d.Faults = append(d.Faults, manifest.Omission{Path: found.Path, Why: found.Err.Error()})
 	}
@@ -113,7 +116,8 @@ func (d *Drawing) fill(from storage.Reader, r *Release) error {
 // Same reports whether storing one drawing in place of another would change nothing.
 func (d *Drawing) Same(other *Drawing) bool {
 	sameEntry := func(a, b manifest.Entry) bool {
-		return a.Path == b.Path && a.Action == b.Action && a.Reason == b.Reason && gate.RefOf(a) == gate.RefOf(b) && a.Live == b.Live && slices.Equal(a.Children, b.Children)
+		return a.Path == b.Path && a.Action == b.Action && a.Reason == b.Reason && gate.RefOf(a) == gate.RefOf(b) && a.Live == b.Live &&
+			a.TakenBack == b.TakenBack && slices.Equal(a.Children, b.Children)
 	}
 	return d.Basis == other.Basis && d.Manifest.ThenWithdraws == other.Manifest.ThenWithdraws && slices.Equal(d.Needs, other.Needs) &&
 		slices.Equal(d.Manifest.LeftOut, other.Manifest.LeftOut) && slices.EqualFunc(d.Manifest.Entries, other.Manifest.Entries, sameEntry)

@@ -2,6 +2,7 @@ package release
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/storage"
@@ -19,7 +20,9 @@ type viewedMark struct {
 var viewedMarks = storage.NewTable("release viewed mark", func(m *viewedMark) string { return storage.Fields(m.Release, m.User) + m.Path })
 
 // contentOf differs between two entries for a path if a reader of one has not read the other.
-func contentOf(entry manifest.Entry) string { return string(entry.Action) + entry.Revision }
+func contentOf(entry manifest.Entry) string {
+	return fmt.Sprint(entry.Action, entry.Revision, " ", entry.TakenBack)
+}
 
 // MarkViewed sets or clears a user's mark on an entry. A mark lapses when its entry changes.
 func (r *Release) MarkViewed(tx *storage.Tx, user string, entry manifest.Entry, viewed bool) {

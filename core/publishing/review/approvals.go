@@ -53,6 +53,9 @@ func (c Case) checkApprovals() (Grounds, error) {
 		}
 		unshown := cmp.Or(decision.Shown, new(manifest.Manifest)).Unshown(c.Manifest)
 		switch {
+		case decision.OwnChange:
+			return Grounds{}, fault.Denied.New("four eyes: %s approved their own change when its model changed nothing in public; "+
+				"restart the instance, so that someone else decides", decision.By.User)
 		case len(unshown) > 0 && c.Aside:
 			return Grounds{Origin: c.Origin, Cause: ByRight}, c.checkAside(unshown)
 		case len(unshown) > 0:

@@ -1,11 +1,16 @@
 package review
 
-import "github.com/wftui/wftui/core/fault"
+import (
+	"strings"
+
+	"github.com/wftui/wftui/core/fault"
+)
 
 // Ballot is all that bears on whether a person may decide a task.
 type Ballot struct {
 	By    Person
-	Admin bool // By.User is an administrator
+	Admin bool   // By.User is an administrator
+	Email string // of By.User
 
 	// OwnChange bars the requester and the authors, administrators apart. It is the default for
 	// the approval of a public change.
@@ -31,6 +36,9 @@ func (b Ballot) Check() error {
 		return fault.Denied.New("four eyes: you started this request%s, so someone else must decide", Under(b.Requester, b.By))
 	}
 	for _, author := range b.Authors {
+		if b.hasAddressOf(author) {
+			author.User = b.By.User
+		}
 		if b.bars(author) {
 			return fault.Denied.New("four eyes: you wrote part of this change%s, so someone else must decide", Under(author, b.By))
 		}
@@ -48,6 +56,13 @@ func (b Ballot) bars(involved Person) bool {
 		return involved.SameAs(b.By)
 	}
 	return b.OwnChange && !b.Admin && involved.User == b.By.User
+}
+
+// hasAddressOf recognises an author whom a commit or an import has named by an address, such as "Ann
+// <ann@example.com>", which was no one user's at the time.
+func (b Ballot) hasAddressOf(author Person) bool {
+	address := author.User[strings.LastIndex(author.User, "<")+1:]
+	return b.Email != "" && strings.EqualFold(strings.TrimSuffix(address, ">"), b.Email)
 }
 
 // Under explains how one person did something earlier under another name.

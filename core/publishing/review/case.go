@@ -38,11 +38,12 @@ type Case struct {
 
 // Decision is one person's word on a request, or with no person, a timeout's.
 type Decision struct {
-	By       Person
-	Refuses  bool
-	Failed   bool // it refuses because a step has failed, and not because somebody has decided so
-	Revision string
-	Shown    *manifest.Manifest // what Revision names; nil if that is not known
+	By        Person
+	Refuses   bool
+	Failed    bool // it refuses because a step has failed, and not because somebody has decided so
+	OwnChange bool // they asked for it or wrote it, and could approve it only since the model published nothing then
+	Revision  string
+	Shown     *manifest.Manifest // what Revision names; nil if that is not known
 }
 
 // Event is a publication or a withdrawal by another request.

@@ -173,6 +173,7 @@ func (s *sim) rollBack(c *choices) error {
 
 // checkRollback judges a change in public that a rollback has made.
 func (s *sim) checkRollback(change liveChange) {
+	s.rolledBack[change.path] = s.tick
 	s.decided[change.path] = s.tick
 	// A page's child is a document of its own, which a hold may leave as it is.
 	isSame := func(earlier version) bool {

@@ -43,7 +43,8 @@ func (s *sim) lacksApprovals(r *request, change liveChange) string {
 		}
 		approvers := map[string]bool{}
 		for _, a := range r.approvals {
-			if a.review == review.id && (a.saw.covers(change) || followsPage) && s.mayApprove(r, review, a) {
+			knewWhatIsLive := change.after == nil || a.saw.tick >= s.rolledBack[change.path]
+			if a.review == review.id && (a.saw.covers(change) || followsPage) && knewWhatIsLive && s.mayApprove(r, review, a) {
 				approvers[cmp.Or(a.actor, a.by)] = true
 			}
 		}

@@ -83,14 +83,15 @@ func within(path, root string) bool { return path == root || strings.HasPrefix(p
 
 // oracle is what the test knows without asking the product: what people wrote, saw and decided.
 type oracle struct {
-	tick      int // counts the actions
-	content   site
-	writer    map[string]string // of each unique value
-	firstLive map[string]int    // the tick at which each value first went public
-	requests  map[string]*request
-	refused   map[string]hold     // by name, the documents whose last review turned them down
-	decided   map[string]int      // by path, the tick of the decision behind its latest change in public
-	protected map[string][]string // the models of each protected subtree
+	tick       int // counts the actions
+	content    site
+	writer     map[string]string // of each unique value
+	firstLive  map[string]int    // the tick at which each value first went public
+	requests   map[string]*request
+	refused    map[string]hold     // by name, the documents whose last review turned them down
+	decided    map[string]int      // by path, the tick of the decision behind its latest change in public
+	rolledBack map[string]int      // by path, the tick of its latest rollback
+	protected  map[string][]string // the models of each protected subtree
 
 	byInstance map[string]*request
 	tasks      map[string]*taskMemory // by id
@@ -99,7 +100,7 @@ type oracle struct {
 func newOracle() *oracle {
 	return &oracle{
 		tick: 1, content: site{}, writer: map[string]string{}, firstLive: map[string]int{}, requests: map[string]*request{},
-		refused: map[string]hold{}, protected: map[string][]string{}, decided: map[string]int{},
+		refused: map[string]hold{}, protected: map[string][]string{}, decided: map[string]int{}, rolledBack: map[string]int{},
 		byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
 	}
 }
@@ -162,6 +163,7 @@ type look struct {
 	publishes site
 	withdraws []string
 	revision  string
+	tick      int
 }
 
 func (l look) covers(change liveChange) bool {

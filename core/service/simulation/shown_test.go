@@ -15,7 +15,7 @@ func (s *sim) show(task api.Task, user string) error {
 	if err != nil {
 		return err
 	}
-	r, seen := s.byInstance[task.Instance], look{publishes: site{}, revision: detail.Revision}
+	r, seen := s.byInstance[task.Instance], look{publishes: site{}, revision: detail.Revision, tick: s.tick}
 	scope := s.scope(r)
 	for _, entry := range detail.Manifest {
 		if entry.Action == api.Withdraw {

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -68,12 +70,43 @@ func (v *Review) MayDecide(by flow.Person, admin, refusing bool) error {
 	if !v.rules.Approval && !v.rules.FourEyes {
 		return nil
 	}
+	ballot := v.ballotOf(by, admin)
+	ballot.OwnChange = ballot.OwnChange && !refusing
+	return ballot.Check()
+}
+
+// passesOwnChange reports whether an approval is allowed only because the request changes nothing in public.
+// That can cease to be so, by a migration or by a new version of a model that it contains.
+func (v *Review) passesOwnChange(decision Decision) bool {
+	if !v.rules.Approval || v.rules.OwnChange || decision.Admin || v.Request.ChangesPublic() {
+		return false
+	}
+	ballot := v.ballotOf(decision.By, false)
+	ballot.OwnChange, ballot.Authors = true, v.authors()
+	return ballot.Check() != nil
+}
+
+func (v *Review) ballotOf(by flow.Person, admin bool) review.Ballot {
 	if v.ballot == nil {
 		v.ballot = v.gatherBallot()
 	}
 	ballot := *v.ballot
-	ballot.By, ballot.Admin, ballot.OwnChange = review.Person(by), admin, ballot.OwnChange && !refusing
-	return ballot.Check()
+	ballot.By, ballot.Admin = review.Person(by), admin
+	if user := access.Get(v.Request.r, by.User); user != nil {
+		ballot.Email = user.Email
+	}
+	return ballot
+}
+
+func (v *Review) authors() (authors []review.Person) {
+	q := v.Request
+	if r := q.Release(); r != nil {
+		return slices.Concat(r.Drawing(q.r).Authors, r.Editors)
+	}
+	for _, entry := range cmp.Or(v.Manifest, new(manifest.Manifest)).Entries {
+		authors = append(authors, gate.Authors(q.r, entry)...)
+	}
+	return authors
 }
 
 func (v *Review) gatherBallot() *review.Ballot {
@@ -81,12 +114,8 @@ func (v *Review) gatherBallot() *review.Ballot {
 	ballot := &review.Ballot{
 		OwnChange: q.ChangesPublic() && !v.rules.OwnChange, FourEyes: v.rules.FourEyes, Requester: q.origin.Requester,
 	}
-	if r := q.Release(); r != nil {
-		ballot.Authors = slices.Concat(r.Drawing(q.r).Authors, r.Editors)
-	} else if v.Manifest != nil && (ballot.OwnChange || ballot.FourEyes) {
-		for _, entry := range v.Manifest.Entries {
-			ballot.Authors = append(ballot.Authors, gate.Authors(q.r, entry)...)
-		}
+	if ballot.OwnChange || ballot.FourEyes {
+		ballot.Authors = v.authors()
 	}
 	for _, relative := range Kin(q.r, v.Instance) {
 		var own *flow.Token

@@ -101,7 +101,7 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 		application.Aside = !onPayload || request.onlyWithdraws()
 		// References that no task could show stay behind.
 		references := withAssets && (request.Effects.Has(model.TakesReferences) || len(application.Decisions) == 0)
-		application.Manifest, err = gate.Draw(c.Tx, gate.Spec{
+		application.Manifest, err = request.draw(gate.Spec{
 			Publish: []string{edit.Path}, References: references, Requester: request.rightsHolder(), Requested: request.root.Started,
 		})
 	}

@@ -97,7 +97,7 @@ func (q *Request) Manifest() (*manifest.Manifest, error) {
 		takeDown.Below = takeDown.Below || q.Effects.Has(model.Deletes) && !root.Displaced && root.Remains == 0
 		spec.Withdraw = []gate.TakeDown{takeDown}
 	}
-	drawn, err := gate.Draw(q.r, spec)
+	drawn, err := q.draw(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +105,15 @@ func (q *Request) Manifest() (*manifest.Manifest, error) {
 		drawn.Deletes = gate.DocumentsBelow(q.r, root.Payload)
 	}
 	return gate.Screen(q.r, drawn, q.origin), nil
+}
+
+// draw is gate.Draw for what the request is to publish as the content is now.
+func (q *Request) draw(spec gate.Spec) (*manifest.Manifest, error) {
+	drawn, err := gate.Draw(q.r, spec)
+	if err == nil && q.ChangesPublic() && q.Effects.Has(model.Reviews) {
+		gate.NoteTakenBack(q.r, drawn, q.origin.Request, q.root.Started)
+	}
+	return drawn, err
 }
 
 // takeDown says what deactivating a document's path withdraws. Once a path has been deleted, no content
@@ -145,12 +154,25 @@ func (q *Request) decisions(family []member) (decisions []review.Decision) {
 		for _, approval := range m.Approvals {
 			if approval.Revision != "" || approval.Refuses {
 				decisions = append(decisions, review.Decision{
-					By: review.Person(approval.By), Refuses: approval.Refuses, Failed: approval.Failed, Revision: approval.Revision, Shown: q.Kept(approval.Revision),
+					By: review.Person(approval.By), Refuses: approval.Refuses, Failed: approval.Failed, OwnChange: approval.OwnChange,
+					Revision: approval.Revision, Shown: q.Kept(approval.Revision),
 				})
 			}
 		}
 	}
 	return decisions
+}
+
+// HasFinalApproval reports whether an approval stands whose task cannot come again before anything is published.
+func (q *Request) HasFinalApproval() bool {
+	ahead := map[string]bool{}
+	q.searchAhead(q.root, func(s *model.Step) bool {
+		ahead[s.ID] = true
+		return !s.Effects.Has(model.Publishes | model.Withdraws)
+	})
+	return slices.ContainsFunc(Lineage(q.r, q.root.ID), func(instance *flow.Instance) bool {
+		return slices.ContainsFunc(instance.Approvals, func(a flow.Approval) bool { return a.Approves() && !ahead[a.Step] })
+	})
 }
 
 // reaches reports whether a step with an effect can still come, before any step that stops says so of.

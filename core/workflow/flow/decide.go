@@ -19,6 +19,7 @@ type Decide struct {
 	Variables data.Map
 	Shown     Mark // the manifest that they decided on
 	Saved     Mark // the same with their form's fields saved
+	OwnChange bool // see review.Decision
 }
 
 // PickRoute returns the branch that a decision names, or nil for a task without routes.
@@ -77,6 +78,7 @@ func (e Decide) apply(m *machine) error {
 	e.followForm(m, token)
 
 	vote := newVote(step, route, e.By, e.Saved)
+	vote.OwnChange = e.OwnChange
 	if step.ComputesAssignee() {
 		vote.Assignee = task.Pool
 	}

@@ -95,14 +95,15 @@ func (p Person) SameAs(other Person) bool { return review.Person(p).SameAs(revie
 
 // Approval is one person's completion of a task.
 type Approval struct {
-	Step     string
-	By       Person
-	Route    string
-	Revision string // what was approved; "" if the step is not an approval
-	Refuses  bool   // the route turns the request down, so this is no approval
-	FourEyes bool   // as its task had it
-	Failed   bool   // nobody has refused: the step has failed, and the flow has gone on by its `on_error`
-	Assignee string // of the task, if an expression or a chooser named them
+	Step      string
+	By        Person
+	Route     string
+	Revision  string // what was approved; "" if the step is not an approval
+	Refuses   bool   // the route turns the request down, so this is no approval
+	FourEyes  bool   // as its task had it
+	Failed    bool   // nobody has refused: the step has failed, and the flow has gone on by its `on_error`
+	Assignee  string // of the task, if an expression or a chooser named them
+	OwnChange bool   // see review.Decision
 }
 
 // Approves reports whether a manifest was approved.

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 8
-	o = append(o, 0x98)
+	// array header, size 9
+	o = append(o, 0x99)
 	o = msgp.AppendString(o, z.Step)
 	// array header, size 2
 	o = append(o, 0x92)
@@ -22,6 +22,7 @@ func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.FourEyes)
 	o = msgp.AppendBool(o, z.Failed)
 	o = msgp.AppendString(o, z.Assignee)
+	o = msgp.AppendBool(o, z.OwnChange)
 	return
 }
 
@@ -124,6 +125,14 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.OwnChange, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "OwnChange")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -138,7 +147,7 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Approval) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Assignee)
+	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Assignee) + msgp.BoolSize
 	return
 }
 
