@@ -43,6 +43,7 @@ func (s *Store) commit(writes []storage.Write) error {
 		s.broken.Store(&err)
 		return err
 	}
+	s.hot.noteWrites(writes, version)
 	s.publish(version)
 	s.drainSoon()
 	return nil

@@ -1,6 +1,7 @@
 package badger
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/wftui/wftui/storage"
@@ -27,6 +28,13 @@ func TestAKeyThatIsReadOftenFollowsItsSnapshot(t *testing.T) {
 	wantOften(store.Snapshot(), "new")
 	wantOften(earlier, "old")
 	wantOften(store.Snapshot(), "new")
+	must(t, store.Commit([]storage.Write{{Key: []byte("hotkey"), Delete: true}}))
+	wantOften(store.Snapshot(), "")
+	long := strings.Repeat("x", hotValueBytes+1)
+	must(t, store.Commit([]storage.Write{set("hotkey", long)}))
+	wantOften(store.Snapshot(), long)
+	must(t, store.Commit([]storage.Write{set("hotkey", "last")}))
+	wantOften(store.Snapshot(), "last")
 	must(t, store.Drop([]storage.Space{{Prefix: [storage.SpaceBytes]byte{'h', 'o', 't'}}}))
 	wantOften(store.Snapshot(), "")
 }
