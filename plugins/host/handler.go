@@ -151,6 +151,9 @@ func (w *watchedHost) Progress(done float64, message string) {
 	w.Host.Progress(done, w.handler.supervisor.journal.redact(message))
 }
 
+// Outline implements step.Outliner.
+func (w *watchedHost) Outline(path string) (*content.Node, error) { return step.Outline(w.Host, path) }
+
 func (w *watchedHost) Stage(edits []content.Edit) error {
 	w.staged = true
 	return w.Host.Stage(edits)

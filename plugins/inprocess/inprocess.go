@@ -55,11 +55,7 @@ func (h *host) Outline(withProps bool) *sdk.Node {
 	if !strings.HasPrefix(h.call.Payload, "/") {
 		return nil
 	}
-	read := h.engine.Node
-	if outliner, ok := h.engine.(step.Outliner); ok {
-		read = outliner.Outline
-	}
-	payload, _ := read(h.call.Payload) // the SDK asks again, and gets the error
+	payload, _ := step.Outline(h.engine, h.call.Payload) // the SDK asks again, and gets the error
 	if payload == nil {
 		return nil
 	}

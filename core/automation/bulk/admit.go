@@ -68,6 +68,9 @@ func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err err
 			run.State, run.Reason = Stopped, "its trial covers "+text.Count(run.Trial, "payload")
 		}
 	})
+	if run.Runner == Engine {
+		l.Expect(documentsOf(begun))
+	}
 	for i := 0; err == nil && i < len(begun); i++ {
 		err = l.begin(run, version, begun[i])
 	}

@@ -13,6 +13,8 @@ import (
 // It has forgotten a document by the time that a change to it is acknowledged. A read from the cache
 // counts as any other, so Outdated still finds a change that comes later.
 type Cache struct {
+	db *storage.DB
+
 	mu      sync.Mutex
 	commits uint64 // that have changed content
 	// The latest of them that may have changed any path, and the latest that edited each group of documents.
@@ -23,6 +25,7 @@ type Cache struct {
 	bytes         int               // in recent
 
 	rewritten map[history.Ref]*history.Revision // of kept documents, in the commit that is being announced
+	expected  []*expectation                    // oldest first
 }
 
 type cached struct {
@@ -43,7 +46,7 @@ func NewCache(db *storage.DB) *Cache {
 	if db.IsShared() {
 		return nil
 	}
-	c := &Cache{recent: map[string]cached{}, rewritten: map[history.Ref]*history.Revision{}}
+	c := &Cache{db: db, recent: map[string]cached{}, rewritten: map[history.Ref]*history.Revision{}}
 	history.Observe(db, c.noteRevisions) // which a commit announces before its entries
 	entries.Observe(db, c.noteChanges)
 	stageLists.Observe(db, func([]storage.Change[stageList]) { c.noteChanges(nil) })
@@ -114,11 +117,15 @@ func (c *Cache) Serve(draft *storage.Tx) {
 // otherwise nil. Later documents must agree with the first and with the draft's edits, so they come from the store.
 func firstDocument(r storage.Reader, path string) *history.Revision {
 	reads := storage.Notes[draftReads](r)
-	if reads == nil || reads.cache == nil || reads.found != nil {
+	if reads == nil || reads.cache == nil || len(reads.found) > 0 {
 		return nil
 	}
-	if kept, found := reads.cache.get(path, reads.began); found {
-		reads.found = map[string]*Info{path: kept.info}
+	kept, found := reads.cache.get(path, reads.began)
+	if !found && reads.cache.readAhead(path) {
+		kept, found = reads.cache.get(path, reads.began)
+	}
+	if found {
+		reads.add(path, kept.info)
 		return kept.latest
 	}
 	info := Stat(r, path)

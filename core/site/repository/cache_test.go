@@ -2,7 +2,9 @@ package repository_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -19,13 +21,16 @@ func readThrough(cache *repository.Cache, db *storage.DB, path string) (*storage
 func TestTheCacheNeverOutlastsAnAcknowledgedEdit(t *testing.T) {
 	db, dice, plain := openInMemory(t), editDice{searchDice{rand.New(rand.NewPCG(1, 1))}}, plainTree{&content.Node{}}
 	cache, everSeen := repository.NewCache(db), map[string]bool{}
-	for range 150 {
+	for round := range 150 {
 		edit := dice.edit(plain)
 		if plain.apply(edit) {
 			apply(t, db, edit)
 		}
 		for path := range plain.root.Walk("/") {
 			everSeen[path] = true
+		}
+		if round%2 == 0 { // reading ahead must give the same
+			cache.Expect(slices.Collect(maps.Keys(everSeen)))
 		}
 		for path := range everSeen {
 			_, got := readThrough(cache, db, path)

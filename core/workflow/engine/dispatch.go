@@ -124,6 +124,9 @@ func (e *Engine) settle(active *activeInstance) {
 	if e.instances[active.id] == active {
 		delete(e.instances, active.id)
 	}
+	if len(e.instances) == 0 {
+		e.idle.dismiss()
+	}
 }
 
 // begin queues work, once its backoff has passed. The caller holds e.mu.

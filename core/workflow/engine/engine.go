@@ -58,6 +58,7 @@ type Engine struct {
 	releaseGroups sync.Map // the *WorkGroup that waits for a release's job, by its name
 	repeats       documentLocks
 	balance       balance
+	idle          idleWorkers
 	documents     *repository.Cache
 	recovering    atomic.Bool // it takes up all work, and not only what its own changes cause
 
@@ -112,6 +113,7 @@ func (e *Engine) Close() {
 	close(e.closing)
 	e.mu.Unlock()
 	e.running.Wait()
+	e.idle.dismiss()
 }
 
 func (e *Engine) isClosing() bool {

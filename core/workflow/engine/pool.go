@@ -26,7 +26,7 @@ func poolFor(version *catalog.Version, token *flow.Token) poolKey {
 // pool limits the calls of one handler, so that a slow step holds up only its own kind. A goroutine
 // needs one of its seats to make a call.
 //
-// Its workers exist only while it has work. Each starts the next as it begins a call, so quick steps
+// It has workers only while it has work. Each starts the next as it begins a call, so quick steps
 // get by with a few, and steps that block get as many as the limit allows. Engine.mu guards all pools.
 type pool struct {
 	key      poolKey
@@ -60,7 +60,7 @@ func (e *Engine) enqueue(w *work) {
 func (e *Engine) recruit(p *pool) {
 	if !p.starting && len(p.queues[0])+len(p.queues[1]) > 0 && e.hasRoom(p) {
 		p.seated, p.starting = p.seated+1, true
-		go e.serve(p)
+		e.idle.employ(p, e.serve)
 	}
 }
 
@@ -78,7 +78,7 @@ func (e *Engine) concurrency(key poolKey) int {
 	return defaultConcurrency
 }
 
-// serve is a worker. A transient instance may take it along to other pools; it serves the one it ends up in.
+// serve is a worker's time at one pool. A transient instance may take it along to other pools; it serves the one it ends up in.
 func (e *Engine) serve(p *pool) {
 	for w := e.dequeue(p, true); w != nil; w = e.dequeue(p, false) {
 		p = e.runStored(w, p)

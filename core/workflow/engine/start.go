@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"iter"
 	"net/url"
+	"slices"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
@@ -49,6 +51,11 @@ func (c *Change) Start(version *catalog.Version, origin flow.Instance, event flo
 		return nil, err
 	}
 	return c.run(version, nil, &origin, event)
+}
+
+// Expect says that steps are about to run on these documents, which is cheaper if they read them.
+func (c *Change) Expect(documents iter.Seq[string]) {
+	c.engine.documents.Expect(slices.DeleteFunc(slices.Collect(documents), IsURL))
 }
 
 // IsURL reports whether a payload names something outside the content tree.

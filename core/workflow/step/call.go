@@ -56,6 +56,14 @@ type Outliner interface {
 	Outline(path string) (*content.Node, error)
 }
 
+// Outline reads a node's top in the cheapest way that a host has.
+func Outline(host Host, path string) (*content.Node, error) {
+	if outliner, ok := host.(Outliner); ok {
+		return outliner.Outline(path)
+	}
+	return host.Node(path)
+}
+
 // Rewinder is a Host that can drop what was staged, so that a call which was cut off through no fault
 // of its own can run again within the same attempt.
 type Rewinder interface{ Rewind() }

@@ -26,11 +26,18 @@ type Outbox struct {
 	wake   chan struct{}
 }
 
-// message is encoded already, or has what Pump needs to do that.
+// message is encoded already, or else posted.
 type message struct {
 	encoded []byte
-	single  proto.Message
-	refuse  func(error)
+	posted  Posted
+}
+
+// Posted is a message that Pump builds and encodes when its turn has come.
+type Posted interface {
+	// Build returns a batch of one, which need only be valid until the next Build.
+	Build() proto.Message
+	// Refuse is called where Put would have failed.
+	Refuse(error)
 }
 
 // NewOutbox returns an outbox that is sent once Pump runs.
@@ -45,11 +52,9 @@ func (o *Outbox) Put(single proto.Message) error {
 	return err
 }
 
-// Post is Put for a goroutine that lives briefly, and would have to grow its stack to encode. Pump
-// does that, and calls refuse where Put would have failed. The message must not change any more.
-func (o *Outbox) Post(single proto.Message, refuse func(error)) {
-	o.queue(message{single: single, refuse: refuse})
-}
+// Post is Put for the messages of which there are most. Encoding them all on Pump's goroutine needs no
+// memory for each.
+func (o *Outbox) Post(posted Posted) { o.queue(message{posted: posted}) }
 
 func (o *Outbox) queue(m message) {
 	o.mu.Lock()
@@ -75,12 +80,12 @@ func appendEncoded(batch []byte, single proto.Message) ([]byte, error) {
 }
 
 func (m message) appendTo(batch []byte) []byte {
-	if m.single == nil {
+	if m.posted == nil {
 		return append(batch, m.encoded...)
 	}
-	batch, err := appendEncoded(batch, m.single)
+	batch, err := appendEncoded(batch, m.posted.Build())
 	if err != nil {
-		m.refuse(err)
+		m.posted.Refuse(err)
 	}
 	return batch
 }

@@ -35,10 +35,11 @@ type Description struct {
 // Client calls a plugin. Its stream lasts until the connection closes.
 type Client struct {
 	Description
-	rpc    contract.PluginClient
-	out    *batch.Outbox
-	spool  string // where binaries wait until their last chunk has come
-	broken chan struct{}
+	rpc     contract.PluginClient
+	out     *batch.Outbox
+	encoder callEncoder // belongs to the outbox's goroutine
+	spool   string      // where binaries wait until their last chunk has come
+	broken  chan struct{}
 	// readers are the parts that have asked for their payload, and whose calls therefore carry its
 	// outline. Reading it for the others would make them run again whenever it changes meanwhile.
 	readers sync.Map

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/plugins/contract"
@@ -34,13 +36,13 @@ var ErrTimeout = errors.New("timed out")
 func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host step.Host, timeUp <-chan time.Time) (step.Result, error) {
 	var payload *content.Node
 	if _, reads := c.readers.Load(partName{part.Kind, part.Name}); reads && strings.HasPrefix(call.Payload, "/") {
-		payload, _ = host.Node(call.Payload) // a part that needs it asks again, and gets the error
+		payload, _ = step.Outline(host, call.Payload) // a part that needs it asks again, and gets the error
 	}
 	id, inbox, err := c.open()
 	if err != nil {
 		return step.Result{}, err
 	}
-	c.post(id, encodeCall(part, call, payload))
+	c.out.Post(&postedCall{client: c, id: id, part: partName{part.Kind, part.Name}, call: call, payload: payload})
 	desk := desk{kind: part.Kind, timeout: part.Timeout, host: host, binaries: binaries{spool: c.spool}}
 	defer desk.binaries.closeAll()
 	for {
@@ -65,14 +67,25 @@ func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host 
 	}
 }
 
-// post sends a call. One that cannot be sent ends as if the plugin had failed it for good.
-func (c *Client) post(id uint64, call *contract.Call) {
-	single := &contract.HostBatch{Messages: []*contract.HostMessage{{CallId: id, Body: &contract.HostMessage_Call{Call: call}}}}
-	c.out.Post(single, func(err error) {
-		outcome := &contract.Outcome{Failure: encodeFailure(step.Permanent(err))}
-		// The inbox of a call that was never sent has room.
-		_ = c.deliver(&contract.PluginBatch{Messages: []*contract.PluginMessage{{CallId: id, Body: &contract.PluginMessage_Outcome{Outcome: outcome}}}})
-	})
+// postedCall is a call in the outbox.
+type postedCall struct {
+	client  *Client
+	id      uint64
+	part    partName
+	call    *step.Call
+	payload *content.Node
+}
+
+// Build implements batch.Posted.
+func (p *postedCall) Build() proto.Message {
+	return p.client.encoder.encode(p.id, p.part, p.call, p.payload)
+}
+
+// Refuse ends the call as if the plugin had failed it for good.
+func (p *postedCall) Refuse(err error) {
+	outcome := &contract.PluginMessage_Outcome{Outcome: &contract.Outcome{Failure: encodeFailure(step.Permanent(err))}}
+	// The inbox of a call that was never sent has room.
+	_ = p.client.deliver(&contract.PluginBatch{Messages: []*contract.PluginMessage{{CallId: p.id, Body: outcome}}})
 }
 
 func (c *Client) answer(id uint64, answer *contract.Answer, err error) {

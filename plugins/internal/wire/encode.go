@@ -7,22 +7,6 @@ import (
 	"github.com/wftui/wftui/plugins/internal/batch"
 )
 
-func encodeCall(part step.Info, call *step.Call, payload *content.Node) *contract.Call {
-	encoded := &contract.Call{
-		Kind: string(part.Kind), Name: part.Name, Instance: call.Instance, Model: call.Model, Step: call.Step,
-		Payload: call.Payload, Initiator: call.Initiator, Args: call.Args, Variables: contract.Variables(call.Variables),
-		Attempt: uint32(call.Attempt), Key: call.Key, NowUnixMs: call.Now.UnixMilli(),
-		CallbackToken: call.CallbackToken, CallbackUrl: call.CallbackURL, Polling: call.Polling,
-	}
-	if payload != nil {
-		encoded.Outline = encodeAlone(payload)
-		if body := payload.Child(content.ContentName); body != nil {
-			encoded.Outline.Children = []*contract.Node{encodeAlone(body)}
-		}
-	}
-	return encoded
-}
-
 func encodeFailure(err error) *contract.Failure {
 	if err == nil {
 		return nil
@@ -34,26 +18,32 @@ func encodeNode(node *content.Node) *contract.Node {
 	if node == nil {
 		return nil
 	}
-	encoded := encodeAlone(node)
+	encoded := new(nodeEncoder).encode(node)
 	encoded.Children = batch.Each(node.Children, encodeNode)
 	return encoded
 }
 
-func encodeAlone(node *content.Node) *contract.Node {
-	return &contract.Node{Id: node.ID[:], Name: node.Name, Type: node.Type, Properties: encodeProperties(node.Props)}
+// nodeEncoder encodes a node without its children. The result is valid until it encodes the next.
+type nodeEncoder struct {
+	node       contract.Node
+	properties []contract.Property
 }
 
-func encodeProperties(props content.Properties) []*contract.Property {
-	encoded, block := make([]*contract.Property, 0, len(props)), make([]contract.Property, len(props)) // one allocation for all
-	for name, value := range props {
-		property := &block[len(encoded)]
-		property.Name, property.List, property.Items, property.Size = name, value.List, value.Items, value.Size
+func (e *nodeEncoder) encode(node *content.Node) *contract.Node {
+	if len(e.properties) < len(node.Props) {
+		e.properties = make([]contract.Property, len(node.Props))
+	}
+	encoded := e.node.Properties[:0]
+	for name, value := range node.Props {
+		property := &e.properties[len(encoded)]
+		property.Name, property.Type, property.List, property.Items, property.Size = name, "", value.List, value.Items, value.Size
 		if value.Type != content.TypeString {
 			property.Type = value.Type.String()
 		}
 		encoded = append(encoded, property)
 	}
-	return encoded
+	e.node = contract.Node{Id: node.ID[:], Name: node.Name, Type: node.Type, Properties: encoded, Children: e.node.Children[:0]}
+	return &e.node
 }
 
 func encodeBinary(binary content.Binary) *contract.Binary {
