@@ -2,9 +2,12 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,13 +19,19 @@ const pollInterval = 5 * time.Millisecond
 
 // door is the loads' api.Client. Like any careful client, it repeats a request that got no answer,
 // under the same id, until some server gives one.
-type door struct{ server atomic.Pointer[api.Client] }
+type door struct {
+	server      atomic.Pointer[api.Client]
+	unaidedJobs atomic.Int64 // that a kill has cut short, and a server has finished
+
+	mu  sync.Mutex
+	cut map[string]int // how often a kill has cut each kind of write short
+}
 
 func (d *door) open(server api.Client) { d.server.Store(&server) }
 func (d *door) shut()                  { d.server.Store(nil) }
 
 func (d *door) Do(ctx context.Context, request api.Request) error {
-	if request.Op.Has(api.Writes) {
+	if request.Op.Has(api.Writes) && request.ID == "" {
 		request.ID = rand.Text()
 	}
 	upload, _ := request.Upload.(*bytes.Reader)
@@ -38,10 +47,48 @@ func (d *door) Do(ctx context.Context, request api.Request) error {
 		if download != nil {
 			download.Reset()
 		}
-		if err := (*server).Do(ctx, request); fault.CodeOf(err) != fault.Unavailable {
+		if err := d.send(ctx, *server, request); fault.CodeOf(err) != fault.Unavailable {
 			return true, err
 		}
 		return false, nil
+	})
+}
+
+func (d *door) send(ctx context.Context, server api.Client, request api.Request) error {
+	err := server.Do(ctx, request)
+	if fault.CodeOf(err) == fault.Unavailable && request.Op.Has(api.Writes) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.cut[request.Op.Name]++
+	}
+	return err
+}
+
+// unaided returns a client for one job that a server has to finish by itself. If a kill cuts the request short
+// after the job has begun, it is repeated, for its answer, only once the job has finished.
+func (d *door) unaided(begun, finished func() (bool, error)) api.Client {
+	return api.ClientFunc(func(ctx context.Context, request api.Request) error {
+		request.ID = rand.Text()
+		var answer error
+		err := until(ctx, func() (bool, error) {
+			server := d.server.Load()
+			if server == nil {
+				return false, nil
+			}
+			answer = d.send(ctx, *server, request)
+			if fault.CodeOf(answer) != fault.Unavailable {
+				return true, nil
+			}
+			return begun()
+		})
+		if err != nil || fault.CodeOf(answer) != fault.Unavailable {
+			return cmp.Or(err, answer)
+		}
+		if err := until(ctx, finished); err != nil {
+			return fmt.Errorf("%s was cut short, and has not finished by itself: %w", request.Op.Name, err)
+		}
+		d.unaidedJobs.Add(1)
+		return d.Do(ctx, request)
 	})
 }
 

@@ -34,6 +34,7 @@ func (s *site) allLoads() []*load {
 		{name: "launchers", round: s.editWatched, verify: s.verifyLaunches},
 		{name: "imports", round: s.importPages, verify: s.verifyImport},
 		{name: "subtrees", round: s.replaceSubtree, verify: s.verifySubtree},
+		{name: "mistakes", round: s.publishAndErr, verify: s.verifyBigSite},
 		{name: "uploads", round: s.upload, verify: s.verifyUpload},
 		{name: "mail", round: s.sendMail, verify: s.verifyMail},
 		{name: "purges", round: s.purge, verify: (&archives{site: s, read: map[string]bool{}, purged: map[string]bool{}}).verify},
@@ -65,16 +66,21 @@ func (s *site) verifyReviews(ctx context.Context, rounds int) error {
 	if err := s.wantCount(ctx, api.NodeRequest{Path: reviewedPage, Published: true}, 2*rounds); err != nil {
 		return err
 	}
+	return s.awaitFile(ctx, reviewedPage, 2*rounds)
+}
+
+// awaitFile waits until a page has arrived in the publish folder with some n.
+func (s *site) awaitFile(ctx context.Context, path string, n int) error {
 	return until(ctx, func() (bool, error) {
 		var page struct {
 			Content struct{ N int } `json:"jcr:content"`
 		}
-		file, err := os.ReadFile(filepath.Join(s.workspace, "published", reviewedPage+".json"))
+		file, err := os.ReadFile(filepath.Join(s.workspace, "published", path+".json"))
 		if errors.Is(err, fs.ErrNotExist) {
 			return false, nil
 		}
 		err = cmp.Or(err, json.Unmarshal(file, &page))
-		return page.Content.N == 2*rounds, err
+		return page.Content.N == n, err
 	})
 }
 
@@ -86,19 +92,25 @@ func (s *site) runInBulk(ctx context.Context, _ int, random *rand.Rand) error {
 	if plan.Runner != "serial" {
 		plan.InFlight = 1 + random.IntN(4)
 	}
-	run, err := api.StartRun.Call(ctx, &s.door, api.StartRunRequest{RunPlan: plan, Paths: bulkPaths(), NoWait: coin(random)})
+	_, err := s.run(ctx, api.StartRunRequest{RunPlan: plan, Paths: bulkPaths(), NoWait: coin(random)})
+	return err
+}
+
+// run returns the id of a bulk run once it has succeeded on all its paths.
+func (s *site) run(ctx context.Context, request api.StartRunRequest) (string, error) {
+	run, err := api.StartRun.Call(ctx, &s.door, request)
 	if err != nil {
-		return err
+		return "", err
 	}
 	// Only looking, since awaiting a run would also work it.
 	err = until(ctx, func() (_ bool, err error) {
 		run, err = api.ShowRun.Call(ctx, &s.door, api.RunRequest{ID: run.ID})
 		return run.State != api.RunRunning, err
 	})
-	if err == nil && run.Succeeded != bulkPages {
+	if err == nil && run.Succeeded != len(request.Paths) {
 		err = fmt.Errorf("the run ended as %+v", run)
 	}
-	return err
+	return run.ID, err
 }
 
 func (s *site) verifyBulk(ctx context.Context, rounds int) error {

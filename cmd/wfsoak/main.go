@@ -1,5 +1,5 @@
 // Command wfsoak kills a real wftui server at random moments under mixed load, and fails if anything
-// acknowledged is lost, any effect is doubled, or the workspace's check finds a flaw.
+// acknowledged is lost, any effect is doubled, a big job stays half done, or the workspace's check finds a flaw.
 //
 //	go install ./cmd/wftui && go run ./cmd/wfsoak -kills 1000
 //

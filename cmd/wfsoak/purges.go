@@ -17,7 +17,12 @@ func (s *site) purge(ctx context.Context, _ int, random *rand.Rand) error {
 	if err := pauseUpTo(ctx, 10*longestLife, random); err != nil {
 		return err
 	}
-	_, err := api.PurgeInstances.Call(ctx, &s.door, api.PurgeRequest{OlderThan: "0s"})
+	// Without a filter it takes runs too, which other loads may still look at.
+	request := api.PurgeRequest{OlderThan: "0s", Filter: api.InstanceFilter{State: api.Completed}}
+	if coin(random) {
+		request = api.PurgeRequest{OlderThan: patience.String()}
+	}
+	_, err := api.PurgeInstances.Call(ctx, &s.door, request)
 	return err
 }
 

@@ -31,6 +31,7 @@ var models = []string{
 	`{id: review, steps: [` + count + `, {participant: administrators, notify: true}, ` + count + `, {process: activate}]}`,
 	`{id: twice, steps: [` + count + `, ` + count + `]}`,
 	`{id: twice-transient, transient: true, steps: [` + count + `, ` + count + `]}`,
+	`{id: count-and-publish, steps: [` + count + `, {process: activate}]}`,
 	`{id: launched, steps: [{wait: 5ms}, {container: twice}]}`,
 	`{id: mail, steps: [{process: email, args: {to: team@example.com, subject: "Round ${(props.n ?? 0) + 1}", body: Hello}}, ` + count + `]}`,
 }
@@ -49,7 +50,7 @@ type site struct {
 }
 
 func newSite(p plan) (_ *site, err error) {
-	s := &site{workspace: p.dir, letters: map[string]map[string]bool{}}
+	s := &site{workspace: p.dir, letters: map[string]map[string]bool{}, door: door{cut: map[string]int{}}}
 	if s.mailbox, err = sink.Start(sink.Options{Arrived: s.noteArrival}); err != nil {
 		return nil, err
 	}
@@ -97,6 +98,9 @@ func (s *site) furnish(ctx context.Context) error {
 		if _, err := api.SyncModel.Call(ctx, &s.door, api.ModelSource{Source: model}); err != nil {
 			return err
 		}
+	}
+	if err := s.importBigSite(ctx, bigPages, 0); err != nil {
+		return err
 	}
 	_, err := api.SaveLauncher.Call(ctx, &s.door, api.LauncherSource{Source: launcher})
 	return err

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -30,10 +32,12 @@ type plan struct {
 type soak struct {
 	plan
 	*site
-	loads    []*load
-	server   *server
-	lastly   atomic.Bool // the kills are over, and each load is to finish its round
-	starting int         // kills of a server that was still starting
+	loads     []*load
+	server    *server
+	lastly    atomic.Bool // the kills are over, and each load is to finish its round
+	starting  int         // kills of a server that was still starting
+	checks    int
+	nextCheck time.Time
 }
 
 func (p plan) soak(ctx context.Context) (err error) {
@@ -62,6 +66,7 @@ func (p plan) soak(ctx context.Context) (err error) {
 
 	// A last restart shows that the loads' last rounds are on disk too.
 	s.server.kill()
+	s.nextCheck = time.Time{}
 	if err := s.restart(ctx); err != nil {
 		return err
 	}
@@ -71,6 +76,10 @@ func (p plan) soak(ctx context.Context) (err error) {
 		}
 		fmt.Printf("%6d rounds of %s\n", load.rounds.Load(), load.name)
 	}
+	for _, operation := range slices.Sorted(maps.Keys(s.door.cut)) {
+		fmt.Printf("%6d times %s was cut short\n", s.door.cut[operation], operation)
+	}
+	fmt.Printf("%6d undos and restores were finished unasked\n%6d checks of the whole workspace\n", s.door.unaidedJobs.Load(), s.checks)
 	fmt.Printf("%6d kills under load, and %d more during start-up; nothing was lost or doubled\n", p.kills, s.starting)
 	return s.server.stop()
 }
@@ -153,10 +162,7 @@ func (s *soak) restart(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	check, err := api.CheckWorkspace.Call(ctx, client, api.CheckWorkspaceRequest{})
-	if err == nil && check.Flawed > 0 {
-		err = fmt.Errorf("the check found %+v", check.Flaws)
-	}
+	err = s.checkIfDue(ctx, client)
 	if err == nil {
 		_, err = importedRound(ctx, client, importRoot, importedNodes)
 	}
@@ -166,6 +172,21 @@ func (s *soak) restart(ctx context.Context) (err error) {
 		}
 	}
 	s.door.open(client)
+	return err
+}
+
+// checkIfDue spends at most a fifth of the time on checks, since each takes longer as history grows.
+func (s *soak) checkIfDue(ctx context.Context, client api.Client) error {
+	began := time.Now()
+	if began.Before(s.nextCheck) {
+		return nil
+	}
+	check, err := api.CheckWorkspace.Call(ctx, client, api.CheckWorkspaceRequest{})
+	s.checks++
+	s.nextCheck = began.Add(5 * time.Since(began))
+	if err == nil && check.Flawed > 0 {
+		err = fmt.Errorf("the check found %+v", check.Flaws)
+	}
 	return err
 }
 
