@@ -41,7 +41,7 @@ func main() {
 
 func parseArguments() (plan workload.Plan, err error) {
 	flag.IntVar(&plan.Runs, "runs", 3, "how often to run each trial")
-	flag.Float64Var(&plan.Scale, "scale", 1, "multiplies wftui's numbers of payloads, instances and consoles")
+	flag.Float64Var(&plan.Scale, "scale", 1, "multiplies wftui's numbers of payloads, instances and consoles, and all of upkeep's sizes")
 	flag.Float64Var(&plan.PeerScale, "peer-scale", 1, "multiplies the peers' numbers of instances, which are about ten seconds' worth")
 	flag.StringVar(&plan.Source, "source", "../..", "the checkout of wftui to build")
 	flag.StringVar(&plan.Binary, "binary", "", "a wftui to measure, in place of building one")
@@ -75,7 +75,7 @@ func usage() {
 	out := flag.CommandLine.Output()
 	fmt.Fprint(out, "Usage: go -C cmd/wfbench run . [flags] [workloads]\n\nWorkloads (default: all):\n")
 	for _, w := range workload.All() {
-		fmt.Fprintf(out, "  %-13s %s\n", w.Name, w.About)
+		fmt.Fprintf(out, "  %-15s %s\n", w.Name, w.About)
 	}
 	fmt.Fprint(out, "\nFlags:\n")
 	flag.PrintDefaults()

@@ -1,5 +1,5 @@
-// Package photo makes stand-ins for a camera's pictures: JPEG files of 12 megapixels and about
-// 4 MB, with shapes, texture and grain.
+// Package photo makes stand-ins for a camera's pictures: JPEG files with shapes, texture and grain,
+// of about 4 MB for 12 megapixels.
 package photo
 
 import (
@@ -12,10 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const width, height = 4000, 3000
-
 // Series returns so many different photographs, which are the same on every run.
-func Series(count int) ([][]byte, error) {
+func Series(count, width, height int) ([][]byte, error) {
 	series := make([][]byte, count)
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())

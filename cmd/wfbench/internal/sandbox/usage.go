@@ -1,9 +1,14 @@
 package sandbox
 
 import (
-	"errors"
+	"context"
+	"fmt"
 	"io/fs"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -11,8 +16,10 @@ import (
 )
 
 // Memory returns the bytes that the daemon has in memory, mapped files aside.
-func (d *Daemon) Memory() (int64, error) {
-	process, err := procfs.NewProc(d.process.Pid)
+func (d *Daemon) Memory() (int64, error) { return memoryOf(d.process.Pid) }
+
+func memoryOf(pid int) (int64, error) {
+	process, err := procfs.NewProc(pid)
 	if err != nil {
 		return 0, err
 	}
@@ -20,16 +27,43 @@ func (d *Daemon) Memory() (int64, error) {
 	return int64(status.RssAnon), err
 }
 
-// PeakMemory runs work, and returns the most Memory that was seen meanwhile.
-func (d *Daemon) PeakMemory(work func() error) (peak int64, err error) {
+// memoryOfFamily adds that of a process's descendants, such as plugins. One that has ended counts as nothing.
+func memoryOfFamily(pid int) int64 {
+	total, _ := memoryOf(pid)
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			childPID, _ := strconv.Atoi(child)
+			total += memoryOfFamily(childPID)
+		}
+	}
+	return total
+}
+
+// PeakMemory runs work, and returns the most Memory that the daemon and its descendants had meanwhile.
+func (d *Daemon) PeakMemory(work func() error) (int64, error) { return peakMemory(d.process.Pid, work) }
+
+// RunMeasured is Run for a program whose peak memory is wanted in place of its output.
+func RunMeasured(ctx context.Context, program string, args ...string) (peak int64, err error) {
+	command := exec.CommandContext(ctx, program, args...)
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	err = command.Start()
+	if err == nil {
+		peak, err = peakMemory(command.Process.Pid, command.Wait)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
+	}
+	return peak, nil
+}
+
+func peakMemory(pid int, work func() error) (peak int64, err error) {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	for tick := time.Tick(50 * time.Millisecond); ; {
-		now, err := d.Memory()
-		if err != nil {
-			return 0, errors.Join(err, <-done)
-		}
-		peak = max(peak, now)
+		peak = max(peak, memoryOfFamily(pid))
 		select {
 		case err := <-done:
 			return peak, err

@@ -58,6 +58,19 @@ func (s *Server) Inbox(ctx context.Context, limit int) (int, error) {
 	return len(page.Items), err
 }
 
+// QueryInbox is Inbox with words to search for and a key to sort by. It returns the number of all matches.
+func (s *Server) QueryInbox(ctx context.Context, search, sort string, limit int) (int, error) {
+	query := params{"search": search, "sort": sort, "reverse": true, "limit": limit, "count": true}
+	page, err := call[struct{ Total int }](ctx, s, request{operation: "task.list", as: Reviewer, params: query})
+	return page.Total, err
+}
+
+// Move gives a node a path, and with before a place among its siblings.
+func (s *Server) Move(ctx context.Context, path, to, before string) error {
+	_, err := call[struct{}](ctx, s, request{operation: "content.mv", writes: true, params: params{"path": path, "to": to, "before": before}})
+	return err
+}
+
 // Running fetches the first running instances of a model, or with "" of any, and counts them.
 func (s *Server) Running(ctx context.Context, model string, limit int) (int, error) {
 	page, err := call[list[instance]](ctx, s, request{operation: "instance.list", params: params{"state": Running, "model": model, "limit": limit}})

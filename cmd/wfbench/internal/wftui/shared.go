@@ -5,25 +5,40 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/wftui/wftui/cmd/wfbench/internal/sandbox"
 )
 
 const settingsFile = "wftui.yaml"
 
 // OnPostgres moves the workspace to a new PostgreSQL server.
 func (w *Workspace) OnPostgres(ctx context.Context) (*Workspace, error) {
-	url, err := w.box.Postgres(ctx)
-	if err != nil {
-		return nil, err
-	}
 	backup := w.dir + ".backup"
 	if _, err := w.Command(ctx, "backup", backup); err != nil {
 		return nil, err
 	}
-	moved, err := w.member(0, []byte("store: "+url))
+	moved, err := w.Empty(ctx, true)
 	if err == nil {
-		_, err = moved.Command(ctx, "restore", backup)
+		_, err = moved.Restore(ctx, backup)
 	}
 	return moved, err
+}
+
+// Empty makes a workspace beside this one that holds nothing, on Badger or on a new PostgreSQL server.
+func (w *Workspace) Empty(ctx context.Context, postgres bool) (*Workspace, error) {
+	if !postgres {
+		return w.member(0, nil)
+	}
+	url, err := w.box.Postgres(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return w.member(0, []byte("store: "+url))
+}
+
+// Restore loads a backup into an Empty workspace, and returns the command's peak memory.
+func (w *Workspace) Restore(ctx context.Context, backup string) (peak int64, err error) {
+	return sandbox.RunMeasured(ctx, w.binary, "--data", w.dir, "restore", backup)
 }
 
 // member makes a directory beside the workspace's, with these settings.

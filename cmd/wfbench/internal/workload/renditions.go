@@ -53,7 +53,7 @@ var (
 
 // renditions gives every system all cores. wftui's time includes its start, and storing the results durably.
 func renditions(b *bench) ([]trial, []report.Row) {
-	photographs := sync.OnceValues(func() ([][]byte, error) { return photo.Series(scaled(usualPhotographs, b.Scale)) })
+	photographs := sync.OnceValues(func() ([][]byte, error) { return photo.Series(scaled(usualPhotographs, b.Scale), 4000, 3000) })
 	withPhotographs := func(system string, run func(context.Context, *sandbox.Sandbox, []string) error) trial {
 		return trial{system + ": renditions", func(ctx context.Context, box *sandbox.Sandbox) error {
 			series, err := photographs()

@@ -31,7 +31,7 @@ func (b *bench) siteTrials(postgres bool) (trials []trial) {
 		run := siteRun{pages, postgres}
 		table := report.JobTable{Title: "Whole-site jobs, " + run.String(), Peer: "Git"}
 		for _, job := range siteJobs {
-			measures := run.measures(job)
+			measures := run.measures(job.name)
 			measures.PeerTime = run.gitTime(job)
 			table.Jobs = append(table.Jobs, measures)
 		}
@@ -43,12 +43,17 @@ func (b *bench) siteTrials(postgres bool) (trials []trial) {
 	return trials
 }
 
+func (b *bench) samples() ([]string, error) {
+	if b.SitePages == "" {
+		return realsite.Generated(), nil
+	}
+	return realsite.Samples(b.SitePages)
+}
+
 func (b *bench) writeSite(box *sandbox.Sandbox, pages int) (dir string, err error) {
-	samples := realsite.Generated()
-	if b.SitePages != "" {
-		if samples, err = realsite.Samples(b.SitePages); err != nil {
-			return "", err
-		}
+	samples, err := b.samples()
+	if err != nil {
+		return "", err
 	}
 	defer syscall.Sync() // or writing the pages out would compete with the first job
 	dir = filepath.Join(box.Dir, "site")
@@ -73,22 +78,27 @@ func (b *bench) measureGit(ctx context.Context, box *sandbox.Sandbox, run siteRu
 	return nil
 }
 
+func (b *bench) siteWorkspace(ctx context.Context, box *sandbox.Sandbox, run siteRun) (*wftui.Workspace, error) {
+	workspace, err := b.product.NewWorkspace(ctx, box, 1, reviewModel, ownerModel, backlogModel)
+	if err == nil && run.postgres {
+		return workspace.OnPostgres(ctx)
+	}
+	return workspace, err
+}
+
 // measureSite goes on after a job that fails, which the table then shows as not measured.
 func (b *bench) measureSite(ctx context.Context, box *sandbox.Sandbox, run siteRun) error {
 	dir, err := b.writeSite(box, run.pages)
 	if err != nil {
 		return err
 	}
-	workspace, err := b.product.NewWorkspace(ctx, box, 1, reviewModel, ownerModel)
-	if err == nil && run.postgres {
-		workspace, err = workspace.OnPostgres(ctx)
-	}
+	workspace, err := b.siteWorkspace(ctx, box, run)
 	if err != nil {
 		return err
 	}
 	for _, job := range siteJobs {
 		export := filepath.Join(box.Dir, "export.zip")
-		if err := b.measureJob(ctx, workspace, run, job, job.arguments(dir, export)); err != nil {
+		if err := b.measureJob(ctx, workspace, run.measures(job.name), command(job.arguments(dir, export)...), job.verification(run.pages)); err != nil {
 			b.failures = append(b.failures, fmt.Errorf("%s, %s: %w", job.name, run, err))
 		}
 		if err := errors.Join(ctx.Err(), os.RemoveAll(export)); err != nil {
@@ -99,7 +109,8 @@ func (b *bench) measureSite(ctx context.Context, box *sandbox.Sandbox, run siteR
 }
 
 // measureJob starts a new server, so that neither memory nor caches carry over from the job before.
-func (b *bench) measureJob(ctx context.Context, workspace *wftui.Workspace, run siteRun, job siteJob, arguments []string) (err error) {
+// Verify runs on it afterwards, and is not timed.
+func (b *bench) measureJob(ctx context.Context, workspace *wftui.Workspace, measures report.Job, job, verify serverJob) (err error) {
 	server, err := workspace.Serve(ctx)
 	if err != nil {
 		return err
@@ -108,27 +119,43 @@ func (b *bench) measureJob(ctx context.Context, workspace *wftui.Workspace, run 
 
 	var took time.Duration
 	var waits timing.Latencies
-	group, ctx := errgroup.WithContext(ctx)
-	running, ended := context.WithCancel(ctx)
-	group.Go(func() error { return reviewUntil(ctx, running, server, &waits) })
+	group, reviewing := errgroup.WithContext(ctx)
+	running, ended := context.WithCancel(reviewing)
+	group.Go(func() error { return reviewUntil(reviewing, running, server, &waits) })
 	peak, err := server.PeakMemory(func() error {
 		defer ended()
 		start := time.Now()
-		_, err := server.Command(ctx, arguments...)
+		err := job(reviewing, server)
 		took = time.Since(start)
 		return err
 	})
 	if err := errors.Join(err, group.Wait()); err != nil {
 		return err
 	}
-	if err := verifySite(context.WithoutCancel(ctx), server, job, run.pages); err != nil {
+	if err := verify(ctx, server); err != nil {
 		return err
 	}
-	measures := run.measures(job)
 	b.record(measures.Time, took.Seconds())
 	b.record(measures.Wait, waits.Percentile(100))
 	b.record(measures.Memory, mebibytes(peak))
 	return nil
+}
+
+type serverJob func(context.Context, *wftui.Server) error
+
+// command is a job that runs wftui, and confirms whatever that asks.
+func command(arguments ...string) serverJob {
+	return func(ctx context.Context, server *wftui.Server) error {
+		_, err := server.Command(ctx, append([]string{"--yes"}, arguments...)...)
+		return err
+	}
+}
+
+// finds asks at once, so that a search index which lags behind the job fails it.
+func finds(matches int, query string) serverJob {
+	return func(ctx context.Context, server *wftui.Server) error {
+		return expect(matches, func() (int, error) { return server.Find(ctx, query, 1) })
+	}
 }
 
 // reviewUntil asks for a review of a page outside the site and approves it, again and again. The request
@@ -146,13 +173,4 @@ func reviewUntil(ctx, running context.Context, server *wftui.Server, waits *timi
 			return nil
 		}
 	}
-}
-
-// verifySite asks at once, so that a search index which lags behind the job fails it.
-func verifySite(ctx context.Context, server *wftui.Server, job siteJob, pages int) error {
-	below := job.pages
-	if below == "" {
-		below, pages = movedPath, 0
-	}
-	return expect(pages, func() (int, error) { return server.Find(ctx, "type=cq:Page\npath="+below, 1) })
 }

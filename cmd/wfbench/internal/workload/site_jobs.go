@@ -44,12 +44,21 @@ var siteJobs = []siteJob{
 }
 
 func (j siteJob) arguments(site, out string) []string {
-	arguments := append(strings.Fields(j.wftui), "--yes")
+	arguments := strings.Fields(j.wftui)
 	for i, argument := range arguments {
 		arguments[i] = strings.NewReplacer("SITE", site, "OUT", out).Replace(argument)
 	}
 	return arguments
 }
+
+func (j siteJob) verification(pages int) serverJob {
+	if j.pages == "" {
+		return finds(0, pagesBelow(movedPath))
+	}
+	return finds(pages, pagesBelow(j.pages))
+}
+
+func pagesBelow(path string) string { return "type=cq:Page&path=" + path }
 
 // siteRun is the jobs on one size of site and one store.
 type siteRun struct {
@@ -64,17 +73,17 @@ func (r siteRun) String() string {
 	return fmt.Sprintf("%d pages", r.pages)
 }
 
-func (r siteRun) measures(job siteJob) report.Job {
+func (r siteRun) measures(job string) report.Job {
 	measure := func(what string, unit report.Unit) report.Measure {
-		return report.Measure{Name: fmt.Sprintf("%s, %s%s", job.name, r, what), Unit: unit}
+		return report.Measure{Name: fmt.Sprintf("%s, %s%s", job, r, what), Unit: unit}
 	}
 	return report.Job{
-		Name: job.name, Time: measure("", report.Seconds),
+		Name: job, Time: measure("", report.Seconds),
 		Wait: measure(", longest decision", report.Milliseconds), Memory: measure(", peak memory", report.Mebibytes),
 	}
 }
 
 // gitTime is the same figure for either store.
 func (r siteRun) gitTime(job siteJob) report.Measure {
-	return siteRun{pages: r.pages}.measures(job).Time
+	return siteRun{pages: r.pages}.measures(job.name).Time
 }

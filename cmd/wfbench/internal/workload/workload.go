@@ -37,6 +37,8 @@ func All() []Workload {
 		{"postgres", "auto5 with PostgreSQL as the store", postgres},
 		{"site", "whole-site jobs on full-sized pages, against Git", site},
 		{"site-postgres", "the same with PostgreSQL as the store", sitePostgres},
+		{"upkeep", "the bounds on waiting, memory and growth in other big jobs, and a huge inbox", upkeep},
+		{"upkeep-postgres", "the same with PostgreSQL as the store", upkeepPostgres},
 		{"sustained", "auto5 on 500,000 payloads", sustained},
 		{"million", "auto5 on 1,000,000 payloads against 100,000", million},
 		{"screens", "what screens fetch, at 1,000,000 instances against 10,000", screens},
