@@ -13,7 +13,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// MaxTasksAtOnce bounds one request's decisions, which commit together.
+// MaxTasksAtOnce bounds one request's decisions.
 const MaxTasksAtOnce = 5000
 
 // decided is an Outcome before its instance has come to rest.
@@ -39,19 +39,7 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 		return nil, err
 	}
 
-	results, err := writeUnless(request.DryRun, c, func(change *engine.Change) ([]decided, error) {
-		results := make([]decided, len(request.Tasks))
-		for i, shown := range request.Tasks {
-			results[i].Task = shown.ID
-			err := change.Tx.Try(func() error { return c.completeTask(change, request, shown, checked[shown.ID], &results[i]) })
-			if fault.CodeOf(err) == fault.Internal {
-				return nil, err
-			} else if err != nil {
-				results[i].Error, results[i].InstanceID = err.Error(), 0
-			}
-		}
-		return results, nil
-	})
+	results, err := c.decideAll(request, checked)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +61,26 @@ func (c *call) completeTasks(request api.CompleteRequest) ([]api.Outcome, error)
 		}
 		return outcomes, nil
 	})
+}
+
+func (c *call) decideAll(request api.CompleteRequest, checked map[string]*ruleChecks) ([]decided, error) {
+	decide := func(change *engine.Change, tasks []api.Shown) ([]decided, error) {
+		results := make([]decided, len(tasks))
+		for i, shown := range tasks {
+			results[i].Task = shown.ID
+			err := change.Tx.Try(func() error { return c.completeTask(change, request, shown, checked[shown.ID], &results[i]) })
+			if fault.CodeOf(err) == fault.Internal {
+				return nil, err
+			} else if err != nil {
+				results[i].Error, results[i].InstanceID = err.Error(), 0
+			}
+		}
+		return results, nil
+	}
+	if request.DryRun {
+		return rehearse(c, func(change *engine.Change) ([]decided, error) { return decide(change, request.Tasks) })
+	}
+	return writeInParts(c, request.Tasks, decide)
 }
 
 func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, shown api.Shown, checked *ruleChecks, result *decided) error {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -52,6 +53,14 @@ func (q Request) WithParams(params any) Request {
 		hash := sha256.New()
 		_ = json.NewEncoder(hash).Encode(params) // they travel as JSON, so they encode
 		q.paramsHash = hash.Sum(nil)
+	}
+	return q
+}
+
+// Part returns a request of its own for a numbered part of this one.
+func (q Request) Part(number int) Request {
+	if q.ID != "" {
+		q.ID += "\n" + strconv.Itoa(number) // no sender's id has a line break
 	}
 	return q
 }
