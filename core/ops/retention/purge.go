@@ -8,6 +8,7 @@ import (
 	"github.com/wftui/wftui/core/automation/mailqueue"
 	"github.com/wftui/wftui/core/internal/idempotency"
 	"github.com/wftui/wftui/core/ops/report"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
@@ -18,7 +19,7 @@ import (
 
 // Other writes wait while a chunk is removed, so it ends at whichever of these it reaches first.
 const (
-	chunkRecords = 256
+	chunkRecords = 128
 	chunkBytes   = 1 << 20
 	chunkTime    = 5 * time.Millisecond
 )
@@ -136,6 +137,7 @@ type instanceChunk struct {
 	ids       []uint64
 	startKeys idempotency.StartKeys
 	decisions task.DecisionKeys
+	requests  gate.RequestKeys
 }
 
 func nextInstanceChunk(r storage.Reader, ids []uint64) instanceChunk {
@@ -146,7 +148,7 @@ func nextInstanceChunk(r storage.Reader, ids []uint64) instanceChunk {
 		}
 	}
 	ids = ids[:count]
-	return instanceChunk{ids, idempotency.StartKeysOf(r, ids), task.DecisionsIn(r, ids)}
+	return instanceChunk{ids, idempotency.StartKeysOf(r, ids), task.DecisionsIn(r, ids), gate.KeysOfRequests(r, ids)}
 }
 
 func (c instanceChunk) remove(change *engine.Change, models *catalog.Catalog) {
@@ -157,12 +159,15 @@ func (c instanceChunk) remove(change *engine.Change, models *catalog.Catalog) {
 	engine.Instances.Prefetch(change.Tx, slices.Values(keys))
 	ended := slices.DeleteFunc(engine.GetAll(change.Tx, c.ids), (*flow.Instance).Live)
 	report.Keep(change.Tx, models, ended)
+	var requests []uint64
 	for _, instance := range ended {
 		if instance.Parent == 0 && instance.Waited {
-			thread.Forget(change.Tx, instance.ID)
+			requests = append(requests, instance.ID)
 		}
 		change.Forget(instance)
 	}
+	thread.Forget(change.Tx, requests)
+	c.requests.Delete(change.Tx)
 	c.startKeys.Free(change.Tx)
 	c.decisions.Delete(change.Tx)
 }

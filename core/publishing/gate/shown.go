@@ -97,13 +97,17 @@ func LastReading(r storage.Reader, request uint64, task, user string) *Reading {
 	return readings.Get(r, readingKey(request, task, user))
 }
 
-// Forget drops the manifests and readings of a request that is purged. Its rows in the log stay.
-func Forget(tx *storage.Tx, request uint64) {
-	own := storage.Range{Prefix: storage.Ascending(request)}
-	for key := range keptManifests.Scan(tx, own) {
-		keptManifests.Delete(tx, key)
-	}
-	for key := range readings.Scan(tx, own) {
-		readings.Delete(tx, key)
-	}
+// RequestKeys names the manifests and readings of some requests, so that they can be looked for outside the
+// change that purges those.
+type RequestKeys struct{ manifests, readings []string }
+
+// KeysOfRequests takes sorted ids.
+func KeysOfRequests(r storage.Reader, requests []uint64) RequestKeys {
+	return RequestKeys{keptManifests.FiledUnder(r, requests), readings.FiledUnder(r, requests)}
+}
+
+// Delete drops them. The requests' rows in the log stay.
+func (keys RequestKeys) Delete(tx *storage.Tx) {
+	keptManifests.DeleteAll(tx, keys.manifests)
+	readings.DeleteAll(tx, keys.readings)
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
@@ -41,9 +40,6 @@ func (c *Change) Forget(instance *flow.Instance) {
 		for key := range historyChunks.Scan(c.Tx, storage.Range{Prefix: Key(instance.ID)}) {
 			historyChunks.Delete(c.Tx, key)
 		}
-	}
-	if instance.Parent == 0 && instance.Waited {
-		gate.Forget(c.Tx, instance.ID)
 	}
 	Instances.Delete(c.Tx, Key(instance.ID))
 }

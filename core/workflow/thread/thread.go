@@ -143,14 +143,21 @@ func NoteVisit(tx *storage.Tx, request uint64, visit Visit) {
 	discussions.Put(tx, &discussion)
 }
 
-// Forget drops the discussion of a request that is purged.
-func Forget(tx *storage.Tx, request uint64) {
-	discussion := discussions.Get(tx, storage.Ascending(request))
-	if discussion == nil {
-		return
+// Forget drops the discussions of requests that are purged.
+func Forget(tx *storage.Tx, requests []uint64) {
+	keys := make([]string, len(requests))
+	for i, request := range requests {
+		keys[i] = storage.Ascending(request)
 	}
-	for number := range discussion.Threads {
-		threads.Delete(tx, key(request, number+1))
+	discussions.Prefetch(tx, slices.Values(keys))
+	for i, request := range requests {
+		discussion := discussions.Get(tx, keys[i])
+		if discussion == nil {
+			continue
+		}
+		for number := range discussion.Threads {
+			threads.Delete(tx, key(request, number+1))
+		}
+		discussions.Delete(tx, keys[i])
 	}
-	discussions.Delete(tx, storage.Ascending(request))
 }
