@@ -52,14 +52,16 @@ func (in *view) versionsOf(payload *repository.Payload, documents []repository.K
 		labelled := func(v api.Version) bool {
 			return v.Revision == kept.Name && (!v.Time.After(kept.Time) || v.Cause == history.Upgrade.String())
 		}
-		switch i := slices.IndexFunc(versions, labelled); {
-		case i < 0:
+		i := slices.IndexFunc(versions, labelled)
+		if i < 0 {
 			versions = append(versions, api.Version{Revision: kept.Name, Label: kept.Label, Time: kept.Time, By: kept.By})
-		case !versions[i].Live || !slices.Contains([]string{wasLiveLabel, "reviewed", "scheduled"}, kept.Label):
+			continue
+		}
+		if !versions[i].Live || !slices.Contains([]string{wasLiveLabel, "reviewed", "scheduled"}, kept.Label) {
 			versions[i].Label = kept.Label
-			if versions[i].Cause == history.Upgrade.String() { // format 1 knew the time only of what it kept
-				versions[i].Time, versions[i].By = kept.Time, kept.By
-			}
+		}
+		if versions[i].Cause == history.Upgrade.String() { // format 1 knew the time only of what it kept
+			versions[i].Time, versions[i].By = kept.Time, kept.By
 		}
 	}
 	slices.SortStableFunc(versions, func(a, b api.Version) int { return b.Time.Compare(a.Time) })

@@ -42,6 +42,9 @@ func (in *view) contentTrail(payload string, p report.Period) iter.Seq[api.Trail
 		root, _ := content.Split(cmp.Or(payload, "/"))
 		for head := range in.headsWithin(root) {
 			for revision := range history.List(in.r, head) {
+				if revision.Cause.Kind == history.Upgrade { // format 1 kept states, and not who made them when
+					continue
+				}
 				if in.ctx.Err() != nil || p.Has(revision.Time) && !yield(in.presentEdit(revision)) {
 					return
 				}

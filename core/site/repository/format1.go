@@ -85,12 +85,9 @@ func (d *format1Document) migrate(tx *storage.Tx, now time.Time) {
 		Order:    d.Order * orderGap, ContentOrder: d.ContentOrder * orderGap, HasContent: len(root.Children) > 0, HasParts: d.HasParts,
 		Edit: d.Edit, Editor: d.Editor, OtherEdit: d.OtherEdit, Referrers: d.Referrers,
 	}
-	if modified, err := time.Parse(time.RFC3339, root.Body().Props[content.ModifiedProp].Text()); err == nil {
-		now = modified
-	}
+	// Its cq:lastModified does not say since when the page has been like this: imports and steps left that alone.
 	adopt(tx, info.Revision, d.Path, &root, now, d.Editor)
 	search.Note(tx, search.State{}, search.State{Ref: info.Revision})
-	w.Time = now
 	w.link(p, info)
 	w.count(1)
 }
