@@ -125,20 +125,24 @@ func (d *driver) sleep(until time.Time) {
 	}
 }
 
-// resumeActive takes up the payloads that an earlier process left active.
+// resumeActive takes up the payloads that an earlier process left active. It reads no instance that waits for
+// a person or a time: a run may have a great many of those, and a console does not open before this returns.
 func (d *driver) resumeActive() (err error) {
 	defer fault.Recover(d.engine.Logger, "a bulk run", &err)
 	var run *Run
 	var active []Item
 	var jobs []job
 	err = d.do(func(change *engine.Change) error {
-		run, active = Get(change.Tx, d.id), slices.Collect(ActiveItems(change.Tx, d.id))
-		for _, item := range active {
-			change.Resume(item.Instance)
+		run = Get(change.Tx, d.id)
+		if run.Runner != Engine || run.Timeout > 0 {
+			active = slices.Collect(ActiveItems(change.Tx, d.id))
 		}
 		jobs = d.prepare(change, run, active)
 		return nil
 	})
+	if err == nil && run.Runner == Engine && run.Active > 0 {
+		err = d.engine.TakeUpRun(&d.work, d.id)
+	}
 	if err == nil {
 		d.watchDeadlines(run, active)
 		d.assign(jobs)

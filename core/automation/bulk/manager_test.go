@@ -1,8 +1,11 @@
 package bulk_test
 
 import (
+	"fmt"
+	"runtime"
 	"testing"
 
+	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/bulk"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/delivery"
@@ -23,5 +26,24 @@ func TestDrivingARunThatWasPurgedComesToRest(t *testing.T) {
 	manager.Close(e.Close)
 	for _, worker := range e.Workers() {
 		worker.Close()
+	}
+}
+
+// A console does not open before Schedule returns. Reading an instance takes dozens of allocations.
+func TestTakingARunUpReadsNoPayloadThatWaits(t *testing.T) {
+	const payloads = 2000
+	s := newSite(t, "engine", 0)
+	for i := range payloads {
+		s.pages = append(s.pages, fmt.Sprint("https://example.com/", i))
+	}
+	s.start(s.request(api.RunPlan{InFlight: payloads}, "{participant: admin}"))
+	s.Restart()
+
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	s.Schedule()
+	runtime.ReadMemStats(&after)
+	if each := (after.Mallocs - before.Mallocs) / payloads; each > 5 {
+		t.Errorf("taking the run up made %d allocations for each payload that waits", each)
 	}
 }

@@ -44,17 +44,28 @@ func (e *Engine) contained(work func() error) (err error) {
 }
 
 func (e *Engine) takeUpAll() error {
+	return e.takeUpWhere(e.Unattended, func(*flow.Instance) bool { return true })
+}
+
+// TakeUpRun has the calls made that the instances of a bulk run have left to make.
+func (e *Engine) TakeUpRun(group *WorkGroup, run uint64) error {
+	return e.takeUpWhere(group, func(instance *flow.Instance) bool { return instance.Run == run })
+}
+
+func (e *Engine) takeUpWhere(group *WorkGroup, wanted func(*flow.Instance) bool) error {
 	var ids []uint64
 	err := e.DB.View(func(r storage.Reader) error {
 		for _, instance := range List(r, func(t Tally) bool { return t.Status.HasWork() }, "") {
-			ids = append(ids, instance.ID)
+			if wanted(instance) {
+				ids = append(ids, instance.ID)
+			}
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return e.TakeUp(e.Unattended, ids)
+	return e.TakeUp(group, ids)
 }
 
 // TakeUp has the calls of some instances made, oldest instance first. It sorts ids.
