@@ -83,9 +83,12 @@ func (in *view) selectInstances(filter api.InstanceFilter, states []flow.State) 
 		chosen.list = func(after string) engine.Listing { return engine.Involving(in.r, []string{filter.Initiator}, after) }
 	case !in.user.Admin && len(in.user.Roots(access.Read)) == 0:
 		chosen.list = func(after string) engine.Listing { return engine.Involving(in.r, in.principals(), after) }
+	case !in.user.Admin:
+		viewer := engine.Viewer{Roots: in.user.Roots(access.Read), Principals: in.principals(), Sees: in.seesInstance}
+		chosen.list = func(after string) engine.Listing { return engine.ListSeen(in.r, wanted, viewer, after) }
 	default:
 		chosen.list = func(after string) engine.Listing { return engine.List(in.r, wanted, after) }
-		if in.user.Admin && !namesTrouble(filter) {
+		if !namesTrouble(filter) {
 			chosen.count = func() int { return engine.Count(in.r, wanted) }
 		}
 	}
