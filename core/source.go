@@ -5,5 +5,5 @@ import "embed"
 
 // Source has the packages that the plugin SDK and its test kit import. `wftui plugin new` copies them.
 //
-//go:embed data/*.go fault/*.go internal/regex/*.go text/*.go workflow/step/*.go site/content/*.go site/query/*.go site/query/*/*.go
+//go:embed data/*.go fault/*.go internal/regex/*.go text/*.go workflow/step/*.go site/content/*.go site/query/*.go site/query/*/*.go site/reference/*.go
 var Source embed.FS

@@ -21,18 +21,15 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// readableDocuments visits all that the caller has a grant to read. No index says what links where in the
-// present content, so finding references means reading it.
-func (in *view) readableDocuments() iter.Seq2[string, *content.Node] {
+// readableDocuments visits, in order and each once, those of some documents that the caller has a grant to read.
+func (in *view) readableDocuments(paths []string) iter.Seq2[string, *content.Node] {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !in.user.Can(access.Read, path) })
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
 	return func(yield func(string, *content.Node) bool) {
-		for _, root := range in.user.Roots(access.Read) {
-			if own := repository.Get(in.r, root); own != nil && !yield(root, own.Root) {
+		for path, root := range repository.Each(in.r, paths) {
+			if in.abandoned = in.ctx.Err(); in.abandoned != nil || !yield(path, root) {
 				return
-			}
-			for path, document := range repository.Descendants(in.r, root) {
-				if in.abandoned = in.ctx.Err(); in.abandoned != nil || !yield(path, document.Root) {
-					return
-				}
 			}
 		}
 	}
@@ -61,7 +58,7 @@ func (in *view) listReferences(request api.NodeRequest) ([]api.Reference, error)
 		document, _ := link.Resolve(exists)
 		return content.Within(document, target)
 	}
-	for path, root := range in.readableDocuments() {
+	for path, root := range in.readableDocuments(repository.MayLinkTo(in.r, target)) {
 		if !content.Within(path, target) && slices.ContainsFunc(reference.Links(root), leadsThere) {
 			found[path] = api.Reference{Path: path, Present: true, Live: found[path].Live}
 		}
@@ -122,7 +119,11 @@ func (in *view) planRelink(request api.RelinkRequest) (found api.Relinked, membe
 	}
 	found.Rewritten = []string{}
 	move := moveIn(in.r, request)
-	for path, root := range in.readableDocuments() {
+	concerned := append(repository.MayLinkTo(in.r, request.From), request.To)
+	for path := range repository.Below(in.r, request.To) {
+		concerned = append(concerned, path)
+	}
+	for path, root := range in.readableDocuments(concerned) {
 		document := gate.DocumentAt(in.r, path)
 		address := live.AddressOf(in.r, document)
 		republish := content.Within(path, request.To) && address != "" && address != path

@@ -51,10 +51,11 @@ func (f *linkFinder) Enter(_ content.ID, name, _ string) bool {
 
 func (f *linkFinder) Property(name string, value content.Value) {
 	for _, item := range value.Items {
-		if !strings.Contains(item, "content") || IsBookkeeping(name) {
+		links := LinksIn(item)
+		if len(links) == 0 || IsBookkeeping(name) {
 			continue
 		}
-		for _, link := range linksIn(item) {
+		for _, link := range links {
 			link.Node, link.Property = strings.Join(f.open[1:], "/"), name
 			f.links = append(f.links, link)
 		}
@@ -76,8 +77,11 @@ func IsBookkeeping(property string) bool {
 // linkOpeners are the characters that may come before a link.
 const linkOpeners = " \t\r\n\"'`(<>=,;[|"
 
-// linksIn cuts the links out of one value.
-func linksIn(value string) (links []Link) {
+// LinksIn cuts the links out of one value.
+func LinksIn(value string) (links []Link) {
+	if !strings.Contains(value, "content") {
+		return nil
+	}
 	if strings.Contains(value, "&") {
 		value = html.UnescapeString(value)
 	}

@@ -86,7 +86,7 @@ func (m Move) linkAt(value string, at int) (was, now string) {
 		if !strings.HasPrefix(rest, spell(m.From)) {
 			continue
 		}
-		if links := linksIn(rest); len(links) == 0 || !m.breaks(links[0]) {
+		if links := LinksIn(rest); len(links) == 0 || !m.breaks(links[0]) {
 			return "", ""
 		}
 		if i == 0 && at > 0 && m.From == escapePath(m.From) { // a space would end a link inside a text

@@ -1,7 +1,11 @@
 package repository
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/query/index"
 	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/storage"
 )
@@ -49,4 +53,36 @@ func ReferrerOf(referrers map[string]string, link reference.Link) string {
 func IsPageOrAsset(r storage.Reader, path string) bool {
 	info := Stat(r, path)
 	return info != nil && (info.Type == content.PageType || info.Type == content.AssetType)
+}
+
+// MayLinkTo returns the paths of the documents that may have a link to a path or below it. It misses none.
+func MayLinkTo(r storage.Reader, path string) []string {
+	documents, err := index.LinkingTo(Source(r), path)
+	storage.Fail(r, err)
+	paths, err := Source(r).PathsOf(documents)
+	storage.Fail(r, err)
+	return paths
+}
+
+// Each visits the documents that exist at some paths.
+func Each(r storage.Reader, paths []string) iter.Seq2[string, *content.Node] {
+	const atOnce = 64
+	return func(yield func(string, *content.Node) bool) {
+		for some := range slices.Chunk(paths, atOnce) {
+			var places []place
+			for _, path := range some {
+				if p := lookUp(r, path); p.info != nil {
+					places = append(places, p)
+				}
+			}
+			if storage.IsDistant(r) {
+				prefetchNodes(r, places)
+			}
+			for _, p := range places {
+				if root := p.info.Read(r); root != nil && !yield(p.path, root) {
+					return
+				}
+			}
+		}
+	}
 }

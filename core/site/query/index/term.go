@@ -19,6 +19,7 @@ const (
 	nameField     = "n"
 	wordField     = "w"
 	idField       = "i"
+	linkField     = "l"
 
 	terminator = "\x00" // appended, it gives the next possible term or path
 	highest    = "\xff" // after any text or path, since they are UTF-8

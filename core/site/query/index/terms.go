@@ -9,8 +9,8 @@ import (
 	"github.com/wftui/wftui/core/site/query/plan"
 )
 
-// Terms calls add with what a document is found under: the ids, names, types, property values and words
-// of all its nodes. A term may come several times, and is valid only during the call.
+// Terms calls add with what a document is found under: the ids, names, types, property values, words and
+// links of all its nodes. A term may come several times, and is valid only during the call.
 //
 // If before is not nil, it leaves out what is unchanged since then, and reports whether a term of before
 // may have been lost.
@@ -108,6 +108,7 @@ func (c *collector) property(name string, value content.Value) {
 		if hasWords {
 			c.words(item)
 		}
+		c.links(item)
 	}
 }
 
