@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/wftui/wftui/cmd/wftui/internal/cli"
 	"github.com/wftui/wftui/cmd/wftui/internal/workspace"
@@ -41,8 +43,20 @@ func requireTerminal() error {
 func showConsole(ctx context.Context, ws *workspace.Workspace, options tui.Options) error {
 	slog.SetDefault(ws.Logger) // or a library's log line would land on the screen
 	options.Input, options.Output, options.Environ = os.Stdin, os.Stdout, os.Environ()
-	options.SaveFile = saveNewFile
+	options.SaveFile, options.OpenPlugin = saveNewFile, openPlugin
 	return tui.Run(ctx, options)
+}
+
+// openPlugin expands ~, since no shell has seen the name.
+func openPlugin(name string) (io.ReadCloser, error) {
+	if below, inHome := strings.CutPrefix(name, "~/"); inHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return nil, err
+		}
+		name = filepath.Join(home, below)
+	}
+	return cli.OpenPlugin(cli.LocalFiles{}, name)
 }
 
 // saveNewFile never replaces a file, since the console does not ask where to save.

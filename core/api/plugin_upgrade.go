@@ -1,6 +1,12 @@
 package api
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/wftui/wftui/core/text"
+)
 
 // TryUpgrade runs a plugin that is uploaded beside the installed version, and installs nothing.
 var TryUpgrade = declare[TryUpgradeRequest, UpgradeTrial]("plugin.try-upgrade", Installers, Uploads|Waits)
@@ -35,6 +41,30 @@ type UpgradeTrial struct {
 	Differences []VersionDifference `json:"differences"`
 }
 
+// Verdict says in a sentence what installing would do.
+func (t UpgradeTrial) Verdict() string {
+	verdict := t.Name + " " + t.Version + " would be new"
+	if t.Installed != "" {
+		verdict = t.Name + " " + t.Version + " would replace " + t.Installed
+	}
+	if len(t.Breaks) == 0 {
+		verdict += ", and breaks no model"
+	}
+	return verdict + "."
+}
+
+// Comparison says in a sentence how the versions differ on a query's results.
+func (t UpgradeTrial) Comparison() string {
+	payloads, failed := text.Count(t.Payloads, "payload"), ""
+	if t.More {
+		payloads = "the first " + payloads
+	}
+	if t.Failed > 0 {
+		failed = fmt.Sprintf("; the new one failed in %d", t.Failed)
+	}
+	return fmt.Sprintf("The versions differ on %d of %s, in %s of each%s.", t.Differing, payloads, text.Count(t.Calls, "call"), failed)
+}
+
 // BrokenCall is a place in a model that a version of a plugin cannot serve.
 type BrokenCall struct {
 	Model   string `json:"model"`
@@ -60,4 +90,12 @@ type VersionDifference struct {
 	What    string `json:"what"`           // a property's path, "variable NAME", "assignee", "failure" and so on
 	Old     string `json:"old"`
 	New     string `json:"new"`
+}
+
+// Subject is What, with a path that starts at the payload.
+func (d VersionDifference) Subject() string { return strings.TrimPrefix(d.What, d.Payload+"/") }
+
+// Change shows Old and New.
+func (d VersionDifference) Change() string {
+	return cmp.Or(d.Old, "(nothing)") + " → " + cmp.Or(d.New, "(nothing)")
 }

@@ -16,6 +16,8 @@ func (s *screen) Actions() []ui.Action {
 		s.OnRow(ui.Action{Keys: "u", Name: "release", Help: "Let a paused part work off its queue", Footer: true},
 			func(r row) string { return unless(r.Paused != nil, r.Name+" is not paused") }, s.release),
 		s.OnRow(ui.Action{Keys: "t", Name: "try", Help: "Run the part on a payload, and see what it would change", Footer: true}, nil, s.try),
+		{Keys: "i", Name: "install", Help: "Check a plugin against the models, compare it with the installed version, and install it", Footer: true,
+			Disabled: s.whyNoInstall, Run: s.install},
 		s.OnRow(ui.Action{Keys: "b", Name: "roll back", Help: "Return the plugin to its earlier version", Footer: true},
 			func(r row) string { return unless(len(r.plugin.Earlier) > 0, "there is no earlier version") }, s.rollBack),
 		s.OnRow(ui.Action{Keys: "d", Name: "remove", Help: "Remove the plugin", Footer: true},

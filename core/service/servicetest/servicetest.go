@@ -45,6 +45,8 @@ type Workspace struct {
 type Options struct {
 	Handlers  []step.Handler // besides the built-in ones
 	Configure func(*service.Config)
+	// ScriptAdapter is a command that calls script.Serve. Without it, no script plugin can be installed.
+	ScriptAdapter []string
 	// Store comes between the commit loop and Badger, to watch commits or make them fail.
 	Store func(storage.Store) storage.Store
 	// OpenDB takes the place of Badger and of Store. Restart calls it again, for the same data.
@@ -82,6 +84,7 @@ func (w *Workspace) open() {
 	w.Must(err)
 	plugins, err := host.Open(host.Config{
 		Dir: filepath.Join(w.Dir, "plugins"), Builtins: slices.Concat(builtin.Parts(), w.options.Handlers), Clock: w.Clock, Logger: logger,
+		ScriptAdapter: w.options.ScriptAdapter,
 	})
 	w.Must(err)
 	config := service.Config{

@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/text"
 )
 
 func pluginInstall(s *session) *cobra.Command {
@@ -75,20 +71,19 @@ func (s *session) tryUpgrade(request api.TryUpgradeRequest, upload io.Reader) er
 }
 
 func (s *session) describeUpgrade(trial api.UpgradeTrial, compared bool) {
-	s.say("%s %s%s%s. Nothing was installed.", trial.Name, trial.Version,
-		labelled(" would replace ", trial.Installed)+when(trial.Installed == "", " would be new"), when(len(trial.Breaks) == 0, ", and breaks no model"))
+	s.say("%s Nothing was installed.", trial.Verdict())
 	if compared {
-		s.say("The versions differ on %d of %s%s, in %s of each%s.", trial.Differing, text.Count(trial.Payloads, "payload"),
-			when(trial.More, " (the first; --limit takes more)"), text.Count(trial.Calls, "call"),
-			when(trial.Failed > 0, fmt.Sprintf("; the new one failed in %d", trial.Failed)))
+		s.say("%s", trial.Comparison())
 	}
 	part(s, "It would break", trial.Breaks, func(problem api.BrokenCall) []string { return []string{problem.String()} })
 	part(s, "Differences", trial.Differences, func(d api.VersionDifference) []string {
-		what := strings.TrimPrefix(d.What, d.Payload+"/")
-		return []string{d.Payload, d.Part, what, cmp.Or(d.Old, "(nothing)") + " → " + cmp.Or(d.New, "(nothing)")}
+		return []string{d.Payload, d.Part, d.Subject(), d.Change()}
 	})
 	if len(trial.Differences) == api.MaxTrialDifferences {
 		s.notice("Only the first %d differences are listed.", api.MaxTrialDifferences)
+	}
+	if trial.More {
+		s.notice("--limit takes more of the query's results.")
 	}
 	s.warn(trial.Warnings)
 }

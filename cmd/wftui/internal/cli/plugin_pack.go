@@ -9,12 +9,19 @@ import (
 	"github.com/wftui/wftui/core/fault"
 )
 
-// openPlugin reads a file as it is, and the folder of a script plugin as a zip.
 func (s *session) openPlugin(name string) (io.ReadCloser, error) {
-	if !s.isFolder(name) {
-		return s.open(name)
+	if s.isFolder(name) {
+		return OpenPlugin(s.env.Files, name)
 	}
-	folder, err := s.env.Files.OpenFolder(name)
+	return s.open(name)
+}
+
+// OpenPlugin reads a file as it is, and the folder of a script plugin as a zip.
+func OpenPlugin(files Files, name string) (io.ReadCloser, error) {
+	if info, err := files.Stat(name); err != nil || !info.IsDir() {
+		return files.Open(name)
+	}
+	folder, err := files.OpenFolder(name)
 	if err != nil {
 		return nil, err
 	}
