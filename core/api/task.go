@@ -55,7 +55,7 @@ type Task struct {
 	Resubmits   bool        `json:"resubmits,omitempty"` // completing it sends a revised request back to review
 	Unread      bool        `json:"unread"`              // the caller has not opened it, or its latest edit or comment
 	OpenThreads int         `json:"open_threads"`
-	Size        *ChangeSize `json:"size,omitempty"` // if asked for, and it changes something in public
+	Size        *ChangeSize `json:"size,omitempty"` // if asked for, and it changes up to 1,000 documents in public
 	PreviewURL  string      `json:"preview_url,omitempty"`
 }
 

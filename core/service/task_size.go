@@ -12,10 +12,22 @@ import (
 	"github.com/wftui/wftui/core/workflow/engine"
 )
 
+// mostMeasuredEntries bounds the documents that are read, each time that a task is listed, to count its words.
+const mostMeasuredEntries = 1000
+
 // sizeOf counts the words that a task adds to and takes from what is public. It is nil for a task that
-// changes nothing there.
+// changes nothing there, or too many documents.
 func (in *view) sizeOf(task *engine.Review) *api.ChangeSize {
 	if task.Manifest == nil || !task.Request.ChangesPublic() || !in.opensPayload(task.Task) {
+		return nil
+	}
+	measured := 0
+	for _, entry := range task.Manifest.Entries {
+		if entry.Action == manifest.Publish && !entry.Unchanged {
+			measured++
+		}
+	}
+	if measured > mostMeasuredEntries {
 		return nil
 	}
 	var size api.ChangeSize
