@@ -2,14 +2,12 @@ package history
 
 import (
 	"errors"
-	"slices"
 	"sync"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
 
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -33,64 +31,65 @@ func (v *Revision) base(r storage.Reader) *Revision {
 	return revisions.Get(r, Ref{v.Document, v.Body.Base}.key())
 }
 
-// encoded is expand as a string, which takes over the bytes.
+// asString shares the bytes, which must not change while the string or a part of it is in use.
+func asString(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+// encoded returns the revision's encoded nodes.
 func (v *Revision) encoded(r storage.Reader) (string, error) {
-	bytes, err := v.expand(r)
-	return unsafe.String(unsafe.SliceData(bytes), len(bytes)), err
+	bytes, err := v.expand(r, nil)
+	return asString(bytes), err
 }
 
-// expand returns the revision's encoded nodes.
-func (v *Revision) expand(r storage.Reader) ([]byte, error) {
+// expand is encoded into a buffer, whose content it replaces. It makes a new one if that is too small.
+func (v *Revision) expand(r storage.Reader, into []byte) ([]byte, error) {
 	if v.Body.Base == 0 {
-		return decompress(v.Body.Data)
+		return decompress(into, v.Body.Data)
 	}
 	base := v.base(r)
 	if base == nil {
 		return nil, errNoBase
 	}
-	encoded, err := base.expand(r)
-	if err != nil || v.sharesBody() {
-		return encoded, err
+	if v.sharesBody() {
+		return base.expand(r, into)
 	}
-	difference, err := decompress(v.Body.Data)
+	before := buffers.Get().(*[]byte)
+	defer buffers.Put(before)
+	var err error
+	if *before, err = base.expand(r, *before); err != nil {
+		return nil, err
+	}
+	difference, err := decompress(nil, v.Body.Data)
 	if err != nil {
 		return nil, err
 	}
-	return patch(encoded, difference, v.Body.Size)
+	return patch(into, *before, difference, v.Body.Size)
 }
 
 // seal fills in Hash and Body.
 func (v *Revision) seal(r storage.Reader, previous *Revision) {
 	root, buffer := v.root.Load(), buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	v.Hash = hashOf(root)
 	*buffer = encode((*buffer)[:0], root)
 	body, data := Body{}, *buffer
 	if previous != nil {
 		body, data = cheapestForm(r, previous, *buffer)
 	}
 	body.Size, body.Data = len(*buffer), compress(data)
-	body.HasBinaries, body.Sum = hasBinaries(root), xxhash.Sum64(*buffer)
+	body.Sum = xxhash.Sum64(*buffer)
+	v.Hash, body.HasBinaries = examine(asString(*buffer))
 	v.Body = body
-}
-
-func hasBinaries(n *content.Node) bool {
-	for _, value := range n.Props {
-		if value.Type == content.TypeBinary {
-			return true
-		}
-	}
-	return slices.ContainsFunc(n.Children, hasBinaries)
 }
 
 // cheapestForm chooses what to store of encoded nodes that follow a revision.
 func cheapestForm(r storage.Reader, previous *Revision, encoded []byte) (Body, []byte) {
 	differenceFrom := func(base *Revision) (Body, []byte) {
-		before, err := base.expand(r)
-		if err != nil { // a damaged revision need not keep the document from being written
+		before := buffers.Get().(*[]byte)
+		defer buffers.Put(before)
+		var err error
+		if *before, err = base.expand(r, *before); err != nil { // a damaged revision need not keep the document from being written
 			return Body{}, encoded
 		}
-		return Body{Base: base.Number, Length: base.Body.Length + 1}, diff(before, encoded)
+		return Body{Base: base.Number, Length: base.Body.Length + 1}, diff(*before, encoded)
 	}
 	whole := previous
 	for whole != nil && whole.Body.Base != 0 {
@@ -116,9 +115,9 @@ func compress(data []byte) []byte {
 	return append([]byte(nil), *buffer...)
 }
 
-func decompress(data []byte) ([]byte, error) {
+func decompress(into, data []byte) ([]byte, error) {
 	if size, err := s2.DecodedLen(data); err != nil || size > 2*MaxBytes {
 		return nil, s2.ErrCorrupt
 	}
-	return s2.Decode(nil, data)
+	return s2.Decode(into[:cap(into)], data)
 }

@@ -18,7 +18,8 @@ type decoder struct {
 	children []*content.Node
 	items    []string
 
-	spareItems int // the most that a new stock of items has to spare
+	oneItem    [1]string // of a borrowed value
+	spareItems int       // the most that a new stock of items has to spare
 }
 
 func decode(encoded, name string) (*content.Node, error) {
@@ -82,6 +83,16 @@ func (d *decoder) value() content.Value {
 	}
 	d.damaged = d.damaged || value.Type > content.TypeBinary
 	return value
+}
+
+// borrowedValue is value for a caller that is done with it before the next.
+func (d *decoder) borrowedValue() content.Value {
+	if d.rest == "" || content.Type(d.rest[0]) >= content.TypeBinary { // or a list
+		return d.value()
+	}
+	kind := content.Type(d.byte())
+	d.oneItem[0] = d.text()
+	return content.Value{Type: kind, Items: d.oneItem[:]}
 }
 
 // cut takes n elements off a stock. If that has too few, it gets a new one with some to spare.

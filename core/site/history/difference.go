@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"slices"
 )
 
 // A difference is a list of pieces that make up the new bytes. Each starts with a number: its length
@@ -95,12 +96,12 @@ func commonSuffix(a, b []byte) (n int) {
 
 var errBadDifference = errors.New("its difference does not fit the revision before it")
 
-// patch applies a difference, whose result has that size.
-func patch(old, difference []byte, size int) ([]byte, error) {
+// patch applies a difference, whose result has that size, and goes into a buffer if it fits.
+func patch(into, old, difference []byte, size int) ([]byte, error) {
 	if size < 0 || size > 2*MaxBytes {
 		return nil, errBadDifference
 	}
-	changed := make([]byte, 0, size)
+	changed := slices.Grow(into[:0], size)
 	for len(difference) > 0 {
 		header, n := binary.Uvarint(difference)
 		if n <= 0 || header/2 > uint64(size-len(changed)) {

@@ -13,35 +13,49 @@ import (
 // Undoing an edit therefore brings the earlier name back. 128 bits keep an author from making two texts
 // with one name. Stored approvals hold these names, so the way to make them can never change.
 func NameOf(root *content.Node) string {
-	hash := hashOf(root)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = encode((*buffer)[:0], root)
+	hash, _ := examine(asString(*buffer))
 	return hex.EncodeToString(hash[:])
 }
 
-func hashOf(root *content.Node) [16]byte {
+// examine returns the hash of sound encoded nodes, and whether they hold a binary. It works from that form
+// because the properties are in order there.
+func examine(encoded string) (hash [16]byte, hasBinaries bool) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	*buffer = appendCanonical((*buffer)[:0], root)
+	c := canonicalForm{decoder: decoder{rest: encoded}}
+	*buffer = c.appendNode((*buffer)[:0])
 	sum := sha256.Sum256(*buffer)
-	return [16]byte(sum[:16])
+	return [16]byte(sum[:16]), c.hasBinaries
 }
 
-func appendCanonical(b []byte, n *content.Node) []byte {
-	b = msgp.AppendString(b, n.Type)
-	var room [24]string
-	for _, name := range n.Props.AppendNames(room[:0]) {
+// canonicalForm turns encoded nodes into the bytes that are hashed.
+type canonicalForm struct {
+	decoder
+	hasBinaries bool
+}
+
+func (c *canonicalForm) appendNode(b []byte) []byte {
+	c.id(content.ID{})
+	b = msgp.AppendString(b, c.text())
+	for range c.count() {
+		name, value := c.text(), c.borrowedValue()
+		c.hasBinaries = c.hasBinaries || value.Type == content.TypeBinary
 		if content.IsStamp(name) {
 			continue
 		}
-		value := n.Props[name]
 		b = msgp.AppendBool(msgp.AppendUint8(msgp.AppendString(b, name), uint8(value.Type)), value.List)
 		b = msgp.AppendArrayHeader(b, uint32(len(value.Items)))
 		for _, item := range value.Items {
 			b = msgp.AppendString(b, item)
 		}
 	}
-	b = msgp.AppendArrayHeader(b, uint32(len(n.Children)))
-	for _, child := range n.Children {
-		b = appendCanonical(msgp.AppendString(b, child.Name), child)
+	children := c.count()
+	b = msgp.AppendArrayHeader(b, uint32(children))
+	for range children {
+		b = c.appendNode(msgp.AppendString(b, c.text()))
 	}
 	return b
 }

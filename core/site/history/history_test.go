@@ -116,7 +116,7 @@ func TestPatchUndoesDiff(t *testing.T) {
 			}
 			changed = slices.Replace(changed, at, min(len(changed), at+dice.IntN(40)), piece...)
 		}
-		if got, err := patch(old, diff(old, changed), len(changed)); err != nil || !bytes.Equal(got, changed) {
+		if got, err := patch(nil, old, diff(old, changed), len(changed)); err != nil || !bytes.Equal(got, changed) {
 			t.Fatalf("%q to %q gives %q: %v", old, changed, got, err)
 		}
 	}
@@ -140,7 +140,7 @@ func TestDamagedBytesGiveAnErrorOrATree(t *testing.T) {
 		if root, err := decode(string(damage(encoded)), ""); err == nil {
 			NameOf(root) // which visits every node
 		}
-		if got, err := patch(encoded, damage(difference), len(encoded)-36); err == nil && len(got) != len(encoded)-36 {
+		if got, err := patch(nil, encoded, damage(difference), len(encoded)-36); err == nil && len(got) != len(encoded)-36 {
 			t.Fatalf("a patch gave %d bytes", len(got))
 		}
 	}

@@ -80,7 +80,7 @@ func (p *packed) Outline() *content.Node { return p.outline }
 
 // Visit implements content.Tree.
 func (p *packed) Visit(visitor content.Visitor) {
-	d := decoder{rest: p.encoded, spareItems: 16}
+	d := decoder{rest: p.encoded}
 	d.visit(visitor, p.outline.Name, content.ID{})
 }
 
@@ -103,13 +103,9 @@ func (d *decoder) visit(visitor content.Visitor, name string, parent content.ID)
 		visitor = nil
 	}
 	for range d.count() {
-		name, stock := d.text(), d.items
-		value := d.value()
+		name, value := d.text(), d.borrowedValue()
 		if visitor != nil {
 			visitor.Property(name, value)
-		}
-		if len(stock) >= len(value.Items) { // so every value is cut from the same place
-			d.items = stock
 		}
 	}
 	for range d.count() {

@@ -176,11 +176,13 @@ func (v *Revision) Verify(r storage.Reader) error {
 	if err != nil {
 		return err
 	}
-	root, err := decode(encoded, "")
-	if err == nil && hashOf(root) != v.Hash {
+	if _, err := decode(encoded, ""); err != nil {
+		return err
+	}
+	if hash, _ := examine(encoded); hash != v.Hash {
 		return errors.New("its nodes do not have its hash")
 	}
-	return err
+	return nil
 }
 
 func values(scan iter.Seq2[string, *Revision]) iter.Seq[*Revision] {
