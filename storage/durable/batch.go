@@ -32,16 +32,27 @@ func (b *Batch) Add(path string) {
 
 // Rename moves a file that is durable already, making missing directories with dirMode.
 func (b *Batch) Rename(from, to string, dirMode fs.FileMode) error {
-	err := os.Rename(from, to)
+	err := rename(from, to)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = b.mkdirAll(filepath.Dir(to), dirMode); err == nil {
-			err = os.Rename(from, to)
+			err = rename(from, to)
 		}
 	}
 	if err == nil {
 		b.Add(filepath.Dir(to))
 	}
 	return err
+}
+
+// rename is os.Rename for a file, which spares the look at what is in its way.
+func rename(from, to string) error {
+	err := syscall.Rename(from, to)
+	if errors.Is(err, syscall.EINTR) {
+		return os.Rename(from, to)
+	} else if err != nil {
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
+	}
+	return nil
 }
 
 func (b *Batch) mkdirAll(dir string, mode fs.FileMode) error {

@@ -15,7 +15,7 @@ import (
 // A change goes to the local target first. Whatever comes of that, it is then queued for each
 // remote one, in a lane of its own.
 var (
-	remoteDeliveries = storage.NewTable("remote delivery", remoteKey)
+	remoteDeliveries = storage.NewTable("remote delivery", remoteKey).ShortLived()
 	dueRemotely      = scheduler.DeclareLanes(remoteDeliveries, "deliveries",
 		func(d *live.Delivery) string { return d.Target },
 		func(d *live.Delivery) time.Time { return d.Due }).

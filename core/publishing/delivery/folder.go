@@ -28,11 +28,12 @@ const (
 	// incomingPrefix starts a temporary file's name. No node's file has a % in that place.
 	incomingPrefix = ".%incoming-"
 	dirMode        = 0o755
+	fileMode       = 0o666 // less the umask
 )
 
-type copyBuffer [64 << 10]byte
+const bufferBytes = 64 << 10
 
-var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
+var buffers = sync.Pool{New: func() any { return new(make([]byte, bufferBytes)) }}
 
 // Apply implements Target. The changes share their syncs, which is what makes a whole site quick.
 func (f Folder) Apply(_ context.Context, changes []Change) []error {
@@ -74,15 +75,29 @@ func (f Folder) stage(batch *durable.Batch, number int, change Change) error {
 		if strings.HasPrefix(strings.ToLower(file.Name), "/"+incomingPrefix) {
 			return fmt.Errorf("the name %s is kept for temporary files", file.Name)
 		}
-		if err := f.write(f.incoming(number, i), file); err != nil {
+		incoming := f.incoming(number, i)
+		if err := f.write(incoming, file); err != nil {
 			return err
 		}
-		batch.Add(f.incoming(number, i))
+		batch.Add(incoming)
 	}
 	return nil
 }
 
 func (f Folder) write(name string, file public.File) error {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	if file.Append == nil {
+		return f.copy(name, file, (*buffer)[:bufferBytes])
+	}
+	*buffer = file.Append((*buffer)[:0])
+	if err := disk.Need(string(f), disk.Floor); err != nil {
+		return err
+	}
+	return os.WriteFile(name, *buffer, fileMode)
+}
+
+func (f Folder) copy(name string, file public.File, buffer []byte) error {
 	body, err := file.Open()
 	if err != nil {
 		return err
@@ -92,10 +107,8 @@ func (f Folder) write(name string, file public.File) error {
 	if err != nil {
 		return err
 	}
-	buffer := copyBuffers.Get().(*copyBuffer)
-	defer copyBuffers.Put(buffer)
 	// As a plain Writer, since a file would bring a new buffer of its own for each page.
-	_, err = io.CopyBuffer(struct{ io.Writer }{written}, disk.Guard(string(f), body.Reader), buffer[:])
+	_, err = io.CopyBuffer(struct{ io.Writer }{written}, disk.Guard(string(f), body.Reader), buffer)
 	return cmp.Or(err, written.Close())
 }
 

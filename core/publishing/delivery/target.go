@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -43,6 +44,9 @@ func forEach(failures []error, atOnce int, stage func(i int) error) {
 				if failures[i] == nil {
 					failures[i] = contained(i)
 				}
+				// Go would let these workers keep every processor for 10 ms at a time, and a person's request
+				// would wait that long at each of its hand-overs.
+				runtime.Gosched()
 			}
 		})
 	}

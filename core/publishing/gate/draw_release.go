@@ -3,7 +3,6 @@ package gate
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -121,9 +120,7 @@ func (d *releaseDrawing) examine() {
 		if err := checkTimes(d.r, &manifest.Manifest{Entries: []manifest.Entry{entry}}); err != nil {
 			d.faults = append(d.faults, review.Obstacle{Path: entry.Path, Err: err})
 		}
-		for _, used := range live.UsesOf(d.r, history.ReadLazily(d.r, RefOf(entry))) {
-			d.uses[entry.Path] = append(d.uses[entry.Path], strings.Clone(used))
-		}
+		d.uses[entry.Path] = live.UsesOf(d.r, history.ReadLazily(d.r, RefOf(entry)))
 	}
 }
 

@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -128,7 +129,11 @@ func UsesOf(r storage.Reader, document content.Tree) []string {
 	}
 	// Only an asset's name can hold dots, so only there does the end of a link take looking up.
 	found, guessed := reference.Targets(document, func(path string) bool { return reference.IsEmbedded(path) && repository.IsPageOrAsset(r, path) })
-	return slices.Concat(found, guessed)
+	uses := slices.Concat(found, guessed)
+	for i, used := range uses {
+		uses[i] = strings.Clone(used) // or it would keep the whole document in memory
+	}
+	return uses
 }
 
 func put(tx *storage.Tx, publication, earlier *Publication) {

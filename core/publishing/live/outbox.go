@@ -55,7 +55,7 @@ func (p *Publication) former() Former {
 
 // The outbox.
 var (
-	Deliveries    = storage.NewTable("delivery", func(d *Delivery) string { return d.Path })
+	Deliveries    = storage.NewTable("delivery", func(d *Delivery) string { return d.Path }).ShortLived()
 	DueDeliveries = scheduler.Declare(Deliveries, "deliveries", func(d *Delivery) time.Time { return d.Due }).
 			Retrying(func(d *Delivery) string { return d.Problem })
 )

@@ -24,6 +24,8 @@ type File struct {
 	Name      string // from the target's root, with a leading slash
 	MediaType string
 	Open      func() (Body, error)
+	// Append, unless it is nil, gives the same bytes as Open in a buffer of the caller's.
+	Append func(buffer []byte) []byte
 }
 
 // Body is a file's bytes.
@@ -58,9 +60,11 @@ func (f Form) Files(path string, document content.LazyTree) (files []File) {
 	if hasBinary(outline) {
 		files = f.binaries(path, content.Build(public))
 	}
-	return append(files, File{FileName(path) + ".json", "application/json", func() (Body, error) {
-		return inMemory(interchange.JSON(public)), nil
-	}})
+	appendJSON := func(buffer []byte) []byte { return interchange.AppendJSON(buffer, public) }
+	return append(files, File{
+		Name: FileName(path) + ".json", MediaType: "application/json", Append: appendJSON,
+		Open: func() (Body, error) { return inMemory(appendJSON(nil)), nil },
+	})
 }
 
 // binaries returns the files of a document's bytes.
@@ -68,7 +72,7 @@ func (f Form) binaries(path string, document *content.Node) (files []File) {
 	add := func(at string, node *content.Node) bool {
 		binary, mediaType, isFile := node.File()
 		if isFile {
-			files = append(files, File{FileName(at), mediaType, func() (Body, error) { return f.open(binary, f.KeepPositions) }})
+			files = append(files, File{Name: FileName(at), MediaType: mediaType, Open: func() (Body, error) { return f.open(binary, f.KeepPositions) }})
 		}
 		return isFile
 	}
@@ -95,12 +99,12 @@ func (f Form) siteFiles(name string, document *content.Node) []File {
 	case name == "": // a folder
 		return nil
 	case document.IsMarkdown():
-		return []File{{name, "text/markdown; charset=utf-8", func() (Body, error) {
+		return []File{{Name: name, MediaType: "text/markdown; charset=utf-8", Open: func() (Body, error) {
 			written, err := interchange.Markdown(document)
 			return inMemory([]byte(written)), err
 		}}}
 	default:
-		return []File{{name, mediaType, func() (Body, error) { return f.open(binary, true) }}}
+		return []File{{Name: name, MediaType: mediaType, Open: func() (Body, error) { return f.open(binary, true) }}}
 	}
 }
 

@@ -8,34 +8,29 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/wftui/wftui/core/site/content"
 )
 
-// jsonBuffers hold a document's JSON until its size is known.
-var jsonBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// usualJSONBytes holds most pages.
+const usualJSONBytes = 24 << 10
 
-// JSON returns a tree as indented Sling JSON: each node's type, its properties by name, and its
+// AppendJSON appends a tree as indented Sling JSON: each node's type, its properties by name, and its
 // children in order. Of a binary it gives only the size, as Sling does.
-func JSON(tree content.Tree) []byte { return jsonBetween(nil, tree, 0, "\n") }
+func AppendJSON(b []byte, tree content.Tree) []byte { return append(appendJSONTree(b, tree, 0), '\n') }
 
-// WriteJSON writes what JSON returns.
+// WriteJSON writes what AppendJSON appends.
 func WriteJSON(w io.Writer, tree content.Tree) error {
-	_, err := w.Write(JSON(tree))
+	_, err := w.Write(AppendJSON(nil, tree))
 	return err
 }
 
-// jsonBetween returns a tree's JSON, indented to a depth, with a text before it and one after.
-func jsonBetween(before []byte, tree content.Tree, depth int, after string) []byte {
-	buffer := jsonBuffers.Get().(*[]byte)
-	defer jsonBuffers.Put(buffer)
-	w := &jsonWriter{b: append((*buffer)[:0], before...), top: depth, depth: depth}
+func appendJSONTree(b []byte, tree content.Tree, depth int) []byte {
+	w := &jsonWriter{b: slices.Grow(b, usualJSONBytes), top: depth, depth: depth}
 	tree.Visit(w)
-	*buffer = append(w.b, after...)
-	return slices.Clone(*buffer)
+	return w.b
 }
 
 // ExportJSON is WriteJSON for the node at a path and all below it, however much that is.
@@ -58,7 +53,7 @@ func queueJSON(q *queue[[]byte], document exported, label []byte, depth int) err
 		return q.add(assumedDocumentBytes, func() ([]byte, error) { return write(), nil })
 	}
 	if !document.isBranch {
-		return piece(func() []byte { return jsonBetween(label, document.load(), depth, "") })
+		return piece(func() []byte { return appendJSONTree(label, document.load(), depth) })
 	}
 	node := document.load()
 	err := piece(func() []byte { return appendJSONOpening(label, node, depth) })
@@ -66,7 +61,7 @@ func queueJSON(q *queue[[]byte], document exported, label []byte, depth int) err
 		child := node.Children[i]
 		childLabel := appendJSONKey(nil, child.Name, depth+1, i == 0 && node.Type == "" && len(node.Props) == 0)
 		if child.Name == content.ContentName {
-			err = piece(func() []byte { return jsonBetween(childLabel, child, depth+1, "") })
+			err = piece(func() []byte { return appendJSONTree(childLabel, child, depth+1) })
 		} else {
 			err = queueJSON(q, exportedAt(document.Content, content.Join(document.path, child.Name)), childLabel, depth+1)
 		}
