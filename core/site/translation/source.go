@@ -58,7 +58,6 @@ func Edits(r storage.Reader, path, written string) ([]content.Edit, error) {
 		return nil, err
 	}
 	body := merger{translated}.merge(content.ContentName, bodyOf(job.Earlier), job.Source.Body(), job.Present.Body())
-	body.Props[content.TranslatedProp] = job.Source.Body().Props[content.TranslatedProp]
 	return []content.Edit{{Op: content.OpMerge, Path: content.Join(job.Path, content.ContentName), Node: body}}, r.Err()
 }
 

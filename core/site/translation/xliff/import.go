@@ -12,49 +12,38 @@ import (
 	"github.com/wftui/wftui/core/site/prose"
 )
 
-// Import returns the translated value of each property that has text. The translation must cover
-// every text that Export asks for, and no other.
+// Import returns the translated value of each property that has text, and the copy's new mark. The
+// translation must cover every text that Export asks for, and no other.
 func (j Job) Import(written string) (map[Place]content.Value, error) {
-	units := j.units()
-	texts, err := j.match(units, written)
+	bodies := j.bodies()
+	units := j.units(bodies)
+	texts, err := j.match(units, j.memory(bodies), written)
 	if err != nil {
 		return nil, fault.Invalid.New("the XLIFF was refused: %v", err)
 	}
-	values := map[Place]content.Value{}
-	for i, u := range slices.Backward(units) { // so that a block's place in its body still holds
+	values, blocks := map[Place]content.Value{}, map[string]string{}
+	for i, u := range units {
+		if u.isBlock() {
+			blocks[u.id] = texts[i]
+			continue
+		}
 		value, begun := values[u.Place]
 		if !begun {
 			value = j.Source.Find(u.Path).Props[u.Property]
 			value.Items = slices.Clone(value.Items)
 		}
-		value.Items[u.item] = value.Items[u.item][:u.start] + texts[i] + value.Items[u.item][u.end:]
+		value.Items[u.item] = texts[i]
 		values[u.Place] = value
 	}
-	if j.keepsBody(units, texts) {
-		delete(values, Place{content.ContentName, content.MarkdownProp})
-	}
+	merged, origins := bodies.merged(blocks)
+	mark := withOrigins(j.Source.Body().Props[content.TranslatedProp].Text(), origins, len(bodies.source.blocks))
+	values[Place{content.ContentName, content.MarkdownProp}] = content.String(merged)
+	values[Place{content.ContentName, content.TranslatedProp}] = content.String(mark)
 	return values, nil
 }
 
-// keepsBody reports whether neither the original nor the translation changes a Markdown body. The copy's
-// then stays whole, with what its editors have done between the blocks, such as to an example.
-func (j Job) keepsBody(units []unit, texts []string) bool {
-	var translated, present []string
-	for i, u := range units {
-		if u.isBlock() {
-			translated = append(translated, texts[i])
-		}
-	}
-	for _, u := range unitsOf(j.Present) {
-		if u.isBlock() {
-			present = append(present, u.value())
-		}
-	}
-	return j.isBodyAsTranslated() && slices.Equal(translated, present)
-}
-
 // match returns each unit's translation.
-func (j Job) match(units []unit, written string) (texts []string, err error) {
+func (j Job) match(units []unit, memory memory, written string) (texts []string, err error) {
 	parsed, err := parse(written)
 	if err != nil {
 		return nil, err
@@ -70,7 +59,7 @@ func (j Job) match(units []unit, written string) (texts []string, err error) {
 	for _, t := range given {
 		byID[t.ID] = t
 	}
-	memory, matched := j.memory(), 0
+	matched := 0
 	for _, u := range units {
 		t, found := byID[u.id]
 		if found {

@@ -64,14 +64,20 @@ type pair struct {
 	target unit
 }
 
-func (j Job) memory() memory {
+func (j Job) memory(b bodies) memory {
 	m := memory{byPlace: map[string]pair{}, bySource: map[string]pair{}}
-	present, earlier := unitsOf(j.Present), unitsOf(j.Earlier)
 	sources := map[string]string{}
-	for _, u := range earlier {
+	for _, u := range unitsOf(j.Earlier) {
 		sources[u.id] = u.value()
 	}
-	for _, u := range j.numberedAs(earlier, present) {
+	present := slices.DeleteFunc(unitsOf(j.Present), unit.isBlock)
+	for i, u := range b.present.blocks {
+		if origin := b.ofPresent[i]; origin != none {
+			u.id = b.earlier.blocks[origin].id // a block's id is its number, which shifts when editors add or remove one
+			present = append(present, u)
+		}
+	}
+	for _, u := range present {
 		p := pair{sources[u.id], u}
 		m.byPlace[u.id] = p
 		if _, seen := m.bySource[p.source]; !seen && p.source != "" {
@@ -81,38 +87,15 @@ func (j Job) memory() memory {
 	return m
 }
 
-// numberedAs gives the copy's units the ids of the earlier text's. A Markdown body's blocks are known only by their
-// numbers, which shift when editors add or remove one. Those that are still as they were accepted are found by their text.
-func (j Job) numberedAs(earlier, present []unit) (numbered []unit) {
-	if countBlocks(present) == countBlocks(earlier) {
-		return present
-	}
-	remains := map[string]bool{}
-	for _, u := range present {
-		if u.isBlock() {
-			remains[u.value()] = true
-		} else {
-			numbered = append(numbered, u)
+// units returns the texts to translate. A block that the copy's editors have removed is none, until the original changes it.
+func (j Job) units(b bodies) []unit {
+	units := slices.DeleteFunc(unitsOf(j.Source), unit.isBlock)
+	for i, u := range b.source.blocks {
+		if !b.removed[i] {
+			units = append(units, u)
 		}
 	}
-	if accepted := unitsOf(j.Accepted); countBlocks(accepted) == countBlocks(earlier) {
-		numbered = append(numbered, slices.DeleteFunc(accepted, func(u unit) bool { return !u.isBlock() || !remains[u.value()] })...)
-	}
-	return numbered
-}
-
-// units returns the texts to translate. A body that the copy's editors have reshaped stays theirs until the original's changes.
-func (j Job) units() []unit {
-	units := unitsOf(j.Source)
-	if !j.isBodyAsTranslated() || countBlocks(unitsOf(j.Present)) == countBlocks(units) {
-		return units
-	}
-	return slices.DeleteFunc(units, unit.isBlock)
-}
-
-// isBodyAsTranslated reports whether the original's Markdown body is the one that the copy's translates.
-func (j Job) isBodyAsTranslated() bool {
-	return j.Accepted != nil && j.Earlier != nil && j.Source.Body().Props[content.MarkdownProp].Equal(j.Earlier.Body().Props[content.MarkdownProp])
+	return units
 }
 
 // of returns the translation of a text that has not changed.

@@ -81,15 +81,6 @@ func unitsOf(document *content.Node) (units []unit) {
 	return units
 }
 
-func countBlocks(units []unit) (count int) {
-	for _, u := range units {
-		if u.isBlock() {
-			count++
-		}
-	}
-	return count
-}
-
 // fragmentTexts returns the fields of a content fragment's variations that hold words, and not an address or a tag.
 func fragmentTexts(document *content.Node) (texts []prose.Text) {
 	const variations = content.ContentName + "/data"

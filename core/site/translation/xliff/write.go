@@ -16,7 +16,8 @@ func (j Job) Export() string {
 <file original="%s" source-language="%s" target-language="%s" datatype="html">
 <body>
 `, xml.Header, escape(j.Path), escape(props[SourceLanguageProp].Text()), escape(props[LanguageProp].Text()))
-	units, memory := j.units(), j.memory()
+	bodies := j.bodies()
+	units, memory := j.units(bodies), j.memory(bodies)
 	begun := j.Settled || slices.ContainsFunc(units, func(u unit) bool {
 		target, known := memory.of(u)
 		return known && target.words() != u.words()
