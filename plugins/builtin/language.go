@@ -109,7 +109,7 @@ func fragmentsOf(job convert.Job, page *content.Node) (paths []string, err error
 }
 
 // languageRoot returns the highest page above an original that is named after its jcr:language. Without
-// one it goes by names, where in /ca/en the first is a country; without those it returns the site's root.
+// one it goes by names, where in /ca/en the first is a country; without those it returns the folder of the site's pages.
 func languageRoot(job convert.Job, original string) (string, error) {
 	siteDepth := 3 // "", content, the site
 	if content.Within(original, content.AssetRoot) {
@@ -130,7 +130,29 @@ func languageRoot(job convert.Job, original string) (string, error) {
 			named = path
 		}
 	}
-	return cmp.Or(named, strings.Join(names[:min(siteDepth, max(3, len(names)-1), len(names))], "/")), nil
+	if named != "" {
+		return named, nil
+	}
+	folder, err := generatorsFolder(job, original)
+	return cmp.Or(folder, strings.Join(names[:min(siteDepth, max(3, len(names)-1), len(names))], "/")), err
+}
+
+// pageFolders are the folders to which Hugo and MkDocs confine a site's pages, with the settings that stand beside each.
+var pageFolders = map[string][]string{
+	"content": {"hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config.toml", "config.yaml", "config.yml", "config.json", "config/_default"},
+	"docs":    {"mkdocs.yml", "mkdocs.yaml"},
+}
+
+// generatorsFolder returns the folder around a page outside which its site's generator would not find a copy, or "".
+func generatorsFolder(job convert.Job, page string) (string, error) {
+	for folder := page; content.Parent(folder) != "/"; folder = content.Parent(folder) {
+		for _, settings := range pageFolders[content.Name(folder)] {
+			if node, err := job.Node(content.Parent(folder) + "/" + settings); node != nil || err != nil {
+				return folder, err
+			}
+		}
+	}
+	return "", nil
 }
 
 // copyRoot returns a language's page below parent. One that exists keeps its spelling, such as pt_BR or pt-br.
