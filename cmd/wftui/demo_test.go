@@ -45,7 +45,7 @@ func recordAReview(c console) string {
 	c.Press("Ureviewer\r")
 	c.Await("You are now reviewer")
 	c.Until("drop its notice", func(text string) bool { return !strings.Contains(text, "You are now") })
-	frame("Gull Island", "A reviewer's inbox, over SSH")
+	frame("Gull Island", "A reviewer's inbox")
 	c.Press("/accessibility\r")
 	c.Await("Inbox 1 ")
 	c.Press("\r")
@@ -57,6 +57,8 @@ func recordAReview(c console) string {
 	c.Press("\r")
 	c.Await("u takes it back")
 	c.Press(":Publishing\r")
-	frame("publish   /content/ferries/on-board/accessibility", "The log says who wrote it, and who approved it")
+	c.Await("publish   /content/ferries/on-board/accessibility")
+	c.Press("g")
+	frame("Approved by  reviewer", "The log says who wrote it, and who approved it")
 	return recording.SVG()
 }
