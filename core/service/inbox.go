@@ -86,7 +86,7 @@ func (in *view) queryInbox(owned ownedTasks, query inbox.Query, paging api.Pagin
 	if err != nil {
 		return page, err
 	}
-	finder := inbox.Finder{Reader: in.r, Models: &in.engine.Models, Now: in.now, Viewer: inbox.Viewer{
+	finder := inbox.Finder{Reader: in.r, Models: &in.engine.Models, Texts: &in.inboxTexts, Now: in.now, Viewer: inbox.Viewer{
 		Assignees: owned.assignees, Adopts: owned.adopts, Oversees: owned.oversees,
 		SeesAll: in.user.Admin, Variables: in.variablesOf, SeesPage: in.opensPayload, Payload: in.payloadPath,
 	}}

@@ -87,6 +87,7 @@ type Service struct {
 	threads     thread.Hooks
 	sizes       cache[[2]string, readable.Size] // by the names of two revisions
 	ruleResults cache[ruleKey, ruleResult]
+	inboxTexts  inbox.TextCache
 	git         *git.Client
 	syncing     sync.Map // a channel by source name, which is full during its sync
 	templates   *mailtemplate.Set

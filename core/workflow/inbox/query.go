@@ -1,10 +1,7 @@
 package inbox
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"iter"
 	"strings"
 	"time"
 
@@ -61,6 +58,7 @@ type Result struct {
 type Finder struct {
 	Reader storage.Reader
 	Models *catalog.Catalog
+	Texts  *TextCache
 	Now    time.Time
 	Viewer
 }
@@ -81,20 +79,23 @@ func (f Finder) Find(ctx context.Context, query Query) (Result, error) {
 	for _, assignee := range f.Assignees {
 		s.assignees[assignee] = true
 	}
-	nextTexts, stop := iter.Pull2(textBlocks.Scan(f.Reader, storage.Range{})) // the two tables have the same keys
-	defer stop()
+	searches := len(s.search.words) > 0
+	if searches {
+		s.search.reader = newTextReader(f.Reader, f.Texts)
+		defer func() { s.search.reader.stop() }()
+	}
 	for _, block := range rowBlocks.Scan(f.Reader, storage.Range{}) {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		if len(s.search.words) > 0 {
-			_, texts, _ := nextTexts()
-			if texts == nil || texts.Number != block.Number {
-				return Result{}, cmp.Or(f.Reader.Err(), fmt.Errorf("the inbox's index has no texts for block %d", block.Number))
-			}
-			s.search.texts, s.search.scanned = texts, false
+		if searches {
+			s.search.reader.advance(block)
+			s.search.texts = nil
 		}
 		s.considerAll(block.Rows)
+	}
+	if searches {
+		f.Texts.replace(s.search.reader.kept)
 	}
 	return s.result(), f.Reader.Err()
 }

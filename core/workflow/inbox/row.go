@@ -25,8 +25,9 @@ const (
 
 // rowBlock has the open tasks of the instances whose ids, divided by blockSize, give its number.
 type rowBlock struct {
-	Number uint64
-	Rows   []row // in order of instance
+	Number  uint64
+	Rows    []row  // in order of instance
+	TextSum uint64 // of the block's textBlock, by which a TextCache knows that
 }
 
 // row is one open task.

@@ -152,8 +152,8 @@ func (z *row) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *rowBlock) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 2
-	o = append(o, 0x92)
+	// array header, size 3
+	o = append(o, 0x93)
 	o = msgp.AppendUint64(o, z.Number)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Rows)))
 	for za0001 := range z.Rows {
@@ -163,6 +163,7 @@ func (z *rowBlock) MarshalMsg(b []byte) (o []byte, err error) {
 			return
 		}
 	}
+	o = msgp.AppendUint64(o, z.TextSum)
 	return
 }
 
@@ -204,6 +205,14 @@ func (z *rowBlock) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.TextSum, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "TextSum")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -222,5 +231,6 @@ func (z *rowBlock) Msgsize() (s int) {
 	for za0001 := range z.Rows {
 		s += z.Rows[za0001].Msgsize()
 	}
+	s += msgp.Uint64Size
 	return
 }

@@ -9,9 +9,9 @@ import (
 
 // search is a query's words, and where the present block has them.
 type search struct {
-	words   []word
-	texts   *textBlock
-	scanned bool // the words have been looked for in texts
+	words  []word
+	reader *textReader
+	texts  *textBlock // nil until the words have been looked for in them
 
 	// Neighbouring rows mostly have the same assignee, claimant and step, which are then folded once.
 	taskTexts, foldedTaskTexts string
@@ -32,16 +32,16 @@ func newSearch(words string) (s search) {
 
 // scanTexts waits for the first row that needs it, since a block may have none of the viewer's.
 func (s *search) scanTexts() {
+	s.texts = s.reader.get()
 	for i := range s.words {
 		w := &s.words[i]
 		w.open, w.secrets, w.page = s.texts.Open.find(w.text), s.texts.Secrets.find(w.text), s.texts.Page.find(w.text)
 	}
-	s.scanned = true
 }
 
 // matches reports whether each word is part of something that the viewer may see of a task.
 func (s *scan) matches(r *row) bool {
-	if !s.search.scanned {
+	if s.search.texts == nil && len(s.search.words) > 0 {
 		s.search.scanTexts()
 	}
 	for i := range s.search.words {

@@ -1,9 +1,12 @@
 package inbox
 
 import (
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/wftui/wftui/storage"
 )
@@ -29,6 +32,20 @@ type textBlock struct {
 }
 
 var textBlocks = storage.NewTable("inbox texts", func(b *textBlock) string { return storage.Ascending(b.Number) })
+
+func (b *textBlock) sum() uint64 {
+	hash, numbers := xxhash.New(), make([]byte, 0, 8*(len(b.Page.Owners)+2))
+	for _, d := range []*dictionary{&b.Open, &b.Secrets, &b.Page} {
+		numbers = binary.LittleEndian.AppendUint64(numbers[:0], uint64(len(d.Owners)))
+		numbers = binary.LittleEndian.AppendUint64(numbers, uint64(d.Incomplete))
+		for _, owners := range d.Owners {
+			numbers = binary.LittleEndian.AppendUint64(numbers, uint64(owners))
+		}
+		_, _ = hash.Write(numbers) // it cannot fail
+		_, _ = hash.WriteString(d.Lines)
+	}
+	return hash.Sum64()
+}
 
 // dictionary holds each text once, since neighbouring tasks share most of theirs.
 type dictionary struct {

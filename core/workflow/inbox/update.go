@@ -45,7 +45,7 @@ func hasOpenTasks(instance *flow.Instance) bool {
 // blockEdit is a block while it is being changed. Stored records are shared, so it works on copies.
 type blockEdit struct {
 	tx                  *storage.Tx
-	number              uint64
+	number, textSum     uint64
 	stored, rows        []row
 	copied              bool
 	open, secrets, page textChanges
@@ -54,7 +54,7 @@ type blockEdit struct {
 func openBlock(tx *storage.Tx, number uint64) blockEdit {
 	edit := blockEdit{tx: tx, number: number}
 	if block := rowBlocks.Get(tx, storage.Ascending(number)); block != nil {
-		edit.stored, edit.rows = block.Rows, block.Rows
+		edit.stored, edit.rows, edit.textSum = block.Rows, block.Rows, block.TextSum
 	}
 	return edit
 }
@@ -123,12 +123,16 @@ func (e *blockEdit) save() {
 		textBlocks.Delete(e.tx, key)
 		return
 	}
-	if !slices.Equal(e.stored, e.rows) {
-		rowBlocks.Put(e.tx, &rowBlock{Number: e.number, Rows: e.rows})
-	}
 	var old textBlock
 	if stored := textBlocks.Get(e.tx, key); stored != nil {
 		old = *stored
 	}
-	textBlocks.Put(e.tx, &textBlock{Number: e.number, Open: e.open.applyTo(old.Open), Secrets: e.secrets.applyTo(old.Secrets), Page: e.page.applyTo(old.Page)})
+	texts := &textBlock{Number: e.number, Open: e.open.applyTo(old.Open), Secrets: e.secrets.applyTo(old.Secrets), Page: e.page.applyTo(old.Page)}
+	sum := texts.sum()
+	if sum != e.textSum {
+		textBlocks.Put(e.tx, texts)
+	}
+	if sum != e.textSum || !slices.Equal(e.stored, e.rows) {
+		rowBlocks.Put(e.tx, &rowBlock{Number: e.number, Rows: e.rows, TextSum: sum})
+	}
 }
