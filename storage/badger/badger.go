@@ -66,7 +66,7 @@ func Open(dir string, logger *slog.Logger) (_ *Store, err error) {
 		WithSyncWrites(true).
 		WithBypassLockGuard(true).
 		WithDetectConflicts(false). // there is one writer
-		WithMemTableSize(32 << 20).
+		WithMemTableSize(24 << 20). // a flush takes up to 4.6 times as much, in buffers that double: 124 MiB, and not 252
 		WithNumMemtables(3).
 		WithNumCompactors(2).
 		WithBlockCacheSize(32 << 20).
