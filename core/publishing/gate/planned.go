@@ -12,9 +12,9 @@ import (
 // ScheduledRequests visits the requests that wait for the time of a publication or a withdrawal, by path.
 func ScheduledRequests(r storage.Reader) iter.Seq2[string, Request] {
 	return func(yield func(string, Request) bool) {
-		for path, state := range pathStates.Scan(r, storage.Range{}) {
+		for _, state := range scheduledPaths.Scan(r, storage.Range{}) {
 			for _, request := range state.Requests {
-				if request.Stage != Reviewing && !yield(path, request) {
+				if request.Stage != Reviewing && !yield(state.Path, request) {
 					return
 				}
 			}

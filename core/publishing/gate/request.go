@@ -41,7 +41,15 @@ type pathState struct {
 	Refused  uint64 // the document that was refused here; see refusalsAt
 }
 
-var pathStates = storage.NewTable("publishing path", func(p *pathState) string { return p.Path })
+var (
+	pathStates = storage.NewTable("publishing path", func(p *pathState) string { return p.Path })
+	// scheduledPaths spares the calendar the many paths that are only in review.
+	scheduledPaths = pathStates.Index("scheduled", func(p *pathState, keys *storage.Keys) {
+		if slices.ContainsFunc(p.Requests, func(q Request) bool { return q.Stage != Reviewing }) {
+			keys.Add(p.Path)
+		}
+	})
+)
 
 func stateAt(r storage.Reader, path string) pathState {
 	if state := pathStates.Get(r, path); state != nil {
