@@ -10,7 +10,7 @@ import (
 type known struct {
 	principals    []string
 	versions      map[versionID]*catalog.Version
-	assets        map[string]bool           // bound by the caller's tasks
+	assets        *taskAssets
 	turningPoints map[uint64][]turningPoint // by request
 	measuresTasks bool                      // the request asks for the size of each task's change
 	members       map[string][]*access.Principal

@@ -6,34 +6,8 @@ import (
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
 	readable "github.com/wftui/wftui/core/site/prose"
-	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/core/site/repository"
-	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/core/workflow/model"
 )
-
-// reviewsAsset reports whether one of the caller's tasks takes along the document that a node is, or is inside.
-func (in *view) reviewsAsset(path string) bool {
-	document, _ := content.Split(path)
-	if !reference.IsEmbedded(document) {
-		return false
-	}
-	if in.known.assets == nil {
-		in.known.assets = map[string]bool{}
-		for _, task := range engine.Tasks(in.r, in.principals(), false, "") {
-			request := in.engine.RequestOf(in.r, task.Instance)
-			if !request.Effects.Has(model.TakesReferences) || !in.opensPayload(task) {
-				continue
-			}
-			if m, _ := request.Manifest(); m != nil {
-				for _, entry := range m.Entries {
-					in.known.assets[entry.Path] = in.known.assets[entry.Path] || entry.Action == manifest.Publish
-				}
-			}
-		}
-	}
-	return in.known.assets[document]
-}
 
 // blocksOf returns a payload in reading order, with the text of each content fragment that goes along
 // after the first link to it.

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -90,16 +91,36 @@ func (in *view) opensPayload(task engine.Task) bool {
 }
 
 func (in *view) reviewsPayload(path string) bool {
-	for path, _ = content.Split(path); ; path = content.Parent(path) {
-		for _, instance := range engine.OnDocument(in.r, path) {
-			for token := range engine.OpenTasks(instance) {
-				if in.standsFor(token.Task.Assignee) && in.opensPayload(engine.Task{Instance: instance, Token: token}) {
-					return true
+	for task := range in.tasksOn(path) {
+		if in.opensPayload(task) {
+			return true
+		}
+	}
+	return false
+}
+
+// tasksOn visits the caller's open tasks on the payloads that a node is in.
+func (in *view) tasksOn(path string) iter.Seq[engine.Task] {
+	return func(yield func(engine.Task) bool) {
+		for payload := range in.payloadsAround(path) {
+			for _, instance := range engine.OnDocument(in.r, payload) {
+				for token := range engine.OpenTasks(instance) {
+					if in.standsFor(token.Task.Assignee) && !yield(engine.Task{Instance: instance, Token: token}) {
+						return
+					}
 				}
 			}
 		}
-		if node := repository.Node(in.r, path); path == "/" || node == nil || node.Type == content.PageType {
-			return false
+	}
+}
+
+// payloadsAround visits a node's document, and those above it up to the nearest page.
+func (in *view) payloadsAround(node string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for path, _ := content.Split(node); yield(path); path = content.Parent(path) {
+			if info := repository.Stat(in.r, path); path == "/" || info == nil || info.Type == content.PageType {
+				return
+			}
 		}
 	}
 }

@@ -64,6 +64,13 @@ func MayLinkTo(r storage.Reader, path string) []string {
 	return paths
 }
 
+// CountMayLinkTo is about how many MayLinkTo returns, and much quicker.
+func CountMayLinkTo(r storage.Reader, path string) int {
+	documents, err := index.LinkingTo(Source(r), path)
+	storage.Fail(r, err)
+	return documents.Len()
+}
+
 // Each visits the documents that exist at some paths.
 func Each(r storage.Reader, paths []string) iter.Seq2[string, *content.Node] {
 	const atOnce = 64
