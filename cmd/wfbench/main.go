@@ -48,6 +48,7 @@ func parseArguments() (plan workload.Plan, err error) {
 	flag.StringVar(&plan.SitePages, "site-pages", "", "a FileVault folder whose pages the site workloads copy (default: generated pages)")
 	sizes := flag.String("site-sizes", "10000", "the numbers of pages for the site workloads, as in 10000,100000")
 	flag.StringVar(&plan.Dir, "dir", os.TempDir(), "where data goes; on a file system in memory, syncing is free and the figures mean nothing")
+	flag.Int64Var(&plan.MemoryMiB, "memory", 4096, "the MiB of memory that one trial may take, with all its servers")
 	peers := flag.String("peers", strings.Join(names(peer.All()), ","), "the engines to compare with, or none")
 	flag.Usage = usage
 	flag.Parse()

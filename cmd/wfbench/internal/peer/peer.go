@@ -21,7 +21,7 @@ type Peer struct {
 	InFlight  int    // instances at once
 	Instances int    // of auto5; about ten seconds' worth
 	Parked    int    // instances that wait for a decision; 0 if its Engine is no Approver
-	// CrossesProcess marks a peer that only the workloads of plugins which read their page are compared with.
+	// CrossesProcess marks a peer whose steps run in another process, as a plugin's do.
 	CrossesProcess bool
 	// Open starts the engine on an empty store. The sandbox stops it.
 	Open func(ctx context.Context, box *sandbox.Sandbox) (Engine, error)

@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -36,5 +37,16 @@ func TestServerThatCannotStartSaysWhy(t *testing.T) {
 	})
 	if err == nil || !strings.Contains(err.Error(), "the port is taken") {
 		t.Errorf("got %v, want the server's own words", err)
+	}
+}
+
+func TestWorkOverTheMemoryCapIsCancelled(t *testing.T) {
+	const alwaysPassed = -1 << 40
+	err := sandbox.CapMemory(t.Context(), alwaysPassed, func(ctx context.Context) error {
+		<-ctx.Done()
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "-memory") {
+		t.Errorf("got %v, want an error that names the flag", err)
 	}
 }

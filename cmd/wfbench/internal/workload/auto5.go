@@ -2,6 +2,7 @@ package workload
 
 import (
 	"context"
+	"slices"
 
 	"github.com/wftui/wftui/cmd/wfbench/internal/peer"
 	"github.com/wftui/wftui/cmd/wfbench/internal/report"
@@ -20,7 +21,8 @@ var (
 
 func auto5(b *bench) ([]trial, []report.Row) {
 	run := b.auto5Run(usualPayloads)
-	return append(b.peersAuto5(), b.bulkTrial(run)), []report.Row{
+	return slices.Concat(b.peersAuto5(), b.crossingPeers(), []trial{b.bulkTrial(run)}), []report.Row{
+		{Measure: run.rate(), Against: report.BestPeer(crossingRate), Target: report.AtLeast(20)},
 		{Measure: run.rate(), Against: fastestPeer, Target: report.AtLeast(20)},
 		run.memoryRow(),
 	}

@@ -20,9 +20,7 @@ func parallel(b *bench) ([]trial, []report.Row) {
 			payloads: scaled(usualPayloads, b.Scale), check: everyPageIsSet,
 		}
 	}
-	engine, batched := through(wftui.Engine), through(wftui.Parallel)
-	return []trial{b.bulkTrial(engine), b.bulkTrial(batched)},
-		[]report.Row{{Measure: batched.rate(), Against: report.Own("the engine runner", engine.rate()), Target: report.AtLeast(3)}}
+	return []trial{b.bulkTrial(through(wftui.Engine)), b.bulkTrial(through(wftui.Parallel))}, nil
 }
 
 func everyPageIsSet(ctx context.Context, server *wftui.Server) error {

@@ -29,9 +29,10 @@ type Plan struct {
 	Source           string // the checkout
 	Binary           string // a wftui to measure in place of the checkout's
 	Dir              string // for data
+	MemoryMiB        int64  // that one trial may take
 }
 
-// Run carries the plan out. After a failure, it still reports what was measured until then.
+// Run carries the plan out. A trial that fails is reported at the end, and the others go on.
 func (p Plan) Run(ctx context.Context, out, progress io.Writer) error {
 	dir, err := filepath.Abs(p.Dir)
 	if err != nil {
@@ -70,10 +71,15 @@ func (b *bench) interleave(ctx context.Context, dir string, trials []trial, prog
 			debug.FreeOSMemory() // a peer should not pay for the last one's garbage
 			fmt.Fprintf(progress, "run %d of %d: %s", run+1, b.Runs, t.name)
 			start := time.Now()
-			err := sandbox.Use(dir, func(box *sandbox.Sandbox) error { return t.run(ctx, box) })
+			err := sandbox.CapMemory(ctx, b.MemoryMiB<<20, func(ctx context.Context) error {
+				return sandbox.Use(dir, func(box *sandbox.Sandbox) error { return t.run(ctx, box) })
+			})
 			fmt.Fprintf(progress, " (%s)\n", time.Since(start).Round(time.Second))
 			if err != nil {
-				return fmt.Errorf("%s: %w", t.name, err)
+				b.failures = append(b.failures, fmt.Errorf("%s: %w", t.name, err))
+			}
+			if ctx.Err() != nil {
+				return ctx.Err()
 			}
 		}
 	}

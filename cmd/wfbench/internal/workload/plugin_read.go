@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/cmd/wfbench/internal/peer"
 	"github.com/wftui/wftui/cmd/wfbench/internal/report"
@@ -22,7 +24,45 @@ func pluginRead(b *bench) ([]trial, []report.Row) {
 		_, err := server.Command(ctx, "plugin", "install", b.product.ExamplePlugin)
 		return err
 	}
-	return append(b.crossingPeers(), b.bulkTrial(run)), []report.Row{{Measure: run.rate(), Against: report.BestPeer(crossingRate), Target: report.AtLeast(10)}}
+	trials := append(b.crossingPeers(), b.bulkTrial(run), b.onRealPages(run))
+	return trials, []report.Row{{Measure: run.rate(), Against: report.BestPeer(crossingRate), Target: report.AtLeast(10)}}
+}
+
+// onRealPages repeats a run on the smallest site of full-sized pages.
+func (b *bench) onRealPages(run bulkRun) trial {
+	run.title, run.payloads = run.title+", on full-sized pages", slices.Min(b.SiteSizes)
+	return trial{run.name(), func(ctx context.Context, box *sandbox.Sandbox) error {
+		site, err := b.writeSite(box, run.payloads)
+		if err != nil {
+			return err
+		}
+		workspace, err := b.product.NewWorkspace(ctx, box, 1, run.model)
+		if err == nil {
+			_, err = workspace.Command(ctx, "import", site)
+		}
+		if err != nil {
+			return err
+		}
+		server, err := workspace.Serve(ctx)
+		if err == nil {
+			err = run.prepare(ctx, server)
+		}
+		if err != nil {
+			return err
+		}
+		start := "bulk start --yes --runner engine --in-flight 1000 --model " + run.model.ID + " " + allPages
+		rate, err := timing.Rate(run.payloads, func() error {
+			_, err := server.Command(ctx, strings.Fields(start)...)
+			return err
+		})
+		if err == nil {
+			err = expect(run.payloads, func() (int, error) { return server.Count(ctx, wftui.Completed) })
+		}
+		if err == nil {
+			b.record(run.rate(), rate)
+		}
+		return err
+	}}
 }
 
 // Each script does what auto-tag does, with the defaults of a plugin that `plugin new` wrote.

@@ -25,9 +25,8 @@ func All() []Workload {
 		{"plugin", "the same with five plugin steps", plugin},
 		{"plugin-read", "five Go plugin steps that read their page, against Restate", pluginRead},
 		{"script", "the same in Python and in JavaScript", script},
-		{"transient", "the same as a transient model", transient},
-		{"bare", "the engine runner against the bare engine", bare},
-		{"parallel", "the parallel runner against the engine runner, on five set steps", parallel},
+		{"transient", "auto5 as a transient model", transient},
+		{"parallel", "five set steps, under the engine runner and the parallel runner", parallel},
 		{"disk", "disk added for each finished instance", disk},
 		{"renditions", "four renditions of 12-megapixel photographs, against ImageMagick and libvips", renditions},
 		{"decision", "one decision, and a list of the first 50 running instances", decision},
@@ -60,7 +59,7 @@ type bench struct {
 	results report.Results
 
 	jobTables []report.JobTable
-	failures  []error // of single jobs, after which their trial went on
+	failures  []error // of trials, and of single jobs in them
 }
 
 // record notes one of wftui's figures.
