@@ -321,6 +321,7 @@ func TestTheLogFollowsMovesAndOutlivesPurges(t *testing.T) {
 	first := "publish " + page + " [admin author] [first]"
 	wantEqual(t, w.log(api.PublicationsRequest{Path: moved}), first+"; withdraw "+page+" [] []; publish "+moved+" [admin] []")
 	wantEqual(t, w.log(api.PublicationsRequest{Path: "/content", At: "1h"}), first)
+	wantEqual(t, w.log(api.PublicationsRequest{At: "1h"}), first)
 	wantEqual(t, w.log(api.PublicationsRequest{Path: page, At: "1s"}), "")
 	wantEqual(t, w.log(api.PublicationsRequest{Path: "/content/site/never"}), "")
 }

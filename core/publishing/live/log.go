@@ -138,6 +138,9 @@ func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
 
 // At visits the rows that were live at and below a path at some time, newest first, from after a position.
 func At(r storage.Reader, path string, at time.Time, after string) iter.Seq2[string, *Row] {
+	if path == "/" {
+		return allAt(r, at, after)
+	}
 	var keys []string
 	var settled string // the last path whose state then has been found
 	for _, row := range shownRows(r, rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)})) {
@@ -150,6 +153,30 @@ func At(r storage.Reader, path string, at time.Time, after string) iter.Seq2[str
 		}
 	}
 	return rowsWithKeys(r, keys, after)
+}
+
+// allAt is At for the whole site. It follows the log's own order, so a page of rows does not cost them all.
+func allAt(r storage.Reader, at time.Time, after string) iter.Seq2[string, *Row] {
+	return func(yield func(string, *Row) bool) {
+		for key, row := range shownRows(r, rows.Scan(r, storage.Range{}.After(after))) {
+			if row.Action == manifest.Publish && wasLatest(r, row, at) && !yield(key, row) {
+				return
+			}
+		}
+	}
+}
+
+// wasLatest reports whether a row was the newest of its path at some time.
+func wasLatest(r storage.Reader, row *Row, at time.Time) bool {
+	if row.Time.After(at) {
+		return false
+	}
+	for _, other := range RowsAt(r, row.Path) {
+		if !other.Time.After(at) {
+			return other.Number == row.Number
+		}
+	}
+	return false
 }
 
 func rowsWithKeys(r storage.Reader, keys []string, after string) iter.Seq2[string, *Row] {
