@@ -123,6 +123,8 @@ type Publication struct {
 	Model    string `json:"model,omitempty"`
 	Run      string `json:"run,omitempty"`
 	Override string `json:"override,omitempty"` // an administrator's reason
+	// Ended says that a rollback is the planned end of its release. By is then who asked for the release.
+	Ended bool `json:"ended,omitempty"`
 	// SelfApproved says that an approver asked for the change or wrote part of it.
 	SelfApproved bool `json:"self_approved,omitempty"`
 	// Unknown names the fields that were not recorded, in a row from before the log was kept.
@@ -134,6 +136,9 @@ func (p Publication) Note() string {
 	causes := map[string]string{
 		"right": "without a review, by " + p.By, "timeout": "approved by a timeout", "offTime": "its offTime came",
 		"rollback": "rolled back by " + p.By,
+	}
+	if p.Ended {
+		causes["rollback"] = "its time was over"
 	}
 	notes := []string{causes[p.Cause]}
 	if p.SelfApproved {

@@ -40,7 +40,7 @@ func presentRow(row *live.Row) api.Publication {
 		Time: row.Time, Path: row.Path, Action: api.PublicAction(row.Action), Revision: row.Revision,
 		Authors: review.Names(row.Authors), Approvers: review.Names(row.Grounds.Approvers), Release: origin.Release,
 		Cause: string(row.Grounds.Cause), By: origin.Requester.User, Actor: origin.Requester.Actor, Override: origin.Override,
-		SelfApproved: row.SelfApproved(), Unknown: row.Unknown,
+		Ended: origin.Ended, SelfApproved: row.SelfApproved(), Unknown: row.Unknown,
 	}
 	if origin.Request != 0 {
 		shown.Instance = formatID(origin.Request)

@@ -109,3 +109,17 @@ func TestAReleaseEndsWithoutWhatHasBeenErased(t *testing.T) {
 	l.Advance(time.Hour)
 	wantText(t, fmt.Sprint(l.expect("sale", api.ReleaseEnded, 0).LeftAlone), "no longer kept")
 }
+
+func TestTheLogTellsAReleasesEndFromARollback(t *testing.T) {
+	l := newShop(t)
+	lastNote := func() string {
+		return servicetest.Call(l.Workspace, l.Admin, api.ListPublications, api.PublicationsRequest{Path: offers}).Items[0].Note()
+	}
+	l.campaign("sale", "Sale", "1h")
+	l.Advance(time.Hour)
+	wantText(t, lastNote(), "its time was over; release sale")
+
+	l.campaign("fair", "Fair", "1h")
+	servicetest.Call(l.Workspace, l.Admin, api.RollBackRelease, api.RollBackReleaseRequest{Name: "fair"})
+	wantText(t, lastNote(), "rolled back by admin; release fair")
+}

@@ -176,7 +176,7 @@ func (r *Release) pass(g gate.Gate, entries []manifest.Entry) error {
 	piece := r.piece(entries)
 	switch r.Job.Kind {
 	case End:
-		piece.Schedule.Due = r.Until
+		piece.Schedule.Due, piece.Grounds.Origin.Ended = r.Until, true
 	case RollBack:
 		piece.Grounds.Origin.Requester, piece.Grounds.Origin.Run, piece.Schedule = r.Job.By, 0, nil
 	case GoLive, NoJob:

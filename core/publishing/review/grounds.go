@@ -39,6 +39,7 @@ type Origin struct {
 	Release   string
 	Override  string // an administrator's reason for passing every hold
 	Item      int    // the number of the Run's payload
+	Ended     bool   // the Release came to its end, rather than being rolled back by someone
 }
 
 // Cause says what allowed a change.

@@ -155,8 +155,8 @@ func (z *Grounds) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 7
-	o = append(o, 0x97)
+	// array header, size 8
+	o = append(o, 0x98)
 	// array header, size 2
 	o = append(o, 0x92)
 	o = msgp.AppendString(o, z.Requester.User)
@@ -170,6 +170,7 @@ func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Release)
 	o = msgp.AppendString(o, z.Override)
 	o = msgp.AppendInt(o, z.Item)
+	o = msgp.AppendBool(o, z.Ended)
 	return
 }
 
@@ -277,6 +278,14 @@ func (z *Origin) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Ended, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Ended")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -295,7 +304,7 @@ func (z *Origin) Msgsize() (s int) {
 	for za0001 := range z.Models {
 		s += msgp.StringPrefixSize + len(z.Models[za0001])
 	}
-	s += msgp.Uint64Size + msgp.StringPrefixSize + len(z.Release) + msgp.StringPrefixSize + len(z.Override) + msgp.IntSize
+	s += msgp.Uint64Size + msgp.StringPrefixSize + len(z.Release) + msgp.StringPrefixSize + len(z.Override) + msgp.IntSize + msgp.BoolSize
 	return
 }
 

@@ -15,7 +15,7 @@ func publicationsCommand(s *session) *cobra.Command {
 		wftui publications /content/site/en
 		wftui publications /content/site/en --at 2027-03-01`,
 		listing[api.Publication]{
-			empty:   "The log has no such publication.",
+			empty:   "Nothing was published there, or live at that time.",
 			columns: []string{"TIME", "ACTION", "PATH", "REVISION", "AUTHORS", "APPROVERS", "NOTE"},
 			row: func(p api.Publication) []string {
 				return []string{moment(p.Time), string(p.Action), p.Path, p.Revision, commas(p.Authors), commas(p.Approvers), p.Note()}
