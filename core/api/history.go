@@ -31,8 +31,8 @@ type Version struct {
 	Live     bool      `json:"live"`     // it is what the public sees
 	WasLive  bool      `json:"was_live"` // at any time, now included
 
-	// Action is created, edited, moved, removed, undeleted or parts changed. It is "" for a labelled version of
-	// a page together with its parts.
+	// Action is created, edited, moved, reordered, removed, undeleted or parts changed. It is "" for a labelled
+	// version of a page together with its parts.
 	Action   string `json:"action,omitempty"`
 	From     string `json:"from,omitempty"`     // where it was before it moved
 	Cause    string `json:"cause,omitempty"`    // edit, import, step, restore, undo or upgrade

@@ -91,7 +91,7 @@ func (in *view) revisionsOf(head history.Ref) iter.Seq[api.Version] {
 func (in *view) presentRevision(revision *history.Revision) api.Version {
 	version := api.Version{
 		Revision: revision.Name(), Time: revision.Time, By: revision.By, Actor: revision.Actor, Credited: revision.Credited,
-		Action: revision.Action.String(), Cause: revision.Cause.Kind.String(),
+		Action: revision.Did(), Cause: revision.Cause.Kind.String(),
 		Instance: formatID(revision.Cause.Instance), Run: formatID(revision.Cause.Run),
 	}
 	if access.IsSource(revision.By) && revision.Credited != "" { // the author of a commit

@@ -75,7 +75,7 @@ func (in *view) headsWithin(root string) iter.Seq[history.Ref] {
 
 func (in *view) presentEdit(revision *history.Revision) api.TrailEntry {
 	entry := api.TrailEntry{
-		Time: revision.Time.UTC(), Source: "content", By: revision.By, Actor: revision.Actor, Event: revision.Action.String(),
+		Time: revision.Time.UTC(), Source: "content", By: revision.By, Actor: revision.Actor, Event: revision.Did(),
 		Target: revision.Path, Revision: revision.Name(), Detail: revision.Cause.Kind.String(),
 	}
 	if revision.Cause.Instance != 0 {

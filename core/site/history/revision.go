@@ -106,6 +106,14 @@ type Position struct {
 	Order  uint64 // among its children
 }
 
+// Did says what the revision did. It tells a new place among the siblings from a move to another path.
+func (v *Revision) Did() string {
+	if v.Action == Moved && v.From == "" {
+		return "reordered"
+	}
+	return v.Action.String()
+}
+
 // Name returns what people call the revision: NameOf its nodes. Revisions with equal content share it.
 func (v *Revision) Name() string { return hex.EncodeToString(v.Hash[:]) }
 
