@@ -12,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/mail"
 	"github.com/wftui/wftui/storage"
 )
@@ -43,6 +44,8 @@ func (d Describer) Instance(r storage.Reader, instance *flow.Instance) mail.Item
 	}
 	if instance.HasContent() {
 		item.Title = titleAt(r, instance.Payload)
+	} else if release := model.ReleaseOf(instance.Payload); release != "" {
+		item.Title = mail.SubjectLine("Release " + release)
 	}
 	return item
 }

@@ -111,6 +111,9 @@ func (t *storyteller) rejection(s *story) words {
 
 func (t *storyteller) comment(s *story) words {
 	did := s.By + " commented"
+	if s.Text == "" { // only a suggestion comes without words of its own
+		did = s.By + " suggested a wording"
+	}
 	if s.Event == mentioned && t.via != byWebhook {
 		did = s.By + " mentioned you"
 	}

@@ -218,3 +218,11 @@ func TestACommentReachesTheRequesterAndThoseMentionedWhoMaySeeIt(t *testing.T) {
 	servicetest.Call(m.Workspace, m.rob, api.ActOnTask, api.TaskActionRequest{Action: api.ActionComment, ID: task, Comment: "@sue and @stranger, is it $49?"})
 	m.wantIn(m.expect("ann: rob commented: Fares", "sue: rob mentioned you: Fares"), "is it $49?", "open "+task)
 }
+
+func TestASuggestionWithoutACommentIsToldAsOne(t *testing.T) {
+	m := newTeam(t)
+	task := m.request(stock, "Fares").Waiting[0].Task
+	m.expect("rob: New task: Review for Fares", "sue: New task: Review for Fares")
+	servicetest.Call(m.Workspace, m.rob, api.CommentOnTask, api.CommentRequest{ID: task, Quote: "Fares", Suggest: new("Prices")})
+	m.expect("ann: rob suggested a wording: Fares")
+}
