@@ -109,6 +109,8 @@ type TaskDetail struct {
 	Task
 	Review
 	Preview *Preview `json:"preview,omitempty"` // nil for a URL
+	// Withheld says that the caller lacks the grant to see the payload, and what its threads quote or suggest.
+	Withheld bool `json:"withheld,omitempty"`
 	// Edits is what changed since the task opened, or since an approval that an edit voided.
 	Edits   []Difference `json:"edits,omitempty"`
 	History []Event      `json:"history"`
@@ -126,6 +128,9 @@ type TaskDetail struct {
 	LeftOut       []Omission `json:"left_out,omitempty"`
 	Concerns      []Concern  `json:"concerns,omitempty"`
 }
+
+// WhyWithheld explains TaskDetail.Withheld to its reader.
+const WhyWithheld = "You need a read grant to see this content, and the passages and wordings in its comments; ask an administrator."
 
 // Shown names a task and the revision that its decider saw. Without a revision, that is the one
 // that ShowTask last gave them, or else the one that the task opened with.
@@ -163,11 +168,21 @@ type TaskActionRequest struct {
 	NoWait  bool   `json:"no_wait,omitempty"`
 }
 
-// Draft is a form that its user has not submitted. Nobody else sees it.
+// Draft is what a user has typed in a task and not submitted. Nobody else sees it.
 type Draft struct {
 	Route   string            `json:"route,omitempty"`
 	Comment string            `json:"comment,omitempty"`
 	Fields  map[string]string `json:"fields,omitempty"` // as typed
+	Unsent  []Unsent          `json:"unsent,omitempty"`
+}
+
+// Unsent is a comment, a suggestion or an edit that its writer has begun and not sent.
+type Unsent struct {
+	Verb  string `json:"verb"`            // comment, reply, suggest or save
+	About string `json:"about,omitempty"` // a passage's text, a thread's id or a page's path; "" for the whole request
+	Place *Place `json:"place,omitempty"` // of the passage, if About is its text
+	Start string `json:"start,omitempty"` // the text that the writer began with
+	Typed string `json:"typed"`
 }
 
 // DraftRequest keeps a draft until the task closes. An empty draft removes it.

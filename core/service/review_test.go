@@ -162,6 +162,10 @@ func TestTheRequesterTalksButDoesNotDecideAndNeedsAGrant(t *testing.T) {
 	if shown := fmt.Sprintf("%+v", r.show(r.author, revise)); strings.Contains(shown, "Embargoed") {
 		t.Errorf("the task outlives the grant: %s", shown)
 	}
+	r.expect("withheld", r.show(r.author, revise).Withheld, "true")
+	if _, err := api.AcceptSuggestion.Call(t.Context(), r.author, api.AcceptRequest{ID: revise, Thread: "1"}); fault.CodeOf(err) != fault.Denied {
+		t.Errorf("applying a suggestion does not name the missing grant: %v", err)
+	}
 	again := r.next(r.Admin, revise, "", "")
 	if _, err := api.ShowTask.Call(t.Context(), r.author, api.TaskRequest{ID: again}); fault.CodeOf(err) != fault.NotFound {
 		t.Errorf("a requester without a grant reads the review: %v", err)

@@ -16,6 +16,7 @@ func (c *call) saveDraft(request api.DraftRequest) (api.None, error) {
 		typed := request.Draft
 		return api.None{}, task.SaveDraft(change.Tx, task.FormDraft{
 			Task: engine.VisitID(open.Instance.ID, open.ID), User: c.user.Name, Route: typed.Route, Comment: typed.Comment, Fields: typed.Fields,
+			Unsent: storedUnsent(typed.Unsent),
 		})
 	})
 }
@@ -25,5 +26,31 @@ func (in *view) draftOf(open engine.Task) *api.Draft {
 	if draft == nil {
 		return nil
 	}
-	return &api.Draft{Route: draft.Route, Comment: draft.Comment, Fields: draft.Fields}
+	shown := &api.Draft{Route: draft.Route, Comment: draft.Comment, Fields: draft.Fields}
+	if in.opensPayload(open) { // unsent texts quote the payload
+		shown.Unsent = presentUnsent(draft.Unsent)
+	}
+	return shown
+}
+
+func storedUnsent(texts []api.Unsent) (stored []task.Unsent) {
+	for _, text := range texts {
+		kept := task.Unsent{Verb: text.Verb, About: text.About, Start: text.Start, Typed: text.Typed}
+		if text.Place != nil {
+			kept.Document, kept.Position = text.Place.Document, text.Place.Position
+		}
+		stored = append(stored, kept)
+	}
+	return stored
+}
+
+func presentUnsent(stored []task.Unsent) (texts []api.Unsent) {
+	for _, kept := range stored {
+		text := api.Unsent{Verb: kept.Verb, About: kept.About, Start: kept.Start, Typed: kept.Typed}
+		if kept.Document != "" {
+			text.Place = &api.Place{Document: kept.Document, Position: kept.Position}
+		}
+		texts = append(texts, text)
+	}
+	return texts
 }

@@ -139,6 +139,8 @@ func (in *view) findSuggestion(task *engine.Review, id string) (thread.Thread, e
 	switch {
 	case err != nil:
 		return found, err
+	case !in.opensPayload(task.Task):
+		return found, fault.Denied.New("applying a suggestion needs a write grant on %s", task.Instance.Payload)
 	case !found.Suggests:
 		return found, fault.Invalid.New("thread %s suggests no wording; `wftui task resolve` closes it", id)
 	case found.Applied:

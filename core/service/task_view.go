@@ -139,8 +139,9 @@ func (in *view) detailTask(task *engine.Review) (api.TaskDetail, error) {
 	detail := api.TaskDetail{
 		Task: in.presentTask(task), History: presentHistory(version, history), Manifest: []api.ManifestEntry{},
 		Diagram: diagramOf(version.Model, task.Instance, history), Values: data.Map{}, Draft: in.draftOf(task.Task),
+		Withheld: !in.opensPayload(task.Task),
 	}
-	if task.Manifest != nil && in.opensPayload(task.Task) {
+	if task.Manifest != nil && !detail.Withheld {
 		in.showManifest(&detail, task)
 		detail.Edits = in.editsSince(task, cmp.Or(task.Instance.Voided, task.Task.Task.Opened.Revision))
 	}

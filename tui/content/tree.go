@@ -91,7 +91,7 @@ func (s *screen) confirmRemoval(entries []api.Entry) {
 			consequences = append(consequences, "It aborts "+text.Count(plan.Aborted, "instance")+".")
 		}
 		if plan.Published > 0 {
-			consequences = append(consequences, "Still published until deactivated: "+text.Count(plan.Published, "document")+".")
+			consequences = append(consequences, "Still live until withdrawn: "+text.Count(plan.Published, "document")+".")
 		}
 		widget.Confirm(s.session, widget.Question{Verb: "delete", Target: subject(entries), Detail: strings.Join(consequences, " ")}, func() {
 			ui.Do(s.session, remove(paths, false), func(removal api.Removal) {

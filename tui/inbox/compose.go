@@ -12,6 +12,14 @@ import (
 	"github.com/wftui/wftui/tui/widget"
 )
 
+// What sending a composer's text does.
+const (
+	verbComment = "comment"
+	verbReply   = "reply"
+	verbSuggest = "suggest"
+	verbSave    = "save"
+)
+
 // composer is text being written about a task. It takes the keys as a dialog does, but the reading
 // draws it below the page, which stays in view and scrolls.
 type composer struct {
@@ -54,12 +62,13 @@ func (c *composer) Actions() []ui.Action {
 	}
 	return append(actions,
 		ui.Action{Keys: "ctrl+r", Name: "start afresh", Run: c.startAfresh},
-		ui.Action{Keys: "esc ctrl+c", Name: "close", Run: c.keep})
+		ui.Action{Keys: "esc ctrl+c", Name: "close", Run: c.close})
 }
 
 func (c *composer) Input(msg tea.Msg) {
 	if !c.sending {
 		c.area.Input(msg)
+		c.remember()
 	}
 }
 
@@ -92,6 +101,7 @@ func (c *composer) submit() {
 	case c.sending:
 		return
 	case strings.TrimSpace(typed) == strings.TrimSpace(c.text):
+		c.forget()
 		c.close()
 		return
 	}
@@ -99,6 +109,7 @@ func (c *composer) submit() {
 	ui.Go(session, c.send(typed), func(_ api.None, err error) {
 		c.sending, c.err = false, err
 		if err == nil {
+			c.forget()
 			c.close()
 			session.Refresh()
 		} else if c.reading.composer != c {
@@ -117,10 +128,10 @@ func (c *composer) startAfresh() {
 	case c.setAside != "":
 		c.setAside, c.area = "", widget.NewTextArea("", c.setAside, c.line)
 	}
+	c.remember()
 }
 
 func (c *composer) close() {
-	delete(c.reading.session.Unsent, c.key(c.about))
 	if c.reading.session.Close(c) {
 		c.reading.composer = nil
 	}

@@ -88,7 +88,7 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 		return
 	}
 	id := tasks[0].ID
-	form.Changed = func(values widget.Values) { s.saveDraft(id, toDraft(values)) }
+	form.Changed = func(values widget.Values) { s.saveDraft(tasks[0], toDraft(values)) }
 	open := widget.Ask(s.session, form, check, hold)
 	if loaded {
 		open.Fill(s.startingValues(detail))

@@ -42,17 +42,19 @@ func toFields(values widget.Values) data.Map {
 	return fields
 }
 
-func isEmpty(d api.Draft) bool { return d.Route == "" && d.Comment == "" && len(d.Fields) == 0 }
+func isEmpty(d api.Draft) bool {
+	return d.Route == "" && d.Comment == "" && len(d.Fields) == 0 && len(d.Unsent) == 0
+}
 
 // draftOf prefers what was typed in this session, which the service may not have yet.
-func (s *screen) draftOf(detail api.TaskDetail) api.Draft {
+func (s *screen) draftOf(detail api.TaskDetail) (d api.Draft) {
 	if typed, ok := s.drafts[detail.ID]; ok {
-		return typed.latest
+		d = typed.latest
+	} else if detail.Draft != nil {
+		d = *detail.Draft
 	}
-	if detail.Draft != nil {
-		return *detail.Draft
-	}
-	return api.Draft{}
+	d.Unsent = s.unsentOf(detail)
+	return d
 }
 
 // startingValues is what the task's fields hold, overlaid with the draft.
@@ -77,7 +79,10 @@ type draft struct {
 	saving  bool
 }
 
-func (s *screen) saveDraft(id string, typed api.Draft) {
+// saveDraft saves a task's form along with its unsent texts.
+func (s *screen) saveDraft(task api.Task, typed api.Draft) {
+	id := task.ID
+	typed.Unsent = s.unsent[task.Instance]
 	d := s.drafts[id]
 	if d == nil {
 		d = &draft{}

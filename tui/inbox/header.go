@@ -26,12 +26,25 @@ func (s *screen) heading(detail api.TaskDetail, againstLive, withRemarks bool, w
 		draw.Spread(whereabouts(detail.Task, width-right.Width()-1), right, width),
 		draw.Dotted(scope(detail, againstLive), preview.Verdict(detail.Checks)), preview.GravestConcern(concerns), s.warning(detail.Task, len(detail.Edits) > 0),
 	}
-	if last := lastComment(detail.History); withRemarks && detail.SentBack != nil && !detail.Resubmits {
-		lines = append(lines, draw.Join(draw.Bad("✗ "), remark(*detail.SentBack)))
-	} else if last != nil && (withRemarks && !detail.Resubmits || detail.SentBack == nil) {
-		lines = append(lines, remark(*last))
+	if withRemarks && !detail.Resubmits || detail.SentBack == nil {
+		lines = append(lines, latestWords(detail))
 	}
 	return append(slices.DeleteFunc(lines, func(line draw.Line) bool { return len(line) == 0 }), briefing(detail.Instructions, width)...)
+}
+
+// latestWords is the author's answer to a rejection, or else its reason, or else the last comment.
+func latestWords(detail api.TaskDetail) draw.Line {
+	last := lastComment(detail.History)
+	switch {
+	case detail.Answer != nil && detail.Answer.Comment != "":
+		return draw.Join(draw.Accent("↻ "), remark(*detail.Answer))
+	case detail.SentBack != nil && !detail.Resubmits:
+		return draw.Join(draw.Bad("✗ "), remark(*detail.SentBack))
+	case last != nil:
+		return remark(*last)
+	default:
+		return nil
+	}
 }
 
 func (s *screen) standing(detail api.TaskDetail) draw.Line {

@@ -22,7 +22,8 @@ type screen struct {
 	session *ui.Session
 	reader  *preview.Reader
 	query   api.InboxRequest
-	drafts  map[string]*draft // by task, once typed in
+	drafts  map[string]*draft       // by task, once typed in
+	unsent  map[string][]api.Unsent // by instance
 	// overtaken is the task whose payload was last edited while it was on screen.
 	overtaken string
 
@@ -32,7 +33,7 @@ type screen struct {
 }
 
 func newScreen(session *ui.Session) ui.Screen {
-	s := &screen{session: session, reader: preview.NewReader(session), drafts: map[string]*draft{}}
+	s := &screen{session: session, reader: preview.NewReader(session), drafts: map[string]*draft{}, unsent: map[string][]api.Unsent{}}
 	s.Browser = widget.NewBrowser(session, widget.Rows[api.Task]{
 		Title: "Inbox", Noun: "task", Empty: emptyText(session.Who),
 		Search: "any text, variable or property", Marks: true, Columns: s.columns(),

@@ -128,6 +128,8 @@ func (p *page) addStop(at stop, block draw.Block) {
 
 func (s *screen) withoutText(detail api.TaskDetail, width int) draw.Block {
 	switch {
+	case detail.Withheld:
+		return draw.Warn("! " + api.WhyWithheld).Wrap(width)
 	case detail.Preview != nil:
 		return draw.Faint("It has no readable text; its properties are on another tab").Wrap(width)
 	case len(detail.Manifest) > 0: // it has been deleted or moved

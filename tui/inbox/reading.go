@@ -85,6 +85,7 @@ func (r *reading) layOutAt(width int) {
 	if !r.opened {
 		r.opened = true
 		r.open()
+		r.goToUnsent()
 	} else if stood {
 		r.cursor = r.page.find(was, r.cursor)
 		if now, stands := r.at(); stands && r.offset > 0 {

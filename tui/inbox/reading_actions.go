@@ -98,7 +98,7 @@ func (r *reading) onThread(action ui.Action, refusal func(api.Thread) string, ru
 	action.Disabled = func() string {
 		switch thread := r.threadAt(); {
 		case thread == nil:
-			return "the cursor is not on a thread; a and x decide, and ? lists the keys"
+			return "the cursor is not on a thread; n goes on, and ? lists the keys"
 		case refusal != nil:
 			return refusal(*thread)
 		}

@@ -155,3 +155,21 @@ func TestAReviewerIsToldWhenTheWorkAfterTheirDecisionFails(t *testing.T) {
 	console := tuitest.Open(t, reviewer, inbox.Entry()).Press("a", "enter", "j").See("“Story” is decided, but step upload failed")
 	console.Press("W").See("the archive is full").Press("esc").SeeNo("is decided")
 }
+
+func TestTheAuthorsAnswerStaysAboveAnEditFarDownThePage(t *testing.T) {
+	d := newDesk(t)
+	page := d.requestWith(longPage("$49"))
+	reviewer := d.console(d.reviewer).Press("x").Type("Wrong price").Press("enter")
+	d.Edit(d.author, page, "text", longPage("$59"))
+	d.console(d.author).Press("a").Type("As in the price list").Press("enter").See("Resubmitted")
+
+	reviewer.See("round 2").Press("enter").See("A pass costs", "As in the price list")
+}
+
+func TestAnAuthorWithoutAGrantIsToldWhyThePageIsNotShown(t *testing.T) {
+	d := newDesk(t)
+	d.requestWith("<p>Summer fairs</p>")
+	d.console(d.reviewer).Press("x", "enter").See("Nothing waits")
+	servicetest.Call(d.Workspace, d.Admin, api.RevokeGrant, api.Grant{Principal: "author", Right: "write", Path: "/content"})
+	d.console(d.author).Press("enter").See("need a read grant").SeeNo("outside the workspace")
+}

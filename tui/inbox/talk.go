@@ -24,16 +24,16 @@ func sent[Params, Result any](op api.Op[Params, Result], params Params) ui.Job[a
 func (r *reading) comment(at stop) {
 	switch {
 	case at.thread != nil:
-		r.askForComment("Reply to "+at.thread.Comments[0].By, "reply", api.CommentRequest{Reply: at.thread.ID})
+		r.askForComment("Reply to "+at.thread.Comments[0].By, verbReply, api.CommentRequest{Reply: at.thread.ID})
 	case at.passage != nil && at.passage.Place != nil && at.passage.Text != "":
-		r.askForComment("Comment on this paragraph", "comment", api.CommentRequest{Quote: at.passage.Text, Place: at.passage.Place})
+		r.askForComment("Comment on this paragraph", verbComment, api.CommentRequest{Quote: at.passage.Text, Place: at.passage.Place})
 	default:
 		r.commentOnAll()
 	}
 }
 
 func (r *reading) commentOnAll() {
-	r.askForComment("Comment on the request", "comment", api.CommentRequest{})
+	r.askForComment("Comment on the request", verbComment, api.CommentRequest{})
 }
 
 func (r *reading) askForComment(title, verb string, request api.CommentRequest) {
@@ -45,7 +45,7 @@ func (r *reading) askForComment(title, verb string, request api.CommentRequest) 
 
 func (r *reading) suggest(passage api.Passage) {
 	r.compose(composer{
-		title: "Suggest a wording", verb: "suggest", about: passage.Text, place: passage.Place, text: passage.Text,
+		title: "Suggest a wording", verb: verbSuggest, about: passage.Text, place: passage.Place, text: passage.Text,
 		hint: "the author applies it with one key",
 		send: func(typed string) ui.Job[api.None] {
 			return sent(api.CommentOnTask, api.CommentRequest{ID: r.id, Quote: passage.Text, Place: passage.Place, Suggest: &typed, NoWait: true})
@@ -63,7 +63,7 @@ func (r *reading) edit(passage api.Passage) {
 		}
 	}
 	r.compose(composer{
-		title: "Edit this paragraph", verb: "save", about: passage.Text, place: passage.Place, text: passage.Text, hint: "its links and emphasis stay",
+		title: "Edit this paragraph", verb: verbSave, about: passage.Text, place: passage.Place, text: passage.Text, hint: "its links and emphasis stay",
 		send: func(typed string) ui.Job[api.None] {
 			return sent(api.EditText, api.EditTextRequest{ID: r.id, Place: *passage.Place, Was: passage.Text, Text: typed, NoWait: true})
 		},
@@ -77,7 +77,7 @@ func (r *reading) editMarkdown(place api.Place, source string, line int) {
 	}
 	shown := widget.NewTextArea("", source, 0).Value()
 	r.compose(composer{
-		title: fmt.Sprintf("Edit “%s”", subject(r.detail.Task)), verb: "save", about: place.Document, text: source, line: line, wholeScreen: true, hint: "Markdown",
+		title: fmt.Sprintf("Edit “%s”", subject(r.detail.Task)), verb: verbSave, about: place.Document, text: source, line: line, wholeScreen: true, hint: "Markdown",
 		send: func(typed string) ui.Job[api.None] {
 			edited := keepUntouchedLines(source, shown, typed)
 			return sent(api.EditText, api.EditTextRequest{ID: r.id, Place: place, Markdown: true, Was: source, Text: edited, NoWait: true})

@@ -43,3 +43,17 @@ func TestNoSingleKeyDiscardsWhatWasTyped(t *testing.T) {
 	console.Press("ctrl+r").SeeNo("A long remark").Press("ctrl+r").See("A long remark")
 	console.Press("ctrl+c").SeeNo("A long remark").Press("c").See("A long remark")
 }
+
+func TestUnsentTextSurvivesADroppedConnection(t *testing.T) {
+	d := newDesk(t)
+	d.requestWith(longPage("$49"))
+	dropped := d.console(d.reviewer).Press("enter", "x").Type("Too dear").Press("esc", "/").Type("costs").Press("enter")
+	dropped.Press("s").Type(" Really.").Press("esc", "c").Type("Is it not $59?")
+
+	console := d.console(d.reviewer).See("draft").Press("enter").See("c brings it back")
+	wantSelected(t, console, "A pass costs $49")
+	console.Press("s").See("a year. Really.").Press("ctrl+r", "esc", "x").See("Too dear").Press("esc")
+	console.Press("c").See("Is it not $59?").Press("enter").See("reviewer just now")
+
+	d.console(d.reviewer).Press("enter").SeeNo("brings it back").Press("x").See("Too dear")
+}

@@ -109,6 +109,9 @@ func wordsOf(text string) (words []string) {
 
 // between compares two values word by word.
 func between(before, after string) (spans []api.Span) {
+	if added, found := strings.CutPrefix(after, before+" "); found && before != "" { // its last word gains only a space
+		return []api.Span{{Kind: "same", Text: before}, {Kind: "added", Text: " " + added}}
+	}
 	was, is := wordsOf(before), wordsOf(after)
 	add := func(kind string, words []string) {
 		if text := strings.Join(words, ""); text != "" {

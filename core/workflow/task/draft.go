@@ -8,13 +8,21 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple FormDraft
+//msgp:vartuple FormDraft Unsent
 
 // FormDraft is a task's form as one user has typed it so far.
 type FormDraft struct {
 	Task, User     string
 	Route, Comment string
 	Fields         map[string]string
+	Unsent         []Unsent
+}
+
+// Unsent is a comment, a suggestion or an edit that has been begun. api.Unsent explains the fields.
+type Unsent struct {
+	Verb, About, Start, Typed string
+	Document                  string // "" unless it is about a passage
+	Position                  int
 }
 
 var formDrafts = storage.NewTable("draft", func(d *FormDraft) string { return storage.Fields(d.Task, d.User) })
@@ -29,7 +37,7 @@ func SaveDraft(tx *storage.Tx, draft FormDraft) error {
 	switch {
 	case draft.Msgsize() > flow.MaxVariableBytes:
 		return fault.Invalid.New("the draft is larger than %d KiB", flow.MaxVariableBytes>>10)
-	case draft.Route == "" && draft.Comment == "" && len(draft.Fields) == 0:
+	case draft.Route == "" && draft.Comment == "" && len(draft.Fields) == 0 && len(draft.Unsent) == 0:
 		formDrafts.Delete(tx, storage.Fields(draft.Task, draft.User))
 	default:
 		formDrafts.Put(tx, &draft)

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *FormDraft) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendString(o, z.Task)
 	o = msgp.AppendString(o, z.User)
 	o = msgp.AppendString(o, z.Route)
@@ -19,6 +19,14 @@ func (z *FormDraft) MarshalMsg(b []byte) (o []byte, err error) {
 	for za0001, za0002 := range z.Fields {
 		o = msgp.AppendString(o, za0001)
 		o = msgp.AppendString(o, za0002)
+	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Unsent)))
+	for za0003 := range z.Unsent {
+		o, err = z.Unsent[za0003].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Unsent", za0003)
+			return
+		}
 	}
 	return
 }
@@ -96,6 +104,27 @@ func (z *FormDraft) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0003 uint32
+		zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Unsent")
+			return
+		}
+		if cap(z.Unsent) >= int(zb0003) {
+			z.Unsent = (z.Unsent)[:zb0003]
+		} else {
+			z.Unsent = make([]Unsent, zb0003)
+		}
+		for za0003 := range z.Unsent {
+			bts, err = z.Unsent[za0003].UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Unsent", za0003)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -117,5 +146,98 @@ func (z *FormDraft) Msgsize() (s int) {
 			s += msgp.StringPrefixSize + len(za0001) + msgp.StringPrefixSize + len(za0002)
 		}
 	}
+	s += msgp.ArrayHeaderSize
+	for za0003 := range z.Unsent {
+		s += z.Unsent[za0003].Msgsize()
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z *Unsent) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 6
+	o = append(o, 0x96)
+	o = msgp.AppendString(o, z.Verb)
+	o = msgp.AppendString(o, z.About)
+	o = msgp.AppendString(o, z.Start)
+	o = msgp.AppendString(o, z.Typed)
+	o = msgp.AppendString(o, z.Document)
+	o = msgp.AppendInt(o, z.Position)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Unsent) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Verb, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Verb")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.About, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "About")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Start, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Start")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Typed, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Typed")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Document, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Document")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Position, bts, err = msgp.ReadIntBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Position")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Unsent) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Verb) + msgp.StringPrefixSize + len(z.About) + msgp.StringPrefixSize + len(z.Start) + msgp.StringPrefixSize + len(z.Typed) + msgp.StringPrefixSize + len(z.Document) + msgp.IntSize
 	return
 }

@@ -46,6 +46,9 @@ func (s *session) describeTask(task api.TaskDetail) {
 		return []string{f.Name, f.Label, takes, labelled("now ", task.Values[f.Name].String())}
 	})
 	s.values("Variables", task.Variables)
+	if task.Withheld {
+		s.prose("Content", []string{api.WhyWithheld})
+	}
 	if task.Preview != nil {
 		s.describePreview(*task.Preview)
 	}
