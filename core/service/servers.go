@@ -32,31 +32,42 @@ func (s *Service) joinServers() error {
 			s.reviewServers()
 		}
 	})
-	var last string
-	for filled := false; !filled; {
-		err := s.DB.Update(context.Background(), func(tx *storage.Tx) error {
-			own := *s.enlist(tx)
-			filled = own.FolderFilled
-			if !filled {
-				last = delivery.FillFolder(tx, own.Name, last, s.Clock.Now())
-				own.FolderFilled = last == ""
-				cluster.Servers.Put(tx, &own)
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	joined := make(chan error, 1)
+	s.enlistAndRefill(nil, func(err error) { joined <- err })
+	return <-joined
 }
 
 // reviewServers enlists in the background.
 func (s *Service) reviewServers() {
+	s.enlistAndRefill(nil, func(error) {}) // it fails only with the session, and the next one reviews again
+}
+
+// enlistAndRefill enlists, and queues what the publish folder of a new or forgotten server lacks, in as many
+// commits as that takes. Begun is nil in the first.
+func (s *Service) enlistAndRefill(begun *delivery.Refill, done func(error)) {
+	var rest delivery.Refill
+	var more bool
 	s.DB.Submit(storage.Urgent, func(tx *storage.Tx) error {
-		s.enlist(tx)
+		own := s.enlist(tx)
+		if more = own != nil && !own.FolderFilled; !more {
+			return nil
+		}
+		if begun == nil {
+			begun = new(delivery.NewRefill(own.Name, delivery.Folder(s.PublishDir)))
+		}
+		if rest, more = begun.Step(tx, s.Clock.Now()); !more {
+			filled := *own
+			filled.FolderFilled = true
+			cluster.Servers.Put(tx, &filled)
+		}
 		return nil
-	}, func(error) {}) // it fails only with the session, and the next one reviews again
+	}, func(err error) {
+		if err == nil && more {
+			s.enlistAndRefill(&rest, done)
+		} else {
+			done(err)
+		}
+	})
 }
 
 // enlist brings the table of servers up to date, if this process is one, and returns its record.
@@ -97,7 +108,15 @@ func (s *Service) forgetServers(ctx context.Context, absent []*cluster.Server) e
 	return s.DB.Update(ctx, func(tx *storage.Tx) error {
 		cluster.NoteAbsences(s.DB, tx, s.Clock.Now())
 		for _, server := range absent {
-			if current := cluster.Servers.Get(tx, server.Name); current != nil && current.Left.Equal(server.Left) && !delivery.DropFolder(tx, server.Name) {
+			current := cluster.Servers.Get(tx, server.Name)
+			if current == nil || !current.Left.Equal(server.Left) {
+				continue
+			}
+			if more := delivery.DropFolder(tx, server.Name); more {
+				unfilled := *current // in case it comes back before the rest is dropped
+				unfilled.FolderFilled = false
+				cluster.Servers.Put(tx, &unfilled)
+			} else {
 				cluster.Servers.Delete(tx, server.Name)
 			}
 		}

@@ -31,7 +31,7 @@ type Server struct {
 	Left     time.Time // zero while it is there
 	Handlers []Handler
 	Plugins  []string // each with its version
-	// FolderFilled says that all which was published before it first came has been queued for it.
+	// FolderFilled says that the deliveries which bring its folder to what is live have been queued.
 	FolderFilled bool
 }
 

@@ -60,7 +60,8 @@ var (
 			Retrying(func(d *Delivery) string { return d.Problem })
 )
 
-const deliveryNumbers storage.Sequence = "delivery"
+// DeliveryNumbers gives each Delivery its Number.
+const DeliveryNumbers storage.Sequence = "delivery"
 
 // Redeliver queues the delivery of what is published at a path.
 func Redeliver(tx *storage.Tx, path string, now time.Time) {
@@ -71,6 +72,6 @@ func queueDelivery(tx *storage.Tx, delivery Delivery, now time.Time) {
 	if waiting := Deliveries.Get(tx, delivery.Path); waiting != nil {
 		delivery.Former = delivery.Former.And(waiting.Former)
 	}
-	delivery.Number, delivery.Due = deliveryNumbers.Next(tx), delivery.DueAt(now)
+	delivery.Number, delivery.Due = DeliveryNumbers.Next(tx), delivery.DueAt(now)
 	Deliveries.Put(tx, &delivery)
 }
