@@ -30,6 +30,13 @@ type DraftText struct {
 	Source string `json:"source"`
 }
 
+// DraftClaim keeps one of a user's editors from overwriting the work of another. A request with a claim is refused if
+// another editor has changed the stored draft since this one opened it. One without replaces whatever is stored.
+type DraftClaim struct {
+	Editor string `json:"editor,omitempty"` // any text that is new each time the draft is opened
+	Opened string `json:"opened,omitempty"` // the Stamp that it had then
+}
+
 // ModelDraft is a draft, or without one the latest version, or without that a model to begin with.
 type ModelDraft struct {
 	DraftText
@@ -39,6 +46,7 @@ type ModelDraft struct {
 	Problems []ModelProblem `json:"problems"`
 	Steps    []Step         `json:"steps,omitempty"`  // the diagram, if the text can be read as a model
 	Cursor   ModelPath      `json:"cursor,omitempty"` // where the part that was edited is now
+	Stamp    string         `json:"stamp,omitempty"`  // of a stored draft that has just been opened, for a DraftClaim
 }
 
 // ModelPath leads to a part by positions from 0: a step, one of its branches, a step in that, and so
@@ -88,6 +96,7 @@ const (
 // ModelEdit changes a draft, and stores the result in place of the caller's last.
 type ModelEdit struct {
 	DraftText
+	DraftClaim
 	Verb   EditVerb          `json:"verb"`
 	Path   ModelPath         `json:"path,omitempty"`
 	Kind   string            `json:"kind,omitempty"`
@@ -144,5 +153,6 @@ type Overtaking struct {
 // SyncDraftRequest makes a draft the next version, unless Latest no longer is the latest.
 type SyncDraftRequest struct {
 	DraftText
+	DraftClaim
 	Latest int `json:"latest"`
 }

@@ -42,7 +42,9 @@ func (in *view) openModelDraft(request api.NameRequest) (_ api.ModelDraft, err e
 	opened := api.DraftText{ID: id, Base: latestVersion(in.r, id)}
 	if kept := catalog.DraftOf(in.r, in.user.Name, id); kept != nil {
 		opened.Base, opened.Source = kept.Base, kept.Text
-		return in.presentDraft(opened), nil
+		shown := in.presentDraft(opened)
+		shown.Stamp = kept.Stamp()
+		return shown, nil
 	}
 	opened.Source = in.sourceOf(id, opened.Base)
 	if opened.Source == "" {
@@ -59,8 +61,11 @@ func (c *call) editModelDraft(edit api.ModelEdit) (api.ModelDraft, error) {
 	}
 	// An edit carries the text that it applies to, so repeating it is harmless and needs no receipt.
 	return edited, c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
+		if err := catalog.CheckClaim(change.Tx, c.user.Name, edited.ID, edit.Editor, edit.Opened); err != nil {
+			return err
+		}
 		if edited.Changed {
-			catalog.SaveDraft(change.Tx, catalog.Draft{User: c.user.Name, Model: edited.ID, Base: edited.Base, Text: edited.Source, Saved: change.Now})
+			catalog.SaveDraft(change.Tx, catalog.Draft{User: c.user.Name, Model: edited.ID, Base: edited.Base, Text: edited.Source, Saved: change.Now, Editor: edit.Editor})
 		} else {
 			catalog.DiscardDraft(change.Tx, c.user.Name, edited.ID)
 		}

@@ -47,6 +47,9 @@ func (c *call) syncModelDraft(request api.SyncDraftRequest) (api.ModelCheck, err
 		if latest := latestVersion(change.Tx, check.ID); latest != request.Latest {
 			return check, fault.Conflict.New("version %d has just become the latest, so nothing was synced; sync again to see what it changed", latest)
 		}
+		if err := catalog.CheckClaim(change.Tx, c.user.Name, check.ID, request.Editor, request.Opened); err != nil {
+			return check, err
+		}
 		catalog.DiscardDraft(change.Tx, c.user.Name, check.ID)
 		return c.addVersion(change, check, request.Source), nil
 	})

@@ -3,6 +3,7 @@
 package editor
 
 import (
+	"crypto/rand"
 	"slices"
 
 	"github.com/wftui/wftui/core/api"
@@ -17,6 +18,7 @@ type Editor struct {
 	closed  func(id string)
 
 	draft      api.ModelDraft
+	claim      api.DraftClaim
 	open       bool
 	cursor     int // in draft.Parts
 	top, rows  int
@@ -38,7 +40,10 @@ func New(session *ui.Session, closed func(id string)) *Editor {
 
 // Show opens the editor on a draft.
 func (e *Editor) Show(draft api.ModelDraft) {
-	e.inTurn(func() { e.draft, e.open, e.cursor, e.top, e.undo, e.redo = draft, true, 0, 0, nil, nil })
+	e.inTurn(func() {
+		e.draft, e.open, e.cursor, e.top, e.undo, e.redo = draft, true, 0, 0, nil, nil
+		e.claim = api.DraftClaim{Editor: rand.Text(), Opened: draft.Stamp}
+	})
 }
 
 // IsOpen reports whether there is a draft to show.
@@ -84,7 +89,7 @@ func (e *Editor) inTurn(do func()) {
 
 // send must be called in turn.
 func (e *Editor) send(edit api.ModelEdit, done func(error)) {
-	e.busy = true
+	e.busy, edit.DraftClaim = true, e.claim
 	ui.Go(e.session, ui.Call(api.EditModelDraft, edit), func(draft api.ModelDraft, err error) {
 		if e.busy = false; err == nil {
 			e.draft = draft

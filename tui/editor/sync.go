@@ -22,7 +22,9 @@ func (e *Editor) review() {
 	}
 	draft := e.draft.DraftText
 	ui.Do(e.session, ui.Call(api.ReviewModelDraft, draft), func(review api.DraftReview) {
-		sync := func() { e.sync(api.SyncDraftRequest{DraftText: draft, Latest: review.Latest}, review.Running) }
+		sync := func() {
+			e.sync(api.SyncDraftRequest{DraftText: draft, DraftClaim: e.claim, Latest: review.Latest}, review.Running)
+		}
 		offers := []ui.Action{{Keys: "y", Name: fmt.Sprint("sync as version ", review.Version), Run: sync}}
 		if review.Overtaken != nil { // under another key, so that habit does not overwrite anyone's work
 			offers = []ui.Action{{Keys: "O", Name: "overwrite theirs", Run: sync}}

@@ -71,7 +71,7 @@ func (e *Editor) askFields() {
 }
 
 func (t *typing) difference(first, values widget.Values) api.ModelEdit {
-	edit := api.ModelEdit{DraftText: t.before.DraftText, Verb: api.EditReplace, Path: t.before.cursor, Values: map[string]string{}}
+	edit := api.ModelEdit{DraftText: t.before.DraftText, DraftClaim: t.claim, Verb: api.EditReplace, Path: t.before.cursor, Values: map[string]string{}}
 	for key, value := range values {
 		if value != first[key] {
 			edit.Verb, edit.Values[key] = api.EditSet, value

@@ -111,3 +111,16 @@ func TestANewModelNeedsAFreeID(t *testing.T) {
 	_, console := workspace(t)
 	console.Press("n").Type("a-review").Press("enter").See("New model", `already a model "a-review"`)
 }
+
+func TestASecondConsoleDoesNotOverwriteTheDraftOfTheFirst(t *testing.T) {
+	w, first := workspace(t)
+	first.Press("e", "G", "a").Type("wait").Press("enter").Type("15m").Press("enter", "esc")
+	second := tuitest.Open(t, w.Admin, models.Entry()).See("You have a draft").Press("e", "G").See("15m")
+	first.Press("G", "a").Type("wait").Press("enter").Type("2h").Press("enter", "esc").See("2h")
+	second.Press("d").See("in another console")
+	second.Press("s", "y").See("in another console")
+	wantSource(w, "a-review", review)
+
+	second.Press("esc", "e", "G").See("2h").Press("s", "y").See("Synced version 2")
+	wantSource(w, "a-review", review+"  - wait: 15m\n  - wait: 2h\n")
+}

@@ -9,13 +9,14 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Draft) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendString(o, z.User)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Base)
 	o = msgp.AppendString(o, z.Text)
 	o = msgp.AppendTimeExt(o, z.Saved)
+	o = msgp.AppendString(o, z.Editor)
 	return
 }
 
@@ -68,6 +69,14 @@ func (z *Draft) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Editor, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Editor")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -82,6 +91,6 @@ func (z *Draft) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Draft) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.User) + msgp.StringPrefixSize + len(z.Model) + msgp.IntSize + msgp.StringPrefixSize + len(z.Text) + msgp.TimeSize
+	s = 1 + msgp.StringPrefixSize + len(z.User) + msgp.StringPrefixSize + len(z.Model) + msgp.IntSize + msgp.StringPrefixSize + len(z.Text) + msgp.TimeSize + msgp.StringPrefixSize + len(z.Editor)
 	return
 }
