@@ -56,6 +56,9 @@ func (c copier) copy(original string) (string, error) {
 		return "", err
 	}
 	path := p.copyOf(original)
+	if err := c.copySiteFiles(original, path); err != nil {
+		return "", err
+	}
 	c.Translate(sdk.Translation{Original: original, Copy: path, SourceLanguage: p.sourceLanguage, Language: languageOf(c.language), Model: c.args.Start})
 	if c.args.Start != "" {
 		variables := c.Vars().Native()

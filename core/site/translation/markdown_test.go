@@ -1,10 +1,15 @@
 package translation_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
 )
 
@@ -70,4 +75,57 @@ func TestACopyGoesWhereTheGeneratorLooksForPages(t *testing.T) {
 			t.Errorf("%s has nothing to translate", c.copied)
 		}
 	}
+}
+
+// importSite takes names and contents in turn.
+func importSite(w *servicetest.Workspace, files ...string) {
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
+	for file := range slices.Chunk(files, 2) {
+		entry, err := archive.Create(file[0])
+		w.Must(err)
+		_, err = entry.Write([]byte(file[1]))
+		w.Must(err)
+	}
+	w.Must(archive.Close())
+	_, err := api.Import.Upload(w.T.Context(), w.Admin, api.ImportRequest{Name: "blog.zip", To: "/content/blog", NoLaunchers: true}, &zipped)
+	w.Must(err)
+}
+
+func TestACopyGetsThePicturesBesideItsOriginal(t *testing.T) {
+	const blog = "/content/blog/"
+	w := newSite(t)
+	wantFiles := func(want map[string]string) {
+		t.Helper()
+		for name, text := range want {
+			var got bytes.Buffer
+			_ = api.ReadFile.Download(t.Context(), w.Admin, api.NodeRequest{Path: blog + name}, &got) // a missing one is empty
+			if got.String() != text {
+				t.Errorf("%s holds %q, want %q", name, &got, text)
+			}
+		}
+	}
+	copyAndTranslate := func(page string) {
+		t.Helper()
+		if failure := w.Start(w.Admin, "copy", blog+"en/"+page).Failure; failure != nil {
+			t.Fatal(failure)
+		}
+		translate(w, blog+"fr/"+page)
+	}
+	const post = "---\ncover: cover.jpg\n---\nSee ![it](<img/the pier.png>) {{< figure src=\"../sign.png\" >}} ![](../logo.png) ![](gone.png)\n"
+	importSite(w, "index.md", "Home", "logo.png", "logo", "en/post.md", post, "en/cover.jpg", "cover", "en/sign.png", "sign", "en/img/the pier.png", "pier",
+		"en/unused.png", "unused", "en/trip/index.md", "Trip", "en/trip/map.png", "map", "en/trip/days/one.png", "one")
+	copyAndTranslate("post")
+	copyAndTranslate("trip")
+	wantFiles(map[string]string{"fr/cover.jpg": "cover", "fr/sign.png": "sign", "fr/img/the pier.png": "pier", "fr/unused.png": "", "fr/logo.png": ""})
+	w.Start(w.Admin, "publish_example", blog+"fr/trip")
+	for _, name := range []string{"index.md", "map.png", "days/one.png"} {
+		if _, err := os.Stat(filepath.Join(w.PublishDir, blog, "fr/trip", name)); err != nil {
+			t.Error(err)
+		}
+	}
+
+	importSite(w, "index.md", "Home", "en/post.md", post+"\nMore\n", "en/cover.jpg", "new cover", "en/sign.png", "new sign", "fr/sign.png", "panneau")
+	copyAndTranslate("post")
+	wantFiles(map[string]string{"fr/cover.jpg": "new cover", "fr/sign.png": "panneau"})
 }

@@ -1,0 +1,134 @@
+package builtin
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/prose"
+)
+
+// copySiteFiles gives the copy of a Markdown page the files that it needs, such as pictures: those of its
+// bundle, and those that it names by a relative address.
+func (c copier) copySiteFiles(original, copied string) error {
+	page, err := c.Node(original)
+	if err != nil || !page.IsMarkdown() {
+		return err
+	}
+	file, _ := page.SiteFile(original)
+	// An address leads from the page's file or, once a generator has made a folder of that, from the page.
+	folders := [][2]string{{original, copied}, {content.Parent(original), content.Parent(copied)}}
+	if content.IsIndexFile(content.Name(file)) {
+		if err := c.copyBundle(original, copied); err != nil {
+			return err
+		}
+		folders = folders[:1]
+	}
+	for _, address := range relativeFiles(page) {
+		for _, folder := range folders {
+			from, to := path.Join(folder[0], address), path.Join(folder[1], address)
+			if !isInSiteOf(original, from) || !isInSiteOf(original, to) {
+				continue
+			}
+			if err := c.copySiteFile(from, to); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func isInSiteOf(page, other string) bool {
+	names := strings.SplitN(page, "/", 4) // "", content, the site, the rest
+	_, err := content.CleanPath(other)
+	return err == nil && strings.HasPrefix(other, strings.Join(names[:min(3, len(names))], "/")+"/")
+}
+
+// fileWord finds a file's name where no parser would: in a shortcode, a srcset or the front matter.
+var fileWord = regexp.MustCompile(`[^\s"'()<>\[\]{}=,]+\.[A-Za-z][A-Za-z0-9]{1,4}\b`)
+
+// relativeFiles returns what may be the relative address of a file in a Markdown page, decoded.
+func relativeFiles(page *content.Node) (files []string) {
+	var addresses []string
+	for _, block := range prose.Blocks(page) {
+		addresses = append(addresses, block.Ref)
+	}
+	for _, name := range []string{content.FrontMatterProp, content.MarkdownProp} {
+		addresses = append(addresses, fileWord.FindAllString(page.Body().Props[name].Text(), -1)...)
+	}
+	for _, address := range addresses {
+		if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "" && parsed.Path != "" && !path.IsAbs(parsed.Path) {
+			files = append(files, path.Clean(parsed.Path))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// copyBundle copies the files that are published with a folder's page.
+func (c copier) copyBundle(from, to string) error {
+	names, err := c.Children(from)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		child, err := c.Node(content.Join(from, name))
+		switch {
+		case err != nil || child == nil:
+		case child.Type == content.FolderType:
+			err = c.copyBundle(content.Join(from, name), content.Join(to, name))
+		case child.Type == content.AssetType:
+			err = c.copySiteFile(content.Join(from, name), content.Join(to, name))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copySiteFile does nothing unless from is a site's asset. A copy follows it until its editors replace that.
+func (c copier) copySiteFile(from, to string) error {
+	source, err := c.Node(from)
+	if err != nil || source == nil || from == to {
+		return err
+	}
+	bytes, mediaType, hasBytes := source.File()
+	if _, inSite := source.SiteFile(from); !inSite || !hasBytes {
+		return nil
+	}
+	existing, err := c.Node(to)
+	if err != nil {
+		return err
+	}
+	file, hash := content.NewFile(content.OriginalName, bytes, mediaType), content.String(bytes.Hash)
+	if existing == nil {
+		if err := c.provideFolder(content.Parent(to)); err != nil {
+			return err
+		}
+		c.AddTree(to, content.NewAsset(content.Properties{content.SiteFileProp: content.String(content.Name(to)), content.SourceProp: hash}, file))
+		return nil
+	}
+	own, _, isFile := existing.File()
+	if isFile && own.Hash != bytes.Hash && own.Hash == existing.Body().Props[content.SourceProp].Text() {
+		c.Remove(content.Join(to, content.OriginalPath))
+		c.AddTree(content.Join(to, content.OriginalPath), file)
+		c.Set(content.Join(to, content.ContentName), content.SourceProp, hash)
+	}
+	return nil
+}
+
+// provideFolder makes the missing ones as a site's folders, which are published as no file of their own.
+func (c copier) provideFolder(at string) error {
+	if existing, err := c.Node(at); err != nil || existing != nil {
+		return err
+	}
+	if err := c.provideFolder(content.Parent(at)); err != nil {
+		return err
+	}
+	c.AddTree(at, &content.Node{Type: content.FolderType, Props: content.Properties{content.SiteFileProp: content.String(content.SiteFolder)}})
+	return nil
+}
