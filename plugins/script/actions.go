@@ -61,6 +61,9 @@ func (c *conversation) do(a action) error {
 
 // set writes the payload's properties if there is no path.
 func (c *conversation) set(path string, values sdk.Map) {
+	for name, value := range values {
+		values[name] = c.withStoredType(path, name, value)
+	}
 	if path == "" {
 		c.job.SetProps(values)
 		return
@@ -80,9 +83,15 @@ func (c *conversation) ask(ctx context.Context, a action) (any, error) {
 	case "props":
 		c.part.readsProps.Store(true)
 		props, err := job.Props()
+		c.noteTypes(props)
 		return encodeProps(props), err
 	case "node":
 		found, err := job.Node(cmp.Or(a.Path, job.Payload()))
+		if found != nil {
+			for _, node := range found.Walk("/") {
+				c.noteTypes(node.Props)
+			}
+		}
 		return encodeNode(found), err
 	case "children":
 		return job.Children(a.Path)

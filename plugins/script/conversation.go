@@ -15,6 +15,7 @@ type conversation struct {
 	job  *sdk.Job
 	// failure is the first action that went wrong. The script hears of it when it next asks something.
 	failure error
+	typed   map[string]bool // the names of the properties that the script has read, and whose type JSON does not tell
 }
 
 func (c *conversation) opening(args sdk.JSON) []byte {
@@ -26,6 +27,7 @@ func (c *conversation) opening(args sdk.JSON) []byte {
 	}
 	if c.part.readsProps.Load() {
 		if props, err := job.Props(); err == nil { // a script that needs them asks, and gets the error
+			c.noteTypes(props)
 			opening.Props = encodeProps(props)
 		}
 	}
