@@ -46,7 +46,7 @@ func (c *comparison) folders(prefix string, beforeID, afterID ID, depth int) err
 	}
 	pair := func(name string, was, is object.TreeEntry) error {
 		d := difference{name: prefix + name, before: fileOf(prefix, before, was), after: fileOf(prefix, after, is)}
-		if d.before.TreeEntry.Hash != d.after.TreeEntry.Hash {
+		if d.before.TreeEntry != d.after.TreeEntry {
 			c.visit(d)
 		}
 		return c.folders(d.name+"/", folderOf(was), folderOf(is), depth+1)

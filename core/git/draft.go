@@ -67,6 +67,19 @@ func (d *Draft) Put(name string, size int64, bytes io.Reader) (changed bool, _ e
 	return true, d.set(d.root, name, file)
 }
 
+// SetExecutable gives a file the mode, which Put otherwise keeps, and reports whether that changes anything.
+func (d *Draft) SetExecutable(name string, isExecutable bool) (changed bool, _ error) {
+	mode := filemode.Regular
+	if isExecutable {
+		mode = filemode.Executable
+	}
+	present, err := d.find(name)
+	if err != nil || present == nil || present.mode == mode {
+		return false, err
+	}
+	return true, d.set(d.root, name, &node{mode: mode, id: present.id})
+}
+
 func (d *Draft) writeBlob(size int64, bytes io.Reader) (ID, error) {
 	stored, writeHeader, err := d.branch.store.LazyWriter()
 	if err != nil {

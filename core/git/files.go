@@ -13,10 +13,11 @@ import (
 
 // File is one entry of a commit, other than a folder.
 type File struct {
-	Name        string // with slashes
-	ID          ID
-	IsLink      bool // its bytes are the target of a symbolic link
-	IsSubmodule bool // it has no bytes
+	Name         string // with slashes
+	ID           ID
+	IsLink       bool // its bytes are the target of a symbolic link
+	IsExecutable bool
+	IsSubmodule  bool // it has no bytes
 }
 
 // Limits on a commit. A small repository can name one tree so often that its files have no end.
@@ -38,7 +39,10 @@ func (b *Branch) Files(folder string) (files []File, _ error) {
 	}
 	err = b.compare(ID{}, top, func(d difference) {
 		entry := d.after.TreeEntry
-		files = append(files, File{Name: d.name, ID: entry.Hash, IsLink: entry.Mode == filemode.Symlink, IsSubmodule: entry.Mode == filemode.Submodule})
+		files = append(files, File{
+			Name: d.name, ID: entry.Hash,
+			IsLink: entry.Mode == filemode.Symlink, IsExecutable: entry.Mode == filemode.Executable, IsSubmodule: entry.Mode == filemode.Submodule,
+		})
 	})
 	return files, err
 }

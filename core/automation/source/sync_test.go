@@ -2,6 +2,8 @@ package source_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -166,4 +168,30 @@ func TestWhoMayAddAndSyncWhat(t *testing.T) {
 	if fault.CodeOf(afar) != fault.Denied || fault.CodeOf(hidden) != fault.NotFound || fault.CodeOf(unreviewed) != fault.Denied {
 		t.Errorf("got %v; %v; %v", afar, hidden, unreviewed)
 	}
+}
+
+func TestTheExecutableBitGoesThroughReviewToTheLiveBranch(t *testing.T) {
+	s := newSite(t, "a.md", text("A"), "tools/build.sh", "#!/bin/sh\n")
+	modeOf := func(name string) string { return s.Git("ls-tree", "--format=%(objectmode)", "live", name) }
+	setMode := func(name string, mode os.FileMode) {
+		s.Must(os.Chmod(filepath.Join(s.InWork("rev-parse", "--show-toplevel"), name), mode))
+	}
+	publish := func(message string) {
+		s.Push("ann", message)
+		s.sync()
+		s.decideAll("Approve")
+		s.wantAllLive()
+	}
+	setMode("tools/build.sh", 0o755)
+	publish("Make it executable")
+	s.want("the mode", modeOf("tools/build.sh"), "100755")
+	s.want("the author", s.Git("log", "-1", "--format=%an", "live"), "ann")
+
+	s.InWork("mv", "tools/build.sh", "tools/make.sh")
+	publish("Rename it")
+	s.want("the mode after a move", modeOf("tools/make.sh"), "100755")
+
+	setMode("tools/make.sh", 0o644)
+	publish("Make it plain")
+	s.want("the last mode", modeOf("tools/make.sh"), "100644")
 }

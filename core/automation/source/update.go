@@ -54,7 +54,7 @@ func (u *Update) Upload(blobs interchange.Blobs) (*interchange.Upload, error) {
 		for _, file := range u.files {
 			id := file.ID
 			if !file.IsSubmodule && !yield(interchange.File{
-				Name: file.Name, Sum: id.String(), IsLink: file.IsLink,
+				Name: file.Name, Sum: id.String(), IsLink: file.IsLink, IsExecutable: &file.IsExecutable,
 				Measure: func() (int64, error) { return u.branch.Size(id) },
 				Open:    func() (io.ReadCloser, error) { return u.branch.Read(id) },
 			}) {

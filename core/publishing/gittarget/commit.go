@@ -173,6 +173,11 @@ func (w *commitWriter) put(row *live.Row, name string, file public.File) error {
 	}
 	defer body.Close()
 	changed, err := w.draft.Put(name, body.Size, body)
+	if err == nil && file.IsExecutable != nil {
+		var hasNewMode bool
+		hasNewMode, err = w.draft.SetExecutable(name, *file.IsExecutable)
+		changed = changed || hasNewMode
+	}
 	if changed {
 		w.changes = append(w.changes, fileChange{name: name, row: row})
 	}

@@ -3,11 +3,9 @@ package public
 import (
 	"bytes"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/wftui/wftui/core/publishing/public/geotag"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/interchange"
 	"github.com/wftui/wftui/storage/blob"
@@ -26,6 +24,8 @@ type File struct {
 	Open      func() (Body, error)
 	// Append, unless it is nil, gives the same bytes as Open in a buffer of the caller's.
 	Append func(buffer []byte) []byte
+	// IsExecutable is nil unless the file came with a mode.
+	IsExecutable *bool
 }
 
 // Body is a file's bytes.
@@ -104,7 +104,11 @@ func (f Form) siteFiles(name string, document *content.Node) []File {
 			return inMemory([]byte(written)), err
 		}}}
 	default:
-		return []File{{Name: name, MediaType: mediaType, Open: func() (Body, error) { return f.open(binary, true) }}}
+		file := File{Name: name, MediaType: mediaType, Open: func() (Body, error) { return f.open(binary, true) }}
+		if mode, hasMode := document.Body().Props[content.ExecutableProp]; hasMode {
+			file.IsExecutable = new(mode.Text() == "true")
+		}
+		return []File{file}
 	}
 }
 
@@ -126,43 +130,4 @@ func (f Form) open(binary content.Binary, keepPositions bool) (Body, error) {
 		return Body{}, err
 	}
 	return body, nil
-}
-
-func (f Form) removePositions(body *Body) error {
-	file, seekable := body.Reader.(io.ReaderAt)
-	head := make([]byte, min(geotag.HeadBytes, body.Size))
-	if _, err := io.ReadFull(body, head); err != nil {
-		return err
-	}
-	body.Reader = io.MultiReader(bytes.NewReader(head), body.Reader)
-	if !geotag.MayHave(head) {
-		return nil
-	}
-	if !seekable { // it comes from a database
-		spooled, err := f.spool(body)
-		if err != nil {
-			return err
-		}
-		body.Close()
-		file, body.Closer = spooled, spooled
-	}
-	var err error
-	body.Reader, err = geotag.Remove(io.NewSectionReader(file, 0, body.Size))
-	return err
-}
-
-// spool copies bytes to a file without a name, which is gone once it is closed.
-func (f Form) spool(stream io.Reader) (*os.File, error) {
-	file, err := f.Blobs.Spool()
-	if err != nil {
-		return nil, err
-	}
-	if err = os.Remove(file.Name()); err == nil {
-		_, err = io.Copy(file, stream)
-	}
-	if err != nil {
-		file.Close()
-		return nil, err
-	}
-	return file, nil
 }

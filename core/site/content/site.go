@@ -15,6 +15,7 @@ const (
 	MarkdownProp    = "site:body"
 	ImportedProp    = "site:imported"   // the hash of the file that was last imported
 	UnreadableProp  = "site:unreadable" // why the front matter has given no properties
+	ExecutableProp  = "site:executable" // of an asset; absent if its file has never been known to be so
 
 	SiteFolder = "."
 )

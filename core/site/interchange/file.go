@@ -26,6 +26,8 @@ type file struct {
 	measure func() (int64, error)         // nil once size is known
 	sum     string                        // names its bytes; "" until they have been read
 	source  func() (io.ReadCloser, error) // nil if the upload has only its sum
+
+	isExecutable *bool // nil if that is not known
 }
 
 // errOmitted is the failure to open a file whose bytes the upload left out.

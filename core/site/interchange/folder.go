@@ -27,6 +27,8 @@ type File struct {
 	Open func() (io.ReadCloser, error)
 	// IsLink makes the bytes the target of a symbolic link.
 	IsLink bool
+	// IsExecutable is nil if the mode is not known for certain, which leaves a site's asset as it is.
+	IsExecutable *bool
 }
 
 // folder is one directory of an upload. Its files and folders are sorted, so that the order of nodes
@@ -137,7 +139,7 @@ func (l *listing) add(entry File) error {
 		return nil
 	}
 	parent := l.folder(names[:len(names)-1])
-	added := &file{folder: parent, name: names[len(names)-1], size: entry.Size, measure: entry.Measure, sum: entry.Sum, source: entry.Open}
+	added := &file{folder: parent, name: names[len(names)-1], size: entry.Size, measure: entry.Measure, sum: entry.Sum, source: entry.Open, isExecutable: entry.IsExecutable}
 	l.entries++
 	if !entry.IsLink {
 		parent.files = append(parent.files, added)

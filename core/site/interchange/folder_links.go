@@ -24,7 +24,7 @@ func (f *folder) followLinks(skipped *warnings) (added uint64) {
 		case target.mayBeSecret():
 			skipped.add("%s: skipped, since it is a link to %s, which may hold a secret", f.path+name, target.relative())
 		default:
-			linked = append(linked, &file{folder: f, name: name, size: target.size, measure: target.measure, sum: target.sum, source: target.source})
+			linked = append(linked, &file{folder: f, name: name, size: target.size, measure: target.measure, sum: target.sum, source: target.source, isExecutable: target.isExecutable})
 			added += uint64(target.size)
 		}
 	}

@@ -77,8 +77,8 @@ func (e *examination) decideFile() error {
 			asset = withOriginal(asset, e.document.root)
 		}
 	}
-	if name := content.String(asset.Name); e.Format == MarkdownSite && !asset.Body().Props[content.SiteFileProp].Equal(name) {
-		asset = withChild(asset, overlaid(asset.Body(), &content.Node{Props: content.Properties{content.SiteFileProp: name}}))
+	if e.Format == MarkdownSite {
+		asset = asSiteFile(asset, e.part.files[0])
 	}
 	e.nodeType, e.nodes = content.AssetType, nodesOfNewAsset
 	if e.keep {
@@ -95,6 +95,19 @@ func (e *examination) decideFile() error {
 		e.write.HasNewOriginal = hasNewOriginal(present, asset)
 	}
 	return err
+}
+
+// asSiteFile notes on an asset the name and the mode of its file. It returns the same node if it has them.
+func asSiteFile(asset *content.Node, f *file) *content.Node {
+	noted := content.Properties{content.SiteFileProp: content.String(asset.Name)}
+	_, hasMode := asset.Body().Props[content.ExecutableProp]
+	if f.isExecutable != nil && (*f.isExecutable || hasMode) {
+		noted[content.ExecutableProp] = content.Boolean(*f.isExecutable)
+	}
+	if hasAll(asset.Body().Props, noted) {
+		return asset
+	}
+	return withChild(asset, overlaid(asset.Body(), &content.Node{Props: noted}))
 }
 
 var nodesOfNewAsset = countDefined(content.NewAsset(nil, content.NewFile(content.OriginalName, content.Binary{}, "")))

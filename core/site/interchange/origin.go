@@ -64,6 +64,9 @@ func (p part) fingerprint() (fingerprint, error) {
 			name = strings.TrimPrefix(f.folder.path, p.files[0].folder.path) + name
 		}
 		described = append(described, "\x00"+name+"\x00"+sum...)
+		if f.isExecutable != nil && *f.isExecutable {
+			described = append(described, "\x00executable"...)
+		}
 	}
 	sum := sha256.Sum256(described)
 	return fingerprint(sum[:len(fingerprint{})]), nil

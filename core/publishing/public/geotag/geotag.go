@@ -28,12 +28,21 @@ func MayHave(head []byte) bool {
 	return len(head) >= 8 && slices.Contains([]string{"ftyp", "moov", "wide", "mdat"}, string(head[4:8])) // HEIC, AVIF, MP4, QuickTime
 }
 
+func find(file *io.SectionReader) ([]patch, error) {
+	if string(read(file, 0, len(pngSignature))) == pngSignature {
+		return findInPNG(file)
+	}
+	return findBySignatures(file)
+}
+
+// Has reports whether Remove would change a file.
+func Has(file *io.SectionReader) (bool, error) {
+	patches, err := find(file)
+	return len(patches) > 0, err
+}
+
 // Remove returns a file's bytes without positions. There are as many as before.
 func Remove(file *io.SectionReader) (io.Reader, error) {
-	find := findBySignatures
-	if string(read(file, 0, len(pngSignature))) == pngSignature {
-		find = findInPNG
-	}
 	patches, err := find(file)
 	if err != nil {
 		return nil, err
