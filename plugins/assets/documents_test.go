@@ -92,3 +92,24 @@ func TestAWordDocumentBecomesAPage(t *testing.T) {
 		t.Error("a page that was written by hand was replaced")
 	}
 }
+
+func TestAWordDocumentKeepsItsLinksAndEmphasis(t *testing.T) {
+	l := newLibrary(t)
+	l.add("links.docx", asOffice("word/document.xml", map[string]string{
+		"word/_rels/document.xml.rels": related("styles", "styles.xml", "hyperlink", "https://example.com/?a&amp;b", "hyperlink", "javascript:run()"),
+		"word/styles.xml":              `<w:styles xmlns:w="w"><w:style w:styleId="Fett"><w:rPr><w:b/></w:rPr></w:style></w:styles>`,
+		"word/document.xml": `<w:document xmlns:w="w" xmlns:r="r"><w:body>
+<w:p><w:pPr><w:rPr><w:b/></w:rPr></w:pPr><w:r><w:t> Plain </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>bo</w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>ld</w:t></w:r>
+<w:r><w:rPr><w:b w:val="0"/><w:i/><w:rPrChange><w:rPr><w:b/></w:rPr></w:rPrChange></w:rPr><w:t> &lt;it&gt; </w:t></w:r></w:p>
+<w:p><w:hyperlink r:id="https://example.com/?a&amp;b" w:anchor="c"><w:r><w:t>See </w:t></w:r><w:r><w:rPr><w:rStyle w:val="Fett"/></w:rPr><w:t>this</w:t></w:r></w:hyperlink>
+<w:hyperlink r:id="javascript:run()"><w:r><w:t>, not that</w:t></w:r></w:hyperlink></w:p>
+<w:p><w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText> HYPERLINK </w:instrText></w:r><w:r><w:instrText>"mailto:desk@example.com"</w:instrText></w:r>
+<w:r><w:fldChar w:fldCharType="separate"/></w:r><w:r><w:t>Write</w:t></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r><w:r><w:t> soon</w:t></w:r></w:p></w:body></w:document>`,
+	}))
+	l.Start(l.Admin, "dam/dam-parse-word-documents", dam+"links.docx")
+	const want = `<p>Plain <strong>bold</strong><em> &lt;it&gt;</em></p>` +
+		`<p><a href="https://example.com/?a&amp;b#c">See <strong>this</strong></a>, not that</p><p><a href="mailto:desk@example.com">Write</a> soon</p>`
+	if got := l.node("/content/documents/site/links/jcr:content/root/text_1").Properties["text"].String(); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"html"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -98,8 +99,9 @@ func (a *asset) pageOf(body []office.Paragraph, imageNames map[string]string) *c
 
 // components are a page's, with the types of AEM's core components. Neighbouring paragraphs share one.
 type components struct {
-	nodes []*content.Node
-	prose []office.Paragraph // not yet in a component
+	nodes     []*content.Node
+	prose     []office.Paragraph // not yet in a component
+	linkBytes int                // of the addresses so far
 }
 
 func (c *components) add(kind, version string, props content.Properties) {
@@ -118,8 +120,51 @@ func (c *components) endText() {
 		if paragraph.IsItem {
 			format = "<ul><li>%s</li></ul>"
 		}
-		fmt.Fprintf(&markup, format, strings.ReplaceAll(html.EscapeString(paragraph.Text), "\n", "<br>"))
+		fmt.Fprintf(&markup, format, c.inline(paragraph))
 	}
 	c.prose = nil
 	c.add("text", "v2", content.Properties{"text": content.String(strings.ReplaceAll(markup.String(), "</ul><ul>", "")), "textIsRich": content.String("true")})
+}
+
+// maxLinkBytes bounds a page's addresses, since a small document can use a long one without end. Later links are plain text.
+const maxLinkBytes = 8 << 20
+
+// inline returns a paragraph's text as HTML, with its links and emphasis.
+func (c *components) inline(paragraph office.Paragraph) string {
+	spans := paragraph.Spans
+	if spans == nil {
+		spans = []office.Span{{Text: paragraph.Text}}
+	}
+	var markup strings.Builder
+	for len(spans) > 0 {
+		link := spans[0].Link
+		var text strings.Builder
+		for ; len(spans) > 0 && spans[0].Link == link; spans = spans[1:] {
+			text.WriteString(emphasised(spans[0]))
+		}
+		c.linkBytes += len(link)
+		if c.linkBytes <= maxLinkBytes && isWebLink(link) {
+			fmt.Fprintf(&markup, `<a href="%s">%s</a>`, html.EscapeString(link), &text)
+		} else {
+			markup.WriteString(text.String())
+		}
+	}
+	return markup.String()
+}
+
+func emphasised(span office.Span) string {
+	text := strings.ReplaceAll(html.EscapeString(span.Text), "\n", "<br>")
+	if span.Italic {
+		text = "<em>" + text + "</em>"
+	}
+	if span.Bold {
+		text = "<strong>" + text + "</strong>"
+	}
+	return text
+}
+
+// isWebLink keeps out scripts, and the files on an author's computer.
+func isWebLink(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && slices.Contains([]string{"http", "https", "mailto", "tel"}, parsed.Scheme)
 }

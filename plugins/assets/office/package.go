@@ -92,6 +92,7 @@ func (p *Package) decode(name string, into any) error {
 type relations struct {
 	byID   map[string]string
 	byKind map[string][]string // by the last name of the relationship's type
+	links  map[string]string   // addresses, by id
 }
 
 func (r relations) ofKind(kinds ...string) (parts []string) {
@@ -101,9 +102,9 @@ func (r relations) ofKind(kinds ...string) (parts []string) {
 	return parts
 }
 
-// relationsOf leaves out references to anything outside the file.
+// relationsOf leaves out references to anything outside the file, apart from links.
 func (p *Package) relationsOf(part string) (relations, error) {
-	found := relations{map[string]string{}, map[string][]string{}}
+	found := relations{map[string]string{}, map[string][]string{}, map[string]string{}}
 	folder, name := path.Split(part)
 	name = folder + "_rels/" + name + ".rels"
 	if p.parts[strings.ToLower(name)] == nil {
@@ -118,6 +119,10 @@ func (p *Package) relationsOf(part string) (relations, error) {
 	}
 	err := p.decode(name, &list)
 	for _, r := range list.Relationship {
+		if path.Base(r.Type) == "hyperlink" {
+			found.links[r.ID] = r.Target
+			continue
+		}
 		target, absolute := strings.CutPrefix(r.Target, "/")
 		if !absolute {
 			target = path.Join(folder, target)

@@ -10,7 +10,8 @@ import (
 // Paragraph is a paragraph of a document or a slide. Table cells and text boxes hold paragraphs too.
 type Paragraph struct {
 	Text    string
-	Heading int // its level from 1, or 0
+	Spans   []Span // nil if all of Text is plain
+	Heading int    // its level from 1, or 0
 	IsItem  bool
 	Images  []string // parts, for Package.OpenImage
 
@@ -26,7 +27,8 @@ type paragraphReader struct {
 	done    []Paragraph
 	current Paragraph
 	text    strings.Builder
-	inText  bool
+	formats formatReader
+	element string // that is open, unless it has had a child
 }
 
 func (p *Package) paragraphs(part string) ([]Paragraph, relations, error) {
@@ -48,18 +50,23 @@ func (r *paragraphReader) read(decoder *xml.Decoder) error {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if name := token.Name.Local; name == "Fallback" || name == "moveFrom" || name == "pPrChange" { // repeats, and tracked changes
+			if name := token.Name.Local; name == "Fallback" || name == "moveFrom" || name == "pPrChange" || name == "rPrChange" { // repeats, and tracked changes
 				err = decoder.Skip()
 			} else {
 				r.start(token)
 			}
 		case xml.EndElement:
-			if r.inText = false; token.Name.Local == "p" {
+			r.element = ""
+			r.formats.end(token.Name.Local)
+			if token.Name.Local == "p" {
 				r.finish()
 			}
 		case xml.CharData:
-			if r.inText {
-				r.text.Write(token)
+			switch r.element {
+			case "t":
+				r.write(string(token))
+			case "instrText":
+				r.formats.instruction.Write(token)
 			}
 		}
 		if err != nil {
@@ -69,18 +76,23 @@ func (r *paragraphReader) read(decoder *xml.Decoder) error {
 	return errors.New("it has more than half a million paragraphs")
 }
 
+func (r *paragraphReader) write(text string) {
+	r.formats.note(r.text.Len())
+	r.text.WriteString(text)
+}
+
 func (r *paragraphReader) start(e xml.StartElement) {
+	r.element = e.Name.Local
+	r.formats.start(e, r.related)
 	switch e.Name.Local {
 	case "p":
 		r.finish()
-	case "t":
-		r.inText = true
 	case "tab":
-		r.text.WriteByte(' ')
+		r.write(" ")
 	case "br", "cr":
-		r.text.WriteByte('\n')
+		r.write("\n")
 	case "noBreakHyphen":
-		r.text.WriteByte('-')
+		r.write("-")
 	case "pStyle":
 		r.current.style = attribute(e, "val")
 	case "numId":
@@ -93,7 +105,9 @@ func (r *paragraphReader) start(e xml.StartElement) {
 }
 
 func (r *paragraphReader) finish() {
-	if r.current.Text = strings.TrimSpace(r.text.String()); r.current.Text != "" || len(r.current.Images) > 0 {
+	r.current.Text = strings.TrimSpace(r.text.String())
+	r.current.Spans = r.formats.finish(r.text.String(), r.current.Text)
+	if r.current.Text != "" || len(r.current.Images) > 0 {
 		r.done = append(r.done, r.current)
 	}
 	r.current = Paragraph{}

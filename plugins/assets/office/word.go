@@ -26,6 +26,7 @@ func (p *Package) Body() ([]Paragraph, error) {
 	for i := range body {
 		s := styles[body[i].style]
 		body[i].Heading, body[i].IsItem = s.heading(), body[i].IsItem || s.Numbering != nil
+		applyStyles(body[i].Spans, styles)
 	}
 	return body, nil
 }
@@ -44,6 +45,8 @@ type style struct {
 	Name      setting   `xml:"name"`
 	Outline   setting   `xml:"pPr>outlineLvl"`
 	Numbering *struct{} `xml:"pPr>numPr"`
+	Bold      *setting  `xml:"rPr>b"`
+	Italic    *setting  `xml:"rPr>i"`
 }
 
 func (s style) heading() int {
