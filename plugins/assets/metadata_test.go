@@ -2,11 +2,16 @@ package assets_test
 
 import (
 	"bytes"
+	"fmt"
+	"image"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/wftui/wftui/fixtures/need"
 )
 
 func TestAPersonsEditsOutliveProcessingAndANewOriginal(t *testing.T) {
@@ -93,5 +98,45 @@ func TestWritebackThatDoesNotFitLeavesTheOriginal(t *testing.T) {
 	l.set(dam+"a.jpg"+metadata, map[string]any{"dc:description": strings.Repeat("long ", 14_000)})
 	if got := l.failure("a.jpg"); !strings.Contains(got, "room for less than 64") || !bytes.Equal(l.read("a.jpg"), uploaded) {
 		t.Errorf("the failure is %q", got)
+	}
+}
+
+func TestARemovedOrChangedValueLeavesTheWholeFile(t *testing.T) {
+	need.Program(t, "exiftool")
+	l, dir, picture := newLibrary(t), t.TempDir(), flag(40, 20, blue)
+	for name, bare := range map[string][]byte{"II.jpg": asJPEG(picture), "MM.jpg": asJPEG(picture), "MM.png": asPNG(picture)} {
+		path := filepath.Join(dir, name)
+		l.Must(os.WriteFile(path, bare, 0o600))
+		tags := []string{
+			"-overwrite_original", "-ExifByteOrder=" + name[:2], "-EXIF:Artist=PRIVATE", "-EXIF:XPAuthor=PRIVATE", "-EXIF:SerialNumber=PRIVATE", "-EXIF:Model=Kept",
+			"-EXIF:ISO=200", "-EXIF:Orientation#=6", "-XMP:CreatorWorkEmail=PRIVATE", "-XMP:CreatorCity=Kept", "-XMP:Title=Kept", "-XMP:Title-de=PRIVATE",
+			"-IPTC:By-line=PRIVATE", "-IPTC:Keywords=PRIVATE", "-IPTC:Keywords=sea", "-IPTC:City=PRIVATE", "-IPTC:Credit=Kept", "-IPTCDigest=new", "-PNG:Author=PRIVATE",
+		}
+		if said, err := exec.CommandContext(t.Context(), "exiftool", append(tags, path)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, said)
+		}
+		uploaded, err := os.ReadFile(path)
+		l.Must(err)
+		l.add(name, uploaded)
+		l.set(dam+name+metadata, map[string]any{
+			"dc:creator": nil, "exif:SerialNumber": nil, "photoshop:City": nil, "dc:subject": []string{"sea"},
+			"Iptc4xmpCore:CreatorContactInfo.CiEmailWork": nil, "dc:title.de": nil,
+		})
+		written := l.read(name)
+		l.Must(os.WriteFile(path, written, 0o600))
+		read := exiftool(t, "-a", "-G1", path)[0]
+		if all := fmt.Sprintf("%s", read); strings.Contains(all+string(written), "PRIVATE") || strings.Contains(all, "Warning") || l.failure(name) != "" {
+			t.Errorf("%s: exiftool reads %s; failure %q", name, all, l.failure(name))
+		}
+		kept := map[string]string{"IFD0:Model": "Kept", "IFD0:Orientation": "6", "ExifIFD:ISO": "200", "XMP-iptcCore:CreatorCity": "Kept", "XMP-dc:Title": "Kept", "XMP-dc:Subject": "sea"}
+		if strings.HasSuffix(name, ".jpg") {
+			kept["IPTC:Credit"] = "Kept"
+		}
+		for tag, want := range kept {
+			if read[tag].String() != want {
+				t.Errorf("%s: %s is %q, want %q", name, tag, read[tag], want)
+			}
+		}
+		wantColour(t, name, l.picture(name), image.Point{}, red)
 	}
 }

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"context"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -37,11 +38,30 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	return a.describeBytes(written)
 }
 
-func (a *asset) storeWithEdits(ctx context.Context, file media.File) (content.Binary, error) {
-	edits, err := a.edits(ctx, file)
+// storeWithEdits puts the edits into the XMP, and takes the values that they replace out of the rest of the file.
+func (a *asset) storeWithEdits(ctx context.Context, file media.File) (stored content.Binary, err error) {
+	inFile, err := metadata.Read(ctx, file)
+	if err != nil {
+		return a.source, badFile(err)
+	}
+	edits, err := a.edits(inFile.Props)
 	if err != nil || len(edits) == 0 {
 		return a.source, err
 	}
+	outdated := slices.DeleteFunc(slices.Collect(maps.Keys(edits)), func(name string) bool { return len(inFile.Props[name].Items) == 0 })
+	if len(outdated) == 0 {
+		return a.storeWithXMP(file, edits, nil)
+	}
+	erase := func(to io.Writer) error { return metadata.Erase(to, file, outdated) }
+	err = media.Spool(file.Type, erase, func(erased media.File) (err error) {
+		stored, err = a.storeWithXMP(erased, edits, outdated)
+		return err
+	})
+	return stored, err
+}
+
+// storeWithXMP is told which properties have been erased from the file.
+func (a *asset) storeWithXMP(file media.File, edits extracted, erased []string) (content.Binary, error) {
 	slot, err := xmp.Find(file)
 	if err != nil {
 		return a.source, badFile(err)
@@ -52,7 +72,7 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File) (content.Bi
 	}
 	var written []string
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
-		if packet.Set(name, edits[name]) {
+		if packet.Set(name, edits[name]) || packet.RemoveField(name) || slices.Contains(erased, name) {
 			written = append(written, name)
 		}
 	}
@@ -68,11 +88,7 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File) (content.Bi
 }
 
 // edits returns the properties that differ from the file's. One that was removed has no items.
-func (a *asset) edits(ctx context.Context, file media.File) (extracted, error) {
-	inFile, err := metadata.Read(ctx, file)
-	if err != nil {
-		return nil, badFile(err)
-	}
+func (a *asset) edits(inFile content.Properties) (extracted, error) {
 	earlier, err := a.lastExtracted()
 	current, edits := a.metadata(), extracted{}
 	for name := range earlier {
@@ -81,7 +97,7 @@ func (a *asset) edits(ctx context.Context, file media.File) (extracted, error) {
 		}
 	}
 	for name, value := range current {
-		if !slices.Equal(value.Items, inFile.Props[name].Items) && !isTechnical(name) && value.Type != content.TypeBinary {
+		if !slices.Equal(value.Items, inFile[name].Items) && !isTechnical(name) && value.Type != content.TypeBinary {
 			edits[name] = value.Items
 		}
 	}

@@ -2,8 +2,10 @@ package media
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"io"
 	"iter"
+	"slices"
 )
 
 // AfterPNGHeader is where a PNG's second chunk starts.
@@ -32,4 +34,10 @@ func PNGChunks(file File) iter.Seq[PNGChunk] {
 			at = chunk.End
 		}
 	}
+}
+
+// EncodePNGChunk adds the length and the checksum.
+func EncodePNGChunk(kind string, data []byte) []byte {
+	chunk := slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(len(data))), []byte(kind), data)
+	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:]))
 }

@@ -45,38 +45,48 @@ var exifEquivalents = []struct{ exif, xmp string }{
 	{"tiff:Software", "xmp:CreatorTool"},
 }
 
-// iptcName returns the XMP property that the IPTC standard pairs with a data set, or "".
-func iptcName(dataSet string) string {
-	switch dataSet {
-	case "ObjectName":
-		return "dc:title"
-	case "Keywords":
-		return "dc:subject"
-	case "Caption-Abstract":
-		return "dc:description"
-	case "By-line":
-		return "dc:creator"
-	case "CopyrightNotice":
-		return "dc:rights"
-	case "Headline", "City", "Credit", "Source", "Category", "SupplementalCategories", "Urgency", "DateCreated":
-		return "photoshop:" + dataSet
-	case "By-lineTitle":
-		return "photoshop:AuthorsPosition"
-	case "Writer-Editor":
-		return "photoshop:CaptionWriter"
-	case "Province-State":
-		return "photoshop:State"
-	case "Country-PrimaryLocationName":
-		return "photoshop:Country"
-	case "SpecialInstructions":
-		return "photoshop:Instructions"
-	case "OriginalTransmissionReference":
-		return "photoshop:TransmissionReference"
-	case "Sub-location":
-		return "Iptc4xmpCore:Location"
-	case "Country-PrimaryLocationCode":
-		return "Iptc4xmpCore:CountryCode"
-	default:
-		return ""
+// exifCopies are further tags that repeat a property: Windows writes the first five.
+var exifCopies = map[string]string{
+	"XPTitle": "dc:title", "XPAuthor": "dc:creator", "XPKeywords": "dc:subject", "XPSubject": "dc:description", "XPComment": "exif:UserComment",
+	"SerialNumber": "aux:SerialNumber", "LensSerialNumber": "aux:LensSerialNumber", "OwnerName": "aux:OwnerName",
+}
+
+// dataSet is a value of IPTC's application record, with the XMP property that the standard pairs it with.
+type dataSet struct {
+	number         byte
+	name, property string
+}
+
+var dataSets = []dataSet{
+	{5, "ObjectName", "dc:title"},
+	{10, "Urgency", "photoshop:Urgency"},
+	{15, "Category", "photoshop:Category"},
+	{20, "SupplementalCategories", "photoshop:SupplementalCategories"},
+	{25, "Keywords", "dc:subject"},
+	{40, "SpecialInstructions", "photoshop:Instructions"},
+	{55, "DateCreated", "photoshop:DateCreated"},
+	{80, "By-line", "dc:creator"},
+	{85, "By-lineTitle", "photoshop:AuthorsPosition"},
+	{90, "City", "photoshop:City"},
+	{92, "Sub-location", "Iptc4xmpCore:Location"},
+	{95, "Province-State", "photoshop:State"},
+	{100, "Country-PrimaryLocationCode", "Iptc4xmpCore:CountryCode"},
+	{101, "Country-PrimaryLocationName", "photoshop:Country"},
+	{103, "OriginalTransmissionReference", "photoshop:TransmissionReference"},
+	{105, "Headline", "photoshop:Headline"},
+	{110, "Credit", "photoshop:Credit"},
+	{115, "Source", "photoshop:Source"},
+	{116, "CopyrightNotice", "dc:rights"},
+	{120, "Caption-Abstract", "dc:description"},
+	{122, "Writer-Editor", "photoshop:CaptionWriter"},
+}
+
+// iptcName returns the property of a data set, or "".
+func iptcName(name string) string {
+	for _, set := range dataSets {
+		if set.name == name {
+			return set.property
+		}
 	}
+	return ""
 }

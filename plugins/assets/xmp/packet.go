@@ -100,12 +100,15 @@ func defaultLanguage(alternatives *etree.Element) *etree.Element {
 func attributes(e *etree.Element) iter.Seq2[string, string] {
 	return func(yield func(name, text string) bool) {
 		for _, attr := range e.Attr {
-			isSyntax := attr.Space == "" || attr.Space == "xmlns" || attr.Space == "xml" || attr.NamespaceURI() == rdfNamespace
-			if !isSyntax && !yield(attributeName(attr), attr.Value) {
+			if !isSyntax(attr) && !yield(attributeName(attr), attr.Value) {
 				return
 			}
 		}
 	}
+}
+
+func isSyntax(attr etree.Attr) bool {
+	return attr.Space == "" || attr.Space == "xmlns" || attr.Space == "xml" || attr.NamespaceURI() == rdfNamespace
 }
 
 func elementName(e *etree.Element) string { return prefixOf(e.NamespaceURI(), e.Space) + ":" + e.Tag }

@@ -3,9 +3,7 @@ package xmp
 import (
 	"bytes"
 	"compress/zlib"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"io"
 	"slices"
 
@@ -55,7 +53,5 @@ func readInternationalText(chunk io.Reader) ([]byte, error) {
 }
 
 func pngChunk(packet []byte) ([]byte, error) {
-	typed := slices.Concat([]byte(pngType+pngKeyword), make([]byte, 4), packet)
-	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(typed)-4)), typed...)
-	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(typed)), nil
+	return media.EncodePNGChunk(pngType, slices.Concat([]byte(pngKeyword), make([]byte, 4), packet)), nil
 }
