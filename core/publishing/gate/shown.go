@@ -77,15 +77,6 @@ func AllKept(r storage.Reader, request uint64) iter.Seq2[string, *manifest.Manif
 	}
 }
 
-// Covers reports whether whoever has read one of a request's manifests has seen all of another.
-func Covers(r storage.Reader, request uint64, revision string, later *manifest.Manifest) bool {
-	if revision == later.Revision() {
-		return true
-	}
-	shown := Kept(r, request, revision)
-	return shown != nil && shown.Covers(later)
-}
-
 // NoteReading records that a person has been shown a manifest.
 func NoteReading(tx *storage.Tx, reading Reading, m *manifest.Manifest) {
 	reading.Revision = Keep(tx, reading.Request, m)

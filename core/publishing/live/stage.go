@@ -5,7 +5,6 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
-	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -78,7 +77,6 @@ func (s *Stage) add(tx *storage.Tx, staged *stagedPath, earlier *Publication) {
 	stagedFileUsers.replace(tx, nil, staged.Publication)
 	s.Added += countOf(staged.Publication) - countOf(earlier)
 	if staged.Publication != nil {
-		history.Hold(tx, staged.Publication.Ref)
 		stagedAddresses.Put(tx, &address{Document: staged.Publication.Ref.Document, Path: staged.Path})
 	}
 }
