@@ -75,16 +75,18 @@ func forEachRunner(t *testing.T, test func(t *testing.T, runner string)) {
 	}
 }
 
-// gate is a step that blocks until it is opened.
-type gate struct {
+// turnstile is a step that blocks until it is opened.
+type turnstile struct {
 	entered       chan struct{}
 	open          chan struct{}
 	inside, crowd atomic.Int32
 }
 
-func newGate() *gate { return &gate{entered: make(chan struct{}, 1000), open: make(chan struct{})} }
+func newTurnstile() *turnstile {
+	return &turnstile{entered: make(chan struct{}, 1000), open: make(chan struct{})}
+}
 
-func (g *gate) step() *sdk.Part {
+func (g *turnstile) step() *sdk.Part {
 	return sdk.Step("gate", "Gate", func(ctx context.Context, _ *sdk.Job, _ sdk.NoArgs) error {
 		if inside := g.inside.Add(1); inside > g.crowd.Load() {
 			g.crowd.Store(inside)
@@ -100,14 +102,14 @@ func (g *gate) step() *sdk.Part {
 	})
 }
 
-func (g *gate) awaitEntries(n int) {
+func (g *turnstile) awaitEntries(n int) {
 	for range n {
 		<-g.entered
 	}
 }
 
 func TestRunOfATransientModelKeepsItsLimitAndSeesFailures(t *testing.T) {
-	g := newGate()
+	g := newTurnstile()
 	w := newSite(t, 20, g.step())
 	w.Edit(w.Admin, w.pages[3], "broken", "yes")
 	w.Edit(w.Admin, w.pages[17], "broken", "yes")
@@ -151,7 +153,7 @@ func TestRetryTouchesOnlyTheFailedAndRepeatsNoEdit(t *testing.T) {
 func TestStepsThatEndAtTheTimeoutGetOneStatus(t *testing.T) {
 	for _, timeout := range []string{"1m", "0"} {
 		forEachRunner(t, func(t *testing.T, runner string) {
-			g := newGate()
+			g := newTurnstile()
 			w := newSite(t, 200, g.step())
 			run := w.run(api.RunPlan{Model: w.Sync("id: m\nsteps: [{process: gate}]"), Runner: runner, Timeout: timeout}, true)
 			g.awaitEntries(min(run.InFlight, 200))
@@ -168,7 +170,7 @@ func TestStepsThatEndAtTheTimeoutGetOneStatus(t *testing.T) {
 
 func TestPayloadThatHangsTimesOutAndIsRetriedFromItsStep(t *testing.T) {
 	forEachRunner(t, func(t *testing.T, runner string) {
-		g := newGate()
+		g := newTurnstile()
 		w := newSite(t, 1, g.step())
 		run := w.run(api.RunPlan{Model: w.Sync("id: m\nsteps: [" + countStep + ", {process: gate}]"), Runner: runner, Timeout: "1m"}, true)
 		g.awaitEntries(1)
@@ -318,7 +320,7 @@ func init() {
 
 func TestTimeoutOfAContainerHoldsUnderEveryRunner(t *testing.T) {
 	forEachRunner(t, func(t *testing.T, runner string) {
-		g := newGate()
+		g := newTurnstile()
 		w := newSite(t, 1, g.step())
 		w.Sync("id: child\nsteps: [{process: gate}]")
 		model := w.Sync("id: m\nsteps: [{id: inner, container: child, timeout: {after: 1m, fail: true}}]")
@@ -351,7 +353,7 @@ func TestATerminatedPayloadSaysByWhom(t *testing.T) {
 func TestAPayloadThatIsDeletedUnderWayFails(t *testing.T) {
 	forEachRunner(t, func(t *testing.T, runner string) {
 		for _, last := range []string{"noop", "delete"} {
-			g := newGate()
+			g := newTurnstile()
 			w := newSite(t, 1, g.step())
 			run := w.run(api.RunPlan{Model: w.Sync("id: m\nsteps: [{process: gate}, {process: " + last + "}]"), Runner: runner}, true)
 			g.awaitEntries(1)

@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
 )
@@ -60,4 +64,44 @@ func TestATargetThatFailsOnlyWhatGoesAlongIsReportedToo(t *testing.T) {
 	w.Edit(w.Admin, page, "image", "/content/dam/logo.png")
 	published := w.Start(w.Admin, w.Sync(`{id: m, steps: [{process: activate, args: {assets: true}}]}`), page)
 	wantText(t, fmt.Sprint(published.Trouble()), "has not reached edge")
+}
+
+func TestARetryRemovesWhatEveryStateThatWasMissedHad(t *testing.T) {
+	var up atomic.Bool
+	var deleted atomic.Int64
+	w := withTargets(t, map[string]http.HandlerFunc{"edge": func(w http.ResponseWriter, r *http.Request) {
+		if !up.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+		} else if r.Method == http.MethodDelete && strings.HasSuffix(r.URL.Path, "/post.md") {
+			deleted.Add(1)
+		}
+	}})
+	room := newsroom{Workspace: w}
+	const post = "/content/blog/post"
+	w.Must(room.importSite(map[string]string{"post.md": "Post"}, false))
+	room.runToEnd("publish_example", post)
+	room.runToEnd("unpublish_example", post)
+	servicetest.Call(w, w.Admin, api.RemoveNode, api.RemoveRequest{Path: "/content/blog"})
+	room.runToEnd("publish_example", w.Page(post, "No longer Markdown"))
+	up.Store(true)
+	if w.Advance(time.Minute); deleted.Load() != 1 {
+		t.Errorf("the Markdown file was deleted %d times, want once", deleted.Load())
+	}
+}
+
+func TestARetryToTheFolderRemovesWhatWasWithdrawnBeforeIt(t *testing.T) {
+	const post = "/content/blog/post"
+	w := newNewsroom(t)
+	w.Must(w.importSite(map[string]string{"post.md": "Post"}, false))
+	w.runToEnd("publish_example", post)
+	w.Must(atGate(w.Workspace, func(g gate.Gate) error { // which leaves its delivery waiting
+		drawn, err := gate.Draw(g.Tx, gate.Spec{Withdraw: []gate.TakeDown{{Path: post}}})
+		if err == nil {
+			_, err = g.Pass(gate.Application{Manifest: drawn, User: access.Identify(g.Tx, access.Admin)})
+		}
+		return err
+	}))
+	servicetest.Call(w.Workspace, w.Admin, api.RemoveNode, api.RemoveRequest{Path: "/content/blog"})
+	w.runToEnd("publish_example", w.Page(post, "No longer Markdown"))
+	wantEqual(t, w.publicFiles(), "blog/post.json")
 }
