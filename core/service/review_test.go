@@ -265,3 +265,20 @@ func TestImportingAMendedPageResubmitsIt(t *testing.T) {
 	r.expect("a mended file", send("Right"), "["+passPage+"]")
 	r.expect("the round", r.Inbox(r.rita)[0].Round, "2")
 }
+
+func TestAReviewThatAnEditLaunchesIsAmongItsAuthorsRequests(t *testing.T) {
+	r := newPageReview(t, "Text")
+	source := "id: review-edits\nevent: modified\nglob: /content\nmodel: request_for_activation\n"
+	servicetest.Call(r.Workspace, r.Admin, api.SaveLauncher, api.LauncherSource{Source: source})
+	mine := api.ListInstancesRequest{InstanceFilter: api.InstanceFilter{Initiator: "author"}}
+	requests := func() (states []api.State) {
+		for _, request := range servicetest.Call(r.Workspace, r.author, api.ListInstances, mine).Items {
+			states = append(states, request.State)
+		}
+		return states
+	}
+	r.Edit(r.author, passPage, "text", "Other text")
+	r.expect("in review", requests(), "[RUNNING]")
+	r.next(r.rita, r.Inbox(r.rita)[0].ID, "Approve", "")
+	r.expect("approved", requests(), "[COMPLETED]")
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,25 @@ func (s *sim) stored() site {
 		stored[asset.Path] = parseAsset(file.String())
 	}
 	return stored
+}
+
+// reviewsAreAmongRequests checks that a request in review is listed under its initiator, however it was started.
+func (s *sim) reviewsAreAmongRequests() {
+	listed := map[string][]api.Instance{} // by initiator
+	for name, instance := range s.now.instances {
+		inReview := slices.ContainsFunc(instance.Waiting, func(w api.Waiting) bool { return w.Task != "" })
+		if instance.Parent != "" || !inReview {
+			continue
+		}
+		initiator := instance.Initiator
+		if listed[initiator] == nil {
+			filter := api.InstanceFilter{Initiator: initiator}
+			listed[initiator] = ask(s, api.ListInstances, api.ListInstancesRequest{InstanceFilter: filter}).Items
+		}
+		if !slices.ContainsFunc(listed[initiator], func(other api.Instance) bool { return other.ID == instance.ID }) {
+			s.failf("%s is not among the requests of %s", name, initiator)
+		}
+	}
 }
 
 // nothingIsStuck checks that each running instance waits for something that will come.

@@ -57,6 +57,7 @@ var invariants = []invariant{
 	{name: "nothing panics or logs an error", check: (*sim).logIsQuiet},
 	{name: "content is what was written", check: (*sim).contentMatches},
 	{name: "no step is lost", check: (*sim).nothingIsStuck},
+	{name: "a review is among its initiator's requests", check: (*sim).reviewsAreAmongRequests},
 	{name: "no step is doubled", check: (*sim).stepsCountOnce},
 	{name: "what goes live was cleared", check: (*sim).liveChangesAreCleared},
 	{name: "success means done", check: (*sim).completedRequestsTookEffect},

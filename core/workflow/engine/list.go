@@ -110,8 +110,8 @@ func OnDocument(r storage.Reader, path string) Listing {
 	return load(r, byPayload.Merge(r, prefixes, ""))
 }
 
-// Involving visits, newest first, the instances that these users started one at a time or have acted
-// on, and those with a task open for these users and groups.
+// Involving visits, newest first, the instances that these users started or have acted on, and those with
+// a task open for these users and groups. It leaves out what launchers and bulk runs finished without a wait.
 func Involving(r storage.Reader, principals []string, after string) Listing {
 	return load(r, byPerson.Merge(r, prefixesOf(principals), after))
 }

@@ -29,7 +29,8 @@ var (
 		}
 	})
 	byPerson = Instances.Index("person", func(i *flow.Instance, keys *storage.Keys) {
-		if !i.Background && i.Parent == 0 {
+		// What a launcher or a bulk run starts becomes its initiator's request once it waits, as for a review.
+		if (!i.Background || i.Waited) && i.Parent == 0 {
 			keys.Add(i.Initiator.User)
 		}
 		for _, person := range i.People {

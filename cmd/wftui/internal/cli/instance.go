@@ -29,7 +29,7 @@ func filterFlags(command *cobra.Command, filter *api.InstanceFilter) {
 	stateFlag(command, filter)
 	nonEmptyFlag(command.Flags(), &filter.Model, "model", "only instances of this `MODEL`")
 	nonEmptyFlag(command.Flags(), &filter.Payload, "payload", "only those on this `PAYLOAD`, or below it")
-	nonEmptyFlag(command.Flags(), &filter.Initiator, "initiator", "only those that this `USER` started")
+	nonEmptyFlag(command.Flags(), &filter.Initiator, "initiator", "only this `USER`'s requests; of launchers and bulk runs, those that have waited")
 	command.Flags().BoolVar(&filter.Failed, "failed", false, "only those with a step that failed for good")
 	nonEmptyFlag(command.Flags(), &filter.Step, "step", "only those that failed at this `STEP`")
 	nonEmptyFlag(command.Flags(), &filter.Cause, "cause", "only those with this `CAUSE`: an id or a whole message from 'instance failures'")
