@@ -1,12 +1,16 @@
 package durable
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Batch collects changes to files below one directory, so that they can share their syncs. None of
@@ -28,6 +32,20 @@ func (b *Batch) Add(path string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.changed[path] = true
+}
+
+// Create makes or replaces a file, and has fill write its bytes. They set out for the disk at once, so
+// that Sync has little left to wait for.
+func (b *Batch) Create(path string, fill func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err = fill(file); err == nil {
+		beginWriting(file)
+		b.Add(path)
+	}
+	return cmp.Or(err, file.Close())
 }
 
 // Rename moves a file that is durable already, making missing directories with dirMode.
@@ -79,12 +97,12 @@ func (b *Batch) Sync() error {
 	if len(b.changed) >= manyFiles && canSyncFileSystem {
 		return syncFileSystem(b.root)
 	}
+	var syncs errgroup.Group // side by side, they share the disk's flushes
+	syncs.SetLimit(manyFiles)
 	for path := range b.changed {
-		if err := IgnoreAbsent(syncPath(path)); err != nil { // a directory may have gone with its last file
-			return err
-		}
+		syncs.Go(func() error { return IgnoreAbsent(syncPath(path)) }) // a directory may have gone with its last file
 	}
-	return nil
+	return syncs.Wait()
 }
 
 // IgnoreAbsent returns nil for an error that only says that a file is not there.

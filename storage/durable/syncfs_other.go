@@ -2,8 +2,13 @@
 
 package durable
 
-import "errors"
+import (
+	"errors"
+	"os"
+)
 
 const canSyncFileSystem = false
 
 func syncFileSystem(string) error { return errors.ErrUnsupported }
+
+func beginWriting(*os.File) {}

@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,7 +27,6 @@ const (
 	// incomingPrefix starts a temporary file's name. No node's file has a % in that place.
 	incomingPrefix = ".%incoming-"
 	dirMode        = 0o755
-	fileMode       = 0o666 // less the umask
 )
 
 const bufferBytes = 64 << 10
@@ -75,41 +73,36 @@ func (f Folder) stage(batch *durable.Batch, number int, change Change) error {
 		if strings.HasPrefix(strings.ToLower(file.Name), "/"+incomingPrefix) {
 			return fmt.Errorf("the name %s is kept for temporary files", file.Name)
 		}
-		incoming := f.incoming(number, i)
-		if err := f.write(incoming, file); err != nil {
+		if err := batch.Create(f.incoming(number, i), func(w io.Writer) error { return f.write(w, file) }); err != nil {
 			return err
 		}
-		batch.Add(incoming)
 	}
 	return nil
 }
 
-func (f Folder) write(name string, file public.File) error {
+func (f Folder) write(w io.Writer, file public.File) error {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	if file.Append == nil {
-		return f.copy(name, file, (*buffer)[:bufferBytes])
+		return f.copy(w, file, (*buffer)[:bufferBytes])
 	}
 	*buffer = file.Append((*buffer)[:0])
 	if err := disk.Need(string(f), disk.Floor); err != nil {
 		return err
 	}
-	return os.WriteFile(name, *buffer, fileMode)
+	_, err := w.Write(*buffer)
+	return err
 }
 
-func (f Folder) copy(name string, file public.File, buffer []byte) error {
+func (f Folder) copy(w io.Writer, file public.File, buffer []byte) error {
 	body, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	written, err := os.Create(name)
-	if err != nil {
-		return err
-	}
-	// As a plain Writer, since a file would bring a new buffer of its own for each page.
-	_, err = io.CopyBuffer(struct{ io.Writer }{written}, disk.Guard(string(f), body.Reader), buffer)
-	return cmp.Or(err, written.Close())
+	// As a plain Writer, since a file would bring a new buffer of its own.
+	_, err = io.CopyBuffer(struct{ io.Writer }{w}, disk.Guard(string(f), body.Reader), buffer)
+	return err
 }
 
 func (f Folder) install(batch *durable.Batch, number int, change Change) error {
