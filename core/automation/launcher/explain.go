@@ -44,8 +44,8 @@ func (s Site) Explain(ctx context.Context, r storage.Reader, path string) (expla
 		} else if e.Reason == "" {
 			e.Fires, e.Reason = mustCompile(l).explain(path, repository.Node(r, payload))
 		}
-		if open := reviews.Get(r, key); e.Fires && open != nil {
-			e.Fires, e.Reason = false, "it matches, but "+open.String()
+		if why := whyWait(r, l.ID, l.Model, payload); e.Fires && why != "" {
+			e.Fires, e.Reason = false, "it matches, but "+why
 		}
 		explanations = append(explanations, e)
 	}

@@ -111,8 +111,8 @@ func fire(c *engine.Change, edited *engine.Edited, launch engine.Launch) error {
 		recordSkip(c, edited, id, payload, fmt.Sprintf("it had fired already for the change that this one descends from, as instance %d", earlier.Instance))
 		return nil
 	}
-	if open := reviews.Get(c.Tx, storage.Fields(id, payload)); open != nil {
-		recordSkip(c, edited, id, payload, open.String())
+	if why := whyWait(c.Tx, id, launch.Model, payload); why != "" {
+		recordSkip(c, edited, id, payload, why)
 		return nil
 	}
 	instance, err := c.Launch(edited, launch)

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -76,6 +78,20 @@ func firingOf(r storage.Reader, origin uint64, launcher, payload string) *firing
 
 func (r *openReview) String() string {
 	return fmt.Sprintf("its instance %d still waits for a person", r.Instances[0])
+}
+
+// whyWait says why a launcher starts nothing on a payload for the time being, or is "". A review by the same
+// model covers later edits, and a second one would keep it from publishing.
+func whyWait(r storage.Reader, launcher, modelID, payload string) string {
+	if open := reviews.Get(r, storage.Fields(launcher, payload)); open != nil {
+		return open.String()
+	}
+	for _, hold := range gate.OpenReviews(r, payload, gate.DocumentAt(r, payload)) {
+		if hold.Model == model.CanonicalID(modelID) {
+			return "the page " + hold.String() + ", which also covers later edits"
+		}
+	}
+	return ""
 }
 
 func (r *skip) key() string        { return storage.Fields(r.Launcher, r.Payload) }

@@ -11,11 +11,13 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/cron"
 	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -124,10 +126,13 @@ func (t timetable) runOccurrence(ctx context.Context, l *Launcher, run *Run) err
 		return nil
 	}
 	var payloads []string
-	err := t.engine.DB.View(func(r storage.Reader) (err error) {
-		if _, err := t.engine.Launchable(r, l.Model); err != nil { // or each payload would get a stale instance
+	var publishes bool
+	err := t.engine.DB.View(func(r storage.Reader) error {
+		version, err := t.engine.Launchable(r, l.Model)
+		if err != nil { // or each payload would get a stale instance
 			return err
 		}
+		publishes = version.Effects(t.engine.Models.Children(r)).Has(model.Publishes)
 		payloads, err = l.selected(ctx, r, run.Time)
 		payloads = slices.DeleteFunc(payloads, func(payload string) bool { return l.busyWith(r, payload) != nil })
 		return err
@@ -135,7 +140,7 @@ func (t timetable) runOccurrence(ctx context.Context, l *Launcher, run *Run) err
 	for ; err == nil && ctx.Err() == nil && len(payloads) > 0; payloads = payloads[min(perCommit, len(payloads)):] {
 		var started int
 		err = t.engine.DoBehind(t.engine.Unattended, func(c *engine.Change) (err error) {
-			started, err = launchAll(c, l, payloads[:min(perCommit, len(payloads))])
+			started, err = launchAll(c, l, payloads[:min(perCommit, len(payloads))], publishes)
 			return err
 		})
 		run.Started += started
@@ -143,7 +148,9 @@ func (t timetable) runOccurrence(ctx context.Context, l *Launcher, run *Run) err
 	return err
 }
 
-func launchAll(c *engine.Change, l *Launcher, payloads []string) (started int, _ error) {
+// launchAll leaves a page that is in review for the next time if the model publishes, or each of the two requests
+// would hold the other back.
+func launchAll(c *engine.Change, l *Launcher, payloads []string, publishes bool) (started int, _ error) {
 	if current := Launchers.Get(c.Tx, l.ID); current == nil || !current.On() {
 		return 0, nil // somebody has stopped it halfway
 	}
@@ -152,8 +159,13 @@ func launchAll(c *engine.Change, l *Launcher, payloads []string) (started int, _
 		if root == nil {
 			continue
 		}
+		edited := &engine.Edited{By: flow.Person{User: l.SavedBy}}
+		if open := gate.OpenReviews(c.Tx, payload, gate.DocumentAt(c.Tx, payload)); publishes && len(open) > 0 {
+			recordSkip(c, edited, l.ID, payload, "the page "+open[0].String())
+			continue
+		}
 		launch := engine.Launch{Launcher: l.ID, Model: l.Model, Document: engine.EditedDocument{Path: payload, After: root}}
-		if _, err := c.Launch(&engine.Edited{By: flow.Person{User: l.SavedBy}}, launch); err != nil {
+		if _, err := c.Launch(edited, launch); err != nil {
 			return 0, err
 		}
 		started++

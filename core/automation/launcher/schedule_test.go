@@ -82,3 +82,32 @@ func TestAConditionMayNameTheContentThatItIsTestedOn(t *testing.T) {
 	w.expect("equal", 1)
 	w.expect("unequal", 0)
 }
+
+func TestALauncherOpensNoSecondReviewOfAPage(t *testing.T) {
+	for name, keys := range map[string]string{
+		"on a schedule": `schedule: "@daily", query: "type=cq:Page", model: yearly`,
+		"on an edit":    `event: modified, glob: /content/site, model: request_for_activation`,
+	} {
+		for _, inRelease := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", in a release: ", inRelease), func(t *testing.T) {
+				w := newSite(t)
+				rita := w.User("rita", "reviewers")
+				w.Sync(`{id: yearly, steps: [{participant: reviewers}, {process: activate}]}`)
+				if inRelease {
+					servicetest.Call(w.Workspace, w.Admin, api.CreateRelease, api.ReleaseMembers{Name: "r", Paths: []string{news}})
+					servicetest.Call(w.Workspace, w.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: "r"})
+				} else {
+					w.Start(w.Admin, "request_for_activation", news)
+				}
+				w.save("{id: l, " + keys + "}")
+				w.Edit(w.Admin, news, "jcr:title", "Later")
+				w.Advance(text.Day)
+				w.expect("", 1)
+				servicetest.Call(w.Workspace, rita, api.ShowTask, api.TaskRequest{ID: w.Inbox(rita)[0].ID})
+				if request := w.Complete(rita, "Approve"); request.State != api.Completed {
+					t.Errorf("the approved request is %s: %+v", request.State, request.Failure)
+				}
+			})
+		}
+	}
+}

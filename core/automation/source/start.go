@@ -31,11 +31,9 @@ func (s *starter) requestChange(asked request) error {
 	if err := s.end(s.ownRequests(asked.Path, true), "its file is back in the branch"); err != nil {
 		return err
 	}
-	for _, open := range gate.RequestsAt(tx, asked.Path) {
-		if open.Stage == gate.Reviewing {
-			s.Joined++
-			return nil
-		}
+	if len(gate.OpenReviews(tx, asked.Path, gate.DocumentAt(tx, asked.Path))) > 0 {
+		s.Joined++
+		return nil
 	}
 	drawn, err := gate.Draw(tx, gate.Spec{Publish: []string{asked.Path}})
 	if err == nil && !slices.ContainsFunc(drawn.Entries, func(e manifest.Entry) bool { return !e.Unchanged }) {

@@ -42,7 +42,12 @@ func ownHolds(r storage.Reader, path string, document uint64) (holds []review.Ho
 			Comment: refusal.Comment, Time: refusal.Time, Revision: refusal.Revision, AnsweredIn: refusal.AnsweredIn,
 		})
 	}
-	holds = append(holds, claimHolds(r, path, document)...)
+	return append(holds, OpenReviews(r, path, document)...)
+}
+
+// OpenReviews returns the requests and releases that have a document in review.
+func OpenReviews(r storage.Reader, path string, document uint64) []review.Hold {
+	holds := claimHolds(r, path, document)
 	for _, request := range RequestsAt(r, path) {
 		if request.Stage == Reviewing {
 			holds = append(holds, review.Hold{
