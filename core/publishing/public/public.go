@@ -77,7 +77,6 @@ func (f *filter) dropsProperty(name string) bool {
 	return content.IsPrivateProperty(name) || f.inAsset() && !f.keepPositions && strings.Contains(name, ":") && geotag.IsPosition(name)
 }
 
-// AEM keeps the team's remarks on an asset in its node comments.
 func (f *filter) dropsNode(name string) bool {
-	return content.IsPrivateNode(name) || f.inAsset() && name == "comments"
+	return content.IsPrivateNode(name) || f.inAsset() && name == content.AssetCommentsName
 }

@@ -8,6 +8,9 @@ const (
 	TranslatedProp = "cq:translationSourceRevision" // the revision whose translation was last accepted
 )
 
+// AssetCommentsName is the node in which AEM keeps the team's remarks on an asset.
+const AssetCommentsName = "comments"
+
 // IsPrivateNode reports whether a node of this name is for the team, and never goes public: editors'
 // annotations, and AEM's lists of who may do what.
 func IsPrivateNode(name string) bool {

@@ -27,6 +27,9 @@ func LooksLikeHTML(value string) bool { return startsWithTag.MatchString(value) 
 // Texts returns all that a translation of a page must cover.
 func Texts(page *content.Node) (texts []Text) {
 	for path, node := range page.Body().Walk(content.ContentName) {
+		if isNote(page, path) {
+			continue
+		}
 		for _, name := range slices.Sorted(maps.Keys(node.Props)) {
 			value := node.Props[name]
 			for i, item := range value.Items {
@@ -38,4 +41,11 @@ func Texts(page *content.Node) (texts []Text) {
 		}
 	}
 	return texts
+}
+
+// isNote reports whether a node of a page holds the team's remarks, which no reader sees.
+func isNote(page *content.Node, path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool {
+		return content.IsPrivateNode(name) || page.Type == content.AssetType && name == content.AssetCommentsName
+	})
 }
