@@ -75,7 +75,16 @@ func (c *call) carryOutRestore(intent *undo.Intent, dryRun bool) (api.Restoratio
 	result := newRestoration(goal.Path)
 	job := c.newUndoJob(dryRun)
 	job.Editor = c.restoringEditor()
-	job.Report = func(outcome undo.Outcome) { countRestored(&result, outcome) }
+	inConflict := map[string]bool{} // a document can be so for its nodes and for its place
+	job.Report = func(outcome undo.Outcome) {
+		if outcome.Conflict != nil {
+			if inConflict[outcome.Path] {
+				return
+			}
+			inConflict[outcome.Path] = true
+		}
+		countRestored(&result, outcome)
+	}
 	if err := job.Revert(plan); err != nil {
 		return result, err
 	}

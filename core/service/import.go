@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/interchange"
@@ -127,7 +128,7 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 		MayWrite: func(path string) error { return j.user.Need(access.Write, path) },
 		Progress: func(done int) { _ = j.reached("importing", done, 0) }, // Import watches the context itself
 	}
-	target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return hasLiveInstance(stage.Reader(), path) }}
+	target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return isBusy(stage.Reader(), path) }}
 	tree, err := read(j.call, func(in *view) (*transfer.Tree, error) {
 		target.UserByEmail = usersByEmail(in.r)
 		if stage != nil && !j.asked.NoLaunchers {
@@ -173,13 +174,14 @@ func usersByEmail(r storage.Reader) map[string]string {
 	return users
 }
 
-func hasLiveInstance(r storage.Reader, path string) bool {
+// isBusy reports whether deleting a path concerns an instance or an approved release.
+func isBusy(r storage.Reader, path string) bool {
 	for _, instance := range engine.OnPayload(r, path, "") {
 		if instance.Live() {
 			return true
 		}
 	}
-	return false
+	return len(release.StakesIn(r, path)) > 0
 }
 
 func (j *importJob) commit(change *engine.Change) (api.ImportResult, error) {

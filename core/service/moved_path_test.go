@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/service/servicetest"
 )
 
@@ -37,5 +40,33 @@ func TestNoSearchOrOrderGivesAwayWhereAPageHasMoved(t *testing.T) {
 	below := api.ListInstancesRequest{InstanceFilter: api.InstanceFilter{Payload: "/content/merger"}}
 	if found := servicetest.Call(w.Workspace, w.author, api.ListInstances, below).Items; len(found) != 0 {
 		t.Errorf("the author finds %v by its new path", found)
+	}
+}
+
+func TestARollbackDoesNotGiveAwayWhereAPageHasMoved(t *testing.T) {
+	l := newShop(t)
+	pat := l.User("pat")
+	l.Grant("pat", access.Publish, offers)
+	servicetest.Call(l.Workspace, l.Admin, api.MoveNode, api.MoveRequest{Path: offers, To: "/content/merger"})
+	l.Start(l.Admin, "publish_example", "/content/merger")
+	_, err := api.Rollback.Call(t.Context(), pat, api.RollbackRequest{Path: offers})
+	if fault.CodeOf(err) != fault.Denied || strings.Contains(err.Error(), "merger") {
+		t.Errorf("the rollback gives %v", err)
+	}
+}
+
+func TestARestoreAndItsDryRunCountAPageThatHasMovedOutOfReachOnce(t *testing.T) {
+	l := newShop(t)
+	pat, moved := l.User("pat"), l.Page(offers+"/sale", "first")
+	l.Grant("pat", access.Write, offers)
+	l.Advance(2 * time.Hour)
+	l.Edit(l.Admin, moved, "jcr:title", "second")
+	servicetest.Call(l.Workspace, l.Admin, api.MoveNode, api.MoveRequest{Path: moved, To: "/content/merger"})
+	l.Edit(l.Admin, offers, "jcr:title", "second")
+	for _, dryRun := range []bool{true, false} {
+		result := servicetest.Call(l.Workspace, pat, api.RestoreContent, api.RestoreContentRequest{Path: offers, Tree: true, At: "1h", DryRun: dryRun})
+		if result.Edited != 1 || result.Conflicts != 1 || len(result.Left) != 1 {
+			t.Errorf("with DryRun %v, it gives %+v", dryRun, result)
+		}
 	}
 }

@@ -97,7 +97,7 @@ var operations = tableOf(
 	// Releases
 	serveView(api.ListReleases, (*view).listReleases),
 	serveView(api.ShowRelease, (*view).showRelease),
-	serveView(api.ShowReleaseEntry, (*view).showReleaseEntry),
+	serve(api.ShowReleaseEntry, (*call).showReleaseEntry),
 	serve(api.CreateRelease, (*call).createRelease),
 	serve(api.AddToRelease, (*call).addToRelease),
 	serve(api.RemoveFromRelease, (*call).removeFromRelease),

@@ -75,7 +75,7 @@ func (in *view) planRollBack(request api.RollBackReleaseRequest) (api.Release, e
 	if err != nil {
 		return api.Release{}, err
 	}
-	undo, err := r.PlanUndo(in.r)
+	undo, err := r.PlanUndo(in.r, release.RollBack)
 	if err != nil {
 		return api.Release{}, err
 	}

@@ -77,21 +77,52 @@ func (c *call) markViewed(request api.ViewedRequest) (api.None, error) {
 	if len(request.Paths) > api.MaxPageSize {
 		return api.None{}, fault.Invalid.New("mark at most %d entries at once", api.MaxPageSize)
 	}
+	if err := c.refreshDraft(request.Name); err != nil {
+		return api.None{}, err
+	}
 	return write(c, func(change *engine.Change) (api.None, error) {
 		in := c.over(change.Tx)
 		r, err := in.findRelease(request.Name)
 		if err != nil {
 			return api.None{}, err
 		}
+		lastRead := in.lastReadOf(r)
 		for _, path := range request.Paths {
 			entry, err := in.findEntry(r, r.Drawing(in.r), path)
 			if err != nil {
 				return api.None{}, err
 			}
-			r.MarkViewed(change.Tx, c.user.Name, *entry, request.Viewed)
+			if !request.Viewed {
+				r.MarkUnread(change.Tx, c.user.Name, entry.Path)
+			} else if err := r.MarkViewed(change.Tx, c.user.Name, *entry, lastRead); err != nil {
+				return api.None{}, err
+			}
 		}
 		return api.None{}, nil
 	})
+}
+
+// refreshDraft stores the manifest of a release that is a draft, whose entries are shown as they are now.
+func (c *call) refreshDraft(name string) error {
+	r, err := read(c, func(in *view) (*release.Release, error) { return in.findRelease(name) })
+	if err != nil || r.State != release.Draft {
+		return err
+	}
+	return c.engine.RefreshRelease(c.ctx, r.Name)
+}
+
+// lastReadOf returns the manifest that a decision of the caller's on a release would name, or nil if no task is open.
+func (in *view) lastReadOf(r *release.Release) *manifest.Manifest {
+	var latest gate.Reading
+	for _, instance := range engine.Lineage(in.r, r.Origin.Request) {
+		for token := range engine.OpenTasks(instance) {
+			task := engine.Review{Task: engine.Task{Instance: instance, Token: token}, Request: in.engine.RequestOf(in.r, instance)}
+			if reading := task.Reading(in.user.Name); reading.Time.After(latest.Time) {
+				latest = reading
+			}
+		}
+	}
+	return gate.Kept(in.r, r.Origin.Request, latest.Revision)
 }
 
 // membersOf returns the pages that a task's release is to publish, or nil for any other payload.

@@ -13,6 +13,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
 )
 
 func (in *view) listReleases(request api.ListReleasesRequest) (api.Page[api.Release], error) {
@@ -148,27 +149,48 @@ func (in *view) presentConflicts(r *release.Release, drawing *release.Drawing) (
 	return shown
 }
 
-func (in *view) showReleaseEntry(request api.ReleaseEntryRequest) (api.ManifestEntry, error) {
-	r, err := in.findRelease(request.Name)
-	if err != nil {
-		return api.ManifestEntry{}, err
+// showReleaseEntry also notes what the caller has been shown, since only that can be marked as viewed.
+func (c *call) showReleaseEntry(request api.ReleaseEntryRequest) (api.ManifestEntry, error) {
+	var note func(*engine.Change) error
+	shown, err := read(c, func(in *view) (api.ManifestEntry, error) {
+		r, err := in.findRelease(request.Name)
+		if err != nil {
+			return api.ManifestEntry{}, err
+		}
+		entry, shown, err := in.describeEntry(r, request.Path)
+		if err == nil && r.IsNewTo(in.r, c.user.Name, *entry) {
+			note = func(change *engine.Change) error {
+				r.NoteShown(change.Tx, c.user.Name, *entry)
+				return nil
+			}
+		}
+		return shown, err
+	})
+	if err != nil || note == nil {
+		return shown, err
 	}
+	if err := c.engine.Do(c.ctx, c.work, note); err != nil { // say on a full disk. Reading goes on
+		c.Logger.Warn("what a release has shown could not be noted", "release", request.Name, "error", err)
+	}
+	return shown, nil
+}
+
+func (in *view) describeEntry(r *release.Release, path string) (entry *manifest.Entry, shown api.ManifestEntry, err error) {
 	drawing := r.Drawing(in.r)
 	if r.State == release.Draft { // in a review, it is the entry that the task has listed
 		if drawing, err = r.Draw(in.r); err != nil {
-			return api.ManifestEntry{}, err
+			return nil, shown, err
 		}
 	}
-	entry, err := in.findEntry(r, drawing, request.Path)
-	if err != nil {
-		return api.ManifestEntry{}, err
+	if entry, err = in.findEntry(r, drawing, path); err != nil {
+		return nil, shown, err
 	}
-	shown := presentEntry(*entry)
+	shown = presentEntry(*entry)
 	if described, found := in.describeEntries(r, &drawing.Manifest, []manifest.Entry{*entry})[entry.Path]; found {
 		shown = described
 	}
 	shown.Viewed = in.viewedIn(r)(*entry)
-	return shown, nil
+	return entry, shown, nil
 }
 
 func (in *view) findEntry(r *release.Release, drawing *release.Drawing, path string) (*manifest.Entry, error) {

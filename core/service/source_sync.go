@@ -148,7 +148,7 @@ func (j *syncJob) importFiles(update *source.Update) (api.SourceSync, error) {
 			mends, err = read(j.call, func(in *view) ([]awaitedMend, error) { return in.awaitedMends([]string{j.source.To}), nil })
 		}
 		if err == nil {
-			target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return hasLiveInstance(stage.Reader(), path) }}
+			target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return isBusy(stage.Reader(), path) }}
 			imported, err = update.Stage(j.ctx, j.Blobs, tree, target)
 		}
 		return err

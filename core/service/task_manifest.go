@@ -61,6 +61,9 @@ func presentConcern(c gate.Concern) api.Concern {
 		if c.Hold.Kind == review.Refused {
 			shown.Kind = api.ConcernRefusal
 		}
+		if c.OfOriginal {
+			shown.Text = "translates a page that " + shown.Text
+		}
 	case c.Request != nil:
 		shown.Instance, shown.Model, shown.By, shown.Time = formatID(c.Request.ID), c.Request.Model, c.Request.By, c.Request.Schedule.Due
 		shown.Kind, shown.Text = api.ConcernPublication, "is to be published by instance "+shown.Instance+" of "+shown.Model

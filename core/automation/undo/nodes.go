@@ -130,6 +130,9 @@ func (p *nodePass) prepare(r storage.Reader, some []*revert.Reversal) (edits []e
 		}
 		history.Prefetch(r, v.Needs())
 		root, conflict := v.Nodes(r, head)
+		if root != nil && p.DryRun { // which never comes to apply
+			conflict = needWrite(p.Editor, p.locate(r, v.Document))
+		}
 		switch {
 		case r.Err() != nil:
 			return nil, nil

@@ -114,10 +114,14 @@ func writerAt(c *engine.Change, editor engine.Editor, path string) (repository.W
 	if !editor.NoLaunchers && c.LaunchersReach()(path) {
 		writer.Changed = c.Journal(flow.Person{User: writer.By, Actor: writer.Actor})
 	}
+	return writer, needWrite(editor, path)
+}
+
+func needWrite(editor engine.Editor, path string) error {
 	if !editor.User.Can(access.Write, path) || editor.Cause.Kind == history.Undo && editor.User.NeedForBulk(path) != nil {
-		return writer, fault.Denied.New("it is now where %s may not write", writer.By)
+		return fault.Denied.New("it is now where %s may not write", editor.User.Name)
 	}
-	return writer, nil
+	return nil
 }
 
 // isConflict tells an error that is about one document from a failure of the store.

@@ -114,6 +114,8 @@ type Concern struct {
 	Expiring  *live.Publication
 	Claim     *Claim    // of a release that is scheduled
 	TakenBack *live.Row // that the request would undo
+
+	OfOriginal bool // the Hold is on the page that Path translates
 }
 
 // Concerns returns the refusals, the other requests' reviews and schedules, and the recent rollbacks on a manifest's paths.
@@ -132,6 +134,7 @@ func Concerns(r storage.Reader, m *manifest.Manifest, request uint64) (concerns 
 				concerns = append(concerns, Concern{Path: hold.Path, Hold: &hold})
 			}
 		}
+		concerns = append(concerns, originalConcerns(r, entry)...)
 		for _, other := range RequestsAt(r, entry.Path) {
 			if other.Stage != Reviewing && other.ID != request {
 				concerns = append(concerns, Concern{Path: entry.Path, Request: &other})

@@ -154,16 +154,30 @@ func DocumentAt(r storage.Reader, path string) uint64 {
 }
 
 // Authors returns who has had a hand in what an entry changes, oldest first. What a workflow's steps
-// and its reviewers' forms have written is nobody's, unless the step has credited its starter.
+// and its reviewers' forms have written is nobody's, unless the step has credited its starter. A translation
+// is also by whoever wrote the part of its original that is not live.
 func Authors(r storage.Reader, entry manifest.Entry) (authors []review.Person) {
 	if entry.Action != manifest.Publish || entry.Unchanged {
 		return nil
 	}
-	var since history.Ref
-	publication := live.Publications.Get(r, entry.Path)
-	if publication == nil || publication.Ref.Document != entry.Document {
-		publication = live.Publications.Get(r, live.AddressOf(r, entry.Document))
+	for _, original := range slices.Backward(originalsOf(r, entry)) {
+		authors = appendAuthors(authors, r, original)
 	}
+	return appendAuthors(authors, r, entry)
+}
+
+// publicationOf returns what is live of an entry's document, at whatever address, or nil.
+func publicationOf(r storage.Reader, entry manifest.Entry) *live.Publication {
+	if publication := live.Publications.Get(r, entry.Path); publication != nil && publication.Ref.Document == entry.Document {
+		return publication
+	}
+	return live.Publications.Get(r, live.AddressOf(r, entry.Document))
+}
+
+// appendAuthors adds those who have written an entry's own document since it was published.
+func appendAuthors(authors []review.Person, r storage.Reader, entry manifest.Entry) []review.Person {
+	var since history.Ref
+	publication := publicationOf(r, entry)
 	if publication != nil {
 		since = publication.Ref
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -96,7 +97,7 @@ func dropHolds(holds map[string][]review.Hold, ignored func(review.Hold) bool) {
 func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 	facts := review.Case{
 		Manifest: new(manifest.Manifest), Origin: p.Grounds.Origin, Now: now, Schedule: p.Schedule,
-		Authors: map[string][]review.Person{}, Since: map[string][]review.Event{},
+		Authors: map[string][]review.Person{}, Since: map[string][]review.Event{}, Lost: map[string]string{},
 	}
 	for _, approved := range p.Entries {
 		entry, stands := compareAgain(r, approved)
@@ -106,6 +107,7 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 		facts.Manifest.Entries = append(facts.Manifest.Entries, entry)
 		if p.Schedule != nil {
 			facts.Since[entry.Path] = lastingEvents(r, approved, p.Schedule.Number)
+			facts.Lost[entry.Path] = whyLost(r, entry)
 		}
 	}
 	facts.Holds = holdsOn(r, facts.Manifest.Entries)
@@ -114,6 +116,21 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 		return h.Release != "" && (h.Release == facts.Origin.Release || facts.Origin.Request != 0 && h.Request > facts.Origin.Request)
 	})
 	return facts
+}
+
+// whyLost says why an approved entry is no longer to be published, or is "". Deleting a member calls its
+// publication off, as it does a page's own schedule. Deleting what goes along is only an edit of a later draft.
+func whyLost(r storage.Reader, entry manifest.Entry) string {
+	switch {
+	case entry.Action != manifest.Publish || entry.Unchanged || DocumentAt(r, entry.Path) == entry.Document:
+		return ""
+	case repository.ByNumber(r, entry.Document) == nil:
+		return "has been erased"
+	case entry.Reason == manifest.Requested && repository.PathOf(r, entry.Document) == "":
+		return Deleted
+	default:
+		return ""
+	}
 }
 
 // compareAgain compares an approved entry with the public side as it is now. The withdrawal of a part or of
@@ -185,18 +202,25 @@ func (g Gate) PassUndo(piece Piece, authors map[string][]review.Person) error {
 const Superseded = "has been published or withdrawn again since"
 
 // Undo returns a rollback as a manifest by Families, which can be stored and passed in pieces, with the
-// authors of what comes back. Its LeftOut has the paths that are left alone.
-func (p *Rollback) Undo(r storage.Reader) (*manifest.Manifest, map[string][]review.Person, error) {
+// authors of what comes back. Its LeftOut has the paths that are left alone. If it is unattended, as
+// the end of a release is, a page that has been deleted while it was down stays down.
+func (p *Rollback) Undo(r storage.Reader, unattended bool) (*manifest.Manifest, map[string][]review.Person, error) {
 	erased := p.giveUpErased(r) // or one erased page would keep a whole campaign live
 	m, err := p.Manifest(r)
 	if err != nil {
 		return nil, nil, err
 	}
 	m = m.Without(func(entry manifest.Entry) string {
-		if entry.Action == manifest.Publish && entry.Live == "" && len(refusalsAt(r, entry.Path, entry.Document)) > 0 {
+		switch {
+		case entry.Action != manifest.Publish || entry.Live != "":
+			return ""
+		case len(refusalsAt(r, entry.Path, entry.Document)) > 0:
 			return "has been refused since it came down"
+		case unattended && entry.Reason != manifest.Part && wasDeletedWhileDown(r, entry.Document):
+			return "has been deleted since it came down"
+		default:
+			return ""
 		}
-		return ""
 	})
 	m.Entries = slices.Concat(m.Families()...)
 	for _, path := range p.Superseded {

@@ -79,7 +79,7 @@ func (p *Rollback) Manifest(r storage.Reader) (*manifest.Manifest, error) {
 func republish(r storage.Reader, entry *manifest.Entry, row *live.Row) error {
 	root := history.Read(r, row.Ref)
 	if root == nil {
-		return fault.NotFound.New("what was live at %s before is no longer kept, so it cannot come back", row.Path)
+		return fault.NotFound.New("the revision %s, which was live before, is no longer kept, so it cannot come back", row.Revision)
 	}
 	entry.Action, entry.Document, entry.Version = manifest.Publish, row.Ref.Document, row.Ref.Number
 	entry.Revision, entry.Children = row.Revision, row.Children
@@ -99,7 +99,7 @@ func (g Gate) RollBack(plan *Rollback, origin review.Origin, user *access.Identi
 	}
 	facts := review.Case{
 		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOn(g.Tx, m.Entries), Authors: map[string][]review.Person{},
-		NeedPublish: func(path string) error { return user.Need(access.Publish, path) },
+		NeedPublish: func(path string) error { return needPublishQuietly(user, path) },
 	}
 	for path, target := range plan.targets {
 		if target != nil {
@@ -111,4 +111,14 @@ func (g Gate) RollBack(plan *Rollback, origin review.Origin, user *access.Identi
 		return review.Clearance{}, err
 	}
 	return clearance, g.carryOut(clearance)
+}
+
+// needPublishQuietly does not name a path that the user may not read. A rollback follows its page to other
+// addresses, and a path can be a secret itself.
+func needPublishQuietly(user *access.Identity, path string) error {
+	err := user.Need(access.Publish, path)
+	if err != nil && !user.Can(access.Read, path) {
+		return fault.Denied.New("%s has no %s grant on another address that this would change", user.Name, access.Publish)
+	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -24,6 +25,21 @@ func (p *Rollback) spareTakenDown(r storage.Reader, byPath map[string][]*live.Ro
 			p.spare(path, &p.Superseded)
 		}
 	}
+}
+
+// wasDeletedWhileDown reports whether a document is not live, and has been deleted since its withdrawal.
+// Nobody asks for the withdrawal of such a page, so it would stay for good if it came back.
+func wasDeletedWhileDown(r storage.Reader, document uint64) bool {
+	if repository.PathOf(r, document) != "" || live.AddressOf(r, document) != "" {
+		return false
+	}
+	removal := repository.RemovalOf(r, repository.ByNumber(r, document))
+	for _, withdrawal := range live.RowsOf(r, document) {
+		if !withdrawal.Idle {
+			return removal != nil && removal.Time.After(withdrawal.Time)
+		}
+	}
+	return false
 }
 
 // rowsSince returns the rows after one, of a path and of a document.

@@ -22,16 +22,16 @@ type Undo struct {
 
 var undos = storage.NewTable("release undo", func(u *Undo) string { return u.Release })
 
-// PlanUndo works out how a live release would be taken back now. It reads all its rows, so it does not
-// belong in the commit loop.
-func (r *Release) PlanUndo(from storage.Reader) (*Undo, error) {
+// PlanUndo works out how a live release would be taken back now, by its End or a RollBack. It reads all its
+// rows, so it does not belong in the commit loop.
+func (r *Release) PlanUndo(from storage.Reader, kind JobKind) (*Undo, error) {
 	var rows []*live.Row
 	for number := r.FirstRow; number <= r.LastRow; number++ {
 		if row := live.RowNumbered(from, number); row != nil {
 			rows = append(rows, row)
 		}
 	}
-	m, authors, err := gate.PlanRollback(from, rows, Lapsed(from)).Undo(from)
+	m, authors, err := gate.PlanRollback(from, rows, Lapsed(from)).Undo(from, kind == End)
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,7 @@ type Case struct {
 	Authors map[string][]Person // who wrote what is not live yet
 	Holds   map[string][]Hold
 	Since   map[string][]Event // what has happened there since the Schedule was made
+	Lost    map[string]string  // of a release: why the entry's content is no longer there to be published
 }
 
 // Decision is one person's word on a request, or with no person, a timeout's.

@@ -41,6 +41,9 @@ func Obstacles(c Case, reviewed bool) (obstacles []Obstacle) {
 }
 
 func (c Case) checkEntry(entry manifest.Entry, reviewed bool) error {
+	if why := c.Lost[entry.Path]; why != "" {
+		return fault.Conflict.New("%s %s since the release was approved", entry.Path, why)
+	}
 	if event := c.overtaking(entry); event != nil && entry.Reason == manifest.Requested {
 		return fault.Conflict.New("%s %s, which the release would undo", entry.Path, event)
 	}

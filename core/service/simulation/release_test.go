@@ -97,7 +97,7 @@ func (s *sim) decideRelease(c *choices) error {
 // steerRelease does something to a release that has been approved, or to one of its pages.
 func (s *sim) steerRelease(c *choices) error {
 	r := s.pickRelease(c, api.ReleaseScheduled, api.ReleaseLive)
-	switch c.oneOf("reschedule", "take-back", "correct", "approach", "approach") {
+	switch c.oneOf("reschedule", "take-back", "correct", "delete", "approach", "approach") {
 	case "reschedule":
 		return send(s, admin, api.RescheduleRelease, api.RescheduleRequest{Name: r.Name, At: c.oneOf("now", "2h")})
 	case "take-back":
@@ -109,6 +109,8 @@ func (s *sim) steerRelease(c *choices) error {
 		page := c.oneOf(launchPages...)
 		s.editLaunchPage(page, c.unique("fix"))
 		return send(s, admin, api.Start, api.StartRequest{Model: "publish_example", Payload: page})
+	case "delete":
+		return s.deleteFromRelease(r, c.oneOf(launchPages...))
 	}
 	due := r.At
 	if r.State == api.ReleaseLive {
@@ -120,6 +122,22 @@ func (s *sim) steerRelease(c *choices) error {
 	}
 	s.advance(s.w.Clock.Until(*due) - ahead)
 	return nil
+}
+
+// deleteFromRelease has a release's time come while a page that it would change is deleted.
+func (s *sim) deleteFromRelease(r api.Release, page string) error {
+	node, _ := api.GetNode.Call(s.ctx, s.w.Admin, api.NodeRequest{Path: page + "/jcr:content", Published: true})
+	approved := s.launches.approved[r.Name][page]
+	if r.State != api.ReleaseScheduled || approved == "" || approved == node.Properties["jcr:title"].String() {
+		panic(&impossible{})
+	}
+	s.w.Must(send(s, "ann", api.RemoveNode, api.RemoveRequest{Path: page}))
+	err := send(s, admin, api.RescheduleRelease, api.RescheduleRequest{Name: r.Name, At: "now"})
+	if ask(s, api.ShowRelease, api.ReleaseRequest{Name: r.Name}).State == api.ReleaseLive {
+		s.failf("%s has gone live with the deleted %s", r.Name, page)
+	}
+	s.w.Must(send(s, "ann", api.RestoreContent, api.RestoreContentRequest{Path: page}))
+	return err
 }
 
 // noReleaseIsPartlyLive checks that a release has a row for each of its publications or for none, as its state

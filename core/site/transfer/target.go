@@ -15,10 +15,10 @@ type Target struct {
 	Stage *repository.Stage
 	// UserByEmail has addresses in lower case. AEM often names an author by one.
 	UserByEmail map[string]string
-	// IsBusy reports whether instances run at or below a path.
+	// IsBusy reports whether instances run, or releases are scheduled, at or below a path.
 	IsBusy func(path string) bool
-	// Busy lists what must be removed, and has instances running on it. That is left to the caller, who
-	// ends them in the same commit.
+	// Busy lists what must be removed, and is busy. That is left to the caller, who ends or warns
+	// those in the same commit.
 	Busy []string
 }
 

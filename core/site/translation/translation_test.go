@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
@@ -177,4 +179,51 @@ func TestAMarkdownCopyGetsItsOwnAddressAndLinks(t *testing.T) {
 	w.Start(w.Admin, "copy", page)
 	translate(w, copied)
 	wantProps(w, copied, map[string]string{"permalink": "/a-propos/"})
+}
+
+func TestEditorsNotesAreNotHandedOut(t *testing.T) {
+	w := newSite(t)
+	translate(w, french)
+	servicetest.Call(w, w.Admin, api.AddNode, api.AddRequest{
+		Path: original + "/jcr:content/cq:annotations/first", Properties: data.Map{"text": data.Text("Ask legal")},
+	})
+	w.Edit(w.Admin, original, "jcr:title", "Welcome")
+	w.Start(w.Admin, "copy", original)
+	if asked := translate(w, french); !slices.Equal(asked, []string{"Welcome"}) {
+		t.Errorf("the translator was asked for %q", asked)
+	}
+}
+
+func TestATranslationIsAlsoByTheAuthorOfItsUnpublishedOriginal(t *testing.T) {
+	w := newSite(t)
+	ann, lea, rita := w.User("ann", "leads"), w.User("lea", "leads"), w.User("rita", "reviewers")
+	w.Grant("ann", access.Write, "/content")
+	w.Sync("id: lead\nsteps: [{participant: leads}, {process: activate}]")
+	translate(w, french)
+	w.Edit(ann, original, "jcr:title", "A claim")
+	w.Start(w.Admin, "copy", original)
+	translate(w, french)
+	w.Start(w.Admin, "lead", french)
+	task := w.Inbox(lea)[0].ID
+	w.Start(ann, "request_for_activation", original)
+	w.Advance(time.Minute)
+	w.Complete(rita, "Reject")
+
+	if problem := w.Decide(ann, task, "").Error; !strings.Contains(problem, "you wrote part") {
+		t.Errorf("the original's author got %q", problem)
+	}
+	if problem := w.Decide(lea, task, "").Error; !strings.Contains(problem, "rita has refused") {
+		t.Errorf("a lead who has not seen the refusal got %q", problem)
+	}
+	concerns := servicetest.Call(w, lea, api.ShowTask, api.TaskRequest{ID: task}).Concerns
+	if len(concerns) != 1 || concerns[0].Path != french || !strings.HasPrefix(concerns[0].Text, "translates a page that was refused by rita") {
+		t.Errorf("the concerns are %+v", concerns)
+	}
+	w.Complete(lea, "")
+	w.Edit(w.Admin, french, "jcr:title", "Une faute de moins")
+	w.Start(w.Admin, "publish_example", french)
+	rows := servicetest.Call(w, w.Admin, api.ListPublications, api.PublicationsRequest{Path: french}).Items
+	if len(rows) != 2 || slices.Contains(rows[0].Authors, "ann") || !slices.Contains(rows[1].Authors, "ann") {
+		t.Errorf("ann wrote the first publication and not the second, and the log has %+v", rows)
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
@@ -55,6 +56,7 @@ func begin(tx *storage.Tx, now time.Time, edit content.Edit) error {
 	}
 	history.Hold(tx, original.Revision)
 	sources.Put(tx, next)
+	gate.NoteOriginal(tx, next.Copy, next.Revision)
 	return nil
 }
 

@@ -144,7 +144,11 @@ func (v *Review) UnreadRefusal(reading gate.Reading) *gate.Refusal {
 	if v.Manifest == nil {
 		return nil
 	}
-	for _, refusal := range gate.Refusals(v.Request.r, v.Manifest) {
+	refusals := gate.Refusals(v.Request.r, v.Manifest)
+	if !v.Instance.IsRelease() { // whose entries are too many to ask about in the commit loop
+		refusals = append(refusals, gate.OriginalRefusals(v.Request.r, v.Manifest)...)
+	}
+	for _, refusal := range refusals {
 		if refusal.Request != v.Request.ID() && refusal.Time.After(reading.Time) {
 			return &refusal
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
@@ -53,6 +54,10 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	if hook := c.hooks.Edits[edit.Op]; hook != nil {
 		return 0, hook(c.Tx, c.Now, edit)
 	}
+	var stakes []release.Stake
+	if edit.Op == content.OpRemove && !storage.IsDraft(c.Tx) {
+		stakes = release.StakesIn(c.Tx, edit.Path)
+	}
 	writer := editor.Writer(c.Tx, c.Now)
 	by := flow.Person{User: editor.User.Name, Actor: editor.Actor}
 	if editor.NoLaunchers {
@@ -73,6 +78,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 			}
 		}
 	case edit.Op == content.OpRemove:
+		c.TellOwners(release.HearOfDeletion(c.Gate(), stakes))
 		// Oldest first: a parent then ends its children, where a child would fail its parent.
 		for _, instance := range slices.Backward(c.liveWithin(edit.Path)) {
 			if slices.ContainsFunc(editor.spared, func(m member) bool { return m.ID == instance.ID }) {

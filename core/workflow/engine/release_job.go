@@ -58,7 +58,8 @@ func (e *Engine) stepRelease(group *WorkGroup, name string, needed release.Next)
 	var undo *release.Undo
 	if needed == release.APlan {
 		err = e.DB.View(func(r storage.Reader) (err error) {
-			undo, err = release.Get(r, name).PlanUndo(r)
+			due := release.Get(r, name)
+			undo, err = due.PlanUndo(r, due.Job.Kind)
 			return err
 		})
 	}
