@@ -268,3 +268,35 @@ func TestADisplacedTakeDownFindsItsPageWhereThatWasPublishedSince(t *testing.T) 
 	w.Advance(time.Hour)
 	w.wantLive(moved, "")
 }
+
+func TestAnActivationWaitsForNoReviewOutsideItsSplit(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{participant: first}, {and: [{steps: [{process: activate}, {participant: second}]}, {steps: [{participant: $initiator}]}]}]`)
+	w.Complete(w.first, "")
+	w.wantLive(page, "Draft")
+}
+
+func TestOfTwoBranchesThatPublishBeforeAReviewOneGoesOn(t *testing.T) {
+	const branch = `{steps: [{process: activate}, {participant: second}]}`
+	w := newNewsroom(t)
+	w.request(` [{participant: first}, {and: [` + branch + `, ` + branch + `]}]`)
+	w.Complete(w.first, "")
+	w.wantLive(page, "Draft")
+}
+
+func TestAnApproverWhomContentStillNamesIsNotAskedForTheWorkAgain(t *testing.T) {
+	w := newNewsroom(t)
+	w.Edit(w.author, page, "owner", "first")
+	w.request(` [{participant: "${props.owner}"}, {participant: $initiator}, {process: activate}]`)
+	w.Edit(w.author, page, "text", "Later")
+	w.decide(w.first)
+	wantAt(t, w.Complete(w.author, ""), api.Completed)
+}
+
+func TestATaskShowsWhatALaterDeletionTakesDown(t *testing.T) {
+	w := newNewsroom(t)
+	child := w.Page(page+"/child", "Child")
+	w.runToEnd("publish_example", child)
+	w.request(` [{participant: first}, {process: activate}, {wait: 1h}, {process: delete}, {process: deactivate}]`)
+	wantText(t, listed(w.show(w.first).Manifest), "withdraw "+child+" below")
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/service"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/search"
 )
 
 func TestThinningKeepsWhatIsLiveOrIsToGoLive(t *testing.T) {
@@ -35,6 +36,7 @@ func TestThinningKeepsWhatIsLiveOrIsToGoLive(t *testing.T) {
 				l.Edit(l.Admin, page, "jcr:title", fmt.Sprint("draft ", i))
 				l.Clock.Advance(2 * day)
 			}
+			l.Must(search.CatchUp(t.Context(), l.DB, 1)) // thinning waits for the index
 			l.Must(l.Reclaim(t.Context()))
 			l.Advance(50 * day)
 			wantEqual(t, l.liveTitle(page), "agreed")

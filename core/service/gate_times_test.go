@@ -3,6 +3,7 @@ package service_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -46,6 +47,8 @@ func TestATimerThatIsNoLongerDueChangesNothing(t *testing.T) {
 	for _, path := range []string{page, ending, lasting} {
 		w.runToEnd("publish_example", path)
 	}
+	w.Advance(time.Minute)
+	review := w.request(reviewThenPublish).ID // which would call the publication off, if its time had come
 	for _, path := range []string{page, ending, lasting, absent} {
 		w.Must(atGate(w.Workspace, func(g gate.Gate) error {
 			_, obstacle := g.Release(path)
@@ -55,6 +58,7 @@ func TestATimerThatIsNoLongerDueChangesNothing(t *testing.T) {
 	w.wantLive(page, "")
 	w.wantLive(ending, "Ending")
 	w.wantLive(lasting, "Lasting")
+	w.Must(w.terminate(w.author, review))
 	wantEqual(t, errorOf(w.Workspace, w.Admin, api.MoveCalendarEntry, api.CalendarRequest{ID: "onTime:" + page, At: "30m"}), "<nil>")
 	w.Advance(30 * time.Minute)
 	w.wantLive(page, "Draft")
@@ -101,6 +105,7 @@ func TestTheCalendarCallsOffAnOnTimeAndKnowsNoOtherTimes(t *testing.T) {
 	wantEqual(t, fmt.Sprint(servicetest.Call(w.Workspace, w.Admin, api.ListCalendar, api.None{})), "[]")
 	w.Advance(time.Hour)
 	w.wantLive(page, "")
+	wantEqual(t, w.request(reviewThenPublish).Notice, "")
 }
 
 func TestAnAuthorCancelsTheirOwnPublicationInTheCalendarAndNoTakeDown(t *testing.T) {
@@ -194,4 +199,31 @@ func TestAChildsTaskThatApprovesNothingLeavesThePin(t *testing.T) {
 	w.Advance(time.Hour)
 	w.Complete(w.author, "") // which approves nothing, and so leaves the pin
 	w.wantLive(page, "Draft")
+}
+
+func TestAnOnTimeThatIsKeptSendsNoCallOff(t *testing.T) {
+	w, box := newsroomWithMail(t)
+	w.Edit(w.author, page, "onTime", w.timeIn(time.Hour))
+	w.request(` [{process: activate}]`)
+	w.Advance(time.Hour)
+	w.Advance(time.Minute)
+	if told := fmt.Sprint(box.Take()); strings.Contains(told, "Called off") {
+		t.Errorf("the author was told %s", told)
+	}
+}
+
+func TestAPinWithoutAWaitAheadIsStillASchedule(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{wait: {until: 'now()', pin: true}}, {participant: $initiator}, {process: activate}]`)
+	w.Edit(w.author, page, content.TitleProp, "Correction")
+	w.runToEnd("publish_example", page)
+	w.Complete(w.author, "")
+	w.wantLive(page, "Correction")
+}
+
+func TestASecondWaitMovesTheScheduleThatTheCalendarShows(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{wait: 1h}, {wait: 2h}, {process: activate}]`)
+	w.Advance(time.Hour)
+	wantEqual(t, servicetest.Call(w.Workspace, w.Admin, api.ListCalendar, api.None{})[0].Time.Format(time.RFC3339), w.timeIn(2*time.Hour))
 }

@@ -139,3 +139,18 @@ func TestACopiedVariableThatNoBranchReadsRepeatsNoWork(t *testing.T) {
 	w.Complete(w.author, "")
 	wantAt(t, w.Complete(w.first, ""), api.Completed)
 }
+
+func TestAnInputMakesAnAuthorOnlyWhereItCanHaveBeenWritten(t *testing.T) {
+	w := newNewsroom(t, headlinePlugins()...)
+	w.Sync(`{id: m, starters: [everyone], inputs: [headline], steps: [{participant: first}, ` + stamp + `, {process: index}, {process: activate}]}`)
+	wantEqual(t, w.tryStart(w.author, api.StartRequest{Model: "m", Payload: page, Variables: data.Map{"headline": data.Text("Shown")}}), "")
+	w.Complete(w.first, "")
+	wantEqual(t, w.log(api.PublicationsRequest{}), "publish "+indexPage+" [] []; publish "+page+" [admin] [first]")
+}
+
+func TestWhatAReviewerFillsInDoesNotMakeThemAnAuthor(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{participant: first, form: [{name: note, save: payload}]}, {process: activate}]`)
+	w.fill(w.first, "note", "Checked")
+	wantEqual(t, w.log(api.PublicationsRequest{}), "publish "+page+" [admin] [first]")
+}

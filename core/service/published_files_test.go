@@ -134,3 +134,16 @@ func TestATargetThatNeverHadAPageHasTakenItsWithdrawal(t *testing.T) {
 	}
 	wantText(t, fmt.Sprint(w.Start(w.Admin, "publish_example", page).Trouble()), "edge")
 }
+
+func TestAPositionIsPrivateOnlyInAnAsset(t *testing.T) {
+	w := newNewsroom(t)
+	asset := w.addFile("/content/dam/shop.txt", "Shop")
+	for _, path := range []string{page, asset} {
+		w.Edit(w.Admin, path, "exif:GPSLatitude", "52.5")
+		w.runToEnd("publish_example", path)
+		described, _ := os.ReadFile(filepath.Join(w.PublishDir, path+".json"))
+		if strings.Contains(string(described), "52.5") != (path == page) {
+			t.Errorf("%s is published as %s", path, described)
+		}
+	}
+}

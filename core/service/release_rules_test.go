@@ -16,6 +16,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/mail/sink"
 	"github.com/wftui/wftui/plugins/inprocess"
 	"github.com/wftui/wftui/plugins/sdk"
 )
@@ -551,4 +552,56 @@ func TestTakingAReleaseBackSparesAnAssetThatOthersUseWithItsParts(t *testing.T) 
 	l.Start(l.Admin, "publish_example", other)
 	servicetest.Call(l.Workspace, l.Admin, api.RollBackRelease, api.RollBackReleaseRequest{Name: "spring"})
 	l.expect("spring", api.ReleaseRolledBack, 3)
+}
+
+func TestAReleasesOwnerHearsOfAReviewOrARefusalOfItsPage(t *testing.T) {
+	for want, steps := range map[string]string{
+		"is in review": `[{participant: reviewers}, {process: activate}]`,
+		"was refused":  `[{participant: reviewers}, {or: [{route: Approve}, {route: Reject}]}]`,
+	} {
+		box := servicetest.NewMailbox(t, sink.Options{})
+		l := newLaunch(t, servicetest.Options{Configure: box.Configure})
+		l.Address("ann")
+		page := l.draft("spring", 1)[0]
+		l.approve(api.SubmitReleaseRequest{Name: "spring", At: "9h"})
+		l.Advance(time.Minute)
+		if l.Start(l.Admin, l.model(steps), page); want == "was refused" {
+			l.Complete(l.rita, "Reject")
+		}
+		l.Advance(time.Minute)
+		wantText(t, fmt.Sprint(box.Take()), "Conflict in the release spring", want)
+	}
+}
+
+func TestACancelledReleaseHoldsNoPage(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	pages := l.draft("spring", 1)
+	l.submit(api.SubmitReleaseRequest{Name: "spring"})
+	servicetest.Call(l.Workspace, l.ann, api.CancelRelease, api.ReleaseRequest{Name: "spring"})
+	next := servicetest.Call(l.Workspace, l.ann, api.CreateRelease, api.ReleaseMembers{Name: "summer", Paths: pages})
+	wantEqual(t, fmt.Sprint(next.Conflicts), "[]")
+}
+
+func TestTheLogSaysThatAReleaseHadNoReview(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	page := l.draft("spring", 1)[0]
+	l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model(`[{process: activate}]`)})
+	wantEqual(t, servicetest.Call(l.Workspace, l.Admin, api.ListPublications, api.PublicationsRequest{Path: page}).Items[0].Cause, "right")
+}
+
+func TestMovingAReleasesBeginningLeavesItsModelsEnd(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	l.draft("spring", 1)
+	l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model(`[{process: activate}, {wait: 9h}, {process: deactivate}]`), At: "2h"})
+	wantEqual(t, l.reschedule("1h", ""), "<nil>")
+	l.Advance(time.Hour)
+	l.Advance(time.Minute)
+	l.expect("spring", api.ReleaseLive, 1) // and the wait for its end has not moved
+}
+
+func TestAnAuthorEndsAReleasesRequestWhileThatCallsOffNoTakeDown(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	l.draft("spring", 1)
+	id := servicetest.Call(l.Workspace, l.ann, api.SubmitRelease, api.SubmitReleaseRequest{Name: "spring"}).Instance
+	wantEqual(t, errorOf(l.Workspace, l.ann, api.ControlInstances, api.ControlRequest{Action: api.ActionTerminate, IDs: []string{id}}), "<nil>")
 }
