@@ -100,7 +100,7 @@ type leaver struct{ Name string }
 var leavers = storage.NewTable("leaver", func(l *leaver) string { return strings.ToLower(l.Name) })
 
 // Principals is exported to be observed. It is keyed without letter case, so that no two names differ only in that.
-var Principals = storage.NewTable("principal", func(p *Principal) string { return strings.ToLower(p.Name) })
+var Principals = storage.NewTable("principal", func(p *Principal) string { return strings.ToLower(p.Name) }).Remembered()
 
 // Get returns the principal of that name, or nil.
 func Get(r storage.Reader, name string) *Principal {

@@ -39,7 +39,7 @@ type Source struct {
 // The tables of models.
 var (
 	Heads   = storage.NewTable("model", func(h *Head) string { return h.ID })
-	sources = storage.NewTable("model version", func(s *Source) string { return sourceKey(s.ID, s.Number) })
+	sources = storage.NewTable("model version", func(s *Source) string { return sourceKey(s.ID, s.Number) }).Remembered()
 )
 
 func sourceKey(id string, number int) string { return id + "\x00" + storage.Ascending(uint64(number)) }
