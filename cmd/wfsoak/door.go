@@ -22,6 +22,8 @@ const pollInterval = 5 * time.Millisecond
 type door struct {
 	server      atomic.Pointer[api.Client]
 	unaidedJobs atomic.Int64 // that a kill has cut short, and a server has finished
+	// aim asks for a kill soon, during a job so rare and short that chance would hardly hit it.
+	aim chan struct{}
 
 	mu  sync.Mutex
 	cut map[string]int // how often a kill has cut each kind of write short
@@ -55,6 +57,12 @@ func (d *door) Do(ctx context.Context, request api.Request) error {
 }
 
 func (d *door) send(ctx context.Context, server api.Client, request api.Request) error {
+	if request.Op == api.UndoRun.Spec || request.Op == api.RestoreContent.Spec || request.Op == api.MoveNode.Spec {
+		select {
+		case d.aim <- struct{}{}:
+		default: // no kill is waiting for its time
+		}
+	}
 	err := server.Do(ctx, request)
 	if fault.CodeOf(err) == fault.Unavailable && request.Op.Has(api.Writes) {
 		d.mu.Lock()

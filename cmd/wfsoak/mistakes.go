@@ -32,7 +32,7 @@ func (s *site) importBigSite(ctx context.Context, pages, n int) error {
 	return err
 }
 
-// publishAndErr counts and publishes every page once, and then makes a mistake and takes it back.
+// publishAndErr counts and publishes every page once, and then makes two mistakes and takes them back.
 func (s *site) publishAndErr(ctx context.Context, number int, random *rand.Rand) error {
 	if _, err := s.publishBigSite(ctx, random); err != nil {
 		return err
@@ -40,8 +40,8 @@ func (s *site) publishAndErr(ctx context.Context, number int, random *rand.Rand)
 	if err := s.verifyBigSite(ctx, number); err != nil {
 		return err
 	}
-	if number%2 == 0 {
-		return s.spoilAndRestore(ctx, number)
+	if err := s.spoilAndRestore(ctx, number); err != nil {
+		return err
 	}
 	return s.runAndUndo(ctx, random)
 }
@@ -104,10 +104,13 @@ func (s *site) spoilAndRestore(ctx context.Context, number int) error {
 	}
 	request := api.RestoreContentRequest{Path: bigSite, Tree: true, At: then.Format(time.RFC3339Nano)}
 	done, err := api.RestoreContent.Call(ctx, s.door.unaided(begun, finished), request)
-	if err == nil && done.Conflicts > 0 {
-		err = fmt.Errorf("the restore has left %+v", done.Left)
+	if err != nil {
+		return err
 	}
-	return err
+	if done.Conflicts > 0 {
+		return fmt.Errorf("the restore has left %+v", done.Left)
+	}
+	return s.verifyBigSite(ctx, number)
 }
 
 // verifyBigSite wants every page in its place, and counted once for each round, in public too.

@@ -50,7 +50,7 @@ type site struct {
 }
 
 func newSite(p plan) (_ *site, err error) {
-	s := &site{workspace: p.dir, letters: map[string]map[string]bool{}, door: door{cut: map[string]int{}}}
+	s := &site{workspace: p.dir, letters: map[string]map[string]bool{}, door: door{aim: make(chan struct{}), cut: map[string]int{}}}
 	if s.mailbox, err = sink.Start(sink.Options{Arrived: s.noteArrival}); err != nil {
 		return nil, err
 	}

@@ -104,7 +104,7 @@ func (s *soak) repeat(ctx context.Context, l *load, random *rand.Rand) error {
 func (s *soak) killAll(ctx context.Context, random *rand.Rand) error {
 	defer s.lastly.Store(true)
 	for kill := 1; kill <= s.kills; kill++ {
-		if err := pauseUpTo(ctx, longestLife, random); err != nil {
+		if err := s.awaitKill(ctx, random); err != nil {
 			return err
 		}
 		if err := s.killOnce(ctx, random); err != nil {
@@ -120,6 +120,18 @@ func (s *soak) killAll(ctx context.Context, random *rand.Rand) error {
 		}
 	}
 	return nil
+}
+
+func (s *soak) awaitKill(ctx context.Context, random *rand.Rand) error {
+	life := time.Duration(random.Int64N(int64(longestLife)))
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(life):
+		return nil
+	case <-s.door.aim:
+		return pause(ctx, life/4)
+	}
 }
 
 // breathe lets each load finish its round, since some requests take longer than a server lives.
