@@ -18,7 +18,7 @@ func (s *Sandbox) Postgres(ctx context.Context) (url string, err error) {
 		return "", err
 	}
 	password := rand.Text()
-	cluster, err := newCluster(ctx, filepath.Join(s.Dir, "postgres"), password)
+	cluster, err := newCluster(ctx, filepath.Join(s.Dir, "postgres-"+port), password)
 	if err != nil {
 		return "", err
 	}
