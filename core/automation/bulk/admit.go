@@ -29,6 +29,7 @@ func (r *Run) room() int {
 // admit begins up to limit pending payloads, in order, and returns them.
 func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err error) {
 	const chunksAtOnce = 512 // a retry may find its few payloads far apart
+	const tasksAtOnce = 32   // a task opens in this commit, which has to read its page for that
 	run := l.current()
 	limit = min(limit, run.room())
 	if limit == 0 {
@@ -39,6 +40,9 @@ func (l ledger) admit(models *catalog.Catalog, limit int) (begun []Item, err err
 		return nil, Stop(l.Change, run, err.Error())
 	} else if err != nil {
 		return nil, err
+	}
+	if steps := version.All(); len(steps) > 0 && steps[0].IsTask() {
+		limit = min(limit, tasksAtOnce)
 	}
 	cursor := run.Cursor
 	for ; cursor < run.Cursor+chunksAtOnce && cursor*chunkSize < run.Total; cursor++ {
