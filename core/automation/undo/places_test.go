@@ -57,6 +57,22 @@ func TestPagesThatComeBackOneByOneKeepTheirOrder(t *testing.T) {
 	s.expectChildren(root+"/a", "z", "y", "x")
 }
 
+func TestASectionThatARestoreDeletedComesBackWhole(t *testing.T) {
+	s := newSite(t, "a")
+	then := s.Clock.Now().Format(time.RFC3339)
+	s.Clock.Advance(time.Second)
+	for _, page := range []string{"/new", "/new/x", "/new/x/deep", "/new/unwanted"} {
+		s.Page(root+page, "New")
+	}
+	call(s, api.RemoveNode, api.RemoveRequest{Path: root + "/new/unwanted"})
+	call(s, api.RestoreContent, api.RestoreContentRequest{Path: root, At: then, Tree: true})
+	s.expectChildren(root, "a")
+
+	call(s, api.RestoreContent, api.RestoreContentRequest{Path: root + "/new"})
+	s.expectChildren(root+"/new", "x")
+	s.expectChildren(root+"/new/x", "deep")
+}
+
 func TestAPageThatReturnsToATakenOrderIsListedOnce(t *testing.T) {
 	s := newSite(t, "a", "b", "c", "d")
 	s.move("/c", "/c", "b")

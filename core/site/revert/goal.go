@@ -37,19 +37,23 @@ func (g Goal) Plan(r storage.Reader) ([]*Reversal, error) {
 // PlanRest is Plan for a restore that began at some time, and was cut short. Days may have passed, so it leaves
 // alone whatever has been changed since by other means.
 func (g Goal) PlanRest(r storage.Reader, began time.Time) ([]*Reversal, error) {
-	since := func(document uint64, wanted func(*history.Revision) bool) bool {
-		for v := history.Latest(r, document); v != nil && !v.Time.Before(began); v = previous(r, v) {
-			if wanted(v) {
-				return true
-			}
+	if known := repository.KnownAt(r, g.Path); g.At.IsZero() && g.Revision.IsZero() && len(known) > 0 {
+		isUndeletion := func(v *history.Revision) bool { return v.Action == history.Undeleted }
+		if undeleted := findSince(r, known[0].Number(), began, isUndeletion); undeleted != nil {
+			return removedAhead(r, known[0], previous(r, undeleted)), nil
 		}
-		return false
-	}
-	isUndeletion := func(v *history.Revision) bool { return v.Action == history.Undeleted }
-	if info := repository.Stat(r, g.Path); g.At.IsZero() && g.Revision.IsZero() && info != nil && since(info.Number(), isUndeletion) {
-		return nil, nil
 	}
 	plan, err := g.Plan(r)
 	isOthers := func(v *history.Revision) bool { return v.Cause.Kind != history.Restore && v.Time.After(began) }
-	return slices.DeleteFunc(plan, func(v *Reversal) bool { return since(v.Document, isOthers) }), err
+	return slices.DeleteFunc(plan, func(v *Reversal) bool { return findSince(r, v.Document, began, isOthers) != nil }), err
+}
+
+// findSince returns the newest wanted revision that a document has got since some time, or nil.
+func findSince(r storage.Reader, document uint64, since time.Time, wanted func(*history.Revision) bool) *history.Revision {
+	for v := history.Latest(r, document); v != nil && !v.Time.Before(since); v = previous(r, v) {
+		if wanted(v) {
+			return v
+		}
+	}
+	return nil
 }

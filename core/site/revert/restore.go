@@ -1,9 +1,7 @@
 package revert
 
 import (
-	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
@@ -20,35 +18,6 @@ func toRevision(r storage.Reader, path string, revision history.Ref) []*Reversal
 		return []*Reversal{{Document: info.Number(), Path: path, Restore: revision}}
 	}
 	return []*Reversal{{Document: revision.Document, Path: path, Restore: revision, Presence: ReturnsAnyway}}
-}
-
-// undeletion plans for what was last deleted from a path to come back. If the path is in use, and tree is set,
-// that goes for each free path below it.
-func undeletion(r storage.Reader, path string, tree bool) ([]*Reversal, error) {
-	known := repository.KnownAt(r, path)
-	switch {
-	case len(known) == 0:
-		return nil, fault.NotFound.New("nothing has been deleted from %s; 'wftui content deleted' lists what was", path)
-	case known[0].Removed:
-		return []*Reversal{{Document: known[0].Number(), Path: path, Presence: ReturnsAnyway}}, nil
-	case !tree:
-		return nil, fault.Conflict.New("%s is not deleted; name a --revision or a time with --at, or bring back what was deleted below it with --tree", path)
-	}
-	latest := map[string]repository.Known{}
-	for _, top := range known {
-		for k := range top.WithDescendants(r) {
-			vacant := k.Removed && repository.Stat(r, k.Path) == nil && repository.Stat(r, content.Parent(k.Path)) != nil
-			if other, found := latest[k.Path]; vacant && (!found || k.Edit > other.Edit) {
-				latest[k.Path] = k
-			}
-		}
-	}
-	var plan []*Reversal
-	for _, k := range latest {
-		plan = append(plan, &Reversal{Document: k.Number(), Path: k.Path, Presence: ReturnsAnyway})
-	}
-	slices.SortFunc(plan, func(a, b *Reversal) int { return cmp.Compare(a.Path, b.Path) })
-	return plan, nil
 }
 
 // toTime plans for the document at a path to be as it was at some time; a page takes its parts along. With
