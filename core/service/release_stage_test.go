@@ -163,7 +163,7 @@ func TestAnEndThatWasPlannedBeforeACorrectionIsPlannedAgain(t *testing.T) {
 	pages := l.draft("spring", 2)
 	l.approve(api.SubmitReleaseRequest{Name: "spring", Until: "1h"})
 	l.Must(atGate(l.Workspace, func(g gate.Gate) error {
-		plan, err := release.Get(g.Tx, "spring").PlanUndo(g.Tx, release.RollBack)
+		plan, err := release.Get(g.Tx, "spring").PlanUndo(g.Tx, release.End)
 		if err == nil {
 			plan.Keep(g.Tx)
 		}
