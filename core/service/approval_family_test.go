@@ -1,13 +1,17 @@
 package service_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/plugins/sdk"
 )
 
 const embargo = `{wait: {until: 'now() + duration("1h")', pin: true}}`
@@ -80,11 +84,18 @@ func (w newsroom) restart(id string) {
 }
 
 func TestARestartPublishesTheRevisionThatWasScheduled(t *testing.T) {
-	w := newNewsroom(t)
-	id := w.request(` [` + embargo + `, {process: require, args: "props.ready != nil"}, {process: activate}]`).ID
+	var outage atomic.Bool
+	outage.Store(true)
+	w := newNewsroom(t, sdk.Step("announce", "Tell another system", func(context.Context, *sdk.Job, sdk.NoArgs) error {
+		if outage.Load() {
+			return sdk.Permanent(errors.New("it is down"))
+		}
+		return nil
+	}))
+	id := w.request(` [` + embargo + `, {process: announce}, {process: activate}]`).ID
 	w.Advance(time.Hour)
 	w.Edit(w.author, page, content.TitleProp, "Later")
-	w.Edit(w.author, page, "ready", "yes")
+	outage.Store(false)
 	w.restart(id)
 	w.Advance(time.Hour)
 	w.wantLive(page, "Draft")

@@ -259,6 +259,32 @@ func TestFourEyesBarOnePersonFromTwoTasksInEitherOrder(t *testing.T) {
 	}
 }
 
+func TestABranchAfterAPinIsChosenByThePinnedPage(t *testing.T) {
+	const choice = `{or: [{%s, steps: [{participant: second}]}, {default: true}]}`
+	isLegal := sdk.Rule("is-legal", "Is legal text", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) (bool, error) {
+		props, err := job.Props()
+		return props["kind"].Text() == "legal", err
+	})
+	for name, after := range map[string]string{
+		"an expression": fmt.Sprintf(choice, `when: 'props.kind == "legal"'`),
+		"a rule":        fmt.Sprintf(choice, `rule: is-legal`),
+		"a variable":    `{process: set-variables, args: {kind: "${props.kind}"}}, ` + fmt.Sprintf(choice, `when: 'vars.kind == "legal"'`),
+		"a container":   `{container: triage}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t, isLegal)
+			w.Sync("id: triage\nsteps: [" + fmt.Sprintf(choice, `when: 'props.kind == "legal"'`) + "]")
+			w.Edit(w.author, page, "kind", "legal")
+			w.request(" [{participant: first}, " + embargo + ", " + after + ", {process: activate}]")
+			w.decide(w.first)
+			w.Edit(w.author, page, "kind", "plain")
+			w.Advance(time.Hour)
+			w.wantLive(page, "")
+			wantEqual(t, fmt.Sprint(len(w.Inbox(w.second)), " legal review"), "1 legal review")
+		})
+	}
+}
+
 func TestABranchIsChosenAgainWhenTheContentChanges(t *testing.T) {
 	const choice = `{or: [{%s, steps: [{id: legal, participant: second}]}, {default: true}]}`
 	for name, first := range map[string]string{

@@ -22,7 +22,7 @@ func (w *flowEnv) Node(m *model.Model, path string) *content.Node {
 	if err != nil {
 		return nil
 	}
-	node, _ := readAs(w.Tx, user, w.subject, path) // to an expression, what may not be read is absent
+	node, _ := readAs(pinnedFirst(w.subject, repository.Node), w.Tx, user, w.subject, path) // to an expression, what may not be read is absent
 	return node
 }
 
@@ -60,11 +60,7 @@ func serviceUser(identify func(name string) (*access.Identity, error), m *model.
 	return nil, fault.Denied.New("the step runs as %q, which is not an enabled user", name)
 }
 
-func readAs(r storage.Reader, user *access.Identity, instance *flow.Instance, path string) (*content.Node, error) {
-	return readWith(repository.Node, r, user, instance, path)
-}
-
-func readWith(read func(storage.Reader, string) *content.Node, r storage.Reader, user *access.Identity, instance *flow.Instance, path string) (*content.Node, error) {
+func readAs(read nodeReader, r storage.Reader, user *access.Identity, instance *flow.Instance, path string) (*content.Node, error) {
 	path, err := need(user, access.Read, path)
 	if err != nil {
 		return nil, err

@@ -61,18 +61,17 @@ func (h *host) as(request func(tx *storage.Tx, user *access.Identity) error) err
 	return step.Permanent(err)
 }
 
-func (h *host) Node(path string) (node *content.Node, err error) {
-	err = h.as(func(tx *storage.Tx, user *access.Identity) (err error) {
-		node, err = readAs(tx, user, h.instance, path)
-		return err
-	})
-	return node, err
-}
+func (h *host) Node(path string) (*content.Node, error) { return h.read(repository.Node, path) }
 
 // Outline implements step.Outliner.
-func (h *host) Outline(path string) (node *content.Node, err error) {
+func (h *host) Outline(path string) (*content.Node, error) { return h.read(repository.Outline, path) }
+
+func (h *host) read(reader nodeReader, path string) (node *content.Node, err error) {
+	if h.step.ChoosesByContent() || h.step.IsTask() { // any other step may edit the draft, and so must see that
+		reader = pinnedFirst(h.instance, reader)
+	}
 	err = h.as(func(tx *storage.Tx, user *access.Identity) (err error) {
-		node, err = readWith(repository.Outline, tx, user, h.instance, path)
+		node, err = readAs(reader, tx, user, h.instance, path)
 		return err
 	})
 	return node, err
