@@ -16,7 +16,7 @@ const (
 	// The buffer holds the whole lives of a thousand quick instances, and little more.
 	mostBufferedWrites = 16 << 10
 	mostBufferedBytes  = 8 << 20
-	mostBundles        = 128
+	mostBundles        = 128 // under 256, since one byte of its key tells a bundle from the others
 	largestBundle      = 1 << 20
 	// Once the store is no longer busy, each commit writes back about so many writes.
 	drainedAtOnce = 256
@@ -35,8 +35,9 @@ const (
 type buffer struct {
 	bundles       bundles
 	writes, bytes int
-	newest        map[string]**bufferedWrite // by key
 	lastNumber    uint64
+	// newest has the latest write to each key. The second pointer lets add replace one without copying its key.
+	newest map[string]**bufferedWrite
 
 	shortLived, rest []storage.Write // kept for their capacity
 	compressed       []byte
@@ -88,15 +89,15 @@ func (b *buffer) absorb(writes []storage.Write) []storage.Write {
 		b.add(added)
 	}
 	keep := mostBufferedWrites
-	if size > largestBundle {
+	if size > largestBundle { // too big to store, so it is written back now, and all that is older before it
 		keep = 0
-	} else if count < worthBundling {
+	} else if count < worthBundling { // the store is no longer busy
 		keep = b.writes - drainedAtOnce
 	}
 	for len(b.bundles) > 0 && (b.writes > keep || b.bytes > mostBufferedBytes || len(b.bundles) > mostBundles) {
 		b.writeBackOldest()
 	}
-	if added != nil && len(b.bundles) > 0 {
+	if added != nil && len(b.bundles) > 0 { // the newest is the last to go, so it is still there
 		b.compressed = s2.Encode(b.compressed[:cap(b.compressed)], added.encoded)
 		b.rest = append(b.rest, storage.Write{Key: added.key(), Value: b.compressed})
 	}
@@ -130,7 +131,7 @@ func (b *buffer) writeBackOldest() {
 			continue
 		}
 		delete(b.newest, string(w.Key))
-		if !w.Delete || !w.IsNew {
+		if !w.Delete || !w.IsNew { // a key that Badger never had needs no deleting
 			b.rest = append(b.rest, w.Write)
 		}
 	}

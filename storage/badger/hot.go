@@ -10,6 +10,9 @@ import (
 
 // hotKeys shares small values between snapshots. Each request, and each payload of a bulk run, has a
 // snapshot of its own, and all of them begin by looking up the same few users, models and folders.
+//
+// A kept value was right at its own version. It is right for a snapshot too, older or newer, if nothing has
+// been written to its slot since the earlier of the two versions.
 type hotKeys struct {
 	slots [1024]hotSlot
 	drops atomic.Uint64 // a Drop is the one change that makes no new version
@@ -41,7 +44,12 @@ func (h *hotKeys) noteWrites(writes []storage.Write, version uint64) {
 	for _, w := range writes {
 		slot, _ := h.slot(w.Key)
 		slot.written.Store(version)
-		if kept := slot.kept.Load(); kept != nil && len(w.Value) <= hotValueBytes && bytes.Equal(kept.key, w.Key) {
+		kept := slot.kept.Load()
+		switch {
+		case kept == nil || !bytes.Equal(kept.key, w.Key):
+		case len(w.Value) > hotValueBytes:
+			slot.kept.Store(nil) // it may be from an earlier write of this very version
+		default:
 			slot.kept.Store(&hotValue{version: version, drops: h.drops.Load(), key: kept.key, value: bytes.Clone(w.Value), exists: !w.Delete})
 		}
 	}

@@ -31,7 +31,7 @@ func TestAKeyThatIsReadOftenFollowsItsSnapshot(t *testing.T) {
 	must(t, store.Commit([]storage.Write{{Key: []byte("hotkey"), Delete: true}}))
 	wantOften(store.Snapshot(), "")
 	long := strings.Repeat("x", hotValueBytes+1)
-	must(t, store.Commit([]storage.Write{set("hotkey", long)}))
+	must(t, store.Commit([]storage.Write{set("hotkey", "replaced at once"), set("hotkey", long)}))
 	wantOften(store.Snapshot(), long)
 	must(t, store.Commit([]storage.Write{set("hotkey", "last")}))
 	wantOften(store.Snapshot(), "last")

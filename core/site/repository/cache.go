@@ -10,16 +10,16 @@ import (
 // Cache keeps the documents that drafts have lately read first. Each step of an instance has a draft
 // of its own, and nearly all begin by reading the same payload.
 //
-// It has forgotten a document by the time that a change to it is acknowledged. A read from the cache
-// counts as any other, so Outdated still finds a change that comes later.
+// It has stopped serving a document by the time that a change to it is acknowledged. A read from the
+// cache counts as any other, so Outdated still finds a change that comes later.
 type Cache struct {
 	db *storage.DB
 
 	mu      sync.Mutex
 	commits uint64 // that have changed content
-	// The latest of them that may have changed any path, and the latest that edited each group of documents.
-	reshaped uint64
-	edited   [1 << 12]uint64
+	// Nothing is removed when it changes. Instead, get refuses a document that was read before either of these.
+	reshaped uint64          // the latest commit that may have changed any path, as a move or a removal does
+	edited   [1 << 12]uint64 // the latest that edited a document; many documents share each place
 
 	recent, older map[string]cached // by path; older is dropped whole when recent is full
 	bytes         int               // in recent

@@ -32,7 +32,7 @@ type pool struct {
 	key      poolKey
 	queues   [2][]queued // by storage.Priority
 	seated   int
-	starting bool // a worker is about to look at the queues
+	starting bool // a worker has been recruited, and is about to look at the queues
 }
 
 // queued is either work for the pool's workers, or a goroutine that waits for a seat of its own.
@@ -57,6 +57,7 @@ func (e *Engine) enqueue(w *work) {
 	e.recruit(p)
 }
 
+// recruit adds one worker, if anything is queued and a seat is free. The caller holds e.mu.
 func (e *Engine) recruit(p *pool) {
 	if !p.starting && len(p.queues[0])+len(p.queues[1]) > 0 && e.hasRoom(p) {
 		p.seated, p.starting = p.seated+1, true
