@@ -2,7 +2,9 @@ package host
 
 import (
 	"bytes"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -25,24 +27,53 @@ type journal struct {
 
 	mu      sync.Mutex
 	lines   []plugin.LogLine
-	secrets []string
+	secrets []string          // in each spelling, the longest first
+	hider   *strings.Replacer // of those; nil while there are none
 }
 
-// hide names values that must not be shown. Output comes a line at a time, so each line of one counts.
+// hide adds values that must not be shown. Those that it was given before stay hidden, since a process
+// that started before a secret was changed may still print the old one.
 func (j *journal) hide(secrets []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.secrets = strings.FieldsFunc(strings.Join(secrets, "\n"), func(r rune) bool { return r == '\n' || r == '\r' })
+	for _, secret := range secrets {
+		for _, spelling := range spellingsOf(secret) {
+			if spelling != "" && !slices.Contains(j.secrets, spelling) {
+				j.secrets = append(j.secrets, spelling)
+			}
+		}
+	}
+	// One secret may begin with another, as a token may with its user's name.
+	slices.SortFunc(j.secrets, func(a, b string) int { return len(b) - len(a) })
+	var replacements []string
+	for _, secret := range j.secrets {
+		replacements = append(replacements, secret, "[secret]")
+	}
+	if replacements != nil {
+		j.hider = strings.NewReplacer(replacements...)
+	}
+}
+
+// spellingsOf returns a secret as it is, as it stands between quotes, and as it stands in a URL.
+// Output comes a line at a time, so each of its lines counts.
+func spellingsOf(secret string) (spellings []string) {
+	for _, line := range strings.FieldsFunc(secret, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimSpace(line)
+		quoted, inQuery := strconv.Quote(line), url.QueryEscape(line)
+		withSlashes := strings.ReplaceAll(inQuery, "%2F", "/") // as Python's quote leaves them
+		spellings = append(spellings, line, quoted[1:len(quoted)-1], inQuery, withSlashes, url.PathEscape(line))
+	}
+	return spellings
 }
 
 func (j *journal) redact(s string) string {
 	j.mu.Lock()
-	secrets := j.secrets
+	hider := j.hider
 	j.mu.Unlock()
-	for _, secret := range secrets {
-		s = strings.ReplaceAll(s, secret, "[secret]")
+	if hider == nil {
+		return s
 	}
-	return s
+	return hider.Replace(s)
 }
 
 // add returns the line as it was kept.
