@@ -28,6 +28,7 @@ wftui.serve()
 	want := content.Properties{
 		"price": content.Double(2), "count": content.Long(2), "doubled": content.Double(1.5), "inner": content.Double(1), "retyped": content.Double(1),
 		"sizes": must(content.FromJSON(data.Value("[1.0, 2.0]"))), "day": must(content.Parse(content.TypeDate, "2027-03-01")),
+		"cost": must(content.Parse(content.TypeDecimal, "19.90")), "none": must(content.FromJSON(data.Value(`{"type":"Long","value":[]}`))),
 	}
 	must(0, f.content.Commit(content.Edit{Op: content.OpAdd, Path: page, Node: content.NewPage(maps.Clone(want))}))
 	must(0, f.call(step.KindStep, "rewrite", step.Call{Payload: page}).err)

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,7 +14,7 @@ import (
 
 func (c *conversation) noteTypes(props sdk.Properties) {
 	for name, value := range props {
-		if slices.Contains([]sdk.Type{sdk.TypeString, sdk.TypeLong, sdk.TypeBoolean, sdk.TypeBinary}, value.Type) {
+		if isPlain(value) {
 			continue
 		}
 		if c.typed == nil {
@@ -21,6 +22,13 @@ func (c *conversation) noteTypes(props sdk.Properties) {
 		}
 		c.typed[name] = true
 	}
+}
+
+// isPlain reports whether a value's JSON tells its type.
+func isPlain(value sdk.Value) bool {
+	hasItems := len(value.Items) > 0
+	return value.Type == sdk.TypeString || value.Type == sdk.TypeBinary ||
+		hasItems && (value.Type == sdk.TypeLong || value.Type == sdk.TypeBoolean)
 }
 
 // withStoredType returns a value that is written to a node, or without a path to the payload's properties.
@@ -36,10 +44,21 @@ func (c *conversation) withStoredType(path, name string, value sdk.JSON) sdk.JSO
 	}
 	stored, exists := props[name]
 	isFraction := stored.Type == sdk.TypeDouble || stored.Type == sdk.TypeDecimal
-	if exists && (isFraction && isNumeric(value.Native()) || reflect.DeepEqual(value.Native(), stored.JSON().Native())) {
-		return fmt.Appendf(nil, `{"type":%q,"value":%s}`, stored.Type, []byte(value))
+	switch {
+	case !exists || isPlain(stored):
+		return value
+	case looksTheSame(value, stored.JSON()):
+		value = stored.JSON() // with the digits of a Decimal that the script could not hold, as in 19.90
+	case !isFraction || !isNumeric(value.Native()):
+		return value
 	}
-	return value
+	return fmt.Appendf(nil, `{"type":%q,"value":%s}`, stored.Type, []byte(value))
+}
+
+// looksTheSame compares two values as a script does, with numbers in floating point.
+func looksTheSame(a, b sdk.JSON) bool {
+	var first, second any
+	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
 }
 
 // isNumeric reports whether a value is a number, or a list of nothing else.

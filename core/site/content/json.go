@@ -70,6 +70,11 @@ func FromJSON(encoded data.Value) (Value, error) {
 	if bytes.HasPrefix(encoded, []byte("{")) {
 		return fromTypedJSON(encoded)
 	}
+	return fromPlainJSON(encoded, TypeDouble)
+}
+
+// fromPlainJSON reads numbers with a fraction as the given type, since only a Decimal keeps all of their digits.
+func fromPlainJSON(encoded data.Value, fractions Type) (Value, error) {
 	items := []data.Value{encoded}
 	isList := bytes.HasPrefix(encoded, []byte("["))
 	if isList {
@@ -89,6 +94,9 @@ func FromJSON(encoded data.Value) (Value, error) {
 			return Value{}, fault.Invalid.New("the list %.80s mixes types", []byte(encoded))
 		}
 		texts[i] = item.String()
+	}
+	if common == TypeDouble {
+		common = fractions
 	}
 	v, err := ParseList(common, texts)
 	v.List = isList
@@ -120,7 +128,11 @@ func fromTypedJSON(encoded data.Value) (Value, error) {
 	if err != nil || !known {
 		return Value{}, fault.Invalid.New(`a property cannot hold the object %.80s; a typed value is {"type": "Date", "value": "2027-03-01"}`, []byte(encoded))
 	}
-	plain, err := FromJSON(typed.Value)
+	fractions := TypeDouble
+	if t == TypeDecimal {
+		fractions = TypeDecimal
+	}
+	plain, err := fromPlainJSON(typed.Value, fractions)
 	if err != nil {
 		return Value{}, err
 	}
