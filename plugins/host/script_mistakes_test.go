@@ -40,8 +40,27 @@ func TestAScriptsNoIsNeverTakenForAYes(t *testing.T) {
 			}
 		}
 		wantError(t, says("check-says", `"No title"`).err, "a check returns", "No title")
+		wantError(t, says("check-says", `["No title",false]`).err, "the answer comes before its message")
+		wantError(t, says("rule-says", `["No title",false]`).err, "the answer comes before its message")
+		if got := says("rule-says", `[]`); got.err != nil || got.Holds {
+			t.Errorf("a rule's empty list gives %+v", got)
+		}
 		if got := says("rule-says", `"a title"`); !got.Holds {
 			t.Errorf("a rule's text gives %+v", got)
+		}
+	})
+}
+
+func TestAScriptWritesNeitherToAnotherNodeNorAnotherNumber(t *testing.T) {
+	inEachLanguage(t, func(t *testing.T, f *fixture) {
+		const page, long = "/content/page", "9007199254740993"
+		must(0, f.content.Commit(content.Edit{Op: content.OpAdd, Path: page, Node: content.NewPage(nil)}))
+		wantError(t, f.call(step.KindStep, "set-there", step.Call{Payload: page}).err, "set needs the path of a node")
+		got := f.call(step.KindStep, "set-there", step.Call{Payload: page, Args: data.Value(`{"path":"` + page + `/jcr:content","value":` + long + `}`)})
+		if got.err != nil {
+			wantError(t, got.err, "JavaScript rounds")
+		} else if stored := string(f.content.Content().Find(page).Body().Props["hit"].JSON()); stored != long {
+			t.Errorf("%s was stored as %s", long, stored)
 		}
 	})
 }

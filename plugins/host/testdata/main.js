@@ -72,6 +72,8 @@ wftui.step("careless", { args: { tags: ["a"] } }, (job, { tags }) => {
   tags.push("too late");
 });
 
+wftui.step("set-there", { args: { path: "", value: 1 } }, (job, { path, value }) => job.set(path, "hit", value));
+
 wftui.rule("rule-says", { args: { answer: null } }, (job, { answer }) => answer);
 
 wftui.check("check-says", { args: { answer: null } }, (job, { answer }) => answer);

@@ -88,6 +88,11 @@ def takes_others(job, needed: int, depth: Optional[int] = None, **others):
     job.set_var("seen", [needed, depth, others])
 
 
+@wftui.step("set-there")
+def set_there(job, path="", value=1):
+    job.set(path, "hit", value)
+
+
 @wftui.rule("rule-says")
 def rule_says(job, answer):
     return answer

@@ -25,8 +25,8 @@ const step = declarer("step", () => null);
 /** Declares a function that returns the user or group who gets a task. It may only read. */
 const chooser = declarer("chooser", (job, assignee) => assignee ?? null);
 
-/** Declares a function that returns whether a branch is taken. It may only read. */
-const rule = declarer("rule", (job, answer) => giveVerdict(job, answer) ?? Boolean(answer));
+/** Declares a function that returns whether a branch is taken. An empty array, as from a query, says no. It may only read. */
+const rule = declarer("rule", (job, answer) => giveVerdict(job, answer) ?? holds(answer));
 
 /** Declares a rule that returns its answer and a message for people: `{ ok: false, message: "No title" }`. */
 const check = declarer("rule", (job, answer) => {
@@ -37,11 +37,19 @@ const check = declarer("rule", (job, answer) => {
 
 /** Reads an answer that has a message, which as an object would count as true. Any other gives undefined. */
 function giveVerdict(job, answer) {
-  const isPair = Array.isArray(answer) && answer.length === 2 && typeof answer[0] === "boolean";
+  const isPair = Array.isArray(answer) && answer.length === 2 && answer.some((item) => typeof item === "boolean");
   if (!isPair && !(answer instanceof Object && "ok" in answer)) return undefined;
   const [ok, message] = isPair ? answer : [answer.ok, answer.message];
+  if (typeof message === "boolean" && typeof ok !== "boolean") {
+    throw new Permanent(`the answer comes before its message, as in [false, "No title"], not ${show(answer)}`);
+  }
   job.comment(message ?? "");
-  return Boolean(ok);
+  return holds(ok);
+}
+
+function holds(answer) {
+  if (answer instanceof Promise) throw new Permanent("the answer is a promise; an await is missing");
+  return Array.isArray(answer) ? answer.length > 0 : Boolean(answer);
 }
 
 function declarer(kind, conclude) {
@@ -71,9 +79,12 @@ function describeArgument([name, sample]) {
 const show = (value) => inspect(value, { breakLength: Infinity }).slice(0, 200);
 const eachValue = (values, convert) => Object.fromEntries(Object.entries(values).map(([name, value]) => [name, convert(value)]));
 
+const isRoundedLong = (value) => Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(value) <= 2 ** 63;
+
 /** Copies a value as JSON holds it. JSON.stringify alone would make null of NaN, and so remove a property. */
 function plain(value) {
   if (value === undefined || value === null) return null;
+  if (isRoundedLong(value)) throw new Permanent(`${value} may have lost digits, as JavaScript rounds whole numbers over 2^53; leave it out, or use text`);
   if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return value;
   if (value instanceof Date) return value.toISOString();
   if (Array.isArray(value)) return Array.from(value, plain);
@@ -127,7 +138,10 @@ class Job {
   /** Sets text, a number, a boolean, a Date, or an array of those. null removes the property. */
   setProp(name, value) { this.#edit({ op: "set", values: { [name]: typed(value) } }); }
   setProps(values) { this.#edit({ op: "set", values: eachValue(values, typed) }); }
-  set(path, name, value) { this.#edit({ op: "set", path, values: { [name]: typed(value) } }); }
+  set(path, name, value) {
+    if (!path) throw new Permanent(`set needs the path of a node, not ${show(path)}`); // wftui would take it to mean the payload
+    this.#edit({ op: "set", path, values: { [name]: typed(value) } });
+  }
   add(path, type, props = {}) { this.#edit({ op: "add", path, type, values: eachValue(props, typed) }); }
   move(path, target) { this.#edit({ op: "move", path, target }); }
   remove(path) { this.#edit({ op: "remove", path }); }

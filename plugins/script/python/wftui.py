@@ -67,12 +67,14 @@ def _is_verdict(answer):
     if isinstance(answer, dict):
         return "ok" in answer
     if isinstance(answer, list):
-        return len(answer) == 2 and isinstance(answer[0], bool)
+        return len(answer) == 2 and any(isinstance(item, bool) for item in answer)
     return isinstance(answer, tuple) and len(answer) == 2
 
 
 def _give_verdict(job, verdict):
     ok, message = (verdict["ok"], verdict.get("message")) if isinstance(verdict, dict) else verdict
+    if isinstance(message, bool) and not isinstance(ok, bool):  # the message would count as true
+        raise Permanent(f'the answer comes before its message, as in (False, "No title"), not {verdict!r:.80}')
     job.comment(message or "")
     return bool(ok)
 
@@ -181,6 +183,8 @@ class Job:
         self._edit("set", values=_properties(values))
 
     def set(self, path, name, value):
+        if not path:  # which wftui would take to mean the payload
+            raise Permanent(f"set needs the path of a node, not {path!r}")
         self._edit("set", path=path, values=_properties({name: value}))
 
     def add(self, path, node_type, props=None):
