@@ -32,7 +32,14 @@ type tableOverlay[T any] struct {
 const (
 	generationWeight = 2 << 20
 	slotWeight       = 256
+	// A big job passes through a dozen tables and seldom comes back to a record, but the garbage collector
+	// would go through all that are kept. Only short-lived records, which are used again and again, fill a generation.
+	usualSlots = 1536
 )
+
+func (o *tableOverlay[T]) isFull() bool {
+	return o.weight > generationWeight || len(o.slots) > usualSlots && !shortLived[o.table.space]
+}
 
 func (t *Table[T]) overlay(tx *Tx) *tableOverlay[T] {
 	if tx.overlays == nil {
@@ -139,7 +146,7 @@ func (t *Table[T]) flushDerived(b *batch, s *slot[T]) {
 }
 
 func (o *tableOverlay[T]) settle(db *DB, b *batch) {
-	if len(o.changed) == 0 && o.weight <= generationWeight {
+	if len(o.changed) == 0 && !o.isFull() {
 		return
 	}
 	var changes []Change[T]
@@ -154,7 +161,7 @@ func (o *tableOverlay[T]) settle(db *DB, b *batch) {
 	}
 	clear(o.changed)
 	o.changed = o.changed[:0]
-	if o.weight > generationWeight {
+	if o.isFull() {
 		huge := o.weight > 2*generationWeight
 		o.age()
 		if huge { // one huge transaction must not stay in memory
