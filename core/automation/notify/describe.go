@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -43,16 +44,15 @@ func (d Describer) Instance(r storage.Reader, instance *flow.Instance) mail.Item
 		Initiator: instance.Initiator.User, Since: instance.Started, Open: d.opening(fmt.Sprint(openCommand, instance.ID)),
 	}
 	if instance.HasContent() {
-		item.Title = titleAt(r, instance.Payload)
+		item.Title = titleOf(repository.Node(r, instance.Payload), instance.Payload)
 	} else if release := model.ReleaseOf(instance.Payload); release != "" {
 		item.Title = mail.SubjectLine("Release " + release)
 	}
 	return item
 }
 
-// titleAt returns a node's title, or else its name.
-func titleAt(r storage.Reader, at string) string {
-	node := repository.Node(r, at)
+// titleOf returns the title of the node at a path, or else its name. The node may be nil.
+func titleOf(node *content.Node, at string) string {
 	if node == nil {
 		return mail.SubjectLine(at)
 	}

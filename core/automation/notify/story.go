@@ -8,6 +8,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/mail"
@@ -140,7 +141,8 @@ func (t *storyteller) publication(s *story) words {
 			w.note += fmt.Sprintf("\n%s: %s", decision.By.User, decision.Comment)
 		}
 	}
-	w.item.Payload, w.item.Title = s.Path, titleAt(t.store, s.Path)
+	// The draft may have another title by now, which is not the one that went live.
+	w.item.Payload, w.item.Title = s.Path, titleOf(live.PublishedTree(t.store, s.Path), s.Path)
 	return w
 }
 

@@ -109,6 +109,14 @@ func TestTheStockModelTellsEachTurnOnce(t *testing.T) {
 	m.wantIn(m.expect("ann: Live: Fares"), "approved by sue")
 }
 
+func TestTheNewsOfAPublicationHasTheTitleThatIsLive(t *testing.T) {
+	m := newTeam(t)
+	page := m.request(stock, "Fares").Payload
+	m.Complete(m.sue, "Approve")
+	m.Edit(m.ann, page, "jcr:title", "Next year's fares")
+	m.expect("ann: Live: Fares")
+}
+
 func TestARejectionThatEndsTheRequestIsToldOnce(t *testing.T) {
 	m := newTeam(t)
 	m.request(m.Sync(`{id: once, starters: [everyone], steps: [{participant: rob, notify: false},
