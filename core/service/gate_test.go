@@ -132,7 +132,7 @@ func TestADecisionNamesWhatItsDeciderLastRead(t *testing.T) {
 	wantText(t, w.Decide(w.second, task, "").Error, "no longer at the revision")
 	w.Edit(w.author, page, content.TitleProp, "Second")
 	moved := w.move(page, page+"-free").Path
-	wantText(t, w.Decide(w.second, task, "").Error, "(path)", moved)
+	wantText(t, w.Decide(w.second, task, "").Error, `moved `+moved+`: "`+page+`" → "`+moved+`"`)
 	w.move(moved, page)
 	wantAt(t, w.Complete(w.second, ""), api.Completed)
 	w.wantLive(page, "Second")

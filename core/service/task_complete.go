@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/wftui/wftui/core/api"
@@ -127,8 +128,8 @@ func (in *view) explainUnseen(task *engine.Review, unseen *engine.Unseen) error 
 	var message strings.Builder
 	message.WriteString(unseen.Error())
 	for _, edit := range edits[:min(len(edits), listed)] {
-		fmt.Fprintf(&message, "\n  %s %s", edit.Kind, cmp.Or(strings.Trim(edit.Path+"/"+edit.Property, "/"), task.Instance.Payload))
-		if edit.Property != "" {
+		fmt.Fprintf(&message, "\n  %s %s", edit.Kind, cmp.Or(path.Join(edit.Path, edit.Property), task.Instance.Payload))
+		if edit.Property != "" || edit.Before != "" && edit.After != "" {
 			fmt.Fprintf(&message, ": %.200q → %.200q", edit.Before, edit.After)
 		}
 	}

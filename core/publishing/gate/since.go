@@ -11,6 +11,14 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
+// The ways in which manifests differ besides their content. Each is about a whole document.
+const (
+	moved     content.DifferenceKind = "moved"
+	takenBack content.DifferenceKind = "withdrawn or rolled back" // by someone else, which the request would undo
+	withdrawn content.DifferenceKind = "to be withdrawn"
+	deleted   content.DifferenceKind = "to be deleted"
+)
+
 // Differences lists what a reader of an earlier manifest would find otherwise in a later one. Paths are
 // relative to payload where they lie in it.
 func Differences(r storage.Reader, earlier, later *manifest.Manifest, payload string) (found []content.Difference) {
@@ -31,10 +39,10 @@ func Differences(r storage.Reader, earlier, later *manifest.Manifest, payload st
 		was, known := before[entry.Document]
 		delete(before, entry.Document)
 		if known && was.Path != entry.Path && entry.Reason != manifest.Part {
-			add(entry, content.Difference{Property: "(path)", Kind: content.Changed, Before: was.Path, After: entry.Path})
+			add(entry, content.Difference{Kind: moved, Before: was.Path, After: entry.Path})
 		}
 		if known && was.TakenBack < entry.TakenBack {
-			add(entry, content.Difference{Property: "(public)", Kind: content.Changed, Before: "as it was shown", After: "withdrawn or rolled back"})
+			add(entry, content.Difference{Kind: takenBack})
 		}
 		if was.Revision != entry.Revision {
 			add(entry, content.Diff(history.Read(r, RefOf(was)), history.Read(r, RefOf(entry)))...)
@@ -50,13 +58,13 @@ func Differences(r storage.Reader, earlier, later *manifest.Manifest, payload st
 	}
 	for _, entry := range earlier.Unshown(later) {
 		if entry.Action == manifest.Withdraw {
-			add(entry, content.Difference{Property: "(public)", Kind: content.Changed, Before: "stays", After: "is withdrawn"})
+			add(entry, content.Difference{Kind: withdrawn})
 		}
 	}
 	for _, document := range later.Deletes {
 		if !earlier.ListsDeleted([]uint64{document}) {
 			arrived := manifest.Entry{Path: repository.PathOf(r, document)}
-			add(arrived, content.Difference{Property: "(content)", Kind: content.Changed, Before: "stays", After: "is deleted"})
+			add(arrived, content.Difference{Kind: deleted})
 		}
 	}
 	return found
