@@ -113,8 +113,8 @@ func withReadRevisions(tasks []api.Task, onScreen api.Task) []api.Task {
 	return tasks
 }
 
-// mostCheckLines leaves a small form room for its fields.
-const mostCheckLines = 5
+// mostCheckLines leaves a small form room for its fields. Longer findings get a line each.
+const mostCheckLines = 4
 
 // intro says what is being decided, and warns if that is no longer what the list holds.
 func (s *screen) intro(tasks []api.Task, width int) draw.Block {
@@ -135,8 +135,12 @@ func (s *screen) intro(tasks []api.Task, width int) draw.Block {
 		unresolved = draw.Warn("¶ " + text.Count(detail.OpenThreads, "open thread"))
 	}
 	checks := preview.Checks(detail.Checks, width)
-	return draw.Stack(listed(tasks, width), draw.Dotted(preview.Outline(detail.Manifest), unresolved).Wrap(width),
-		preview.GravestConcern(detail.Concerns).Wrap(width), checks[:min(len(checks), mostCheckLines)], warning.Wrap(width))
+	if brief := preview.FailuresInBrief(detail.Checks, width); len(checks) > mostCheckLines && len(brief) > 0 {
+		checks = brief
+	}
+	// A small form cuts off the end, so the warning comes first.
+	return draw.Stack(listed(tasks, width), warning.Wrap(width), draw.Dotted(preview.Outline(detail.Manifest), unresolved).Wrap(width),
+		preview.GravestConcern(detail.Concerns).Wrap(width), checks)
 }
 
 type decision struct {

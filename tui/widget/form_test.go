@@ -2,6 +2,7 @@ package widget_test
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"testing"
 
@@ -34,6 +35,9 @@ func save(values widget.Values) ui.Job[string] {
 		if values["name"] == "taken" {
 			return "", widget.FieldErrors{"name": "that name is in use"}
 		}
+		if values["name"] == "wordy" {
+			return "", errors.New(strings.Repeat("because of this\n", 20) + "finally")
+		}
 		return values["name"], nil
 	}
 }
@@ -45,6 +49,10 @@ func form(t *testing.T, fields ...widget.Field) *tuitest.Console {
 func TestARefusalStandsBesideItsFieldUntilThatIsEdited(t *testing.T) {
 	console := form(t, widget.Field{Name: "name"}).Type("taken").Press("enter").See("That name is in use")
 	console.Type("2").SeeNo("in use").Press("enter").See(`Saved "taken2"`).Press("n").SeeNo("taken2")
+}
+
+func TestAProblemThatIsCutShortEndsWithAnEllipsis(t *testing.T) {
+	form(t, widget.Field{Name: "name"}).Resize(80, 24).Type("wordy").Press("ctrl+s").See("✗ Because", " …").SeeNo("finally")
 }
 
 func TestTypedTextOutlivesClosingTheForm(t *testing.T) {

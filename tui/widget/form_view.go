@@ -22,7 +22,7 @@ func (f *OpenForm) View(width, height int) draw.Block {
 	if f.err != nil {
 		problem = draw.Hang(draw.Bad("✗ "), draw.Bad(ui.Sentence(f.err.Error())), inner)
 	}
-	intro, problem = intro[:min(len(intro), height/3)], problem[:min(len(problem), height/3)]
+	intro, problem = shortened(intro, height/3, inner), shortened(problem, height/3, inner)
 	below := draw.Paragraphs(problem, draw.Block{f.buttons(inner)})
 
 	fields, from, to := f.fieldsView(inner)
@@ -34,6 +34,15 @@ func (f *OpenForm) View(width, height int) draw.Block {
 	}
 	content := draw.Paragraphs(intro, fields[f.top:min(len(fields), f.top+room)], below)
 	return frame.Around(content, width, len(content)+draw.FrameHeight)
+}
+
+// shortened cuts a block to a height, and ends it with an ellipsis if that leaves something out.
+func shortened(block draw.Block, height, width int) draw.Block {
+	if len(block) <= height || height == 0 {
+		return block[:min(len(block), height)]
+	}
+	last := draw.Join(block[height-1], draw.Faint(" …")).Clip(width)
+	return draw.Stack(block[:height-1], draw.Block{last})
 }
 
 // fieldsView also returns the lines that the focused field starts and ends at.
