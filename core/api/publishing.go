@@ -10,7 +10,7 @@ import (
 var (
 	ListPublications = declare[PublicationsRequest, Page[Publication]]("publication.list", Users, Reads)
 	ListProtections  = declare[None, []Protection]("protection.list", Users, Reads)
-	Protect          = declare[Protection, Protection]("protection.add", Admins, Writes)
+	Protect          = declare[Protection, Protected]("protection.add", Admins, Writes)
 	Unprotect        = declare[UnprotectRequest, None]("protection.remove", Admins, Writes)
 )
 
@@ -160,6 +160,12 @@ func (p Publication) Note() string {
 type Protection struct {
 	Path   string   `json:"path"`
 	Models []string `json:"models"`
+}
+
+// Protected is a protection that has been saved.
+type Protected struct {
+	Protection
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // UnprotectRequest ends the protection of a path.

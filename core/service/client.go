@@ -68,11 +68,11 @@ func (c *call) admit(r storage.Reader, caller Caller) error {
 	}
 	switch {
 	case !c.session().Reaches(op.Access):
-		return fault.Denied.New("%s is for %s, and %s is not one", op.Name, op.Access.Who(), c.user.Name)
+		return fault.Denied.New("only %s may do this, and %s is not one", op.Access.Who(), c.user.Name)
 	case op.Access == api.LocalAdmins && !caller.Local:
-		return fault.Denied.New("%s works only on the server's own machine", op.Name)
+		return fault.Denied.New("this works only on the server's own machine")
 	case op.Access == api.Installers && !caller.Local && !caller.MayInstall:
-		return fault.Denied.New("%s works only on the server's own machine, unless wftui.yaml has allow_plugin_install under ssh or http", op.Name)
+		return fault.Denied.New("this works only on the server's own machine, unless wftui.yaml has allow_plugin_install under ssh or http")
 	}
 	return nil
 }

@@ -141,6 +141,21 @@ func TestAMovedPageTakesDownItsOldFileThoughADraftHasTakenItsPlace(t *testing.T)
 	}
 }
 
+func TestProtectingAPathThatHoldsNothingWarns(t *testing.T) {
+	w := newNewsroom(t)
+	for path, want := range map[string]int{page: 0, page + "-mistyped": 1} {
+		saved := servicetest.Call(w.Workspace, w.Admin, api.Protect, api.Protection{Path: path, Models: []string{"publish_example"}})
+		if len(saved.Warnings) != want {
+			t.Errorf("%s: warned %q", path, saved.Warnings)
+		}
+	}
+}
+
+func TestARefusalOfAnOperationSaysWhoMayWithoutNamingIt(t *testing.T) {
+	w := newNewsroom(t)
+	wantText(t, errorOf(w.Workspace, w.author, api.Unprotect, api.UnprotectRequest{Path: page}), "only administrators may do this, and ")
+}
+
 func TestAProtectionNeedsAModelAndAWholePageAndIsListedToItsReaders(t *testing.T) {
 	w := newNewsroom(t)
 	models := []string{"publish_example"}

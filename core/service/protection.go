@@ -8,26 +8,32 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 )
 
-func (c *call) protect(request api.Protection) (api.Protection, error) {
-	return write(c, func(change *engine.Change) (api.Protection, error) {
+func (c *call) protect(request api.Protection) (api.Protected, error) {
+	return write(c, func(change *engine.Change) (api.Protected, error) {
 		var models []string
 		for _, name := range request.Models {
 			version, err := c.over(change.Tx).findModel(name, 0)
 			if err != nil {
-				return api.Protection{}, err
+				return api.Protected{}, err
 			}
 			models = append(models, version.ID)
 		}
 		protection, err := gate.NewProtection(request.Path, models)
 		if err != nil {
-			return api.Protection{}, err
+			return api.Protected{}, err
 		}
 		gate.Protect(change.Tx, protection)
 		c.audit(change, protection.Path, strings.Join(protection.Models, ", "))
-		return api.Protection(protection), nil
+		saved := api.Protected{Protection: api.Protection(protection)}
+		// A subtree may be protected before it is made, but a mistyped path would leave the real one open.
+		if !repository.Exists(change.Tx, protection.Path) {
+			saved.Warnings = []string{"there is nothing at " + protection.Path + " yet; check the path"}
+		}
+		return saved, nil
 	})
 }
 

@@ -112,7 +112,7 @@ func (in *view) listUsers(request api.SearchRequest) (api.Page[api.User], error)
 // administrator anyone else. Whether that someone exists is not for others to learn.
 func (c *call) subject(name string) (string, error) {
 	if name = cmp.Or(name, c.user.Name); name != c.user.Name && !c.user.Admin {
-		return "", fault.Denied.New("%s on another user is for administrators, and %s is not one", c.request.Op.Name, c.user.Name)
+		return "", fault.Denied.New("only administrators may do this for another user, and %s is not one", c.user.Name)
 	}
 	return name, nil
 }

@@ -48,11 +48,15 @@ func (p *protections) ask(present api.Protection) {
 		form.Title = "Protect a subtree"
 		form.Fields = append([]widget.Field{{Name: "path", Required: true, Hint: "/content/site/legal; covers all below it"}}, form.Fields...)
 	}
-	widget.Ask(p.session, form, func(values widget.Values) ui.Job[api.Protection] {
+	widget.Ask(p.session, form, func(values widget.Values) ui.Job[api.Protected] {
 		models := strings.FieldsFunc(values["models"], func(r rune) bool { return r == ',' || r == ' ' })
 		return ui.Call(api.Protect, api.Protection{Path: present.Path + strings.TrimSpace(values["path"]), Models: models})
-	}, func(saved api.Protection) {
-		p.session.Success("%s is published only through %s", saved.Path, modelsOf(saved))
+	}, func(saved api.Protected) {
+		if len(saved.Warnings) > 0 {
+			p.session.Warn("Protected, but %s", strings.Join(saved.Warnings, "; "))
+			return
+		}
+		p.session.Success("%s is published only through %s", saved.Path, modelsOf(saved.Protection))
 	})
 }
 

@@ -40,7 +40,8 @@ func protectCommand(s *session) *cobra.Command {
 			case len(args) == 0 || len(models) == 0:
 				return misuse("protect needs a PATH and at least one --model")
 			}
-			return report(s, api.Protect, api.Protection{Path: args[0], Models: models}, func(p api.Protection) {
+			return report(s, api.Protect, api.Protection{Path: args[0], Models: models}, func(p api.Protected) {
+				s.warn(p.Warnings)
 				s.say("%s is now published and withdrawn only through %s.", p.Path, commas(p.Models))
 			})
 		})
