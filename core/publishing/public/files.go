@@ -54,7 +54,7 @@ func FileName(path string) string {
 func (f Form) Files(path string, document content.LazyTree) (files []File) {
 	outline := document.Outline()
 	if name, inSite := outline.SiteFile(path); inSite {
-		return f.siteFiles(name, outline)
+		return f.siteFiles(name, document)
 	}
 	public := filtered{document, f.KeepPositions}
 	if hasBinary(outline) {
@@ -94,18 +94,19 @@ func hasBinary(node *content.Node) bool {
 }
 
 // siteFiles returns a page or an asset of a Markdown site, byte for byte as its authors keep it.
-func (f Form) siteFiles(name string, document *content.Node) []File {
-	switch binary, mediaType, _ := document.File(); {
+func (f Form) siteFiles(name string, document content.LazyTree) []File {
+	outline := document.Outline()
+	switch binary, mediaType, _ := outline.File(); {
 	case name == "": // a folder
 		return nil
-	case document.IsMarkdown():
+	case outline.IsMarkdown():
 		return []File{{Name: name, MediaType: "text/markdown; charset=utf-8", Open: func() (Body, error) {
-			written, err := interchange.Markdown(document)
+			written, err := interchange.Markdown(content.Build(document)) // nested front matter is nodes, which an outline lacks
 			return inMemory([]byte(written)), err
 		}}}
 	default:
 		file := File{Name: name, MediaType: mediaType, Open: func() (Body, error) { return f.open(binary, true) }}
-		if mode, hasMode := document.Body().Props[content.ExecutableProp]; hasMode {
+		if mode, hasMode := outline.Body().Props[content.ExecutableProp]; hasMode {
 			file.IsExecutable = new(mode.Text() == "true")
 		}
 		return []File{file}

@@ -13,7 +13,7 @@ import (
 )
 
 // published returns a document's files as one text, each after its name.
-func published(t *testing.T, form public.Form, path string, document *content.Node) string {
+func published(t *testing.T, form public.Form, path string, document content.LazyTree) string {
 	t.Helper()
 	var all strings.Builder
 	for _, file := range form.Files(path, document) {
@@ -51,6 +51,20 @@ func TestWhatIsPrivateStaysIn(t *testing.T) {
 	}
 	if page.Body().Props["cq:lastModifiedBy"].Text() == "" || page.Find("jcr:content/comments/cq:annotations") == nil {
 		t.Error("the stored page was changed")
+	}
+}
+
+// outlined is a page whose outline has no more than it must, as that of a stored revision.
+type outlined struct{ *content.Node }
+
+func (o outlined) Outline() *content.Node { return content.NewPage(o.Body().Props) }
+
+func TestNestedFrontMatterGoesOut(t *testing.T) {
+	const frontMatter = "---\nparams:\n  access: members\n---\n"
+	page := content.NewPage(texts(content.SiteFileProp, "a.md", content.FrontMatterProp, frontMatter, content.MarkdownProp, "Text\n"))
+	page.Body().Children = []*content.Node{{Name: "params", Type: content.UnstructuredType, Props: texts("access", "members")}}
+	if got, want := published(t, public.Form{}, "/content/a", outlined{page}), "== /content/a.md\n"+frontMatter+"Text\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
