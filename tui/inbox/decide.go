@@ -61,14 +61,19 @@ func (s *screen) decisions() []ui.Action {
 // the decision names the revisions that were on screen then, whatever arrives later.
 func (s *screen) decide(v verdict, tasks []api.Task) {
 	detail, loaded := s.Detail()
-	if loaded = loaded && detail.ID == tasks[0].ID; loaded && (s.reading != nil || len(s.Marked()) == 0) {
-		tasks = []api.Task{detail.Task}
+	if !loaded {
+		detail = api.TaskDetail{}
 	}
-	if len(tasks) == 1 && tasks[0].Changed && !loaded {
-		s.session.Warn("“%s” has been edited since its task opened; decide while it is on screen", subject(tasks[0]))
-		return
+	// The cursor's task would load behind the form, and so count as read.
+	cursor, _ := s.Current()
+	for _, task := range tasks {
+		if task.Changed && task.ID != detail.ID && (len(tasks) == 1 || task.ID == cursor.ID) {
+			s.session.Warn("“%s” has been edited since its task opened; decide while it is on screen", subject(task))
+			return
+		}
 	}
-	d := decision{verdict: v, tasks: withReadRevisions(tasks, detail.Task)}
+	tasks = withReadRevisions(tasks, detail.Task)
+	d := decision{verdict: v, tasks: tasks}
 	if v.route == nil && len(d.routes()) == 0 && slices.ContainsFunc(tasks, func(task api.Task) bool { return len(task.Routes) > 0 }) {
 		s.session.Warn("The marked tasks have no route in common; a approves and x rejects them")
 		return
@@ -90,7 +95,7 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 	id := tasks[0].ID
 	form.Changed = func(values widget.Values) { s.saveDraft(tasks[0], toDraft(values)) }
 	open := widget.Ask(s.session, form, check, hold)
-	if loaded {
+	if id == detail.ID {
 		open.Fill(s.startingValues(detail))
 		return
 	}
@@ -101,12 +106,14 @@ func (s *screen) decide(v verdict, tasks []api.Task) {
 	})
 }
 
-// withReadRevisions takes the revision off each edited task but the one on screen. A list has the latest
-// revision, which nobody need have read; without one, the service goes by what this person was last shown.
+// withReadRevisions has the task on screen as its pane shows it, and takes the revision off each other edited task.
+// Nobody need have read a row's revision; without one, the service goes by what this person was last shown.
 func withReadRevisions(tasks []api.Task, onScreen api.Task) []api.Task {
 	tasks = slices.Clone(tasks)
 	for i, task := range tasks {
-		if task.Changed && task.ID != onScreen.ID {
+		if task.ID == onScreen.ID {
+			tasks[i] = onScreen
+		} else if task.Changed {
 			tasks[i].Revision = ""
 		}
 	}
@@ -119,7 +126,7 @@ const mostCheckLines = 4
 // intro says what is being decided, and warns if that is no longer what the list holds.
 func (s *screen) intro(tasks []api.Task, width int) draw.Block {
 	if len(tasks) > 1 {
-		return listed(tasks, width)
+		return draw.Stack(listed(tasks, width), s.overtakenAmong(tasks).Wrap(width))
 	}
 	task := tasks[0]
 	warning := s.warning(task, false)
@@ -141,6 +148,15 @@ func (s *screen) intro(tasks []api.Task, width int) draw.Block {
 	// A small form cuts off the end, so the warning comes first.
 	return draw.Stack(listed(tasks, width), warning.Wrap(width), draw.Dotted(preview.Outline(detail.Manifest), unresolved).Wrap(width),
 		preview.GravestConcern(detail.Concerns).Wrap(width), checks)
+}
+
+// overtakenAmong warns if one of several tasks was edited while it was on screen.
+func (s *screen) overtakenAmong(tasks []api.Task) draw.Line {
+	i := slices.IndexFunc(tasks, func(task api.Task) bool { return task.ID == s.overtaken })
+	if i < 0 {
+		return nil
+	}
+	return draw.Warn("Δ “" + subject(tasks[i]) + "” has been edited while you were reading")
 }
 
 type decision struct {

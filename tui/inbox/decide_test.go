@@ -97,6 +97,17 @@ func TestMarkingApprovesNoEditThatWasNeverOnScreen(t *testing.T) {
 	d.wantOpen(d.reviewer, "Story 3")
 }
 
+func TestAMarkedTaskOnScreenIsDecidedAsItsPaneShowsIt(t *testing.T) {
+	d := newDesk(t)
+	page := d.requests(2)[0].Payload
+	console := d.console(d.reviewer).See("Story 2").Press("ctrl+a").See("2 marked")
+
+	d.Edit(d.author, page, "text", "Read in the pane")
+	console.See("Read in the pane").Press("a").See("Approve 2 tasks", "“Story 1” has been edited")
+	console.Press("enter").See("✓ Story 1", "✓ Story 2")
+	d.wantOpen(d.reviewer, "")
+}
+
 func TestCompletingNeedsARouteToBeChosen(t *testing.T) {
 	d := newDesk(t)
 	d.requests(1)
