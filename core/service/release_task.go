@@ -34,17 +34,8 @@ func (c *call) refreshReleasesOf(taskID string) error {
 // showReleaseTask is showManifest for a release. It lists every entry, and describes the first that are new to the caller.
 func (in *view) showReleaseTask(detail *api.TaskDetail, task *engine.Review, r *release.Release) {
 	m, viewed := task.Manifest, in.viewedIn(r)
-	entries := inReadingOrder(m)
-	var unread []manifest.Entry
-	counts := map[manifest.Action]int{}
-	for _, entry := range entries {
-		if !entry.Unchanged && !viewed(entry) && counts[entry.Action] < describedInTask {
-			counts[entry.Action]++
-			unread = append(unread, entry)
-		}
-	}
-	described := in.describeEntries(r, m, unread)
-	for _, entry := range entries {
+	described := in.describeEntries(r, m, firstUnread(m, viewed))
+	for _, entry := range inReadingOrder(m) {
 		shown, found := described[entry.Path]
 		if !found {
 			shown = presentEntry(entry)
@@ -59,6 +50,33 @@ func (in *view) showReleaseTask(detail *api.TaskDetail, task *engine.Review, r *
 	detail.LeftOut = presentOmissions(m.LeftOut, func(string) bool { return true })
 }
 
+// firstUnread returns the entries that a task describes to someone who has viewed some.
+func firstUnread(m *manifest.Manifest, viewed func(manifest.Entry) bool) (unread []manifest.Entry) {
+	counts := map[manifest.Action]int{}
+	for _, entry := range inReadingOrder(m) {
+		if !entry.Unchanged && !viewed(entry) && counts[entry.Action] < describedInTask {
+			counts[entry.Action]++
+			unread = append(unread, entry)
+		}
+	}
+	return unread
+}
+
+// readBeforeDeciding returns the entries that whoever decided on a manifest, which may be nil, had no more to
+// read of: those without changes, and the first others, which their task described unless they had viewed them.
+func readBeforeDeciding(m *manifest.Manifest) []manifest.Entry {
+	if m == nil {
+		return nil
+	}
+	entries := firstUnread(m, func(manifest.Entry) bool { return false })
+	for _, entry := range m.Entries {
+		if entry.Unchanged {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
 // viewedIn returns a test of whether the caller has read one of a release's entries as it is.
 func (in *view) viewedIn(r *release.Release) func(manifest.Entry) bool {
 	var last flow.Entry
@@ -70,7 +88,7 @@ func (in *view) viewedIn(r *release.Release) func(manifest.Entry) bool {
 			}
 		}
 	}
-	return r.Viewed(in.r, in.user.Name, gate.Kept(in.r, r.Origin.Request, last.Revision))
+	return r.Viewed(in.r, in.user.Name, readBeforeDeciding(gate.Kept(in.r, r.Origin.Request, last.Revision)))
 }
 
 func (c *call) markViewed(request api.ViewedRequest) (api.None, error) {

@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
@@ -38,5 +39,23 @@ func TestOnlyWhatWasShownCanBeMarkedAsViewed(t *testing.T) {
 				t.Error("what was read is not marked")
 			}
 		})
+	}
+}
+
+func TestARejectionCountsAsViewedOnlyWhatTheTaskDescribed(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	pages := l.draft("big", 102)
+	l.submit(api.SubmitReleaseRequest{Name: "big"})
+	l.Complete(l.rita, "Reject")
+	l.submit(api.SubmitReleaseRequest{Name: "big"})
+
+	var unread []string
+	for _, entry := range servicetest.Call(l.Workspace, l.rita, api.ShowTask, api.TaskRequest{ID: l.Inbox(l.rita)[0].ID}).Manifest {
+		if !entry.Viewed && len(entry.Changes) > 0 {
+			unread = append(unread, entry.Path)
+		}
+	}
+	if !slices.Equal(unread, pages[100:]) {
+		t.Errorf("the second round describes %v, want %v", unread, pages[100:])
 	}
 }

@@ -76,14 +76,14 @@ func (r *Release) MarkUnread(tx *storage.Tx, user, path string) {
 	viewedMarks.Put(tx, &viewedMark{Release: r.Name, User: user, Path: path})
 }
 
-// Viewed returns a test of whether a user has read an entry: they have marked it, or it is as it was in the
-// manifest that they last decided on, which may be nil.
-func (r *Release) Viewed(from storage.Reader, user string, decided *manifest.Manifest) func(manifest.Entry) bool {
+// Viewed returns a test of whether a user has read an entry: they have marked it, or it is as it was among
+// those that they had been shown by their last decision.
+func (r *Release) Viewed(from storage.Reader, user string, decided []manifest.Entry) func(manifest.Entry) bool {
 	marked, before := map[string]string{}, map[string]string{}
 	for _, mark := range viewedMarks.Scan(from, storage.Range{Prefix: storage.Fields(r.Name, user)}) {
 		marked[mark.Path] = mark.Seen
 	}
-	for _, entry := range cmp.Or(decided, new(manifest.Manifest)).Entries {
+	for _, entry := range decided {
 		before[entry.Path] = contentOf(entry)
 	}
 	return func(entry manifest.Entry) bool {
