@@ -50,6 +50,20 @@ func TestNoPublicationTakesTheFileOfAnother(t *testing.T) {
 	wantEqual(t, w.publicFiles(), "site/news.json")
 }
 
+func TestAnAccessListBesideAPagesContentStaysIn(t *testing.T) {
+	const policy = `{"jcr:primaryType": "rep:ACL", "allow": {"rep:principalName": "board-members"}}`
+	w := newNewsroom(t)
+	_, err := api.Import.Upload(t.Context(), w.Admin, api.ImportRequest{Name: "policy.json", To: page + "/rep:policy"}, strings.NewReader(policy))
+	w.Must(err)
+	w.Start(w.Admin, "request_for_activation", page)
+	if shown := fmt.Sprint(w.show(w.first).Manifest); strings.Contains(shown, "board-members") {
+		t.Errorf("the task says that it goes live: %s", shown)
+	}
+	w.Complete(w.first, "Approve")
+	w.runToEnd("publish_example", page+"/rep:policy/allow")
+	wantEqual(t, w.publicFiles(), "site/news.json")
+}
+
 func TestAMarkdownPageIsShownAndPublishedByteForByte(t *testing.T) {
 	const post, text = "/content/blog/posts/first", "---\ntitle: First\ncq:lastModifiedBy: ann\n---\nHello\n"
 	w := newNewsroom(t)

@@ -104,7 +104,7 @@ func replace(_ context.Context, sdkJob *sdk.Job, args replaceArgs) error {
 	total := 0
 	replacer := prose.Replacer{Find: args.Find, With: *args.With}
 	for at, node := range payload.Walk(job.Payload()) {
-		if slices.ContainsFunc(strings.Split(at, "/"), content.IsPrivateNode) {
+		if content.IsPrivatePath(at) {
 			continue
 		}
 		changed, count := replacer.Properties(node)

@@ -72,7 +72,8 @@ func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
 	if publication := live.Publications.Get(r, path); publication != nil {
 		siteFile = publication.SiteFile
 		if !insideFile {
-			change.Files, change.IsDocument = p.filesOf(r, publication), !publication.InSite
+			change.Files = p.filesOf(r, publication)
+			change.IsDocument = !publication.InSite && len(change.Files) > 0
 		}
 	}
 	if name := public.FileName(path); delivery.Former.JSON && !change.IsDocument && !insideFile {

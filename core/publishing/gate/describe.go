@@ -59,9 +59,9 @@ func (c Change) Differences() []content.Difference {
 }
 
 func (c *Change) compare(r storage.Reader) {
-	c.After = publicForm(r, RefOf(c.Entry))
+	c.After = publicForm(r, c.Path, RefOf(c.Entry))
 	if earlier := live.Publications.Get(r, c.Path); earlier != nil {
-		c.Before = publicForm(r, earlier.Ref)
+		c.Before = publicForm(r, c.Path, earlier.Ref)
 		if was := among(earlier.Children, c.Children); !slices.Equal(was, among(c.Children, earlier.Children)) {
 			c.liveOrder = was
 		}
@@ -76,7 +76,10 @@ func among(names, others []string) []string {
 	})
 }
 
-func publicForm(r storage.Reader, ref history.Ref) *content.Node {
+func publicForm(r storage.Reader, path string, ref history.Ref) *content.Node {
+	if content.IsPrivatePath(path) {
+		return nil
+	}
 	root := history.Read(r, ref)
 	if root == nil || root.IsMarkdown() { // all of that goes into its file
 		return root
@@ -96,7 +99,7 @@ func Rehearsed(draft *storage.Tx) (changes []Change) {
 		}
 		if row.Action == manifest.Publish {
 			change.Revision, change.Unchanged = row.Revision, row.Revision == change.Live
-			change.Before, change.After = publicForm(draft, row.Replaced), publicForm(draft, row.Ref)
+			change.Before, change.After = publicForm(draft, row.Path, row.Replaced), publicForm(draft, row.Path, row.Ref)
 		} else if !row.Idle {
 			change.UsedBy = live.UsersOf(draft, row.Path)
 		}

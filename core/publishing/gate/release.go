@@ -255,7 +255,7 @@ func DescribeLogged(r storage.Reader, entries []manifest.Entry, firstRow, lastRo
 			change := Change{Entry: entry}
 			for _, row := range live.RowsAt(r, entry.Path) {
 				if firstRow <= row.Number && row.Number <= lastRow && row.Action == manifest.Publish {
-					change.Authors, change.Before, change.After = row.Authors, publicForm(r, row.Replaced), publicForm(r, row.Ref)
+					change.Authors, change.Before, change.After = row.Authors, publicForm(r, row.Path, row.Replaced), publicForm(r, row.Path, row.Ref)
 				}
 			}
 			if !yield(change) {

@@ -52,6 +52,9 @@ func FileName(path string) string {
 // Files returns the files of the document at a path. The JSON comes last, so that a target which
 // takes them in order never refers to bytes that are not there.
 func (f Form) Files(path string, document content.LazyTree) (files []File) {
+	if content.IsPrivatePath(path) {
+		return nil
+	}
 	outline := document.Outline()
 	if name, inSite := outline.SiteFile(path); inSite {
 		return f.siteFiles(name, document)

@@ -12,8 +12,8 @@ import (
 // WritePackage writes a FileVault package that installs the public form of some documents. See
 // interchange.ExportChanges.
 func (f Form) WritePackage(ctx context.Context, w io.Writer, name string, changes []interchange.PackageChange) error {
-	public := slices.Clone(changes)
-	for i, change := range changes {
+	public := slices.DeleteFunc(slices.Clone(changes), func(change interchange.PackageChange) bool { return content.IsPrivatePath(change.Path) })
+	for i, change := range public {
 		if change.Load != nil {
 			public[i].Load = func() (*content.Node, error) {
 				root, err := change.Load()

@@ -17,6 +17,17 @@ func IsPrivateNode(name string) bool {
 	return name == "cq:annotations" || name == "dam:annotations" || strings.HasPrefix(name, "rep:")
 }
 
+// IsPrivatePath reports whether a path is at or below a private node. AEM keeps a page's rep:policy beside its
+// jcr:content, where it is a document of its own.
+func IsPrivatePath(path string) bool {
+	for name := range strings.SplitSeq(path, "/") {
+		if IsPrivateNode(name) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsPrivateProperty reports whether a property never goes public: a login name or an import marker.
 // AEM has many properties for who did something, such as cq:lastRolledoutBy and
 // cq:lastReplicatedBy_preview, so they are known by their form.
