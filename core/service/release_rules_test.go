@@ -389,12 +389,12 @@ func TestADecisionOnAReleaseIsRefusedAfterAnyChangeOfItsPages(t *testing.T) {
 
 // withParts begins the release "spring" of one page, which has the parts a and b and some more.
 func (l launch) withParts(count int) (page string) {
-	parts := `"a": {}, "b": {}`
+	parts := []string{`"a": {}`, `"b": {}`}
 	for i := range count {
-		parts += fmt.Sprintf(`, "part-%d": {}`, i)
+		parts = append(parts, fmt.Sprintf(`"part-%d": {}`, i))
 	}
 	page = "/content/wide"
-	file := strings.NewReader(`{"jcr:primaryType": "cq:Page", "jcr:content": {"jcr:title": "first"}, ` + parts + `}`)
+	file := strings.NewReader(`{"jcr:primaryType": "cq:Page", "jcr:content": {"jcr:title": "first"}, ` + strings.Join(parts, ", ") + `}`)
 	_, err := api.Import.Upload(l.T.Context(), l.Admin, api.ImportRequest{Name: "wide.json", To: page}, file)
 	l.Must(err)
 	servicetest.Call(l.Workspace, l.ann, api.CreateRelease, api.ReleaseMembers{Name: "spring", Paths: []string{page}})

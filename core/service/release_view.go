@@ -151,7 +151,7 @@ func (in *view) presentConflicts(r *release.Release, drawing *release.Drawing) (
 
 // showReleaseEntry also notes what the caller has been shown, since only that can be marked as viewed.
 func (c *call) showReleaseEntry(request api.ReleaseEntryRequest) (api.ManifestEntry, error) {
-	var note func(*engine.Change) error
+	var note func(*engine.Change)
 	shown, err := read(c, func(in *view) (api.ManifestEntry, error) {
 		r, err := in.findRelease(request.Name)
 		if err != nil {
@@ -159,17 +159,18 @@ func (c *call) showReleaseEntry(request api.ReleaseEntryRequest) (api.ManifestEn
 		}
 		entry, shown, err := in.describeEntry(r, request.Path)
 		if err == nil && r.IsNewTo(in.r, c.user.Name, *entry) {
-			note = func(change *engine.Change) error {
-				r.NoteShown(change.Tx, c.user.Name, *entry)
-				return nil
-			}
+			note = func(change *engine.Change) { r.NoteShown(change.Tx, c.user.Name, *entry) }
 		}
 		return shown, err
 	})
 	if err != nil || note == nil {
 		return shown, err
 	}
-	if err := c.engine.Do(c.ctx, c.work, note); err != nil { // say on a full disk. Reading goes on
+	err = c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
+		note(change)
+		return nil
+	})
+	if err != nil { // say on a full disk. Reading goes on
 		c.Logger.Warn("what a release has shown could not be noted", "release", request.Name, "error", err)
 	}
 	return shown, nil

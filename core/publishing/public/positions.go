@@ -19,7 +19,7 @@ func (f Form) removePositions(body *Body) error {
 		return nil
 	}
 	if !seekable { // it comes from a database
-		spooled, _, err := f.spool(body)
+		spooled, err := f.spool(body)
 		if err != nil {
 			return err
 		}
@@ -56,14 +56,14 @@ func (f Form) newSpool() (*os.File, error) {
 }
 
 // spool copies bytes to a new spool.
-func (f Form) spool(stream io.Reader) (_ *os.File, size int64, _ error) {
+func (f Form) spool(stream io.Reader) (*os.File, error) {
 	file, err := f.newSpool()
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	if size, err = io.Copy(file, stream); err != nil {
+	if _, err := io.Copy(file, stream); err != nil {
 		file.Close()
-		return nil, 0, err
+		return nil, err
 	}
-	return file, size, nil
+	return file, nil
 }

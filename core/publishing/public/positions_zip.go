@@ -149,7 +149,7 @@ func (r *repacker) unpack(entry *zip.File) (_ *os.File, head []byte, _ error) {
 		return nil, nil, errZipTooLarge
 	}
 	r.room -= entry.UncompressedSize64
-	spool, _, err := r.form.spool(buffered)
+	spool, err := r.form.spool(buffered)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%.200q in the zip: %w", entry.Name, err)
 	}

@@ -32,7 +32,7 @@ func (e *eraser) inEXIF(block []byte) {
 		order = binary.LittleEndian
 	}
 	offsets := []uint32{order.Uint32(block[4:])}
-	for i := 0; i < min(len(offsets), mostDirectories); i++ {
+	for i := 0; i < min(len(offsets), mostDirectories); i++ { //nolint:intrange // offsets grows in the loop
 		offsets = append(offsets, e.inDirectory(block, order, offsets[i])...)
 	}
 }

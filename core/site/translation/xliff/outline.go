@@ -40,9 +40,10 @@ func compare(older, newer []line) []lcs.Diff {
 // mergeOutlines returns theirs, the original's outline, with the changes that the copy's editors made from base to ours.
 // Where both changed a line, the original wins, but a block of the editors' own is always kept.
 func mergeOutlines(base, ours, theirs string) string {
-	if base == theirs {
+	switch base {
+	case theirs:
 		return ours
-	} else if base == ours {
+	case ours:
 		return theirs
 	}
 	baseLines, _ := linesOf(base)
