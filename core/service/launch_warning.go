@@ -2,6 +2,7 @@ package service
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -39,14 +40,16 @@ func (in *view) warnOfTrouble(launched []uint64) (warnings []string) {
 		if instance == nil {
 			continue
 		}
-		switch problem, found := instance.Problem(); {
+		problem, found := instance.Problem()
+		cause := strings.ReplaceAll(problem.Cause, "<payload>", instance.Payload)
+		switch {
 		case !found:
 		case len(warnings) == maxLaunchWarnings:
 			more++
 		case problem.Step == "":
-			warnings = append(warnings, fmt.Sprintf("instance %d on %s is STALE: %s", id, instance.Payload, problem.Cause))
+			warnings = append(warnings, fmt.Sprintf("instance %d on %s is STALE: %s", id, instance.Payload, cause))
 		default:
-			warnings = append(warnings, fmt.Sprintf("instance %d of %s on %s failed at %s: %s", id, instance.Model, instance.Payload, problem.Step, problem.Cause))
+			warnings = append(warnings, fmt.Sprintf("instance %d of %s on %s failed at %s: %s", id, instance.Model, instance.Payload, problem.Step, cause))
 		}
 	}
 	if more > 0 {
