@@ -37,15 +37,18 @@ func (in *view) listCalendar(api.None) ([]api.CalendarEntry, error) {
 		if request.Stage == gate.Withdrawing {
 			entry.Action = api.Withdraw
 		}
+		if instance := engine.Get(in.r, request.ID); instance != nil {
+			if _, failed := instance.Problem(); failed {
+				entry.Note = "has failed; " + entry.Note
+			}
+		}
 		add(api.Schedule, entry.Instance, entry)
 	}
 	for deferral := range gate.DueDeferrals.All(in.r) {
 		by := deferral.Grounds.Origin.Requester.User
 		add(api.OnTime, deferral.Path, api.CalendarEntry{Time: deferral.Schedule.Due, Action: api.Publish, Path: deferral.Path, By: by})
-		if present := live.Publications.Get(in.r, deferral.Path); present == nil || present.OffTime.IsZero() {
-			offTime := deferral.Manifest.Entries[0].OffTime
-			add(api.OffTime, deferral.Path, api.CalendarEntry{Time: offTime, Action: api.Withdraw, Path: deferral.Path, By: by, Note: "once it is live"})
-		}
+		offTime := deferral.ListedOffTime(in.r)
+		add(api.OffTime, deferral.Path, api.CalendarEntry{Time: offTime, Action: api.Withdraw, Path: deferral.Path, By: by, Note: "once it is live"})
 	}
 	for publication := range live.Expiring.All(in.r) {
 		add(api.OffTime, publication.Path, api.CalendarEntry{Time: publication.OffTime, Action: api.Withdraw, Path: publication.Path, By: publication.By})
@@ -132,7 +135,7 @@ func (c *call) retime(id string, at time.Time) error {
 		if kind == api.OnTime {
 			return api.None{}, gate.SetOnTime(change.Tx, path, at)
 		}
-		return api.None{}, live.SetOffTime(change.Tx, path, at, change.Now)
+		return api.None{}, gate.SetOffTime(change.Tx, path, at, change.Now)
 	})
 	if err != nil {
 		return err

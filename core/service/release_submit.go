@@ -148,11 +148,16 @@ func (in *view) readTimes(writtenAt, writtenUntil string, at, until time.Time) (
 	return at, until, err
 }
 
-// readFuture reads a time with its zone, how long from now, or "now".
+// readFuture reads a time with its zone, how long from now, or "now". It refuses one that lies well in the
+// past, since a mistyped year would otherwise publish or withdraw at once.
 func (in *view) readFuture(written string) (time.Time, error) {
 	moment, err := text.ParseMoment(written)
 	if ahead, notDuration := text.ParseDuration(written); notDuration == nil || strings.EqualFold(written, "now") {
 		moment, err = in.now.Add(ahead), nil
+	}
+	const leeway = 5 * time.Minute // for a time that was typed to the minute, or by another clock
+	if err == nil && moment.Before(in.now.Add(-leeway)) {
+		return time.Time{}, fault.Invalid.New("%.80q has passed; give a later time, or \"now\"", written)
 	}
 	return moment.UTC().Truncate(time.Millisecond), err
 }

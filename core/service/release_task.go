@@ -43,9 +43,7 @@ func (in *view) showReleaseTask(detail *api.TaskDetail, task *engine.Review, r *
 		shown.Viewed = viewed(entry)
 		detail.Manifest = append(detail.Manifest, shown)
 	}
-	for _, concern := range gate.Concerns(in.r, m, task.Request.ID()) {
-		detail.Concerns = append(detail.Concerns, presentConcern(concern))
-	}
+	detail.Concerns = append(detail.Concerns, in.concernsOf(m, task.Request.ID())...)
 	detail.Release, detail.ThenWithdraws = new(in.summariseRelease(r, m)), m.ThenWithdraws
 	detail.LeftOut = presentOmissions(m.LeftOut, func(string) bool { return true })
 }

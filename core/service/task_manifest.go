@@ -24,9 +24,7 @@ func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 		in.showReleaseTask(detail, task, r)
 		return
 	}
-	for _, concern := range gate.Concerns(in.r, m, task.Request.ID()) {
-		detail.Concerns = append(detail.Concerns, presentConcern(concern))
-	}
+	detail.Concerns = append(detail.Concerns, in.concernsOf(m, task.Request.ID())...)
 	if len(m.Deletes) > 0 {
 		detail.Concerns = append(detail.Concerns, in.presentDeletion(task))
 	}
@@ -50,6 +48,26 @@ func (c *call) presentChanges(changes iter.Seq[gate.Change]) []api.ManifestEntry
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// concernsOf lists what a reviewer should know of a manifest's paths, besides their changes.
+func (in *view) concernsOf(m *manifest.Manifest, request uint64) (concerns []api.Concern) {
+	for _, entry := range m.Entries {
+		if entry.Action == manifest.Publish && entry.Reason != manifest.Part && in.expiresFirst(entry) {
+			concerns = append(concerns, api.Concern{
+				Path: entry.Path, Kind: api.ConcernWithdrawal, Time: entry.OffTime, Text: "comes down instead of going live, as its offTime comes first",
+			})
+		}
+	}
+	for _, concern := range gate.Concerns(in.r, m, request) {
+		concerns = append(concerns, presentConcern(concern))
+	}
+	return concerns
+}
+
+// expiresFirst reports whether an entry's offTime will have come by the time that it could go live.
+func (in *view) expiresFirst(entry manifest.Entry) bool {
+	return !entry.OffTime.IsZero() && (!entry.OffTime.After(in.now) || !entry.OffTime.After(entry.OnTime))
 }
 
 func presentConcern(c gate.Concern) api.Concern {

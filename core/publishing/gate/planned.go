@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -41,4 +42,27 @@ func SetOnTime(tx *storage.Tx, path string, onTime time.Time) error {
 	}
 	deferrals.Put(tx, &moved)
 	return nil
+}
+
+// SetOffTime moves the take-down of what is live at a path, or else of what waits there for its onTime.
+// The zero time calls it off. The caller has checked the right to publish there.
+func SetOffTime(tx *storage.Tx, path string, offTime, now time.Time) error {
+	waiting := deferrals.Get(tx, path)
+	if waiting == nil || waiting.ListedOffTime(tx).IsZero() {
+		return live.SetOffTime(tx, path, offTime, now)
+	}
+	moved := *waiting
+	moved.Manifest.Entries = slices.Clone(moved.Manifest.Entries)
+	moved.Manifest.Entries[0].OffTime = offTime
+	deferrals.Put(tx, &moved)
+	return nil
+}
+
+// ListedOffTime is the offTime of what waits, as the calendar has it. A path has one such entry, so this
+// is the zero time while what is live there has an offTime too.
+func (d *Deferral) ListedOffTime(r storage.Reader) time.Time {
+	if present := live.Publications.Get(r, d.Path); present != nil && !present.OffTime.IsZero() {
+		return time.Time{}
+	}
+	return d.Manifest.Entries[0].OffTime
 }
