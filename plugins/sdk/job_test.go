@@ -101,6 +101,24 @@ func TestBinariesStreamBothWaysAtOnce(t *testing.T) {
 	}
 }
 
+func TestWritingAFileReplacesNothingButBytes(t *testing.T) {
+	const asset = "/content/dam/a"
+	site := newSite(t)
+	site.AddAsset(asset, "text/plain", strings.NewReader("old"))
+	site.AddNode(asset+"/jcr:content/metadata", "nt:unstructured", sdktest.Values{"dc:title": "Mine"})
+	write := stepOf(func(job *sdk.Job) error { return job.WriteFile(job.Payload(), "text/plain", strings.NewReader("new")) })
+
+	site.MustRun(write, sdktest.Call{Payload: asset})
+	if got := site.Node(asset); got.Type != "dam:Asset" || got.Title() != "Mine" || site.ReadFile(asset) != "new" {
+		t.Errorf("the asset became %+v, and holds %q", got, site.ReadFile(asset))
+	}
+	for _, path := range []string{page, "/content/dam"} {
+		if _, err := site.Run(write, sdktest.Call{Payload: path}); err == nil || !strings.Contains(err.Error(), "not a file") {
+			t.Errorf("writing over %s gives %v", path, err)
+		}
+	}
+}
+
 func TestAStepSteersItsWorkflow(t *testing.T) {
 	site := newSite(t)
 	site.Settings["region"] = "eu"

@@ -11,6 +11,8 @@ import (
 const (
 	contentName    = "jcr:content"
 	renditionsPath = "jcr:content/renditions"
+	assetType      = "dam:Asset"
+	fileType       = "nt:file"
 )
 
 // ID is a UUID that stays with a node through edits and moves. wftui assigns it.

@@ -75,7 +75,8 @@ func (j *Job) Store(bytes io.Reader) (Binary, error) {
 	return j.host.StoreBinary(bytes)
 }
 
-// WriteFile streams bytes into a file node at path, replacing what is there.
+// WriteFile streams bytes into a file node at path, replacing any file that is there. For an asset,
+// it replaces the original. It refuses a page, a folder or any other node, which would be lost.
 func (j *Job) WriteFile(path, mediaType string, bytes io.Reader) error {
 	binary, err := j.Store(bytes)
 	if err != nil {
@@ -85,7 +86,14 @@ func (j *Job) WriteFile(path, mediaType string, bytes io.Reader) error {
 	if err != nil {
 		return err
 	}
+	if existing != nil && existing.Type == assetType {
+		path, existing = join(path, renditionsPath+"/original"), existing.Rendition("original")
+	}
 	if existing != nil {
+		if _, _, holdsBytes := existing.File(); !holdsBytes && existing.Type != fileType {
+			j.fail(Permanent(fmt.Errorf("%s is a %s, not a file; write the file below it, or remove it first", path, existing.Type)))
+			return j.failure
+		}
 		j.Remove(path)
 	}
 	j.AddTree(path, newFile(path, binary, mediaType))
@@ -94,7 +102,7 @@ func (j *Job) WriteFile(path, mediaType string, bytes io.Reader) error {
 
 func newFile(at string, binary Binary, mediaType string) *Node {
 	data, _ := ValueOf(binary) // fails only for what must be encoded
-	return &Node{Name: path.Base(at), Type: "nt:file", Children: []*Node{{
+	return &Node{Name: path.Base(at), Type: fileType, Children: []*Node{{
 		Name: contentName, Type: "nt:resource", Props: Properties{"jcr:data": data, "jcr:mimeType": single(TypeString, mediaType)},
 	}}}
 }

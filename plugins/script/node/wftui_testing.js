@@ -126,7 +126,13 @@ class Attempt {
   }
 
   write_file({ path, type, data }) {
-    if (this.nodes.has(path)) this.remove({ path });
+    const existing = this.nodes.get(path);
+    if (existing?.type === "dam:Asset") {
+      existing.data = data;
+      return;
+    }
+    if (existing && existing.type !== "nt:file") throw new Permanent(`${path} is a ${existing.type}, not a file`);
+    if (existing) this.remove({ path });
     this.add({ path, type: "nt:file" });
     this.add({ path: `${path}/jcr:content`, type: "nt:resource", values: { "jcr:mimeType": type } });
     this.nodes.get(path).data = data;

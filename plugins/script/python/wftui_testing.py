@@ -131,6 +131,12 @@ class _Attempt:
 
     def write_file(self, path, type, data):
         if path in self.nodes:
+            node_type = self.nodes[path]["type"]
+            if node_type == "dam:Asset":
+                self.nodes[path]["data"] = data
+                return
+            if node_type != "nt:file":
+                raise wftui.Permanent(f"{path} is a {node_type}, not a file")
             self.remove(path)
         self.add(path, "nt:file", {})
         self.add(path + "/jcr:content", "nt:resource", {"jcr:mimeType": type})
