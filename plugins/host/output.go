@@ -60,8 +60,9 @@ func spellingsOf(secret string) (spellings []string) {
 	for _, line := range strings.FieldsFunc(secret, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
 		quoted, inQuery := strconv.Quote(line), url.QueryEscape(line)
-		withSlashes := strings.ReplaceAll(inQuery, "%2F", "/") // as Python's quote leaves them
-		spellings = append(spellings, line, quoted[1:len(quoted)-1], inQuery, withSlashes, url.PathEscape(line))
+		inComponent := strings.ReplaceAll(inQuery, "+", "%20")     // as JavaScript and Python write a space
+		withSlashes := strings.ReplaceAll(inComponent, "%2F", "/") // as Python's quote leaves them
+		spellings = append(spellings, line, quoted[1:len(quoted)-1], inQuery, inComponent, withSlashes, url.PathEscape(line))
 	}
 	return spellings
 }
