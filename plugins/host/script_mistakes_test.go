@@ -65,6 +65,19 @@ func TestAScriptWritesNeitherToAnotherNodeNorAnotherNumber(t *testing.T) {
 	})
 }
 
+func TestAMissingPathDoesNotReadThePayload(t *testing.T) {
+	inEachLanguage(t, func(t *testing.T, f *fixture) {
+		for page, props := range map[string]content.Properties{
+			"/content/unset": nil, "/content/empty": {"link": content.String("")}, "/content/linked": {"link": content.String("/content")},
+		} {
+			must(0, f.content.Commit(content.Edit{Op: content.OpAdd, Path: page, Node: content.NewPage(props)}))
+			if got := f.call(step.KindRule, "link-exists", step.Call{Payload: page}); got.err != nil || got.Holds != (page == "/content/linked") {
+				t.Errorf("%s gives %+v", page, got)
+			}
+		}
+	})
+}
+
 func TestNamedArgumentsAreCheckedBesideAnyOthers(t *testing.T) {
 	need.Program(t, "python3")
 	f := newFixture(t, host.Settings{})

@@ -17,6 +17,7 @@ func TestWhatAScriptWritesBackKeepsItsType(t *testing.T) {
 
 @wftui.step("rewrite")
 def rewrite(job):
+    job.add("/content/copy", "nt:unstructured", job.props)
     job.set_props({**job.props, "doubled": job.props["doubled"] * 2, "retyped": "free"})
     body = job.payload + "/jcr:content"
     job.set(body, "inner", job.node(body)["props"]["inner"] + 1)
@@ -32,6 +33,11 @@ wftui.serve()
 	}
 	must(0, f.content.Commit(content.Edit{Op: content.OpAdd, Path: page, Node: content.NewPage(maps.Clone(want))}))
 	must(0, f.call(step.KindStep, "rewrite", step.Call{Payload: page}).err)
+	for name, value := range want {
+		if got := f.content.Content().Find("/content/copy").Props[name]; !got.Equal(value) {
+			t.Errorf("the copy of %s is %v, want %v", name, got, value)
+		}
+	}
 	want["doubled"], want["inner"], want["retyped"] = content.Double(3), content.Double(2), content.String("free")
 	for name, value := range want {
 		if got := f.content.Content().Document(page).Body().Props[name]; !got.Equal(value) {

@@ -15,7 +15,8 @@ type conversation struct {
 	job  *sdk.Job
 	// failure is the first action that went wrong. The script hears of it when it next asks something.
 	failure error
-	typed   map[string]bool // the names of the properties that the script has read, and whose type JSON does not tell
+	// typed has the values that the script has read, and whose type JSON does not tell: by name, and then by appearance.
+	typed map[string]map[string]sdk.Value
 }
 
 func (c *conversation) opening(args sdk.JSON) []byte {

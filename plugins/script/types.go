@@ -3,14 +3,13 @@ package script
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
-// JSON cannot tell the Double 2 from a Long, nor a Date from text. So a conversation notes the names of such
-// properties as the script reads them, and what it writes back under one of those keeps the stored type.
+// JSON cannot tell the Double 2 from a Long, nor a Date from text. So a conversation notes such properties
+// as the script reads them. What it writes back keeps the stored type, and so does what it copies to another node.
 
 func (c *conversation) noteTypes(props sdk.Properties) {
 	for name, value := range props {
@@ -18,9 +17,12 @@ func (c *conversation) noteTypes(props sdk.Properties) {
 			continue
 		}
 		if c.typed == nil {
-			c.typed = map[string]bool{}
+			c.typed = map[string]map[string]sdk.Value{}
 		}
-		c.typed[name] = true
+		if c.typed[name] == nil {
+			c.typed[name] = map[string]sdk.Value{}
+		}
+		c.typed[name][appearance(value.JSON())] = value
 	}
 }
 
@@ -33,7 +35,7 @@ func isPlain(value sdk.Value) bool {
 
 // withStoredType returns a value that is written to a node, or without a path to the payload's properties.
 func (c *conversation) withStoredType(path, name string, value sdk.JSON) sdk.JSON {
-	if !c.typed[name] || value.IsNull() {
+	if c.typed[name] == nil || value.IsNull() {
 		return value
 	}
 	var props sdk.Properties
@@ -42,12 +44,16 @@ func (c *conversation) withStoredType(path, name string, value sdk.JSON) sdk.JSO
 	} else if found, _ := c.job.Node(path); found != nil {
 		props = found.Props
 	}
+	written := appearance(value)
 	stored, exists := props[name]
+	if !exists {
+		stored, exists = c.typed[name][written]
+	}
 	isFraction := stored.Type == sdk.TypeDouble || stored.Type == sdk.TypeDecimal
 	switch {
 	case !exists || isPlain(stored):
 		return value
-	case looksTheSame(value, stored.JSON()):
+	case written == appearance(stored.JSON()):
 		value = stored.JSON() // with the digits of a Decimal that the script could not hold, as in 19.90
 	case !isFraction || !isNumeric(value.Native()):
 		return value
@@ -55,10 +61,13 @@ func (c *conversation) withStoredType(path, name string, value sdk.JSON) sdk.JSO
 	return fmt.Appendf(nil, `{"type":%q,"value":%s}`, stored.Type, []byte(value))
 }
 
-// looksTheSame compares two values as a script does, with numbers in floating point.
-func looksTheSame(a, b sdk.JSON) bool {
-	var first, second any
-	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
+// appearance is the same for values that a script cannot tell apart, since it has numbers in floating point.
+func appearance(value sdk.JSON) string {
+	var decoded any
+	if json.Unmarshal(value, &decoded) != nil {
+		return string(value)
+	}
+	return fmt.Sprintf("%#v", decoded)
 }
 
 // isNumeric reports whether a value is a number, or a list of nothing else.

@@ -74,6 +74,8 @@ wftui.step("careless", { args: { tags: ["a"] } }, (job, { tags }) => {
 
 wftui.step("set-there", { args: { path: "", value: 1 } }, (job, { path, value }) => job.set(path, "hit", value));
 
+wftui.rule("link-exists", (job) => job.node(job.props.link));
+
 wftui.rule("rule-says", { args: { answer: null } }, (job, { answer }) => answer);
 
 wftui.check("check-says", { args: { answer: null } }, (job, { answer }) => answer);

@@ -93,6 +93,11 @@ def set_there(job, path="", value=1):
     job.set(path, "hit", value)
 
 
+@wftui.rule("link-exists")
+def link_exists(job):
+    return job.node(job.props.get("link")) is not None
+
+
 @wftui.rule("rule-says")
 def rule_says(job, answer):
     return answer

@@ -125,8 +125,11 @@ class Job {
 
   /** The properties of the payload's jcr:content, or of the payload itself if it has none. */
   get props() { return (this.#props ??= this.#ask({ op: "props" })); }
-  /** { name, type, props, children } with all under its jcr:content, or null. */
-  node(path = this.payload) { return this.#ask({ op: "node", path }); }
+  /** { name, type, props, children } with all under its jcr:content, or null. By default the payload. */
+  node(...given) {
+    const path = given.length > 0 ? given[0] : this.payload; // undefined, as from a property that is not set, names no node
+    return path ? this.#ask({ op: "node", path }) : null;
+  }
   children(path) { return this.#ask({ op: "children", path }); }
   /** The paths that a QueryBuilder, XPath, JCR-SQL2 or SQL statement selects. */
   query(statement) { return this.#ask({ op: "query", text: statement }); }
@@ -145,6 +148,7 @@ class Job {
   add(path, type, props = {}) { this.#edit({ op: "add", path, type, values: eachValue(props, typed) }); }
   move(path, target) { this.#edit({ op: "move", path, target }); }
   remove(path) { this.#edit({ op: "remove", path }); }
+  /** Makes or replaces a file, or replaces an asset's original. */
   writeFile(path, type, data) { this.#edit({ op: "write_file", path, type, data: Buffer.from(data).toString("base64") }); }
   activate(path) { this.#do({ op: "activate", path }); }
   deactivate(path) { this.#do({ op: "deactivate", path }); }

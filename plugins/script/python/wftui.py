@@ -22,6 +22,7 @@ import threading
 import traceback
 
 _parts = {}
+_PAYLOAD = object()  # a default that no path from content can be mistaken for
 _TYPES = {"str": "text", "int": "whole number", "float": "number", "bool": "boolean", "list": "list of any", "dict": "map"}
 
 
@@ -156,9 +157,11 @@ class Job:
             self._props = self._ask("props")
         return self._props
 
-    def node(self, path=None):
+    def node(self, path=_PAYLOAD):
         """{name, type, props, children} with all under its jcr:content, or None. By default the payload."""
-        return self._ask("node", path=path or self.payload)
+        if not path:  # as from a property that is not set
+            return None
+        return self._ask("node", path=self.payload if path is _PAYLOAD else path)
 
     def children(self, path):
         return self._ask("children", path=path)
@@ -197,6 +200,7 @@ class Job:
         self._edit("remove", path=path)
 
     def write_file(self, path, media_type, data):
+        """Makes or replaces a file, or replaces an asset's original."""
         data = data.encode() if isinstance(data, str) else data
         self._edit("write_file", path=path, type=media_type, data=base64.b64encode(data).decode())
 
