@@ -69,7 +69,7 @@ func checkGuidesPlugin(w *workspace, name, output string) {
 	if tasks := ask[[]api.Task](w, "inbox"); len(tasks) == 0 || tasks[0].Assignee != "administrators" {
 		w.t.Errorf("the chooser gave %+v", tasks)
 	}
-	for _, want := range []string{name + `-stamp +jcr:content/requestedBy +\(nothing\) → ADMIN`, "Installed " + name + " 0.2.0", "Rolled " + name + " back to 0.1.0"} {
+	for _, want := range []string{name + `-stamp +jcr:content/requestedBy +admin → ADMIN`, "Installed " + name + " 0.2.0", "Rolled " + name + " back to 0.1.0"} {
 		if !regexp.MustCompile(want).MatchString(output) {
 			w.t.Errorf("the guide never shows %q:\n%s", want, output)
 		}

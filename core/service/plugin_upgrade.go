@@ -6,9 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,7 +15,6 @@ import (
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/plugin"
-	"github.com/wftui/wftui/core/workflow/step"
 )
 
 func (c *call) tryUpgrade(request api.TryUpgradeRequest) (trial api.UpgradeTrial, err error) {
@@ -142,53 +139,23 @@ func (c *call) compare(ctx context.Context, pairs []plugin.Pair, payload string)
 }
 
 // add lists a difference once, however many of a part's arguments show it.
-func (c *comparison) add(call engine.TrialCall, before, after map[string]string) {
+func (c *comparison) add(call engine.TrialCall, before, after trialOutcome) {
 	c.calls++
-	if after[failureSubject] != "" {
+	if after[failureSubject].text != "" {
 		c.failed++
 	}
 	subjects := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(subjects)
 	earlier := c.differences
 	for _, what := range slices.Compact(subjects) {
+		was, is := contrast(before[what], after[what])
 		isListed := func(d api.VersionDifference) bool {
-			return d.Part == call.Name && d.What == what && d.Old == before[what] && d.New == after[what]
+			return d.Part == call.Name && d.What == what && d.Old == was && d.New == is
 		}
-		if before[what] != after[what] && !slices.ContainsFunc(earlier, isListed) {
+		if was != is && !slices.ContainsFunc(earlier, isListed) {
 			c.differences = append(c.differences, api.VersionDifference{
-				Payload: call.Payload, Part: call.Name, Args: call.Args.Written.String(), What: what, Old: before[what], New: after[what],
+				Payload: call.Payload, Part: call.Name, Args: call.Args.Written.String(), What: what, Old: was, New: is,
 			})
 		}
 	}
-}
-
-const failureSubject = "failure"
-
-// outcomeOf tries a call, and says what it would do, by the subject that it would do it to.
-// It returns nil for a call whose arguments cannot be evaluated.
-func (c *call) outcomeOf(ctx context.Context, handler step.Handler, call engine.TrialCall) (map[string]string, error) {
-	trial, result, err := c.runTrial(ctx, handler, call)
-	if !result.Called {
-		return nil, err
-	}
-	heading, _, _ := strings.Cut(trial.Failure, "\n") // a trace differs with every edit
-	outcome := map[string]string{failureSubject: heading, "assignee": trial.Assignee, "comment": trial.Comment, "effects": strings.Join(trial.Effects, "; ")}
-	if trial.Holds != nil {
-		outcome["answer"] = fmt.Sprint(*trial.Holds)
-	}
-	for _, difference := range trial.Differences {
-		outcome[path.Join(difference.Path, difference.Property)] = cmp.Or(difference.After, "("+difference.Kind+")")
-	}
-	for name, value := range trial.Variables {
-		outcome["variable "+name] = string(value)
-	}
-	for i, mail := range result.Mails {
-		outcome[fmt.Sprint("text of mail ", i+1)] = mail.Text
-	}
-	for i, start := range result.Starts {
-		for name, value := range start.Variables {
-			outcome[fmt.Sprintf("variable %s of start %d", name, i+1)] = string(value)
-		}
-	}
-	return outcome, err
 }
