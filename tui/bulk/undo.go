@@ -27,6 +27,10 @@ func (r *runs) confirmUndo(run api.Run) {
 }
 
 func (r *runs) showUndo(done api.Undo) {
+	if done.ID == "" {
+		r.session.Warn("Run %s has left nothing more that can be undone", done.Undoes)
+		return
+	}
 	r.Seek(done.ID)
 	if done.Conflicts > 0 {
 		r.session.Warn("Undid %s; F lists the %s in conflict", launch.Payloads(done.Undone), launch.Payloads(done.Conflicts))

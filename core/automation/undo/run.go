@@ -17,7 +17,7 @@ import (
 
 // Tally is what became of the payloads that a run had changed.
 type Tally struct {
-	Run       uint64 // the record of the undo; 0 for a dry run, or if the run has changed nothing
+	Run       uint64 // the record of the undo; 0 for a dry run, or if there was nothing to record
 	Undone    int
 	Conflicts []Outcome // the first of each payload that has any
 }
@@ -37,7 +37,7 @@ type runPlan struct {
 func (j *Job) Run(run *bulk.Run, intent *Intent) (tally Tally, err error) {
 	var plan runPlan
 	err = j.Engine.DB.View(func(r storage.Reader) error {
-		plan = planRun(r, run.ID)
+		plan = planRun(r, run.ID, leftOf(r, run, intent.Run))
 		plan.resume(r, intent.Run)
 		return nil
 	})
@@ -45,6 +45,14 @@ func (j *Job) Run(run *bulk.Run, intent *Intent) (tally Tally, err error) {
 		return tally, err
 	}
 	by := flow.Person{User: j.Editor.User.Name, Actor: j.Editor.Actor}
+	origin := review.Origin{Requester: review.Person(by), Override: intent.Override}
+	j.Editor.Cause, j.Editor.NoLaunchers = history.Cause{Kind: history.Undo}, run.NoLaunchers
+	if !j.DryRun && run.UndoneBy != 0 && plan.resumes == 0 {
+		tally, idle, err := j.rehearse(plan, origin)
+		if idle || err != nil {
+			return tally, err
+		}
+	}
 	if !j.DryRun {
 		err = j.commit(func(c *engine.Change) (err error) {
 			tally.Run = plan.resumes
@@ -59,35 +67,59 @@ func (j *Job) Run(run *bulk.Run, intent *Intent) (tally Tally, err error) {
 			return tally, err
 		}
 	}
-	undone, conflicts := plan.undone, map[int]Outcome{}
-	j.Report = func(outcome Outcome) {
-		if outcome.Conflict == nil {
-			undone[outcome.Item] = true
-		} else if _, known := conflicts[outcome.Item]; !known {
-			conflicts[outcome.Item] = outcome
-		}
-	}
-	j.Editor.Cause, j.Editor.NoLaunchers = history.Cause{Kind: history.Undo, Run: tally.Run}, run.NoLaunchers
-	// The public side comes first, since that is where a mistake does its harm.
-	err = j.RollBack(plan.publications, review.Origin{Requester: review.Person(by), Run: tally.Run, Override: intent.Override})
-	if err == nil {
-		err = j.Revert(plan.documents)
-	}
-	for item := range plan.payloads {
-		if conflict, found := conflicts[item]; found {
-			tally.Conflicts = append(tally.Conflicts, conflict)
-		} else if undone[item] {
-			tally.Undone++
-		}
-	}
+	j.Editor.Cause.Run, origin.Run = tally.Run, tally.Run
+	outcomes := runOutcomes{undone: plan.undone, conflicts: map[int]Outcome{}}
+	j.Report = outcomes.add
+	err = j.carryOut(plan, origin)
+	tally = outcomes.tally(tally.Run)
 	if err != nil || j.DryRun {
 		return tally, err
 	}
-	return tally, j.record(tally.Run, plan.payloads, conflicts)
+	return tally, j.record(tally.Run, plan.payloads, outcomes.conflicts)
 }
 
-func planRun(r storage.Reader, run uint64) runPlan {
-	plan := runPlan{documents: revert.OfRun(r, run), publications: PublicationsOf(r, run)}
+// carryOut begins with the public side, since that is where a mistake does its harm.
+func (j *Job) carryOut(plan runPlan, origin review.Origin) error {
+	if err := j.RollBack(plan.publications, origin); err != nil {
+		return err
+	}
+	return j.Revert(plan.documents)
+}
+
+// runOutcomes is what has become of a plan's payloads, by item.
+type runOutcomes struct {
+	undone    []bool
+	conflicts map[int]Outcome // the first of each
+}
+
+func (o runOutcomes) add(outcome Outcome) {
+	if outcome.Conflict == nil {
+		o.undone[outcome.Item] = true
+	} else if _, known := o.conflicts[outcome.Item]; !known {
+		o.conflicts[outcome.Item] = outcome
+	}
+}
+
+func (o runOutcomes) tally(run uint64) Tally {
+	tally := Tally{Run: run}
+	for item, undone := range o.undone {
+		if conflict, found := o.conflicts[item]; found {
+			tally.Conflicts = append(tally.Conflicts, conflict)
+		} else if undone {
+			tally.Undone++
+		}
+	}
+	return tally
+}
+
+// planRun plans for those of a run's payloads that are left to undo.
+func planRun(r storage.Reader, run uint64, isLeft func(payload string) bool) runPlan {
+	payloads, _ := bulk.Payloads(r, run)
+	isDone := func(item int) bool { return item < len(payloads) && !isLeft(payloads[item]) }
+	plan := runPlan{
+		documents:    slices.DeleteFunc(revert.OfRun(r, run), func(v *revert.Reversal) bool { return isDone(v.Item) }),
+		publications: slices.DeleteFunc(PublicationsOf(r, run), func(p *Publication) bool { return isDone(p.Item) }),
+	}
 	var items []*int
 	for _, v := range plan.documents {
 		items = append(items, &v.Item)
@@ -99,7 +131,6 @@ func planRun(r storage.Reader, run uint64) runPlan {
 	for _, item := range items {
 		renumbered[*item] = 0
 	}
-	payloads, _ := bulk.Payloads(r, run)
 	for i, item := range slices.Sorted(maps.Keys(renumbered)) {
 		if item >= len(payloads) {
 			storage.Fail(r, errors.New("the run has been purged meanwhile"))

@@ -35,6 +35,8 @@ func (s *session) describeUndo(done api.Undo, dryRun bool) {
 	switch {
 	case done.Undone+done.Conflicts == 0:
 		s.say("Run %s has left nothing to undo.", done.Undoes)
+	case done.ID == "" && !dryRun:
+		s.say("Run %s has left nothing more that can be undone.", done.Undoes)
 	case dryRun:
 		s.say("Would undo run %s on %s.", done.Undoes, text.Count(done.Undone, "payload"))
 	default:
