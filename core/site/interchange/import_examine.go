@@ -108,7 +108,7 @@ func (e *examination) isAsLastTime() (bool, error) {
 		return false, err
 	}
 	e.status, e.nodes, e.nodeType = unchanged, int(e.last.Nodes), e.record.Type
-	e.keepsEdits = e.part.kind == nodePart && !isAsset && e.isEdited()
+	e.keepsEdits = e.differsFromFiles()
 	if e.last.IsFolder {
 		e.nodeType = ""
 	}
@@ -116,6 +116,18 @@ func (e *examination) isAsLastTime() (bool, error) {
 		e.status = keptAsset
 	}
 	return true, nil
+}
+
+// differsFromFiles reports whether Overwrite would change a page or a site's file whose files are as last time.
+func (e *examination) differsFromFiles() bool {
+	switch {
+	case e.part.kind == filePart: // processing edits every asset, so only its bytes count
+		return e.isEdited() && !holds(e.tree.Node(e.path), e.part.files[0].sum)
+	case e.part.kind == folderPart, e.record.Type == content.AssetType:
+		return false
+	default:
+		return e.isEdited()
+	}
 }
 
 // isEdited reports whether the document is not as the files of an import have described it.

@@ -168,9 +168,14 @@ func (e *examination) decidePage() error {
 	written, _ := Markdown(present) // a page that cannot be written has been edited
 	sum := sumOf([]byte(written))
 	file, _ := present.SiteFile(e.path)
-	if e.inSite(file) == e.part.name && was[content.ImportedProp].Equal(is[content.ImportedProp]) && (!e.Overwrite || isSameContent(present, incoming)) {
+	isSameFile := e.inSite(file) == e.part.name && was[content.ImportedProp].Equal(is[content.ImportedProp])
+	switch {
+	case isSameFile && isSameContent(present, incoming):
 		e.status = unchanged
 		return e.save(nil, nil)
+	case isSameFile && !e.Overwrite:
+		e.status, e.keepsEdits = unchanged, true
+		return e.save(nil, incoming)
 	}
 	e.status = changed
 	e.overwrites = sum != was[content.ImportedProp].Text() && sum != is[content.ImportedProp].Text()

@@ -170,3 +170,31 @@ func TestJSONKeepsWhatItCannotCarry(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteTellsOfEditsThatItKeepsUntilTheyAreOverwritten(t *testing.T) {
+	for name, forgetsOrigin := range map[string]bool{"imported here": false, "moved here or upgraded": true} {
+		t.Run(name, func(t *testing.T) {
+			w, other, site := workspace{}, workspace{}, files{"a.md": "Text", "b.md": "Text", "f.txt": "new", "g.txt": "new"}
+			w.importFolder(t, site, "/site", plain)
+			other.importFolder(t, files{"a.md": "Edited", "f.txt": "restored"}, "/site", plain)
+			page, asset := w["/site/a"], w["/site/f.txt"]
+			edited := other["/site/a"].root
+			edited.Body().Props[content.ImportedProp] = page.root.Body().Props[content.ImportedProp]
+			page.root, asset.root = edited, other["/site/f.txt"].root
+			if forgetsOrigin {
+				page.source = nil
+			}
+			w["/site/a"], w["/site/f.txt"] = page, asset
+
+			for range 2 {
+				if report := w.importFolder(t, site, "/site", plain); report.HasChanged || report.Edited != 2 {
+					t.Errorf("got %+v, want 2 files that keep their edits", report)
+				}
+			}
+			wantList(t, "changed", w.importFolder(t, site, "/site", interchange.Settings{Overwrite: true}).Changed, "a.md f.txt")
+			if report := w.importFolder(t, site, "/site", plain); report.Edited != 0 {
+				t.Errorf("%d files still keep edits", report.Edited)
+			}
+		})
+	}
+}

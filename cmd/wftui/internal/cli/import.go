@@ -70,6 +70,7 @@ func (s *session) describeImport(result api.ImportResult, dryRun bool) {
 	}
 	if result.Files != nil {
 		s.describeFiles(verb, result)
+		s.remarkOnEdits(result.Edited, "file")
 		return
 	}
 	s.describeWorkflows(result.Workflows)
@@ -80,11 +81,15 @@ func (s *session) describeImport(result api.ImportResult, dryRun bool) {
 		counted(result.Pages, "page"), counted(result.Assets, "asset"),
 		counted(result.Models, "model"), counted(result.Launchers, "launcher")),
 		labelled(" under ", result.Path), labelled("; kept ", counted(len(result.Kept), "asset")), labelled("; ", changes))
-	if result.Edited > 0 {
-		s.remark("edits made in the workspace stay on " + text.Count(result.Edited, "page") + "; --overwrite replaces them")
-	}
+	s.remarkOnEdits(result.Edited, "page")
 	if len(result.Kept) > 0 {
 		s.remark("a processed asset stays as it is, with any edits, until the package changes it; --replace-assets replaces it")
+	}
+}
+
+func (s *session) remarkOnEdits(edited int, noun string) {
+	if edited > 0 {
+		s.remark("edits made in the workspace stay on " + text.Count(edited, noun) + "; --overwrite replaces them")
 	}
 }
 
