@@ -13,6 +13,7 @@ import (
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/ops/backup"
 	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/core/site/search"
 	"github.com/wftui/wftui/storage"
 	"github.com/wftui/wftui/storage/blob"
 )
@@ -133,7 +134,16 @@ func (c *Reclaimer) thin(ctx context.Context, horizon time.Time) error {
 	if err := c.change(ctx, note); err != nil {
 		return err
 	}
-	return errors.Join(repository.Thin(ctx, c.DB, horizon), c.DB.Reclaim())
+	return errors.Join(c.indexBacklog(ctx), repository.Thin(ctx, c.DB, horizon), c.DB.Reclaim())
+}
+
+// indexBacklog lets thinning reach the documents that short commands have left unindexed, maybe for good.
+func (c *Reclaimer) indexBacklog(ctx context.Context) error {
+	if hasRoom := c.DB.Room() == nil; !hasRoom {
+		return nil
+	}
+	defer c.keeper.Pause()()
+	return search.CatchUp(ctx, c.DB, 1)
 }
 
 func (c *Reclaimer) change(ctx context.Context, edit func(*state)) error {

@@ -179,8 +179,7 @@ func TestRetentionThinsWhatWasNeverLiveOrReviewed(t *testing.T) {
 	}
 	w.Clock.Advance(40 * day)
 	edit(w.Admin, "recent")
-	edit(w.Admin, "present")
-	w.Must(search.CatchUp(t.Context(), w.DB, 1))
+	edit(w.Admin, "present") // which the index has yet to read
 
 	w.Must(w.Reclaim(t.Context()))
 	var kept []string
