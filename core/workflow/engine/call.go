@@ -128,7 +128,6 @@ func (h *host) idempotencyKey(token *flow.Token) string {
 // is repeated if that content changes before it commits.
 func (h *host) scope() *model.Scope {
 	c := h.engine.newDraftChange(h.proposal.view.tx())
-	c.subject = h.instance
 	if trial := h.proposal.calls.trial; trial != nil {
 		c.Now = trial.call.Now.UTC().Truncate(time.Millisecond)
 	}

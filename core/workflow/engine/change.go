@@ -27,7 +27,6 @@ type Change struct {
 	priority storage.Priority
 
 	version *catalog.Version // the last one used
-	subject *flow.Instance   // whose expressions are being evaluated
 	journal *journal
 	origin  uint64 // of the launches that no stored instance causes
 
@@ -120,7 +119,6 @@ func (c *Change) run(version *catalog.Version, stored, from *flow.Instance, even
 	if version != nil {
 		m = version.Model
 	}
-	c.subject = from
 	after, effects, err := flow.Apply(m, from, event, c.Now, (*flowEnv)(c))
 	if err != nil {
 		return nil, err

@@ -17,12 +17,12 @@ import (
 // flowEnv is a Change as the state machine sees it; it implements flow.Env.
 type flowEnv Change
 
-func (w *flowEnv) Node(m *model.Model, path string) *content.Node {
+func (w *flowEnv) Node(m *model.Model, instance *flow.Instance, path string) *content.Node {
 	user, err := (*Change)(w).serviceUser(m, nil)
 	if err != nil {
 		return nil
 	}
-	node, _ := readAs(pinnedFirst(w.subject, repository.Node), w.Tx, user, w.subject, path) // to an expression, what may not be read is absent
+	node, _ := readAs(pinnedFirst(instance, repository.Node), w.Tx, user, instance, path) // to an expression, what may not be read is absent
 	return node
 }
 

@@ -161,12 +161,13 @@ func (c *Change) reconsider(family []member, result *step.Result) (sentBack bool
 		}
 	}
 	for _, m := range slices.Backward(family) {
-		if pin != nil && m.ID == pin.ID {
-			break // it reconsidered its own as it pinned
-		}
-		after, err := c.Apply(m.ID, flow.Reconsider{Token: m.token, Subject: subject, Present: subject == present})
+		holdsPin := pin != nil && m.ID == pin.ID // its conditions see the pinned page
+		after, err := c.Apply(m.ID, flow.Reconsider{Token: m.token, Subject: subject, Present: holdsPin || subject == present})
 		if err != nil || after.Token(m.token) == nil {
 			return true, err
+		}
+		if holdsPin {
+			break // its children have chosen by that page
 		}
 	}
 	return false, nil

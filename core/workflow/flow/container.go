@@ -57,7 +57,7 @@ func (e ChildEnded) apply(m *machine) error {
 		m.Pinned, m.PinnedAt = e.Child.Pinned, token.Step
 	}
 	for _, choice := range e.Child.Choices {
-		if m.Pinned == "" {
+		if m.Pinned == e.Child.Pinned { // otherwise the child has chosen by what this instance had pinned
 			m.Choices = append(m.Choices, Choice{Step: token.Step, Subject: choice.Subject})
 		}
 	}

@@ -16,8 +16,9 @@ import (
 
 // Env is what the machine may ask about things outside the instance.
 type Env interface {
-	// Node reads content for an expression, and gives nil for what is absent.
-	Node(m *model.Model, path string) *content.Node
+	// Node reads content for an instance's expression, and gives nil for what is absent. The instance is as
+	// the event has left it so far, since that may have set or dropped its pin.
+	Node(m *model.Model, instance *Instance, path string) *content.Node
 	// Mark draws up an instance's manifest as it is now, and keeps it under the revision that it returns.
 	Mark(instance *Instance) (Mark, error)
 	// Subject is Mark.Subject alone, which costs less.
@@ -131,7 +132,7 @@ func (m *machine) record(token *Token, entry Entry) {
 func Scope(m *model.Model, instance *Instance, now time.Time, env Env) *model.Scope {
 	return &model.Scope{
 		Variables: instance.Variables, Payload: instance.Payload, Initiator: instance.Initiator.User, Now: now,
-		Node: func(path string) *content.Node { return env.Node(m, path) },
+		Node: func(path string) *content.Node { return env.Node(m, instance, path) },
 	}
 }
 

@@ -53,8 +53,8 @@ func (e Migrate) Plan(to *model.Model, instance *Instance, now time.Time) Plan {
 // A migration asks for nothing else.
 type planningEnv struct{ Env }
 
-func (planningEnv) Node(*model.Model, string) *content.Node { return nil }
-func (planningEnv) Calendar() *workdays.Calendar            { return workdays.Default }
+func (planningEnv) Node(*model.Model, *Instance, string) *content.Node { return nil }
+func (planningEnv) Calendar() *workdays.Calendar                       { return workdays.Default }
 
 func (e Migrate) apply(m *machine) error {
 	if err := e.Check(m.Instance); err != nil {

@@ -26,10 +26,10 @@ type voyage struct {
 	log      []string
 }
 
-func (v *voyage) Node(*model.Model, string) *content.Node { return nil }
-func (*voyage) Children() model.Children                  { return nil }
-func (*voyage) Containers(*flow.Instance) []*model.Model  { return nil }
-func (*voyage) Calendar() *workdays.Calendar              { return workdays.Default }
+func (v *voyage) Node(*model.Model, *flow.Instance, string) *content.Node { return nil }
+func (*voyage) Children() model.Children                                  { return nil }
+func (*voyage) Containers(*flow.Instance) []*model.Model                  { return nil }
+func (*voyage) Calendar() *workdays.Calendar                              { return workdays.Default }
 
 func (v *voyage) Secret() string                         { return fmt.Sprint(v.Uint64()) }
 func (v *voyage) Mark(*flow.Instance) (flow.Mark, error) { return v.mark(), nil }

@@ -15,7 +15,8 @@ func (m *machine) pin(token *Token) bool {
 		m.fail(token, err.Error())
 		return false
 	}
-	if m.chooseAgain(token, mark.Subject, true) {
+	// Under an earlier pin, conditions see that page and not the draft.
+	if m.chooseAgain(token, mark.Subject, m.Pinned == "" || m.Pinned == mark.Revision) {
 		return false
 	}
 	for _, approval := range m.Approvals {
@@ -23,6 +24,9 @@ func (m *machine) pin(token *Token) bool {
 			m.void(token, approval, mark.Revision)
 			return false
 		}
+	}
+	for c := range m.Choices { // each has just been found to hold for this content
+		m.Choices[c].Subject = mark.Subject
 	}
 	m.Pinned, m.PinnedAt, m.effects.Pinned = mark.Revision, token.Step, true
 	return true

@@ -32,8 +32,8 @@ type play struct {
 	past      []flow.Event    // answers that were accepted, and must never be again
 }
 
-func (*play) Node(*model.Model, string) *content.Node  { return nil }
-func (p *play) Mark(*flow.Instance) (flow.Mark, error) { return p.mark(), nil }
+func (*play) Node(*model.Model, *flow.Instance, string) *content.Node { return nil }
+func (p *play) Mark(*flow.Instance) (flow.Mark, error)                { return p.mark(), nil }
 
 func (*play) Children() model.Children { return nil }
 
