@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/wftui/wftui/core/access"
@@ -9,6 +10,8 @@ import (
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/plugins/inprocess"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -124,9 +127,26 @@ func TestALeadsRunReachesNoFurtherThanTheirPart(t *testing.T) {
 			w.Page("/content/other", "Other")
 			w.Grant("author", access.Manage, page)
 			plan := api.RunPlan{Model: w.Sync(`{id: m, starters: [everyone], steps: [{process: act}]}`)}
-			if run := servicetest.Call(w.Workspace, w.author, api.StartRun, api.StartRunRequest{RunPlan: plan, Paths: []string{page}}); run.Failed != 1 {
-				t.Errorf("the run has %d failures, want 1", run.Failed)
-			}
+			run := servicetest.Call(w.Workspace, w.author, api.StartRun, api.StartRunRequest{RunPlan: plan, Paths: []string{page}})
+			wantText(t, fmt.Sprint(run.Failures), "is outside that")
 		})
 	}
+}
+
+// placing is a step that moves its payload to a place among other siblings, as a plugin without the SDK can.
+type placing struct{ step.Handler }
+
+func (placing) Run(_ context.Context, call *step.Call, _ step.Host) (step.Result, error) {
+	return step.Result{Edits: []content.Edit{{Op: content.OpMove, Path: call.Payload, To: call.Payload + "-2", Before: "other"}}}, nil
+}
+
+func TestALeadsRunReachesNoSiblingsByMovingAmongThem(t *testing.T) {
+	declared := inprocess.Handlers(sdk.Step("place", "Move the payload", func(context.Context, *sdk.Job, sdk.NoArgs) error { return nil }))
+	l := newLaunch(t, servicetest.Options{Handlers: []step.Handler{placing{declared[0]}}})
+	l.Page("/content/other", "Other")
+	l.Grant("ann", access.Manage, l.Page(offers, "Offers"))
+	l.Grant("ann", access.Manage, offers+"-2")
+	plan := api.RunPlan{Model: l.model(`[{process: place}]`)}
+	run := servicetest.Call(l.Workspace, l.ann, api.StartRun, api.StartRunRequest{RunPlan: plan, Paths: []string{offers}})
+	wantText(t, fmt.Sprint(run.Failures), "/content is outside that")
 }

@@ -66,6 +66,7 @@ func TestAModelThatPublishesAfterAFailureIsRefused(t *testing.T) {
 		"a check after a review": `{participant: reviewers}, {process: require, args: "false", on_error: publish}, ` + publish,
 		"a review":               `{participant: "${props.owner}", on_error: publish}, ` + publish,
 		"the first of two":       `{participant: "${props.owner}", on_error: second}, {id: second, participant: reviewers}, ` + publish,
+		"the last of two":        `{participant: reviewers}, {participant: "${props.owner}", on_error: publish}, ` + publish,
 		"over a later review":    `{participant: reviewers}, {process: broken, on_error: publish}, {participant: legal}, ` + publish,
 		"beside a review":        `{participant: reviewers}, {and: [{steps: [{participant: legal}]}, {steps: [{process: broken, on_error: publish}]}]}, ` + publish,
 		"a take-down":            `{participant: "${props.owner}", on_error: down}, {id: down, process: deactivate}`,

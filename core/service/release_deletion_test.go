@@ -82,3 +82,11 @@ func TestARollbackBringsBackADeletedPage(t *testing.T) {
 	servicetest.Call(l.Workspace, l.Admin, api.RollBackRelease, api.RollBackReleaseRequest{Name: "pause"})
 	l.wantOffers("usual")
 }
+
+func TestAMemberThatIsMovedAndThenDeletedStopsAStagedRelease(t *testing.T) {
+	l, page := staged(t)
+	servicetest.Call(l.Workspace, l.ann, api.MoveNode, api.MoveRequest{Path: page, To: "/content/moved"})
+	l.delete("/content/moved")
+	l.Advance(time.Second)
+	wantText(t, l.expect("spring", api.ReleaseDraft, 0).Problem, "has been deleted")
+}

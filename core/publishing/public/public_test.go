@@ -54,6 +54,24 @@ func TestWhatIsPrivateStaysIn(t *testing.T) {
 	}
 }
 
+func TestWhatFollowsAnAssetInAPageIsNoPartOfIt(t *testing.T) {
+	page := content.NewPage(nil)
+	page.Body().Children = []*content.Node{
+		{Name: "photo", Type: content.AssetType},
+		{Name: content.AssetCommentsName, Props: texts("text", "Readers say")},
+	}
+	if got := published(t, public.Form{}, "/content/p", page); !strings.Contains(got, "Readers say") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFolderOfASiteHasNoFile(t *testing.T) {
+	folder := content.NewPage(texts(content.SiteFileProp, content.SiteFolder))
+	if files := (public.Form{}).Files("/content/docs", folder); len(files) > 0 {
+		t.Errorf("its files are %+v", files)
+	}
+}
+
 // outlined is a page whose outline has no more than it must, as that of a stored revision.
 type outlined struct{ *content.Node }
 

@@ -27,6 +27,7 @@ func TestARoutesOutcomeIsDeclaredOrFollowsFromTheShape(t *testing.T) {
 		"{route: Again, steps: [{process: activate}, {goto: review}]}, {route: Go, " + activates + "}":                       "",
 		"{route: Again, steps: [{or: [{when: vars.x, " + activates + "}]}, {goto: review}]}, {route: Go, " + activates + "}": "",
 		"{route: Hand on, steps: [{container: legal}, {process: noop}]}, {route: Go, " + activates + "}":                     "",
+		"{route: Mull, steps: [{goto: review, when: vars.x}]}, {route: Go, " + activates + "}":                               "Mull",
 		"{route: Ja}, {route: Nein, outcome: refuse}":                                                                        "Nein",
 		"{route: Reject, outcome: approve, " + activates + "}, {route: Other}":                                               "Other",
 		"{route: Fine}, {route: Reject it}, {route: Return to author}, {route: Returning}":                                   "Reject it, Return to author",
@@ -38,6 +39,18 @@ func TestARoutesOutcomeIsDeclaredOrFollowsFromTheShape(t *testing.T) {
 			}
 		}
 		expect(t, routes, strings.Join(refusing, ", "), want)
+	}
+}
+
+func TestARouteThatPublishesOnlyByRepeatingItsSplitRefuses(t *testing.T) {
+	m := parse(t, `id: m
+steps:
+  - id: both
+    and:
+      - steps: [{participant: legal}, {process: activate}]
+      - steps: [{id: review, participant: reviewers}, {or: [{route: Mull, steps: [{goto: both, when: vars.x}]}, {route: Go, `+activates+`}]}]`)
+	if !m.Step("review").Task.Routes[0].Refuses {
+		t.Error("the route counts as an approval")
 	}
 }
 
