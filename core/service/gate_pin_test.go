@@ -52,13 +52,22 @@ func TestAnEditAfterAContainersPinReopensNoChoice(t *testing.T) {
 }
 
 func TestASecondPinChoosesByWhatItPins(t *testing.T) {
-	w := newNewsroom(t)
-	w.request(` [` + legalTriage + `, ` + embargo + `, ` + embargo + `, {process: activate}]`)
-	w.Edit(w.author, page, "kind", "legal")
-	w.Advance(time.Hour)
-	w.Advance(time.Hour)
-	wantEqual(t, w.publishedFile(), "")
-	wantEqual(t, fmt.Sprint(len(w.Inbox(w.second)), " legal review"), "1 legal review")
+	for name, steps := range map[string]string{
+		"a branch before the first": legalTriage + `, ` + embargo + `, ` + embargo,
+		"a branch between them":     embargo + `, ` + legalTriage + `, ` + embargo,
+		"a container between them":  embargo + `, {container: triage}, ` + embargo,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			w.Sync(`{id: triage, steps: [` + legalTriage + `]}`)
+			w.request(` [` + steps + `, {process: activate}]`)
+			w.Edit(w.author, page, "kind", "legal")
+			w.Advance(time.Hour)
+			w.Advance(time.Hour)
+			wantEqual(t, w.publishedFile(), "")
+			wantEqual(t, fmt.Sprint(len(w.Inbox(w.second)), " legal review"), "1 legal review")
+		})
+	}
 }
 
 func TestABranchRightAfterAContainersPinIsChosenByThePinnedPage(t *testing.T) {

@@ -18,6 +18,9 @@ func (w *flowEnv) Mark(instance *flow.Instance) (flow.Mark, error) {
 
 // Subject implements flow.Env.
 func (w *flowEnv) Subject(instance *flow.Instance) string {
+	if pinned := pinnedManifest(w.Tx, instance); pinned != nil {
+		return pinned.Subject
+	}
 	return (*Change)(w).subjectOf(instance)
 }
 

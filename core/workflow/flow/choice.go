@@ -35,7 +35,7 @@ func (m *machine) noteAssignment(step *model.Step, assignee string) {
 }
 
 func (m *machine) choicesMatter() bool {
-	return (m.Parent != 0 || m.model.MayPublish()) && (m.HasContent() || m.IsRelease()) && m.Pinned == ""
+	return (m.Parent != 0 || m.model.MayPublish()) && (m.HasContent() || m.IsRelease())
 }
 
 // followChoices keeps the request's own edits from reopening its choices.

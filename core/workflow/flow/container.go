@@ -57,9 +57,7 @@ func (e ChildEnded) apply(m *machine) error {
 		m.Pinned, m.PinnedAt = e.Child.Pinned, token.Step
 	}
 	for _, choice := range e.Child.Choices {
-		if m.Pinned == e.Child.Pinned { // otherwise the child has chosen by what this instance had pinned
-			m.Choices = append(m.Choices, Choice{Step: token.Step, Subject: choice.Subject})
-		}
+		m.Choices = append(m.Choices, Choice{Step: token.Step, Subject: choice.Subject})
 	}
 	m.complete(token, Entry{Detail: fmt.Sprint("instance ", e.Child.ID)})
 	return nil

@@ -21,7 +21,7 @@ type Env interface {
 	Node(m *model.Model, instance *Instance, path string) *content.Node
 	// Mark draws up an instance's manifest as it is now, and keeps it under the revision that it returns.
 	Mark(instance *Instance) (Mark, error)
-	// Subject is Mark.Subject alone, which costs less.
+	// Subject is the Mark.Subject of what conditions see: the pinned content, or else the present.
 	Subject(instance *Instance) string
 	// Covers reports whether whoever has read one of an instance's manifests has seen all of a later one.
 	Covers(instance *Instance, revision, later string) bool

@@ -16,7 +16,7 @@ func (m *machine) pin(token *Token) bool {
 		return false
 	}
 	// Under an earlier pin, conditions see that page and not the draft.
-	if m.chooseAgain(token, mark.Subject, m.Pinned == "" || m.Pinned == mark.Revision) {
+	if m.chooseAgain(token, mark.Subject, m.env.Subject(m.Instance) == mark.Subject) {
 		return false
 	}
 	for _, approval := range m.Approvals {
