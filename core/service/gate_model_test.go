@@ -166,7 +166,7 @@ func TestADeletionTakesOnlyThePagesThatItsReviewerWasShown(t *testing.T) {
 		task := w.show(w.first)
 		wantText(t, fmt.Sprint(task.Concerns), "all below it: draft")
 		w.move(w.Page("/content/site/early", "Early"), page+"/early")
-		wantText(t, w.Decide(w.first, task.ID, "").Error, "early", "is deleted")
+		wantText(t, w.Decide(w.first, task.ID, "").Error, "to be deleted early")
 
 		w.decide(w.first)
 		w.move(w.Page("/content/site/late", "Late"), page+"/late")
