@@ -35,16 +35,14 @@ func TestAnObstacleWhileAReleaseIsStagedCountsOnlyAtItsTime(t *testing.T) {
 }
 
 func TestAStagedEndThatIsOvertakenLeavesNoRowsInTheLog(t *testing.T) {
-	for name, overtake := range map[string]func(gate.Gate, *release.Release) error{
-		"by a rollback": func(g gate.Gate, r *release.Release) error { return r.RollBack(g, review.Person{User: "admin"}) },
-		"by its model": func(g gate.Gate, r *release.Release) error {
-			r.EndNow(g)
-			return nil
+	for name, overtake := range map[string]func(gate.Gate, *release.Release){
+		"by a rollback": func(g gate.Gate, r *release.Release) {
+			if err := r.RollBack(g, review.Person{User: "admin"}); err != nil {
+				t.Error(err)
+			}
 		},
-		"by a failure": func(g gate.Gate, r *release.Release) error {
-			release.Fail(g, r.Name, errors.New("the disk is full"))
-			return nil
-		},
+		"by its model": func(g gate.Gate, r *release.Release) { r.EndNow(g) },
+		"by a failure": func(g gate.Gate, r *release.Release) { release.Fail(g, r.Name, errors.New("the disk is full")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLaunch(t, servicetest.Options{})
@@ -52,11 +50,11 @@ func TestAStagedEndThatIsOvertakenLeavesNoRowsInTheLog(t *testing.T) {
 			l.approve(api.SubmitReleaseRequest{Name: "spring", Until: "1h"})
 			l.Advance(time.Hour - time.Second)
 			l.Must(atGate(l.Workspace, func(g gate.Gate) error {
-				err := overtake(g, release.Get(g.Tx, "spring"))
+				overtake(g, release.Get(g.Tx, "spring"))
 				if stage := live.CurrentStage(g.Tx); stage == nil || !stage.Spoiled {
 					t.Errorf("the stage is %+v", stage)
 				}
-				return err
+				return nil
 			}))
 			l.Advance(time.Second)
 			wantEqual(t, fmt.Sprint(len(l.rows(page+"/a")), " rows"), "2 rows")

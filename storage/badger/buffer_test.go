@@ -87,7 +87,11 @@ func TestBufferedWritesAreSeenInOrderAndSurviveACrash(t *testing.T) {
 	random, dir, model := rand.New(rand.NewPCG(1, 2)), t.TempDir(), map[string]string{}
 	store := open(t, dir)
 	earlier, modelThen := store.Snapshot(), map[string]string{}
-	for round := range 300 {
+	rounds := 300
+	if testing.Short() {
+		rounds = 100
+	}
+	for round := range rounds {
 		must(t, store.Commit(randomCommit(random, model, round)))
 		checkSnapshot(t, random, earlier, modelThen)
 		if round%10 == 9 {
