@@ -102,3 +102,43 @@ func TestARequirementThatIsWrittenFromContentIsCheckedAgain(t *testing.T) {
 	w.wantLive(page, "")
 	wantText(t, fmt.Sprint(w.Show(id).Failure), "legal")
 }
+
+func TestAPluginThatSetsAVariableForABranchReadsThePinnedPage(t *testing.T) {
+	classify := sdk.Step("classify", "Note the page's kind", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error {
+		node, err := job.Node(page + "/jcr:content")
+		if err == nil {
+			job.SetVar("kind", node.Props["kind"].Text())
+		}
+		return err
+	})
+	const triage = `{or: [{when: 'vars.kind == "legal"', steps: [{id: legal, participant: second}]}, {default: true}]}`
+	for name, steps := range map[string]string{
+		"in one model":   `{process: classify}, ` + triage,
+		"in a container": `{container: classifier}, ` + triage,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t, classify)
+			w.Sync(`{id: classifier, steps: [{process: classify}]}`)
+			w.Edit(w.author, page, "kind", "legal")
+			id := w.request(` [` + embargo + `, ` + steps + `, {process: activate}]`).ID
+			w.Edit(w.author, page, "kind", "plain")
+			w.Advance(time.Hour)
+			wantEqual(t, w.publishedFile(), "")
+			wantAt(t, w.Show(id), api.Running, "legal")
+		})
+	}
+}
+
+func TestAPluginWithNoSayInTheFlowWorksOnTheDraftAfterAPin(t *testing.T) {
+	w := newNewsroom(t, sdk.Step("shout", "Add to the page's kind", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error {
+		node, err := job.Node(page + "/jcr:content")
+		if err == nil {
+			job.Set(page+"/jcr:content", "kind", node.Props["kind"].Text()+"!")
+		}
+		return err
+	}))
+	w.request(` [` + embargo + `, {process: activate}, {process: shout}]`)
+	w.Edit(w.author, page, "kind", "newer")
+	w.Advance(time.Hour)
+	wantEqual(t, w.Props(page)["kind"].String(), "newer!")
+}

@@ -31,7 +31,7 @@ func (*flowEnv) Secret() string { return rand.Text() }
 func (w *flowEnv) Children() model.Children { return w.engine.Models.Children(w.Tx) }
 
 func (w *flowEnv) Containers(instance *flow.Instance) (models []*model.Model) {
-	for above := parentOf(w.Tx, instance); above != nil; above = parentOf(w.Tx, above) {
+	for above := range enclosing(w.Tx, parentOf(w.Tx, instance)) {
 		if version, err := (*Change)(w).versionOf(above); err == nil { // a stale one may have lost its version
 			models = append(models, version.Model)
 		}

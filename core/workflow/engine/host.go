@@ -29,6 +29,8 @@ type host struct {
 	keeper   secretKeeper
 	staged   []content.Edit
 	unstaged storage.Savepoint
+
+	pinChecked, onPinned bool // see readsPinned
 }
 
 // reporter is the part of step.Host through which a call says how it is going.
@@ -67,10 +69,10 @@ func (h *host) Node(path string) (*content.Node, error) { return h.read(reposito
 func (h *host) Outline(path string) (*content.Node, error) { return h.read(repository.Outline, path) }
 
 func (h *host) read(reader nodeReader, path string) (node *content.Node, err error) {
-	if h.step.ChoosesByContent() || h.step.IsTask() { // any other step may edit the draft, and so must see that
-		reader = pinnedFirst(h.instance, reader)
-	}
 	err = h.as(func(tx *storage.Tx, user *access.Identity) (err error) {
+		if h.readsPinned() {
+			reader = pinnedFirst(h.instance, reader)
+		}
 		node, err = readAs(reader, tx, user, h.instance, path)
 		return err
 	})
@@ -81,10 +83,17 @@ func (h *host) Children(path string) (names []string, err error) {
 	if h.instance.IsRelease() && path == h.instance.Payload {
 		return h.releaseMembers()
 	}
-	err = h.as(func(_ *storage.Tx, user *access.Identity) error {
+	err = h.as(func(tx *storage.Tx, user *access.Identity) error {
 		path, err := need(user, access.Read, path)
-		if err == nil {
+		if err != nil {
+			return err
+		}
+		if _, inner := content.Split(path); inner == "" || !h.readsPinned() {
 			names, err = h.proposal.view.children(path)
+		} else if node := pinnedFirst(h.instance, repository.Node)(tx, path); node != nil {
+			for _, child := range node.Children {
+				names = append(names, child.Name)
+			}
 		}
 		return err
 	})
@@ -117,6 +126,7 @@ func (h *host) Stage(edits []content.Edit) error {
 		h.unstaged = h.proposal.view.tx().Savepoint()
 	}
 	err := h.as(func(tx *storage.Tx, user *access.Identity) error {
+		h.readsPinned() // or its own edits would count as an author's
 		writer := repository.Writer{Tx: tx, By: user.Name, Time: h.engine.Clock.Now()}
 		for _, edit := range edits {
 			if edit.IsPublic() {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/wftui/wftui/core/access"
@@ -29,7 +30,7 @@ type Request struct {
 // RequestOf returns the request that an instance is a part of.
 func (e *Engine) RequestOf(r storage.Reader, instance *flow.Instance) *Request {
 	q := &Request{engine: e, r: r}
-	for ; instance != nil; instance = parentOf(r, instance) {
+	for instance := range enclosing(r, instance) {
 		q.root, q.origin.Models = instance, append(q.origin.Models, instance.Model)
 		if version, err := e.Models.Version(r, instance.Model, instance.Version); err == nil {
 			q.Effects |= version.Effects(e.Models.Children(r))
@@ -41,6 +42,15 @@ func (e *Engine) RequestOf(r storage.Reader, instance *flow.Instance) *Request {
 		q.origin.Request = q.root.ID
 	}
 	return q
+}
+
+// enclosing visits an instance, and then those whose containers have led to it, outermost last.
+func enclosing(r storage.Reader, instance *flow.Instance) iter.Seq[*flow.Instance] {
+	return func(yield func(*flow.Instance) bool) {
+		for i := instance; i != nil && yield(i); {
+			i = parentOf(r, i)
+		}
+	}
 }
 
 func parentOf(r storage.Reader, instance *flow.Instance) *flow.Instance {

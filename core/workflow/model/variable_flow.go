@@ -71,6 +71,17 @@ func (s *Step) variablesSet() []string {
 	return slices.Collect(maps.Keys(set))
 }
 
+// DependsOnVariables reports whether any variable can decide at a step which way the flow goes, who reviews,
+// or how long it waits.
+func (s *Step) DependsOnVariables() bool {
+	reads := func(c *Condition) bool { return c != nil && (c.When == nil || c.When.readsVariables()) }
+	picksReviewer := s.Task.Approval && s.ComputesAssignee()
+	return picksReviewer || s.pluginPicksRoute() || s.Handler == "require" || s.Until.readsVariables() || reads(s.Condition) ||
+		slices.ContainsFunc(s.Branches, func(b *Branch) bool { return reads(b.Condition) })
+}
+
+func (e *Expression) readsVariables() bool { return e != nil && e.vars.mentions > 0 }
+
 func (s *Step) branchesOn(variable string) bool {
 	reads := func(c *Condition) bool {
 		switch {
