@@ -48,7 +48,7 @@ func (in *view) checkControl(action api.Action, instance *flow.Instance) error {
 	if err := controls[action](in.by, "").Check(instance); err != nil || action != api.ActionRestart {
 		return err
 	}
-	if err := in.restartObstacle(instance.Model, instance.Version == 0); err != nil {
+	if err := in.restartObstacle(instance); err != nil {
 		return fmt.Errorf("instance %d cannot restart: %w", instance.ID, err)
 	}
 	return nil
@@ -56,13 +56,15 @@ func (in *view) checkControl(action api.Action, instance *flow.Instance) error {
 
 // restartObstacle says why a model's latest version cannot take over. A launch that misfired has
 // yet to pass the tests of a start.
-func (in *view) restartObstacle(model string, misfired bool) (err error) {
-	if misfired {
-		_, err = in.engine.Launchable(in.r, model)
-	} else {
-		_, err = in.engine.Models.Version(in.r, model, 0)
+func (in *view) restartObstacle(instance *flow.Instance) error {
+	latest, err := in.engine.Models.Version(in.r, instance.Model, 0)
+	if misfired := instance.Version == 0; misfired {
+		latest, err = in.engine.Launchable(in.r, instance.Model)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return in.engine.SecondReview(in.r, latest, instance)
 }
 
 func (c *call) control(change *engine.Change, request api.ControlRequest, instance *flow.Instance) (err error) {

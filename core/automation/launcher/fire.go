@@ -115,6 +115,10 @@ func fire(c *engine.Change, edited *engine.Edited, launch engine.Launch) error {
 		recordSkip(c, edited, id, payload, why)
 		return nil
 	}
+	if request := c.ReviewJoined(edited, launch); request != 0 {
+		recordSkip(c, edited, id, payload, fmt.Sprintf("a step of instance %d made the change, and that has a review of its own", request))
+		return nil
+	}
 	instance, err := c.Launch(edited, launch)
 	if err == nil {
 		firings.Insert(c.Tx, &firing{Origin: edited.Origin, Launcher: id, Payload: payload, Instance: instance.ID, Check: c.Now.Add(firingCheckInterval)})

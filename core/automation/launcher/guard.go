@@ -81,14 +81,23 @@ func (r *openReview) String() string {
 }
 
 // whyWait says why a launcher starts nothing on a payload for the time being, or is "". A review by the same
-// model covers later edits, and a second one would keep it from publishing.
+// model covers later edits. One by another model leaves the launch stale, and one such instance is enough.
 func whyWait(r storage.Reader, launcher, modelID, payload string) string {
 	if open := reviews.Get(r, storage.Fields(launcher, payload)); open != nil {
 		return open.String()
 	}
-	for _, hold := range gate.OpenReviews(r, payload, gate.DocumentAt(r, payload)) {
+	holds := gate.OpenReviews(r, payload, gate.DocumentAt(r, payload))
+	for _, hold := range holds {
 		if hold.Model == model.CanonicalID(modelID) {
 			return "the page " + hold.String() + ", which also covers later edits"
+		}
+	}
+	if len(holds) == 0 {
+		return ""
+	}
+	for _, i := range engine.OnDocument(r, payload) {
+		if i.Launcher == launcher && i.State == flow.Stale {
+			return fmt.Sprintf("the page %s, and its instance %d is stale already", holds[0], i.ID)
 		}
 	}
 	return ""

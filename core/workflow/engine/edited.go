@@ -24,6 +24,8 @@ type Edited struct {
 	Origin    uint64 // see flow.Instance; for an outside change, 0 until it has launched something
 	Depth     int    // of the instances that it launches
 	Documents []EditedDocument
+
+	step *flow.Instance // whose step has made the edits, or nil
 }
 
 // EditedDocument is a document before and after. Either may be nil.
@@ -89,6 +91,7 @@ func (c *Change) launch(of *flow.Instance) error {
 	var inherited uint64
 	if of != nil {
 		edited.By, edited.ByStep, edited.Depth, inherited = of.Initiator, true, of.Depth+1, originOf(of)
+		edited.step = of
 	}
 	for _, document := range journal.documents {
 		document.After = repository.Node(c.Tx, document.Path)

@@ -44,6 +44,9 @@ func (c *Change) Launch(edited *Edited, launch Launch) (*flow.Instance, error) {
 	}
 	comment := cmp.Or(launch.Comment, "by the launcher "+launch.Launcher)
 	version, err := c.engine.Launchable(c.Tx, launch.Model)
+	if err == nil && launch.Document.After != nil {
+		err = c.engine.SecondReview(c.Tx, version, &origin)
+	}
 	if err = cmp.Or(launch.Obstacle, err); err != nil {
 		reason := "the launcher " + launch.Launcher + " could not start it: " + err.Error()
 		return c.run(nil, nil, &origin, flow.Misfire{Model: launch.Model, Comment: comment, Reason: reason})
