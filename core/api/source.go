@@ -98,6 +98,17 @@ type SourceSync struct {
 	Started  int         `json:"started"` // requests
 	Joined   int         `json:"joined"`  // changes that belong to a review which was open already
 	Warnings []string    `json:"warnings"`
+	// Failed counts the requests that could not start or whose step has failed. Warnings say why.
+	Failed      int         `json:"failed,omitempty"`
+	Undelivered Undelivered `json:"undelivered,omitempty"`
+}
+
+// Trouble says why the work that the sync has started is not done, or is nil.
+func (s SourceSync) Trouble() error {
+	if s.Failed > 0 {
+		return fmt.Errorf("the commit is imported, but %s failed", text.Count(s.Failed, "request"))
+	}
+	return s.Undelivered.Err()
 }
 
 // Summary counts what has changed.

@@ -53,6 +53,7 @@ func (c *call) syncSource(request api.SyncSourceRequest) (api.SourceSync, error)
 	result.Started, result.Joined = len(started.Instances), started.Joined
 	return read(c, func(in *view) (api.SourceSync, error) {
 		result.Warnings = append(result.Warnings, in.warnOfTrouble(started.Instances)...)
+		result.Failed, result.Undelivered = in.outcomeOf(started.Instances)
 		return result, nil
 	})
 }

@@ -1,11 +1,14 @@
 package service
 
 import (
+	"slices"
+
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/publishing/delivery"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/release"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 )
 
@@ -22,6 +25,21 @@ func (in *view) undeliveredBy(instance *flow.Instance) api.Undelivered {
 	}
 	path, _ := content.Split(instance.Payload)
 	return in.engine.Targets.Unreached(in.r, live.PathsChangedBy(in.r, request.ID(), instance.Document, path))
+}
+
+// outcomeOf counts those of some instances that have failed or are stale, and names the targets that they have not reached.
+func (in *view) outcomeOf(ids []uint64) (failed int, undelivered api.Undelivered) {
+	idle := delivery.IsIdle(in.r)
+	for _, instance := range engine.GetAll(in.r, ids) {
+		if _, found := instance.Problem(); found {
+			failed++
+		}
+		if !idle {
+			undelivered = append(undelivered, in.undeliveredBy(instance)...)
+		}
+	}
+	slices.Sort(undelivered)
+	return failed, slices.Compact(undelivered)
 }
 
 func (in *view) undeliveredOfRelease(r *release.Release) api.Undelivered {

@@ -121,7 +121,11 @@ func (s *sources) add() {
 
 func (s *sources) sync(source api.Source) {
 	ui.Do(s.session, ui.Call(api.SyncSource, api.SyncSourceRequest{Name: source.Name}), func(sync api.SourceSync) {
-		s.session.Success("%s", sync.Summary())
+		if err := sync.Trouble(); err != nil {
+			s.session.Fail(err)
+		} else {
+			s.session.Success("%s", sync.Summary())
+		}
 		if len(sync.Warnings) > 0 {
 			widget.Tell(s.session, "Warnings of "+sync.Name, func(width int) (lines draw.Block) {
 				for _, warning := range sync.Warnings {

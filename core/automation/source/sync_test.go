@@ -195,3 +195,23 @@ func TestTheExecutableBitGoesThroughReviewToTheLiveBranch(t *testing.T) {
 	publish("Make it plain")
 	s.want("the last mode", modeOf("tools/make.sh"), "100644")
 }
+
+func TestASyncReportsTheWorkThatItHasLeftUndone(t *testing.T) {
+	s := newSite(t, "a.md", text("A"))
+	publish := func() error {
+		return servicetest.Call(s.Workspace, s.Admin, api.SyncSource, api.SyncSourceRequest{Name: "blog", Publish: true}).Trouble()
+	}
+	s.Push("ann", "Add B", "b.md", text("B"))
+	s.Must(publish())
+
+	servicetest.Call(s.Workspace, s.Admin, api.Protect, api.Protection{Path: root + "/c", Models: []string{"request_for_activation"}})
+	s.Push("ann", "Add C", "c.md", text("C"))
+	s.want("the trouble", fmt.Sprint(publish()), "the commit is imported, but 1 request failed")
+
+	s.Git("symbolic-ref", "HEAD", "refs/heads/live")
+	s.Git("config", "core.bare", "false") // a branch that is checked out takes no push
+	s.Push("ann", "Add D", "d.md", text("D"))
+	if err := publish(); err == nil || !strings.Contains(err.Error(), "has not reached the Git target live") {
+		t.Errorf("with a broken target it gives %v", err)
+	}
+}

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -8,12 +9,14 @@ import (
 	"github.com/jonboulle/clockwork"
 )
 
-// longestWait is how long a request waits for a rushed record that a WaitLimit guards.
-const longestWait = 3 * time.Second
+// usualWait is how long a request waits for a rushed record that a WaitLimit guards.
+const usualWait = 3 * time.Second
 
 // WaitLimit keeps requests from waiting long for a mail server or a publish target that hangs. Once one
 // wait has run out, nobody waits at all until a record is handled in time again. The zero value is ready.
 type WaitLimit struct {
+	Longest time.Duration // 0 is usualWait
+
 	timedOut atomic.Bool
 }
 
@@ -23,7 +26,7 @@ func (l *WaitLimit) Wrap(clock clockwork.Clock, release func()) (done func()) {
 	if l.timedOut.Load() {
 		release()
 	}
-	timer := clock.AfterFunc(longestWait, func() {
+	timer := clock.AfterFunc(cmp.Or(l.Longest, usualWait), func() {
 		l.timedOut.Store(true)
 		release()
 	})

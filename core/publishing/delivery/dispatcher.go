@@ -35,6 +35,14 @@ type remote struct {
 	name      string
 	waitLimit scheduler.WaitLimit
 	near      bool // it is this server's own folder, which is always waited for
+	slow      bool // see SlowTarget
+	scheduled atomic.Bool
+}
+
+// Schedule implements scheduler.Worker.
+func (r *remote) Schedule() {
+	r.scheduled.Store(true)
+	r.Processor.Schedule()
 }
 
 // Targets are where a workspace publishes.
@@ -59,7 +67,11 @@ func Run(env scheduler.Env, targets Targets) *Dispatcher {
 	for _, name := range first.onward {
 		next := publisher{Env: env, form: targets.Form, warned: new(time.Time), target: lanes[name], queue: remoteDeliveries, byRank: remoteByRank, key: remoteKey}
 		runner := dueRemotely.Lane(name).Run(env, next.deliverAll)
-		d.remotes = append(d.remotes, &remote{Processor: runner, name: name, near: name == folderLane(targets.Server)})
+		lane := &remote{Processor: runner, name: name, near: name == folderLane(targets.Server)}
+		if target, isSlow := lanes[name].(SlowTarget); isSlow {
+			lane.slow, lane.waitLimit.Longest = true, target.Patience()
+		}
+		d.remotes = append(d.remotes, lane)
 	}
 	return d
 }
@@ -93,7 +105,8 @@ func (d *Dispatcher) Rush(path string, priority storage.Priority, done func()) {
 }
 
 func (r *remote) rush(path string, priority storage.Priority, release func()) {
-	if !r.near {
+	waitsToEnd := r.near || r.slow && !r.scheduled.Load()
+	if !waitsToEnd {
 		release = r.waitLimit.Wrap(r.Clock, release)
 	}
 	r.Rush(remoteKey(&live.Delivery{Target: r.name, Path: path}), priority, release)

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/public"
@@ -17,6 +18,14 @@ type Target interface {
 	// Apply makes some changes, and returns an error or nil for each. Once it has returned, those that
 	// succeeded are durable. It is safe to repeat, and is not called concurrently.
 	Apply(ctx context.Context, changes []Change) []error
+}
+
+// SlowTarget is a Target that needs several round trips for any change, and gives up by itself on a host
+// that hangs. A lone command waits for it to finish, since nobody else would do that work or tell of its failure.
+type SlowTarget interface {
+	Target
+	// Patience is how long a request waits for it where a server goes on with the work.
+	Patience() time.Duration
 }
 
 // Change makes a target match what is published at one path. Its removals come before its files.

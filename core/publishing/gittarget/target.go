@@ -37,7 +37,7 @@ type Target struct {
 const (
 	// tries is how often a push is rebuilt at once on a branch that has moved. Then the delivery is retried later.
 	tries = 3
-	// closingGrace lets a lone command finish its push, which nobody else would.
+	// closingGrace lets a process that is stopping finish its push.
 	closingGrace = 20 * time.Second
 )
 
@@ -46,6 +46,9 @@ func New(env scheduler.Env, client *git.Client, form public.Form, config Config)
 	t := &Target{Config: config, Env: env, client: client, form: form}
 	return t, t.register()
 }
+
+// Patience implements delivery.SlowTarget.
+func (*Target) Patience() time.Duration { return 15 * time.Second }
 
 // Apply implements delivery.Target.
 func (t *Target) Apply(ctx context.Context, changes []delivery.Change) []error {

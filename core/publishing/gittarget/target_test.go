@@ -233,3 +233,24 @@ func TestARestoredWorkspaceGivesTheBranchWhatItsLogSaysIsLive(t *testing.T) {
 		t.Errorf("the branch has %s", got)
 	}
 }
+
+func TestACommandHearsOfAPushThatFailsSlowly(t *testing.T) {
+	for name, c := range map[string]struct {
+		server bool
+		takes  time.Duration
+	}{"alone": {false, time.Minute}, "with a server": {true, 10 * time.Second}} {
+		t.Run(name, func(t *testing.T) {
+			h := newHost(t, true)
+			if c.server {
+				h.Schedule()
+			}
+			h.meddle.Store(new(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+				h.Clock.Advance(c.takes)
+				w.WriteHeader(http.StatusBadGateway)
+			}))
+			if started := h.Start(h.Admin, "publish_example", h.Page(root+"/a", "A")); started.Trouble() == nil {
+				t.Errorf("it reports no trouble: %+v", started)
+			}
+		})
+	}
+}

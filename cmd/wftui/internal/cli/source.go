@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,11 @@ func sourceSync(s *session) *cobra.Command {
 		wftui source sync blog
 		wftui source sync blog --publish`,
 		func(args []string) error {
-			return report(s, api.SyncSource, api.SyncSourceRequest{Name: args[0], Publish: publish, NoWait: s.NoWait}, s.describeSync)
+			sync, err := api.SyncSource.Call(s.ctx, s, api.SyncSourceRequest{Name: args[0], Publish: publish, NoWait: s.NoWait})
+			if err != nil {
+				return err
+			}
+			return cmp.Or(show(s, sync, s.describeSync), sync.Trouble())
 		})
 	command.Flags().BoolVar(&publish, "publish", false, "publish what this sync brings without a review, as for a site that is live already (administrators)")
 	return command
