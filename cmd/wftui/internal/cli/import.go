@@ -48,7 +48,7 @@ func (s *session) showImport(result api.ImportResult, request api.ImportRequest)
 
 func (s *session) importSource(source string, request api.ImportRequest) (api.ImportResult, error) {
 	if s.isFolder(source) {
-		return s.importFolder(source, request)
+		return s.importFolder(source, request, nil)
 	}
 	file, err := s.open(source)
 	if err != nil {

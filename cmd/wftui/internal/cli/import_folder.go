@@ -11,13 +11,14 @@ import (
 	"io"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/wftui/wftui/core/api"
 )
 
 // importFolder first uploads only the names and sums of the files, and then the files that the import
 // turns out to need. So an unchanged file is read once and never sent, and a secret that is left out stays here.
-func (s *session) importFolder(name string, request api.ImportRequest) (api.ImportResult, error) {
+func (s *session) importFolder(name string, request api.ImportRequest, watched absences) (api.ImportResult, error) {
 	absolute, err := s.env.Files.Abs(name)
 	if err != nil {
 		return api.ImportResult{}, err
@@ -30,6 +31,9 @@ func (s *session) importFolder(name string, request api.ImportRequest) (api.Impo
 	scan, err := scanFolder(folder, nil, sumOfFile)
 	if err != nil {
 		return api.ImportResult{}, fmt.Errorf("reading the folder %s: %w", name, err)
+	}
+	if err := watched.note(scan, time.Now()); err != nil {
+		return api.ImportResult{}, err
 	}
 	request.Name = absolute + "/"
 	for wanted := map[string]bool{}; ; { // a file that has been read can call for others

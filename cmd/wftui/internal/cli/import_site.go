@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -51,7 +52,11 @@ func (s *session) watchFolder(name string, request api.ImportRequest) error {
 	if !s.isFolder(name) || request.DryRun {
 		return misuse("--watch needs a folder on this machine, and cannot go with --dry-run")
 	}
-	imported := s.fingerprint(name)
+	var watched absences
+	if request.Prune {
+		watched = absences{}
+	}
+	imported, _ := s.fingerprint(name, watched)
 	result, err := s.importConfirmed(name, request)
 	if err == nil {
 		err = s.showImport(result, request)
@@ -67,12 +72,17 @@ func (s *session) watchFolder(name string, request api.ImportRequest) error {
 		case <-time.After(pause):
 		}
 		before, start := seen, time.Now()
-		seen = s.fingerprint(name)
-		if pause = max(watchPeriod, 10*time.Since(start)); seen != before || seen == imported { // a large folder is looked at less often
+		var mayReturn bool
+		seen, mayReturn = s.fingerprint(name, watched)
+		pause = max(watchPeriod, 10*time.Since(start)) // a large folder is looked at less often
+		if seen != before || seen == imported || mayReturn {
+			continue
+		}
+		result, err := s.importFolder(name, request, watched)
+		if errors.Is(err, errMayReturn) { // it has gone just now
 			continue
 		}
 		imported = seen
-		result, err := s.importFolder(name, request)
 		if failed, err = s.showReimport(result, err, failed); err != nil {
 			return err
 		}
@@ -99,10 +109,11 @@ func (s *session) showReimport(result api.ImportResult, refusal error, afterFail
 }
 
 // fingerprint changes when any file's name, size or time does. What cannot be read is for the import to report.
-func (s *session) fingerprint(name string) string {
+// It also reports whether a watched file has only just gone.
+func (s *session) fingerprint(name string, watched absences) (_ string, mayReturn bool) {
 	folder, err := s.env.Files.OpenFolder(name)
 	if err != nil {
-		return ""
+		return "", false
 	}
 	defer folder.Close()
 	scan, _ := scanFolder(folder, nil, func(path string) (string, error) {
@@ -116,5 +127,5 @@ func (s *session) fingerprint(name string) string {
 	for _, file := range scan.files {
 		fmt.Fprintln(hash, file.name, file.mark)
 	}
-	return string(hash.Sum(nil))
+	return string(hash.Sum(nil)), watched.note(scan, time.Now()) != nil
 }
