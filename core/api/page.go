@@ -1,5 +1,7 @@
 package api
 
+import "github.com/wftui/wftui/core/fault"
+
 // MaxPageSize is the most items that one page holds.
 const MaxPageSize = 1000
 
@@ -16,6 +18,16 @@ func (p Paging) Size() int {
 		return MaxPageSize
 	}
 	return min(p.Limit, MaxPageSize)
+}
+
+// CheckLimit refuses a negative limit. The service asks every request that has this method.
+func (p Paging) CheckLimit() error { return checkLimit(p.Limit) }
+
+func checkLimit(limit int) error {
+	if limit < 0 {
+		return fault.Invalid.New("the limit is %d, and cannot be negative", limit)
+	}
+	return nil
 }
 
 // Page is part of a list.

@@ -25,6 +25,9 @@ type FindRequest struct {
 	Quick bool `json:"quick,omitempty"`
 }
 
+// CheckLimit is as for Paging.
+func (r FindRequest) CheckLimit() error { return checkLimit(r.Limit) }
+
 // Matches is what a query selects.
 type Matches struct {
 	Language string   `json:"language"`
@@ -54,6 +57,9 @@ type StreamQueryRequest struct {
 	Limit   int  `json:"limit,omitempty"`   // 0 is all
 	Columns bool `json:"columns,omitempty"` // every row with the values that it selects, and not each path once
 }
+
+// CheckLimit is as for Paging.
+func (r StreamQueryRequest) CheckLimit() error { return checkLimit(r.Limit) }
 
 // QueryRow is one result.
 type QueryRow struct {

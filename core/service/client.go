@@ -32,6 +32,11 @@ func (s *Service) Client(caller Caller) api.Client {
 		if err := s.DB.View(func(r storage.Reader) error { return c.admit(r, caller) }); err != nil {
 			return err
 		}
+		if list, hasLimit := request.Params.(interface{ CheckLimit() error }); hasLimit {
+			if err := list.CheckLimit(); err != nil {
+				return err
+			}
+		}
 		defer c.forgetProgress()
 		if usesBinaries(request) {
 			done, err := s.reclaimer.Use(ctx)

@@ -2,6 +2,8 @@ package service
 
 import (
 	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
 	"iter"
 
 	"github.com/wftui/wftui/core/api"
@@ -42,16 +44,22 @@ func pageOf[T, Item any](paging api.Paging, list listing[T], count func() int, p
 	return page, nil
 }
 
+// encodeCursor adds a checksum. Any text is a position, so a mistyped cursor would otherwise skip items unnoticed.
 func encodeCursor(position string) string {
-	return base64.RawURLEncoding.EncodeToString([]byte(position))
+	sum := crc32.ChecksumIEEE([]byte(position))
+	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32([]byte(position), sum))
 }
 
 func decodeCursor(cursor string) (position string, err error) {
-	decoded, err := base64.RawURLEncoding.DecodeString(cursor)
-	if err != nil {
-		return "", fault.Invalid.New("%.80q is not the cursor of a page", cursor)
+	if cursor == "" {
+		return "", nil
 	}
-	return string(decoded), nil
+	decoded, _ := base64.RawURLEncoding.DecodeString(cursor) // what is not base64 fails the comparison too
+	position = string(decoded[:max(0, len(decoded)-crc32.Size)])
+	if encodeCursor(position) != cursor {
+		return "", fault.Invalid.New("%.80q is not the cursor of a page; pass the `next` of the page before", cursor)
+	}
+	return position, nil
 }
 
 // where keeps the wanted items of a listing.

@@ -59,7 +59,7 @@ func (in *view) findNodes(request api.FindRequest) (api.Matches, error) {
 		return api.Matches{}, err
 	}
 	matches := api.Matches{Language: string(q.Language), Paths: []string{}, Warnings: q.Warnings()}
-	limit := min(max(request.Limit, 0), api.MaxPageSize)
+	limit := min(request.Limit, api.MaxPageSize)
 	options := in.queryOptions(limit + 1)
 	if request.Quick && in.user.Admin { // to anyone else, running out would tell of hidden pages
 		options.Budget = quickBudget
