@@ -28,7 +28,7 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	if err != nil || written == a.original {
 		return err
 	}
-	a.job.Version(a.path, "Before XMP writeback")
+	a.job.Version(a.path, content.BeforeWriteback)
 	if a.source == a.original {
 		a.putRendition(content.NewFile(content.UploadedName, a.source, a.statedType))
 	}

@@ -217,3 +217,31 @@ func onPostgres(t *testing.T) servicetest.Options {
 		},
 	}
 }
+
+func TestRetentionFreesAReplacedOriginalUnlessItWasLive(t *testing.T) {
+	const asset = "/content/dam/plan.txt"
+	w := servicetest.NewWith(t, servicetest.Options{Configure: func(config *service.Config) { config.KeepHistory = 30 * day }})
+	servicetest.Call(w, w.Admin, api.SwitchLaunchers, api.SwitchLaunchersRequest{All: true}) // they would start the assets plugin
+	replace := func(text string) {
+		w.Clock.Advance(time.Minute)
+		_, err := api.Import.Upload(t.Context(), w.Admin, api.ImportRequest{Name: "plan.txt", To: asset}, strings.NewReader(text))
+		w.Must(err)
+	}
+	replace("published")
+	w.Start(w.Admin, "publish_example", asset)
+	replace("old draft")
+	replace("recent draft")
+	w.Clock.Advance(40 * day)
+	replace("present")
+
+	w.Must(w.Reclaim(t.Context()))
+	for text, want := range map[string]bool{"published": true, "old draft": false, "recent draft": true, "present": true} {
+		if holds(w, text) != want {
+			t.Errorf("%q is kept: %t", text, !want)
+		}
+	}
+	if versions := servicetest.Call(w, w.Admin, api.ListVersions, api.NodeRequest{Path: asset}); len(versions) != 3 {
+		t.Errorf("the versions are %+v, want 3", versions)
+	}
+	checkIsClean(w)
+}

@@ -21,6 +21,13 @@ const (
 	WrittenBackProp = "dam:writtenBack" // the original is the uploaded file with other metadata
 )
 
+// The labels that an asset gets whenever its original is replaced. Nobody has asked for them, so unlike
+// other labels they do not keep a revision from being thinned out.
+const (
+	BeforeNewOriginal = "Before a new original"
+	BeforeWriteback   = "Before XMP writeback"
+)
+
 // Rendition returns an asset's rendition of that name, or nil.
 func (n *Node) Rendition(name string) *Node { return n.Find(RenditionsPath).Child(name) }
 

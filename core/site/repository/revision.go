@@ -42,7 +42,7 @@ type keptPart struct {
 
 var keptPayloads = storage.NewTable("kept payload", func(k *keptPayload) string { return string(k.Node[:]) + k.Name })
 
-// tree returns nil if a part has been erased. It may be called on nil.
+// tree returns nil if a part has been erased or thinned out. It may be called on nil.
 func (k *keptPayload) tree(r storage.Reader) *content.Node {
 	if k == nil {
 		return nil
@@ -80,8 +80,10 @@ func (w Writer) keepAs(payload *Payload, label string) {
 }
 
 func (k *keptPayload) store(tx *storage.Tx) {
-	for _, part := range k.Parts {
-		history.Hold(tx, part.Revision)
+	if k.Label != content.BeforeNewOriginal && k.Label != content.BeforeWriteback {
+		for _, part := range k.Parts {
+			history.Hold(tx, part.Revision)
+		}
 	}
 	keptPayloads.Put(tx, k)
 }

@@ -25,7 +25,7 @@ type Target struct {
 // Put implements interchange.Target.
 func (t *Target) Put(write interchange.Write) error {
 	if write.HasNewOriginal {
-		if err := t.Stage.Apply(content.Edit{Op: content.OpVersion, Path: write.Path, Label: "Before a new original"}); err != nil {
+		if err := t.Stage.Apply(content.Edit{Op: content.OpVersion, Path: write.Path, Label: content.BeforeNewOriginal}); err != nil {
 			return err
 		}
 	}
