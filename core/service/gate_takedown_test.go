@@ -57,3 +57,28 @@ func TestATakeDownCallsOffNothingBehindAProtection(t *testing.T) {
 	w.Advance(time.Hour)
 	w.wantLive(moved, "Draft")
 }
+
+func TestOnlyAnAdministratorMovesAProtectedSubtreeAndItStaysProtected(t *testing.T) {
+	w := newNewsroom(t)
+	w.Page("/content/site/en/legal/terms", "Terms")
+	w.protect("/content/site/en/legal", "request_for_activation")
+	for _, from := range []string{"/content/site/en/legal", "/content/site/en"} {
+		wantText(t, errorOf(w.Workspace, w.author, api.MoveNode, api.MoveRequest{Path: from, To: "/content/site/open"}), "/content/site/en/legal is protected")
+	}
+	servicetest.Call(w.Workspace, w.author, api.MoveNode, api.MoveRequest{Path: "/content/site/en/legal/terms", To: "/content/site/en/legal/rules"})
+
+	w.move("/content/site/en", "/content/site/uk")
+	wantText(t, w.tryToPublish("/content/site/uk/legal/rules"), "/content/site/uk/legal, which is protected")
+	wantText(t, w.tryToPublish(w.Page("/content/site/en/legal/terms", "Again")), "/content/site/en/legal, which is protected")
+}
+
+func TestAnAuthorAsksForTheWithdrawalOfAPageThatTheyHaveDeleted(t *testing.T) {
+	w := newNewsroom(t)
+	w.runToEnd("publish_example", page)
+	wantText(t, w.tryStart(w.first, api.StartRequest{Model: "request_for_withdrawal", Payload: page}), page)
+	w.remove(page)
+	w.Start(w.author, "request_for_withdrawal", page)
+	w.wantLive(page, "Draft")
+	w.Complete(w.first, "Approve")
+	w.wantLive(page, "")
+}

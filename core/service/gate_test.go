@@ -324,6 +324,7 @@ func TestOnlyTheNamedModelsPassAProtectionUnlessOverridden(t *testing.T) {
 
 	wantText(t, w.tryStart(w.Admin, api.StartRequest{Model: "unpublish_example", Payload: page}), "only legal")
 	moved := w.move(page, "/content/site/outside").Path
+	servicetest.Call(w.Workspace, w.Admin, api.Unprotect, api.UnprotectRequest{Path: moved}) // which the move has protected too
 	wantText(t, w.tryToPublish(moved), page+" is protected")
 	wantEqual(t, w.tryStart(w.Admin, api.StartRequest{Model: "publish_example", Payload: moved, Override: "Court order"}), "")
 	wantEqual(t, servicetest.Call(w.Workspace, w.Admin, api.ListPublications, api.PublicationsRequest{}).Items[0].Override, "Court order")

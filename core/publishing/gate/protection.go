@@ -73,6 +73,26 @@ func Unprotect(tx *storage.Tx, path string) error {
 	return nil
 }
 
+// MoveProtections follows a move that has been made. Each protection at or below from also holds at its new
+// path; the old one keeps it, for what is live there. Only an administrator may do that, since the nearest
+// protection counts: anyone else could carry a lenient one into a strict subtree, or block a take-down with it.
+func MoveProtections(tx *storage.Tx, from, to string, byAdmin bool) error {
+	all := Protections(tx)
+	for _, protection := range all {
+		if !content.Within(protection.Path, from) {
+			continue
+		}
+		if !byAdmin {
+			return fault.Denied.New("%s cannot be moved without an administrator, since %s is protected", from, protection.Path)
+		}
+		protection.Path = to + protection.Path[len(from):]
+		if !slices.ContainsFunc(all, func(other Protection) bool { return other.Path == protection.Path }) {
+			Protect(tx, protection)
+		}
+	}
+	return nil
+}
+
 func protectionsBut(r storage.Reader, path string) []Protection {
 	return slices.DeleteFunc(slices.Clone(Protections(r)), func(p Protection) bool { return p.Path == path })
 }

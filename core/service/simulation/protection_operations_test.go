@@ -19,3 +19,15 @@ func (s *sim) unprotect(c *choices) error {
 	delete(s.protected, root)
 	return nil
 }
+
+// dropCarriedProtections keeps the subtrees from overlapping after an administrator's restore has moved one.
+func (s *sim) dropCarriedProtections() {
+	if len(s.protected) == 0 {
+		return
+	}
+	for _, protection := range ask(s, api.ListProtections, api.None{}) {
+		if s.protected[protection.Path] == nil {
+			ask(s, api.Unprotect, api.UnprotectRequest{Path: protection.Path})
+		}
+	}
+}

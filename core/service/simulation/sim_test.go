@@ -112,6 +112,7 @@ func (s *sim) perform(name string, c *choices) {
 	if code := fault.CodeOf(refusal); code == fault.Internal || code == fault.Unavailable {
 		s.failf("%v", refusal)
 	}
+	s.dropCarriedProtections()
 	s.checkInvariants(false)
 	s.result.states = append(s.result.states, fmt.Sprintf("refusal: %s\n%s", fault.CodeOf(refusal), s.now))
 	s.w.Clock.Advance(time.Second) // so that no two timers are due at once

@@ -70,6 +70,9 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	}
 	switch {
 	case edit.Op == content.OpMove && edit.To != edit.Path:
+		if err := gate.MoveProtections(c.Tx, edit.Path, edit.To, editor.User.Admin); err != nil {
+			return 0, err
+		}
 		gate.MoveRefusals(c.Tx, edit.Path, edit.To)
 		for _, instance := range c.liveWithin(edit.Path) {
 			to := edit.To + instance.Payload[len(edit.Path):]

@@ -113,7 +113,7 @@ func (s *session) describeRemoval(removal api.Removal) {
 		when(removal.Aborted > 0, " and aborted "+text.Count(removal.Aborted, "instance")))
 	s.notice("'wftui content restore %s' brings it back.", removal.Path)
 	if removal.Published > 0 {
-		s.notice("Still live: %s. To take that down, have a model such as request_for_withdrawal started on %s.",
+		s.notice("Still live: %s. To take that down, run 'wftui start request_for_withdrawal %s'.",
 			text.Count(removal.Published, "document"), removal.Path)
 	}
 }
