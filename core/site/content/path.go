@@ -78,11 +78,14 @@ func Parent(p string) string { return p[:max(1, strings.LastIndexByte(p, '/'))] 
 func Name(p string) string { return path.Base(p) }
 
 // Below returns the prefix that all descendants of p share.
-func Below(p string) string {
+func Below(p string) string { return p + BelowSuffix(p) }
+
+// BelowSuffix is what Below adds to a path.
+func BelowSuffix(p string) string {
 	if p == "/" {
-		return p
+		return ""
 	}
-	return p + "/"
+	return "/"
 }
 
 // Within reports whether p is root or one of its descendants.

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"strconv"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -129,7 +128,7 @@ func (h *host) idempotencyKey(token *flow.Token) string {
 func (h *host) scope() *model.Scope {
 	c := h.engine.newDraftChange(h.proposal.view.tx())
 	if trial := h.proposal.calls.trial; trial != nil {
-		c.Now = trial.call.Now.UTC().Truncate(time.Millisecond)
+		c.Now = Instant(trial.call.Now)
 	}
 	return flow.Scope(h.model, h.instance, c.Now, (*flowEnv)(c))
 }

@@ -74,8 +74,10 @@ func (e *Engine) execute(tx *storage.Tx, priority storage.Priority, group *WorkG
 	return nil
 }
 
-// now is as precise as the store's time indexes.
-func (e *Engine) now() time.Time { return e.Clock.Now().UTC().Truncate(time.Millisecond) }
+func (e *Engine) now() time.Time { return Instant(e.Clock.Now()) }
+
+// Instant makes a time as precise as the store's time indexes.
+func Instant(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 
 // NotFound is the error for an instance that does not exist.
 func NotFound(id uint64) error { return fault.NotFound.New("there is no instance %d", id) }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
@@ -64,13 +65,9 @@ var (
 	timers = scheduler.Declare(Instances, "timers", (*flow.Instance).Due)
 )
 
-// addPayloadKey adds content.Below of the payload, without making that text at each step.
+// addPayloadKey runs at each step, so it does not build the text of content.Below.
 func addPayloadKey(i *flow.Instance, keys *storage.Keys) {
-	if i.Payload == "/" {
-		keys.Add("/")
-	} else {
-		keys.AddJoined(i.Payload, "/")
-	}
+	keys.AddJoined(i.Payload, content.BelowSuffix(i.Payload))
 }
 
 const instanceIDs storage.Sequence = "instance"
