@@ -84,6 +84,7 @@ const (
 	ConcernWithdrawal  ConcernKind = "withdrawal"  // scheduled
 	ConcernDeletion    ConcernKind = "deletion"    // by this request, of what lies below its payload
 	ConcernTakenBack   ConcernKind = "taken_back"  // a withdrawal or a rollback since the request began, which it would undo
+	ConcernLate        ConcernKind = "late"        // the time that this request is to wait for has passed
 )
 
 // Concern is a refusal, another open request or a schedule on one of a manifest's paths.

@@ -78,7 +78,7 @@ func (in *view) prepareRelease(request api.SubmitReleaseRequest) (prepared prepa
 	if submission.At, submission.Until, err = in.readTimes(request.At, request.Until, time.Time{}, time.Time{}); err != nil {
 		return prepared, err
 	}
-	prepared.release, prepared.drawing, err = engine.PrepareRelease(in.r, r, submission, in.now.UTC().Truncate(time.Millisecond))
+	prepared.release, prepared.drawing, err = engine.PrepareRelease(in.r, r, submission, engine.Instant(in.now))
 	return prepared, err
 }
 
@@ -155,9 +155,8 @@ func (in *view) readFuture(written string) (time.Time, error) {
 	if ahead, notDuration := text.ParseDuration(written); notDuration == nil || strings.EqualFold(written, "now") {
 		moment, err = in.now.Add(ahead), nil
 	}
-	const leeway = 5 * time.Minute // for a time that was typed to the minute, or by another clock
-	if err == nil && moment.Before(in.now.Add(-leeway)) {
+	if err == nil && moment.Before(in.now.Add(-model.Leeway)) {
 		return time.Time{}, fault.Invalid.New("%.80q has passed; give a later time, or \"now\"", written)
 	}
-	return moment.UTC().Truncate(time.Millisecond), err
+	return engine.Instant(moment), err
 }

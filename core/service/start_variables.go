@@ -36,8 +36,11 @@ func (in *view) variableCheck(version *catalog.Version) func(data.Map) error {
 				return fault.Invalid.New("the model %s neither declares nor reads the variable %.100q%s", version.ID, name, suggestVariable(name, version, used()))
 			}
 		}
-		_, err := version.ParseInputs(variables)
-		return err
+		parsed, err := version.ParseInputs(variables)
+		if err != nil {
+			return err
+		}
+		return model.CheckTimes(parsed, in.now, []*model.Model{version.Model}, in.engine.Models.Children(in.r))
 	}
 }
 

@@ -31,6 +31,11 @@ func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 	if !task.Request.ChangesPublic() {
 		return
 	}
+	if missed := task.Request.MissedTime(task.Instance.Variables, in.now); !missed.IsZero() {
+		detail.Concerns = slices.Insert(detail.Concerns, 0, api.Concern{
+			Path: task.Instance.Payload, Kind: api.ConcernLate, Time: missed, Text: "has missed its time, so it will not wait once approved",
+		})
+	}
 	detail.Manifest, detail.ThenWithdraws = in.presentChanges(gate.Describe(in.r, m)), m.ThenWithdraws
 	for _, omission := range m.LeftOut {
 		detail.LeftOut = append(detail.LeftOut, api.Omission{Path: omission.Path, Reason: omission.Why})

@@ -44,6 +44,9 @@ func (c *Change) Decide(task *Review, decision Decision) (*flow.Instance, error)
 		return nil, err
 	}
 	values, err := task.rules.ParseForm(decision.Fields, !refusing)
+	if err == nil && !refusing {
+		err = c.checkTimes(task, values)
+	}
 	if err != nil {
 		return nil, err
 	}

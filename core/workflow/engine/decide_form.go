@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"maps"
+
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
@@ -40,6 +42,23 @@ func (c *Change) saveForm(task *Review, values data.Map, event *flow.Decide) (er
 		event.Saved = mark
 	}
 	return err
+}
+
+// checkTimes spares a time that the form has only kept, of which the task has said that it has passed.
+func (c *Change) checkTimes(task *Review, values data.Map) error {
+	if len(values) == 0 {
+		return nil
+	}
+	version, err := c.versionOf(task.Instance)
+	if err != nil {
+		return err
+	}
+	typed := maps.Clone(values)
+	maps.DeleteFunc(typed, func(name string, value data.Value) bool {
+		return value.String() == task.Instance.Variables[name].String()
+	})
+	env := (*flowEnv)(c)
+	return model.CheckTimes(typed, c.Now, append(env.Containers(task.Instance), version.Model), env.Children())
 }
 
 func fieldProperty(field model.Field, value data.Value) (content.Value, error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
@@ -162,6 +163,17 @@ func (q *Request) waitsFor() (due time.Time, pinned bool) {
 		}
 	}
 	return due, pinned
+}
+
+// MissedTime returns a time that the request has yet to wait for and that has passed, or else the zero time.
+func (q *Request) MissedTime(variables data.Map, now time.Time) (missed time.Time) {
+	q.searchAhead(q.root, func(s *model.Step) bool {
+		if _, at := s.WaitsUntil(variables); missed.IsZero() && at.Before(now) {
+			missed = at
+		}
+		return missed.IsZero()
+	})
+	return missed
 }
 
 // replaceSchedules ends a page's older schedules of the same kind. Only someone who may publish there
