@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"time"
 )
 
 // batch is the writes of one commit. Its buffers are reused, so that a commit allocates little.
@@ -12,9 +13,14 @@ type batch struct {
 	updates  []update
 	announce []func() // once it is on disk
 	err      error    // why it must not be written
+	diskFull error    // what a change that writes fails with, unless it uses the reserve
 	huge     bool     // the overlays have not kept its records
 	foreign  bool     // it only announces what other processes have committed
 	journal  journal
+
+	// What its changes have cost so far.
+	spent time.Duration
+	bytes int
 
 	writes        []Write
 	arena         []byte
@@ -31,6 +37,7 @@ func (b *batch) reset() {
 	clear(b.updates)
 	clear(b.announce)
 	b.announce, b.err, b.huge = b.announce[:0], nil, false
+	b.spent, b.bytes = 0, 0
 	b.journal = journal{entry: b.journal.entry[:0]}
 	if cap(b.writes) > keptWrites || cap(b.scratch) > arenaBytes {
 		*b = batch{}

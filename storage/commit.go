@@ -19,7 +19,7 @@ const (
 // A batch takes every urgent change, and a limited number of others. An urgent change waits for the two
 // batches under way, and is often followed by another; so batches stay short for a while after one.
 const (
-	backgroundAlone  = 256
+	backgroundAlone  = 512
 	backgroundBeside = 48
 	shortBatches     = 64
 
@@ -42,7 +42,8 @@ type update struct {
 // lone change commits at once, and batches grow by themselves under load.
 //
 // While one batch is being written, it applies the next on top of it. The overlays still hold the
-// records of the batch under way, so only a scan has to wait for it.
+// records of the batch under way, so only a scan has to wait for it. The next takes whatever comes until
+// the writer is free, so a slower disk gets larger batches.
 type committer struct {
 	*DB
 	tx      Tx
@@ -85,22 +86,28 @@ func (db *DB) commitLoop(store Store) {
 	}
 }
 
+// take adds the changes that are ready to those that a batch has.
 func (db *DB) take(updates []update) (taken []update, closing bool) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	urgent, background := db.queues[Urgent], db.queues[Background]
-	n := min(len(background), backgroundAlone)
 	if len(urgent) > 0 {
 		db.shortLeft = shortBatches
-	}
-	if db.shortLeft > 0 && len(urgent)+n > 0 {
+	} else if db.shortLeft > 0 && len(updates) == 0 && len(background) > 0 {
 		db.shortLeft--
-		n = min(n, backgroundBeside)
 	}
+	limit := backgroundAlone
+	if db.shortLeft > 0 {
+		limit = backgroundBeside
+	}
+	n := min(len(background), max(0, limit-len(updates)))
 	updates = append(append(updates, urgent...), background[:n]...)
 	clear(urgent)
 	clear(background[:n])
 	db.queues[Urgent], db.queues[Background] = urgent[:0], background[n:]
+	if n == len(background) { // so that its room is used again
+		db.queues[Background] = background[:0]
+	}
 	return updates, db.closing
 }
 
@@ -114,7 +121,9 @@ func (db *DB) giveBack(updates []update) {
 func (c *committer) commit(toWriter chan<- *batch) {
 	tx, b := &c.tx, c.next
 	tx.snapshot, tx.beforeScan = c.store.Snapshot(), c.catchUp
-	err := b.apply(c.DB, tx)
+	b.apply(c.DB, tx, 0)
+	c.fill(b)
+	err := b.collect(c.DB, tx)
 	tx.snapshot.Close()
 
 	c.awaitWriter()
@@ -125,6 +134,22 @@ func (c *committer) commit(toWriter chan<- *batch) {
 	if alone { // the overlays do not hold what is under way
 		c.awaitWriter()
 		c.forgetIf(c.lost)
+	}
+}
+
+// fill adds changes to a batch as they come, until the writer is free or the batch is large enough.
+func (c *committer) fill(b *batch) {
+	for c.writing && len(b.updates) < backgroundAlone && !b.isCostly() {
+		select {
+		case c.lost = <-c.written:
+			c.writing = false
+		case <-c.wake:
+			applied := len(b.updates)
+			b.updates, _ = c.take(b.updates)
+			if len(b.updates) > applied {
+				b.apply(c.DB, &c.tx, applied)
+			}
+		}
 	}
 }
 
@@ -177,35 +202,40 @@ func (b *batch) finish(db *DB, err error) {
 	b.reset()
 }
 
-// apply runs the batch's changes, and collects what they wrote.
-func (b *batch) apply(db *DB, tx *Tx) error {
-	full, began, bytesBefore := db.Room(), time.Now(), tx.bytes
-	for i := range b.updates {
-		if b.updates[i].priority == Background && i > 0 && (tx.bytes-bytesBefore > backgroundBytes || time.Since(began) > backgroundTime) {
+// apply runs the batch's changes from one on. It gives back those for which the batch has no room.
+func (b *batch) apply(db *DB, tx *Tx, from int) {
+	if from == 0 {
+		b.diskFull = db.Room()
+	}
+	began, bytesBefore := time.Now().Add(-b.spent), tx.bytes-b.bytes
+	for i := from; i < len(b.updates); i++ {
+		if b.updates[i].priority == Background && i > 0 && b.isCostly() {
 			db.giveBack(b.updates[i:])
 			clear(b.updates[i:])
 			b.updates = b.updates[:i]
 			break
 		}
-		b.updates[i].run(tx, full)
+		b.updates[i].run(tx, b.diskFull)
+		b.spent, b.bytes = time.Since(began), tx.bytes-bytesBefore
 	}
-	return contain("a commit", func() error { return b.collect(db, tx) })
 }
 
+func (b *batch) isCostly() bool { return b.bytes > backgroundBytes || b.spent > backgroundTime }
+
+// collect turns what the changes have written into the batch's writes.
 func (b *batch) collect(db *DB, tx *Tx) error {
-	for _, o := range tx.overlays {
-		if o == nil {
-			continue
+	return contain("a commit", func() error {
+		for _, o := range tx.overlays.list {
+			if err := o.flush(b); err != nil {
+				return err
+			}
+			o.settle(db, b)
 		}
-		if err := o.flush(b); err != nil {
-			return err
-		}
-		o.settle(db, b)
-	}
-	b.announce = append(b.announce, tx.after...)
-	clear(tx.after)
-	tx.after = tx.after[:0]
-	return nil
+		b.announce = append(b.announce, tx.after...)
+		clear(tx.after)
+		tx.after = tx.after[:0]
+		return nil
+	})
 }
 
 // run applies one change to the transaction. On a nearly full disk, one that writes fails with full.

@@ -19,7 +19,7 @@ type DB struct {
 	queues     [priorities][]update
 	shortLeft  int // batches that are still to be short
 	closing    bool
-	observers  map[int][]*observer
+	observers  map[byte][]*observer
 	departures []func()
 
 	progress progress
@@ -46,7 +46,7 @@ func Join(shared Shared) (*DB, error) {
 }
 
 func newDB(store Backend) *DB {
-	db := &DB{store: store, observers: map[int][]*observer{}, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	db := &DB{store: store, observers: map[byte][]*observer{}, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	db.company.Store(&company{processes: []Process{0}})
 	go db.watchForStalls()
 	return db

@@ -58,7 +58,7 @@ func (d *ConsistentDraft) Close() {
 }
 
 // DropRecords frees all that a closed draft has read and written, apart from its Notes.
-func (d *ConsistentDraft) DropRecords() { d.overlays, d.undo, d.after = nil, nil, nil }
+func (d *ConsistentDraft) DropRecords() { d.overlays, d.undo, d.after = overlays{}, nil, nil }
 
 // snapshotSource is a Backend that hands out the same snapshot until that has been idle for a while.
 type snapshotSource struct {

@@ -29,13 +29,10 @@ type repairs struct {
 var repairsPlace = NewTable("repair", func(n *number) string { return n.Name }).Local()
 
 func (tx *Tx) repair(write repair) {
-	if tx.overlays == nil {
-		tx.overlays = make([]overlay, len(tables))
-	}
-	all, begun := tx.overlays[repairsPlace.number].(*repairs)
+	all, begun := tx.overlays.of(repairsPlace.number).(*repairs)
 	if !begun {
 		all = &repairs{overlay: repairsPlace.overlay(tx)}
-		tx.overlays[repairsPlace.number] = all
+		tx.overlays.set(repairsPlace.number, all)
 	}
 	all.pending = append(all.pending, write)
 }

@@ -42,13 +42,12 @@ func (o *tableOverlay[T]) isFull() bool {
 }
 
 func (t *Table[T]) overlay(tx *Tx) *tableOverlay[T] {
-	if tx.overlays == nil {
-		tx.overlays = make([]overlay, len(tables))
+	o, used := tx.overlays.of(t.number).(*tableOverlay[T])
+	if !used {
+		o = &tableOverlay[T]{table: t, slots: map[string]*slot[T]{}}
+		tx.overlays.set(t.number, o)
 	}
-	if tx.overlays[t.number] == nil {
-		tx.overlays[t.number] = &tableOverlay[T]{table: t, slots: map[string]*slot[T]{}}
-	}
-	return tx.overlays[t.number].(*tableOverlay[T])
+	return o
 }
 
 // slot keeps a copy of the key, so that callers can build theirs on the stack.

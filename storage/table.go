@@ -3,6 +3,7 @@ package storage
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/tinylib/msgp/msgp"
@@ -31,7 +32,7 @@ type codec interface {
 // Table holds records of one type, by key.
 type Table[T any] struct {
 	name       string
-	number     int
+	number     byte
 	local      bool
 	retired    int          // the first format without it; 0 for a table in use
 	remembered bool         // by views
@@ -47,8 +48,11 @@ var tables = map[space]AnyTable{}
 
 // NewTable declares a table. Tables, indexes and counters are declared in package-level variables.
 func NewTable[T any, P Record[T]](name string, key func(*T) string) *Table[T] {
+	if len(tables) > math.MaxUint8 {
+		panic("storage: too many tables to number them by a byte")
+	}
 	t := &Table[T]{
-		name: name, number: len(tables), space: newSpace(name, Records), key: key,
+		name: name, number: byte(len(tables)), space: newSpace(name, Records), key: key,
 		codec: func(record *T) codec { return P(record) },
 	}
 	tables[t.space] = t
@@ -132,9 +136,6 @@ func (t *Table[T]) AssumeAbsent(draft *Tx, key string) { t.overlay(draft).emptyS
 // Originals returns what a draft found in the store under each key that it read or wrote.
 func (t *Table[T]) Originals(draft *Tx) iter.Seq2[string, *T] {
 	return func(yield func(string, *T) bool) {
-		if draft.overlays == nil {
-			return
-		}
 		for key, s := range t.overlay(draft).slots {
 			if !yield(key, s.stored) {
 				return

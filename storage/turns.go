@@ -49,7 +49,8 @@ func (t *turnTaker) commit() {
 	announceNews := t.hear(news)
 	b.journal.wanted = len(news.Processes) > 1
 	t.tx.snapshot = turn
-	if err = b.apply(t.DB, &t.tx); err == nil {
+	b.apply(t.DB, &t.tx, 0)
+	if err = b.collect(t.DB, &t.tx); err == nil {
 		err = b.applyDeltas(turn)
 	}
 	if err == nil && len(b.writes) > 0 {
@@ -74,10 +75,8 @@ func (t *turnTaker) hear(news News) (announce func()) {
 		heard.announce = append(heard.announce, t.announceMissed)
 	}
 	heard.foreign = true
-	for _, o := range t.tx.overlays {
-		if o != nil {
-			o.settle(t.DB, &heard)
-		}
+	for _, o := range t.tx.overlays.list {
+		o.settle(t.DB, &heard)
 	}
 
 	before := t.company.Load()

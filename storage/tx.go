@@ -14,10 +14,10 @@ type Tx struct {
 	store      Backend
 	snapshot   Snapshot // nil in a draft, which takes a new one for each read
 	viewOnly   bool
-	beforeScan func()    // brings the snapshot up to date, in the commit loop
-	overlays   []overlay // by table number
-	drawn      uint64    // numbers that a draft has taken from sequences
-	bytes      int       // see Bytes
+	beforeScan func() // brings the snapshot up to date, in the commit loop
+	overlays   overlays
+	drawn      uint64 // numbers that a draft has taken from sequences
+	bytes      int    // see Bytes
 	undo       []undo
 	after      []func()
 	onReserve  bool  // the change under way may write to a nearly full disk

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jonboulle/clockwork"
+
 	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/text"
@@ -97,9 +99,8 @@ func (h *handler) run(ctx context.Context, call *step.Call, host *watchedHost) (
 
 // attempt makes one call within the part's deadline, and explains a timeout or a crash.
 func (h *handler) attempt(ctx context.Context, p *process, call *step.Call, host step.Host) (step.Result, error) {
-	deadline := h.supervisor.host.config.Clock.NewTimer(h.info.Timeout) // far cheaper than a context of its own
-	defer deadline.Stop()
-	result, err := p.client.Run(ctx, h.info, call, host, deadline.Chan())
+	clock := h.supervisor.host.config.Clock
+	result, err := p.client.Run(ctx, h.info, call, host, &deadline{clock, clock.Now().Add(h.info.Timeout)})
 	if errors.Is(err, wire.ErrTimeout) {
 		return result, fmt.Errorf("the call, limited to %s, %w%s", text.FormatDuration(h.info.Timeout), err, p.output.lastWords())
 	}
@@ -115,6 +116,20 @@ func (h *handler) attempt(ctx context.Context, p *process, call *step.Call, host
 		return result, rewordedError{err, fmt.Sprintf("the plugin %s crashed during the call (%s)%s", h.info.Plugin, how, p.output.lastWords())}
 	}
 	return result, err
+}
+
+// deadline implements wire.Deadline.
+type deadline struct {
+	clock clockwork.Clock
+	at    time.Time
+}
+
+func (d *deadline) Watch() (timeUp <-chan time.Time, stop func() bool) {
+	timer := d.clock.NewTimer(d.clock.Until(d.at))
+	if !d.clock.Now().Before(d.at) { // the clock may have jumped before the timer was set
+		timer.Reset(0)
+	}
+	return timer.Chan(), timer.Stop
 }
 
 func (h *handler) status() plugin.Part {

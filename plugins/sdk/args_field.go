@@ -96,15 +96,17 @@ func (f field) fill(structure reflect.Value, value JSON) error {
 
 // assign is json.Unmarshal, but takes text for any type and any single value for text: AEM's one
 // string holds only text, and YAML turns an unquoted 2027 into a number.
-func assign(target reflect.Value, value JSON) (err error) {
-	switch typed := target.Addr().Interface().(type) {
-	case *JSON, *any:
-		return json.Unmarshal(value, typed)
-	case *time.Duration:
-		*typed, err = text.ParseDuration(value.String())
+func assign(target reflect.Value, value JSON) error {
+	switch target.Type() {
+	case reflect.TypeFor[JSON](), reflect.TypeFor[any]():
+		return json.Unmarshal(value, target.Addr().Interface())
+	case reflect.TypeFor[time.Duration]():
+		duration, err := text.ParseDuration(value.String())
+		target.SetInt(int64(duration))
 		return err
-	case *time.Time:
-		*typed, err = text.ParseTime(value.String(), time.UTC)
+	case reflect.TypeFor[time.Time]():
+		moment, err := text.ParseTime(value.String(), time.UTC)
+		target.Set(reflect.ValueOf(moment))
 		return err
 	}
 	single := value.IsNull() || value[0] != '[' && value[0] != '{'

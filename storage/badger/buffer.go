@@ -20,8 +20,10 @@ const (
 	largestBundle      = 1 << 20
 	// Once the store is no longer busy, each commit writes back about so many writes.
 	drainedAtOnce = 256
-	// drainDelay is how long the store waits for such a commit before it makes an empty one.
-	drainDelay = 5 * time.Millisecond
+	// The store waits so long for such a commit before it makes empty ones, with pauses between them. A busy
+	// store's commits can be 20 ms apart, and each empty one would cost it a sync.
+	drainDelay = 50 * time.Millisecond
+	drainPause = 5 * time.Millisecond
 )
 
 // buffer is a write-back buffer that is itself on disk.
@@ -155,22 +157,23 @@ func (s *Store) emptyBuffer() error {
 	return s.drain()
 }
 
-// drainSoon has an idle store empty its buffer bit by bit. The caller holds s.writing.
-func (s *Store) drainSoon() {
+// drainAfter has an idle store empty its buffer bit by bit. The caller holds s.writing.
+func (s *Store) drainAfter(delay time.Duration) {
 	switch {
 	case len(s.buffer.bundles) == 0:
 	case s.draining == nil:
-		s.draining = time.AfterFunc(drainDelay, s.drainSome)
+		s.draining = time.AfterFunc(delay, s.drainSome)
 	default:
-		s.draining.Reset(drainDelay)
+		s.draining.Reset(delay)
 	}
 }
 
 func (s *Store) drainSome() {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if len(s.buffer.bundles) > 0 {
-		_ = s.commit(nil) // the bundles are on disk, and the next real commit reports the error
+	// After an error the bundles are still on disk, and the next real commit reports it.
+	if len(s.buffer.bundles) > 0 && s.commit(nil) == nil {
+		s.drainAfter(drainPause)
 	}
 }
 

@@ -45,7 +45,7 @@ func (s *Store) commit(writes []storage.Write) error {
 	}
 	s.hot.noteWrites(writes, version)
 	s.publish(version)
-	s.drainSoon()
+	s.drainAfter(drainDelay)
 	return nil
 }
 

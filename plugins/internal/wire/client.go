@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -48,6 +49,8 @@ type Client struct {
 	lastID uint64
 	calls  map[uint64]chan *contract.PluginMessage
 	cause  *BrokenError
+	// The calls up to nudged have been nudged, and those up to noticed were open at the last look.
+	nudged, noticed uint64
 }
 
 // BrokenError ends the calls that were under way when the stream broke.
@@ -150,15 +153,40 @@ func (c *Client) breakOff(cause error) {
 }
 
 func (c *Client) open() (id uint64, inbox chan *contract.PluginMessage, err error) {
-	inbox = make(chan *contract.PluginMessage, 2) // a request, and the outcome if the part does not wait for it
+	inbox = make(chan *contract.PluginMessage, 3) // a nudge, a request, and the outcome if the part does not wait for it
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.cause != nil {
 		return 0, nil, &BrokenError{Cause: c.cause.Cause}
 	}
+	if c.nudged == c.lastID { // otherwise a look is due already
+		time.AfterFunc(nudgeInterval, c.nudge)
+	}
 	c.lastID++
 	c.calls[c.lastID] = inbox
 	return c.lastID, inbox, nil
+}
+
+// nudgeInterval measures a process, not a workflow, and so runs on real time.
+const nudgeInterval = 20 * time.Millisecond
+
+// nudge sends nil to each call that has been open for a whole interval, which then begins to watch its deadline
+// and its context. Nearly all calls end sooner, and watching would be a tenth of what they cost.
+func (c *Client) nudge() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id, inbox := range c.calls {
+		if c.nudged < id && id <= c.noticed {
+			select {
+			case inbox <- nil:
+			default: // it has messages to wake it
+			}
+		}
+	}
+	c.nudged, c.noticed = c.noticed, c.lastID
+	if c.nudged < c.lastID {
+		time.AfterFunc(nudgeInterval, c.nudge)
+	}
 }
 
 func (c *Client) abandon(id uint64) {

@@ -31,40 +31,54 @@ type partName struct {
 // ErrTimeout is the cause of a call whose time is up.
 var ErrTimeout = errors.New("timed out")
 
-// Run makes one attempt at a part, until ctx ends or timeUp, which may be nil, fires. It uses host only
-// from the calling goroutine.
-func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host step.Host, timeUp <-chan time.Time) (step.Result, error) {
+// Deadline is when a call's time is up.
+type Deadline interface {
+	// Watch returns a channel that fires then.
+	Watch() (timeUp <-chan time.Time, stop func() bool)
+}
+
+// Run makes one attempt at a part, until ctx ends or the deadline, which may be nil, has passed. It uses host
+// only from the calling goroutine.
+func (c *Client) Run(ctx context.Context, part step.Info, call *step.Call, host step.Host, deadline Deadline) (step.Result, error) {
+	name := partName{part.Kind, part.Name}
 	var payload *content.Node
-	if _, reads := c.readers.Load(partName{part.Kind, part.Name}); reads && strings.HasPrefix(call.Payload, "/") {
+	if _, reads := c.readers.Load(name); reads && strings.HasPrefix(call.Payload, "/") {
 		payload, _ = step.Outline(host, call.Payload) // a part that needs it asks again, and gets the error
 	}
 	id, inbox, err := c.open()
 	if err != nil {
 		return step.Result{}, err
 	}
-	c.out.Post(&postedCall{client: c, id: id, part: partName{part.Kind, part.Name}, call: call, payload: payload})
+	c.out.Post(&postedCall{client: c, id: id, part: name, call: call, payload: payload})
+	message, open := <-inbox // until it is nudged, at the latest
+	var timeUp <-chan time.Time
+	if deadline != nil && message.GetOutcome() == nil {
+		var stop func() bool
+		timeUp, stop = deadline.Watch()
+		defer stop()
+	}
 	desk := desk{kind: part.Kind, timeout: part.Timeout, host: host, binaries: binaries{spool: c.spool}}
 	defer desk.binaries.closeAll()
-	for {
+	for open {
+		if outcome := message.GetOutcome(); outcome != nil {
+			return decodeOutcome(part.Kind, outcome)
+		}
+		if message != nil {
+			if message.GetRequest().GetNode() == call.Payload {
+				c.readers.Store(name, true)
+			}
+			answer, err := desk.serve(ctx, message.GetRequest())
+			c.answer(id, answer, err)
+		}
 		select {
 		case <-ctx.Done():
 			return step.Result{}, c.cancel(id, inbox, context.Cause(ctx))
 		case <-timeUp:
 			return step.Result{}, c.cancel(id, inbox, ErrTimeout)
-		case message, open := <-inbox:
-			if !open {
-				return step.Result{}, c.cause
-			}
-			if outcome := message.GetOutcome(); outcome != nil {
-				return decodeOutcome(part.Kind, outcome)
-			}
-			if message.GetRequest().GetNode() == call.Payload {
-				c.readers.Store(partName{part.Kind, part.Name}, true)
-			}
-			answer, err := desk.serve(ctx, message.GetRequest())
-			c.answer(id, answer, err)
+		case message, open = <-inbox:
 		}
 	}
+	return step.Result{}, c.cause
 }
 
 // postedCall is a call in the outbox.
@@ -102,8 +116,8 @@ func (c *Client) cancel(id uint64, inbox <-chan *contract.PluginMessage, cause e
 	_ = c.send(&contract.HostMessage{CallId: id, Body: &contract.HostMessage_Cancel{Cancel: new(contract.Empty)}}) // always fits
 	for patience := time.After(cancelGrace); ; {
 		select {
-		case message := <-inbox:
-			if message.GetRequest() == nil {
+		case message, open := <-inbox:
+			if !open || message.GetOutcome() != nil {
 				return cause
 			}
 		case <-patience:
