@@ -156,6 +156,9 @@ func (g *migration) carryApprovals(places places) {
 		if step.Task.Approval && places.skip(step) && !g.decided(step) {
 			g.note("%q lies behind, so nobody is asked for its approval", step.ID)
 		}
+		if given := g.approvalsOf(step); given > 0 && given < step.Task.Approvals {
+			g.note("%q lies behind with %d of the %d approvals that it now needs, and nobody else is asked", step.ID, given, step.Task.Approvals)
+		}
 	}
 }
 
@@ -179,4 +182,14 @@ func (g *migration) binds(approval Approval) bool {
 
 func (g *migration) decided(step *model.Step) bool {
 	return slices.ContainsFunc(g.Approvals, func(a Approval) bool { return a.Step == step.ID && g.binds(a) })
+}
+
+// approvalsOf counts the people who have approved at a step.
+func (g *migration) approvalsOf(step *model.Step) (given int) {
+	for _, approval := range g.Approvals {
+		if approval.Step == step.ID && approval.By.User != "" && !approval.Refuses {
+			given++
+		}
+	}
+	return given
 }

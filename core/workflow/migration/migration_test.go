@@ -150,6 +150,20 @@ func TestMigratingAStaleParentResumesItsChild(t *testing.T) {
 	}
 }
 
+func TestAMigrationSaysThatAPassedReviewNowNeedsMoreApprovals(t *testing.T) {
+	t.Parallel()
+	w := servicetest.New(t)
+	lead := w.User("lead", "leads")
+	w.User("other", "leads")
+	w.Start(w.Admin, w.Sync("{id: m, steps: [{id: a, participant: leads}, {id: b, wait: 1h}, {process: activate}]}"), w.Page("/content/a", "A"))
+	w.Complete(lead, "")
+	w.Sync("{id: m, steps: [{id: a, participant: leads, approvals: 2}, {id: b, wait: 1h}, {process: activate}]}")
+	want := []string{`"a" lies behind with 1 of the 2 approvals that it now needs, and nobody else is asked`}
+	if notes := mustMigrate(w, nil).Groups[0].Notes; !slices.Equal(notes, want) {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
 func TestASuspensionAndANewAssignee(t *testing.T) {
 	t.Parallel()
 	w := servicetest.New(t)
