@@ -37,7 +37,7 @@ type Version struct {
 	From     string `json:"from,omitempty"`     // where it was before it moved
 	Cause    string `json:"cause,omitempty"`    // edit, import, step, restore, undo or upgrade
 	Actor    string `json:"actor,omitempty"`    // the administrator who acted as By
-	Credited string `json:"credited,omitempty"` // whom an imported file names as its author
+	Credited string `json:"credited,omitempty"` // whose words an import, a step or a restore has written
 	Instance string `json:"instance,omitempty"`
 	Run      string `json:"run,omitempty"`
 }

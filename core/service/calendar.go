@@ -133,9 +133,9 @@ func (c *call) retime(id string, at time.Time) error {
 			return api.None{}, err
 		}
 		if kind == api.OnTime {
-			return api.None{}, gate.SetOnTime(change.Tx, path, at)
+			return api.None{}, change.Gate().SetOnTime(path, at)
 		}
-		return api.None{}, gate.SetOffTime(change.Tx, path, at, change.Now)
+		return api.None{}, change.Gate().SetOffTime(path, at)
 	})
 	if err != nil {
 		return err

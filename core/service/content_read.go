@@ -47,7 +47,7 @@ func (in *view) findNode(request api.NodeRequest) (path string, node *content.No
 	case request.Revision != "" && request.Published:
 		return "", nil, fault.Invalid.New("ask for either a revision or what is published")
 	case request.Revision != "":
-		if node, err = in.keptNode(path, request.Revision); err != nil {
+		if node, err = in.keptOrPublishedNode(path, request.Revision); err != nil {
 			return "", nil, err
 		}
 	case request.Published:

@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -172,4 +173,20 @@ func (in *view) keptNode(path, revision string) (*content.Node, error) {
 		return nil, err
 	}
 	return root.Find(inner), nil
+}
+
+// keptOrPublishedNode is keptNode that also finds what the log says was live at a path, after its page has moved away.
+func (in *view) keptOrPublishedNode(path, revision string) (*content.Node, error) {
+	node, err := in.keptNode(path, revision)
+	document, inner := content.Split(path)
+	if fault.CodeOf(err) != fault.NotFound || len(revision) < repository.ShortestName || !in.user.Can(access.Read, document) {
+		return node, err
+	}
+	published := live.RevisionAt(in.r, document, strings.ToLower(revision)).Root(in.r)
+	if published == nil {
+		return nil, err
+	}
+	named := *published
+	named.Name = content.Name(document)
+	return named.Find(inner), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
@@ -99,4 +100,101 @@ func TestAFileThatIsLiveAlreadyGetsNoNewApprover(t *testing.T) {
 	w.request(reviewThenPublish)
 	w.Complete(w.first, "Approve")
 	wantEqual(t, w.log(api.PublicationsRequest{Path: file}), "publish "+file+" [admin] []")
+}
+
+func TestWhoeverMovesAnAncestorIsAnAuthorOfTheNewAddress(t *testing.T) {
+	for _, wasLive := range []bool{true, false} {
+		w := newNewsroom(t)
+		child := w.Page(page+"/child", "Child")
+		if wasLive {
+			w.runToEnd("publish_example", child)
+		}
+		w.Grant("first", access.Write, "/content/site")
+		servicetest.Call(w.Workspace, w.first, api.MoveNode, api.MoveRequest{Path: page, To: page + "-2"})
+		child = page + "-2/child"
+		w.Edit(w.author, child, content.TitleProp, "Edited since")
+		task := w.Start(w.author, "request_for_activation", child).Waiting[0].Task
+		wantText(t, w.Decide(w.first, task, "Approve").Error, "you wrote part")
+		w.Complete(w.second, "Approve")
+		wantText(t, w.log(api.PublicationsRequest{Path: child}), "author first] [second]")
+
+		// Once that address is live, the move is no longer part of any change.
+		w.Edit(w.author, child, content.TitleProp, "Edited again")
+		w.Start(w.author, "request_for_activation", child)
+		wantAt(t, w.Complete(w.first, "Approve"), api.Completed)
+	}
+}
+
+func TestAPluginCarriesOutNoUnshownMoveOrDeletion(t *testing.T) {
+	const section, moved = "/content/site/section", "/content/site/moved"
+	move := func(w newsroom) {
+		servicetest.Call(w.Workspace, w.author, api.MoveNode, api.MoveRequest{Path: section, To: moved})
+	}
+	for name, c := range map[string]struct {
+		author func(newsroom)
+		step   func(*sdk.Job)
+	}{
+		"it publishes below a move": {move, func(job *sdk.Job) { job.Activate(moved + "/index") }},
+		"it withdraws below a move": {move, func(job *sdk.Job) { job.Deactivate(moved + "/index") }},
+		"it withdraws a deleted page": {
+			func(w newsroom) {
+				servicetest.Call(w.Workspace, w.author, api.RemoveNode, api.RemoveRequest{Path: section})
+			},
+			func(job *sdk.Job) { job.Deactivate(section) },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t, sdk.Step("aside", "Change another page", func(_ context.Context, job *sdk.Job, _ sdk.Map) error {
+				c.step(job)
+				return nil
+			}))
+			index := w.Page(w.Page(section, "Section")+"/index", "Index")
+			w.runToEnd("publish_example", index)
+			c.author(w)
+			w.request(` [{participant: first}, {process: aside}]`)
+			wantText(t, fmt.Sprint(w.Complete(w.first, "").Failure), "changes by author that no reviewer")
+			w.wantLive(index, "Index")
+		})
+	}
+}
+
+func TestALinkThatAStepWritesForSomebodyTakesAlongOnlyWhatTheyMayRead(t *testing.T) {
+	for image, want := range map[string]string{photo: "First", secret: ""} {
+		w := newNewsroom(t)
+		w.illustrate()
+		w.Edit(w.author, page, "text", "")
+		hero := w.Sync(`{id: hero, starters: [everyone], inputs: [image], steps: [{process: set, args: {image: "${vars.image}"}}]}`)
+		servicetest.Call(w.Workspace, w.author, api.Start, api.StartRequest{Model: hero, Payload: page, Variables: data.Map{"image": data.Text(image)}})
+		w.Start(w.Admin, w.Sync("id: all\nsteps:"+publishWithAssets), page)
+		w.wantLive(image, want)
+	}
+}
+
+func TestARestoreKeepsTheWritersOfWhatWasNeverLive(t *testing.T) {
+	for name, lose := range map[string]func(newsroom){
+		"the page was added again": func(w newsroom) { w.remove(page); w.Page(page, "Another") },
+		"another text went live":   func(w newsroom) { w.publishAs(page, "Another") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			w.Grant("first", access.Write, "/content/site")
+			w.Edit(w.first, page, content.TitleProp, "Mine")
+			revision := servicetest.Call(w.Workspace, w.Admin, api.PreviewNode, api.NodeRequest{Path: page}).Revision
+			lose(w)
+			servicetest.Call(w.Workspace, w.author, api.RestoreContent, api.RestoreContentRequest{Path: page, Revision: revision})
+			wantText(t, w.Decide(w.first, w.request(reviewThenPublish).Waiting[0].Task, "Approve").Error, "you wrote part")
+		})
+	}
+}
+
+func TestAnAuditorReadsWhatWasLiveAtAPathThatItsPageHasLeft(t *testing.T) {
+	w := newNewsroom(t)
+	w.runToEnd("publish_example", page)
+	row := servicetest.Call(w.Workspace, w.Admin, api.ListPublications, api.PublicationsRequest{Path: page}).Items[0]
+	w.publishAs(w.move(page, page+"-2").Path, "Later")
+	request := api.NodeRequest{Path: page + "/jcr:content", Revision: row.Revision}
+	wantText(t, fmt.Sprint(servicetest.Call(w.Workspace, w.author, api.GetNode, request).Properties), "Draft")
+	w.Page(page, "Successor")
+	wantText(t, fmt.Sprint(servicetest.Call(w.Workspace, w.author, api.GetNode, request).Properties), "Draft")
+	wantText(t, errorOf(w.Workspace, w.first, api.GetNode, request), "there is no node")
 }

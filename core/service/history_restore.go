@@ -30,7 +30,7 @@ func (c *call) restoreContent(request api.RestoreContentRequest) (result api.Res
 	switch {
 	case err != nil:
 	case nodes != nil:
-		result, err = c.restoreNodes(intent.Goal.Path, nodes, request.DryRun)
+		result, err = c.restoreNodes(intent.Goal, nodes, request.DryRun)
 	default:
 		result, err = withIntent(c, intent, request.DryRun, c.carryOutRestore)
 	}
@@ -48,11 +48,12 @@ func (c *call) restoringEditor() engine.Editor {
 	return engine.Editor{User: c.user, Actor: c.by.Actor, Stamp: true, Cause: history.Cause{Kind: history.Restore}}
 }
 
-func (c *call) restoreNodes(path string, nodes *content.Node, dryRun bool) (api.Restoration, error) {
+func (c *call) restoreNodes(goal revert.Goal, nodes *content.Node, dryRun bool) (api.Restoration, error) {
 	return writeUnless(dryRun, c, func(change *engine.Change) (api.Restoration, error) {
-		result := newRestoration(path)
-		countRestored(&result, undo.Outcome{Path: path, Effect: undo.Edited})
-		_, err := change.Edit(c.restoringEditor(), content.Edit{Op: content.OpMerge, Path: path, Node: nodes})
+		result, editor := newRestoration(goal.Path), c.restoringEditor()
+		editor.Credited = undo.Credits(change.Tx, editor, goal.Revision)
+		countRestored(&result, undo.Outcome{Path: goal.Path, Effect: undo.Edited})
+		_, err := change.Edit(editor, content.Edit{Op: content.OpMerge, Path: goal.Path, Node: nodes})
 		return result, err
 	})
 }
@@ -157,6 +158,9 @@ func (in *view) goalOf(request api.RestoreContentRequest) (goal revert.Goal, nod
 		err = fault.Invalid.New("name either a revision or a time")
 	case inner != "" || request.Revision != "" && revision == nil:
 		nodes, err = in.earlierNode(goal.Path, request)
+		if revision != nil {
+			goal.Revision = revision.Ref
+		}
 	case request.At != "":
 		goal.At, err = in.readPastMoment(request.At)
 	case revision != nil && request.Tree:

@@ -124,7 +124,7 @@ func (c *call) returnTo(change *engine.Change, path string, request api.Rollback
 		if err != nil {
 			return result, err
 		}
-		result.Manifest = c.presentChanges(gate.Describe(change.Tx, planned))
+		result.Manifest = c.presentChanges(gate.Describe(change.Tx, planned, change.Now))
 	}
 	clearance, err := change.Gate().RollBack(plan, review.Origin{Requester: review.Person(c.by), Override: request.Override}, c.user)
 	if err != nil {

@@ -94,7 +94,7 @@ func (in *view) caused(id uint64) api.Instance {
 func (in *view) deferred(instance *flow.Instance) string {
 	document, _ := content.Split(instance.Payload)
 	if deferral := gate.Deferrals.Get(in.r, document); deferral != nil {
-		if in.expiresFirst(deferral.Manifest.Entries[0]) {
+		if deferral.Manifest.Entries[0].ExpiresFirst(in.now) {
 			return document + " will not go live, as its offTime comes before its onTime"
 		}
 		return document + " goes live at its onTime, " + deferral.Schedule.Due.Format(time.RFC3339) + ", if `wftui serve` or a console runs then"

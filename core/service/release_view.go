@@ -208,7 +208,7 @@ func (in *view) describeEntries(r *release.Release, whole *manifest.Manifest, en
 	for _, entry := range whole.Entries {
 		replaced[entry.Path] = entry.Action == manifest.Withdraw || !entry.Unchanged
 	}
-	changes := gate.Describe(in.r, &manifest.Manifest{Entries: entries})
+	changes := gate.Describe(in.r, &manifest.Manifest{Entries: entries}, in.now)
 	if !r.WentLive.IsZero() {
 		changes = gate.DescribeLogged(in.r, entries, r.FirstRow, r.LastRow)
 	}

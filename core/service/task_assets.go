@@ -2,7 +2,6 @@ package service
 
 import (
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
 	readable "github.com/wftui/wftui/core/site/prose"
@@ -44,7 +43,7 @@ func assetsOf(m *manifest.Manifest) (assets []api.BoundAsset) {
 		assets = append(assets, api.BoundAsset{Path: entry.Path, Revision: entry.Revision, State: state})
 	}
 	for _, omission := range m.LeftOut {
-		if omission.Why == gate.Withheld {
+		if omission.Why == manifest.Withheld {
 			assets = append(assets, api.BoundAsset{Path: omission.Path, State: api.AssetWithheld})
 		}
 	}

@@ -37,7 +37,8 @@ func (in *view) builtinChecks(task *engine.Review) []api.Check {
 	if task.Instance.IsRelease() && len(task.Manifest.Entries) > mostCheckedEntries && !in.rulesOf(task.Task).RequiresChecks() {
 		return checks
 	}
-	for _, result := range check.Run(in.r, task.Manifest, func(path string) bool { return in.user.Can(access.Read, path) }) {
+	forecast := task.Request.Forecast(task.Manifest, in.now)
+	for _, result := range check.Run(in.r, forecast, func(path string) bool { return in.user.Can(access.Read, path) }) {
 		required := slices.Contains(in.rulesOf(task.Task).Checks, model.Check{Name: result.Name, Required: true})
 		checks = append(checks, api.Check{Name: result.Name, OK: result.OK, Message: result.Message, Required: required})
 	}

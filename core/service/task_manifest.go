@@ -36,7 +36,8 @@ func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 			Path: task.Instance.Payload, Kind: api.ConcernLate, Time: missed, Text: "has missed its time, so it will not wait once approved",
 		})
 	}
-	detail.Manifest, detail.ThenWithdraws = in.presentChanges(gate.Describe(in.r, m)), m.ThenWithdraws
+	m = task.Request.Forecast(m, in.now)
+	detail.Manifest, detail.ThenWithdraws = in.presentChanges(gate.Describe(in.r, m, in.now)), m.ThenWithdraws
 	for _, omission := range m.LeftOut {
 		detail.LeftOut = append(detail.LeftOut, api.Omission{Path: omission.Path, Reason: omission.Why})
 	}
@@ -58,7 +59,7 @@ func (c *call) presentChanges(changes iter.Seq[gate.Change]) []api.ManifestEntry
 // concernsOf lists what a reviewer should know of a manifest's paths, besides their changes.
 func (in *view) concernsOf(m *manifest.Manifest, request uint64) (concerns []api.Concern) {
 	for _, entry := range m.Entries {
-		if entry.Action == manifest.Publish && entry.Reason != manifest.Part && in.expiresFirst(entry) {
+		if entry.ExpiresFirst(in.now) {
 			concerns = append(concerns, api.Concern{
 				Path: entry.Path, Kind: api.ConcernWithdrawal, Time: entry.OffTime, Text: "comes down instead of going live, as its offTime comes first",
 			})
@@ -68,11 +69,6 @@ func (in *view) concernsOf(m *manifest.Manifest, request uint64) (concerns []api
 		concerns = append(concerns, presentConcern(concern))
 	}
 	return concerns
-}
-
-// expiresFirst reports whether an entry's offTime will have come by the time that it could go live.
-func (in *view) expiresFirst(entry manifest.Entry) bool {
-	return !entry.OffTime.IsZero() && (!entry.OffTime.After(in.now) || !entry.OffTime.After(entry.OnTime))
 }
 
 func presentConcern(c gate.Concern) api.Concern {
@@ -159,7 +155,7 @@ func (in *view) visiblePart(task *engine.Review, m *manifest.Manifest) *manifest
 		return "is closed to the caller"
 	})
 	visible.LeftOut = slices.DeleteFunc(slices.Clone(visible.LeftOut), func(o manifest.Omission) bool {
-		return o.Why != gate.Withheld && !in.user.Can(access.Read, o.Path)
+		return o.Why != manifest.Withheld && !in.user.Can(access.Read, o.Path)
 	})
 	return visible
 }

@@ -47,7 +47,8 @@ func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run
 	forecast.Manifest = gate.Rehearsed(p.Draft())
 	if request := e.RequestOf(p.Draft(), lineage[0]); forecast.WaitsAt != "" && len(forecast.Manifest) == 0 && request.ChangesPublic() {
 		if ahead, _ := request.Manifest(); ahead != nil {
-			forecast.Manifest = slices.Collect(gate.Describe(p.Draft(), ahead))
+			now := e.Clock.Now()
+			forecast.Manifest = slices.Collect(gate.Describe(p.Draft(), request.Forecast(ahead, now), now))
 		}
 	}
 	return forecast, ctx.Err()

@@ -3,11 +3,13 @@ package undo
 import (
 	"log/slog"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
@@ -30,8 +32,9 @@ type locator func(r storage.Reader, document uint64) string
 // edit is a document's new nodes, and the revision that they were made from.
 type edit struct {
 	*revert.Reversal
-	head history.Ref
-	root *content.Node
+	head     history.Ref
+	root     *content.Node
+	credited []string // the writers of a revision that is restored
 }
 
 // nodePass gives documents their earlier nodes, on several cores.
@@ -139,10 +142,19 @@ func (p *nodePass) prepare(r storage.Reader, some []*revert.Reversal) (edits []e
 		case conflict != nil:
 			p.report(Outcome{Item: v.Item, Path: v.Path, Conflict: conflict})
 		case root != nil:
-			edits, bytes = append(edits, edit{v, head.Ref, root}), bytes+head.Body.Size
+			edits, bytes = append(edits, edit{v, head.Ref, root, Credits(r, p.Editor, v.Restore)}), bytes+head.Body.Size
 		}
 	}
 	return edits, nil
+}
+
+// Credits returns whose unpublished words an editor brings back with a revision, which may be zero. They stay
+// its authors, and so cannot approve it.
+func Credits(r storage.Reader, editor engine.Editor, restored history.Ref) []string {
+	if restored.IsZero() {
+		return nil
+	}
+	return slices.DeleteFunc(gate.UnpublishedWriters(r, restored), func(name string) bool { return name == editor.User.Name })
 }
 
 func (p *nodePass) headOf(r storage.Reader, v *revert.Reversal) *history.Revision {
@@ -161,7 +173,9 @@ func (p *nodePass) apply(c *engine.Change, e edit) (current bool, err error) {
 	if path == "" || repository.Stat(c.Tx, path).Revision != e.head {
 		return false, nil
 	}
-	writer, err := writerAt(c, p.editorOf(e.Reversal), path)
+	editor := p.editorOf(e.Reversal)
+	editor.Credited = e.credited
+	writer, err := writerAt(c, editor, path)
 	if err != nil {
 		return true, err
 	}

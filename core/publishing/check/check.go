@@ -42,7 +42,7 @@ func Run(r storage.Reader, m *manifest.Manifest, reads func(path string) bool) [
 	}
 	problems := make([][]string, len(checks))
 	for _, entry := range m.Entries {
-		if entry.Action != manifest.Publish || entry.Unchanged && entry.Reason != manifest.Requested {
+		if entry.Action != manifest.Publish || entry.IsIdle() {
 			continue
 		}
 		d := document{path: entry.Path, root: history.Read(r, gate.RefOf(entry))}
@@ -83,7 +83,7 @@ type site struct {
 
 func (s *site) isLive(path string) bool {
 	if entry, listed := s.entries[path]; listed {
-		return entry.Action == manifest.Publish
+		return entry.Action == manifest.Publish && !entry.ExpiresFirst(entry.OnTime)
 	}
 	return live.Publications.Get(s.r, path) != nil
 }

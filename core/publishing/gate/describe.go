@@ -3,6 +3,7 @@ package gate
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -25,7 +26,7 @@ type Change struct {
 }
 
 // Describe returns the changes that a manifest makes. It leaves out the parts of a withdrawn page that are not live.
-func Describe(r storage.Reader, m *manifest.Manifest) iter.Seq[Change] {
+func Describe(r storage.Reader, m *manifest.Manifest, now time.Time) iter.Seq[Change] {
 	return func(yield func(Change) bool) {
 		replaced := map[string]bool{}
 		for _, entry := range m.Entries {
@@ -33,13 +34,14 @@ func Describe(r storage.Reader, m *manifest.Manifest) iter.Seq[Change] {
 		}
 		for _, entry := range m.Entries {
 			change := Change{Entry: entry, Authors: Authors(r, entry)}
+			comesDown := entry.Action == manifest.Withdraw && !entry.Unchanged || entry.Live != "" && entry.ExpiresFirst(now)
+			if comesDown {
+				change.UsedBy = slices.DeleteFunc(live.UsersOf(r, entry.Path), func(user string) bool { return replaced[user] })
+			}
 			switch {
 			case entry.Unchanged && entry.Action == manifest.Withdraw && entry.Reason == manifest.Part:
 				continue
-			case entry.Unchanged:
-			case entry.Action == manifest.Withdraw:
-				change.UsedBy = slices.DeleteFunc(live.UsersOf(r, entry.Path), func(user string) bool { return replaced[user] })
-			default:
+			case !entry.Unchanged && entry.Action == manifest.Publish:
 				change.compare(r)
 			}
 			if !yield(change) {
@@ -148,7 +150,7 @@ func Concerns(r storage.Reader, m *manifest.Manifest, request uint64) (concerns 
 				concerns = append(concerns, Concern{Path: entry.Path, Claim: &claim})
 			}
 		}
-		if deferral := deferrals.Get(r, entry.Path); deferral != nil {
+		for _, deferral := range deferralsWith(r, entry.Path) {
 			concerns = append(concerns, Concern{Path: entry.Path, Deferral: deferral})
 		}
 		if publication := live.Publications.Get(r, entry.Path); publication != nil && !publication.OffTime.IsZero() {

@@ -34,8 +34,8 @@ func (d *drawing) addReferences(requester string, limit int) error {
 			if d.listed[path] || !reference.IsEmbedded(path) {
 				continue
 			}
-			writer := repository.ReferrerOf(document.Referrers, link)
-			if !found || !reads(requester, path) || writer != "" && !reads(writer, path) {
+			isBarred := func(writer string) bool { return !reads(writer, path) }
+			if !found || isBarred(requester) || slices.ContainsFunc(repository.ReferrersOf(document.Referrers, link), isBarred) {
 				withheld[path] = true
 				continue
 			}
@@ -50,7 +50,7 @@ func (d *drawing) addReferences(requester string, limit int) error {
 	}
 	for _, path := range slices.Sorted(maps.Keys(withheld)) {
 		if !d.listed[path] {
-			d.LeftOut = append(d.LeftOut, manifest.Omission{Path: path, Why: Withheld})
+			d.LeftOut = append(d.LeftOut, manifest.Omission{Path: path, Why: manifest.Withheld})
 		}
 	}
 	return nil
@@ -74,10 +74,6 @@ func (d *drawing) leaveOutWithdrawn(since time.Time) {
 		return ""
 	})
 }
-
-// Withheld is why a reference is left out that leads nowhere, or to something that its author may not
-// read. The two are not told apart, since that would say what exists.
-const Withheld = "is missing, or closed to the author"
 
 func readersIn(r storage.Reader) func(user, path string) bool {
 	known := map[string]*access.Identity{}

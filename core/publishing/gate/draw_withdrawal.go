@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/live"
@@ -36,11 +37,13 @@ func DocumentsBelow(r storage.Reader, path string) (documents []uint64) {
 func (d *drawing) addTakeDown(t TakeDown) {
 	t.Path, _ = content.Split(t.Path)
 	first := manifest.Entry{Path: t.Path, Reason: manifest.Requested, Action: manifest.Withdraw, Document: t.Document}
-	address := live.AddressOf(d.r, t.Document)
+	address, begin := live.AddressOf(d.r, t.Document), len(d.Entries)
+	idle := first
+	idle.Unchanged = true // it is listed all the same, since a target may hold it
 	unpublished := live.Publications.Get(d.r, t.Path) == nil && !d.listed[t.Path]
 	switch {
 	case unpublished && !t.Displaced:
-		d.addUnpublished(first)
+		d.add(idle)
 	case !t.Displaced || address == t.Path:
 		d.addWithdrawal(first, nil)
 	}
@@ -50,9 +53,14 @@ func (d *drawing) addTakeDown(t TakeDown) {
 	if unpublished && t.Displaced {
 		// Whoever moved the page has chosen this path, so it only goes along with the public address.
 		if len(d.Entries) > listed {
-			first.With = d.Entries[listed].Path
+			idle.With = d.Entries[listed].Path
 		}
-		d.addUnpublished(first)
+		d.add(idle)
+	}
+	for _, entry := range d.Entries[begin:] {
+		if entry.Reason != manifest.Part {
+			d.addOtherParts(entry)
+		}
 	}
 	if t.Below {
 		for _, path := range live.PublishedWithin(d.r, t.Path) {
@@ -61,17 +69,41 @@ func (d *drawing) addTakeDown(t TakeDown) {
 	}
 }
 
-// addUnpublished lists a payload that is not live, with its parts, since a target may hold them all the same.
-func (d *drawing) addUnpublished(first manifest.Entry) {
-	first.Unchanged = true
-	d.add(first)
-	present := newDrawing(d.r)
-	if err := present.addPayload(manifest.Entry{Path: first.Path}); err != nil {
-		return // it is gone, or too large to have been published whole
+// addOtherParts adds the parts of a withdrawn payload that its publication does not lead to: those that were
+// published on their own, and those that wait for their time. A folder that is not live leaves both alone. Of a
+// payload that is not live it also lists the rest, since a target may hold them all the same.
+func (d *drawing) addOtherParts(top manifest.Entry) {
+	source, info := top.Path, repository.Stat(d.r, top.Path)
+	if top.Live != "" && (info == nil || info.Number() != top.Document) {
+		source = cmp.Or(repository.PathOf(d.r, top.Document), source)
+		info = repository.Stat(d.r, source)
 	}
-	for _, part := range present.Entries[1:] {
-		if live.Publications.Get(d.r, part.Path) == nil && !d.listed[part.Path] {
-			d.add(manifest.Entry{Path: part.Path, Action: manifest.Withdraw, Reason: manifest.Part, With: part.With, Unchanged: true})
+	if info == nil || !info.HasParts || top.Live != "" && hasLostIndex(d.r, live.Publications.Get(d.r, top.Path)) {
+		return
+	}
+	present := newDrawing(d.r)
+	if err := present.addPayload(manifest.Entry{Path: source}); err != nil {
+		return // it is too large to have been published whole
+	}
+	ownsParts, isAtItsAddress := top.Live != "" || info.IsPage(), top.Live != "" && source == top.Path
+	for _, part := range present.Moved(source, top.Path).Entries[1:] {
+		entry := manifest.Entry{Path: part.Path, Action: manifest.Withdraw, Reason: manifest.Part, With: part.With}
+		if !d.listed[part.With] {
+			entry.With = top.Path
+		}
+		switch publication := live.Publications.Get(d.r, part.Path); {
+		case d.listed[part.Path]:
+		case publication != nil:
+			// Anywhere else, a move could aim the take-down at another page's file.
+			if ownsParts && (isAtItsAddress || publication.Ref.Document == part.Document) {
+				d.addWithdrawal(entry, nil)
+			}
+		case ownsParts && isAwaited(d.r, part.Path):
+			entry.Document = part.Document
+			d.add(entry)
+		case top.Live == "":
+			entry.Unchanged = true
+			d.add(entry)
 		}
 	}
 }

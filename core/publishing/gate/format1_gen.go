@@ -92,3 +92,165 @@ func (z *format1Binding) Msgsize() (s int) {
 	}
 	return
 }
+
+// MarshalMsg implements msgp.Marshaler
+func (z *format1Edit) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	o, err = z.By.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "By")
+		return
+	}
+	o = msgp.AppendTimeExt(o, z.Time)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *format1Edit) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		bts, err = z.By.UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "By")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Time, bts, err = msgp.ReadTimeUTCBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Time")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *format1Edit) Msgsize() (s int) {
+	s = 1 + z.By.Msgsize() + msgp.TimeSize
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z *format1Edits) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendUint64(o, z.Document)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Edits)))
+	for za0001 := range z.Edits {
+		// array header, size 2
+		o = append(o, 0x92)
+		o, err = z.Edits[za0001].By.MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Edits", za0001, "By")
+			return
+		}
+		o = msgp.AppendTimeExt(o, z.Edits[za0001].Time)
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *format1Edits) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Document, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Document")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Edits")
+			return
+		}
+		if cap(z.Edits) >= int(zb0002) {
+			z.Edits = (z.Edits)[:zb0002]
+		} else {
+			z.Edits = make([]format1Edit, zb0002)
+		}
+		for za0001 := range z.Edits {
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Edits", za0001)
+				return
+			}
+			for zb0003 > 0 {
+				bts, err = z.Edits[za0001].By.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Edits", za0001, "By")
+					return
+				}
+				if zb0003--; zb0003 == 0 {
+					break
+				}
+				z.Edits[za0001].Time, bts, err = msgp.ReadTimeUTCBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Edits", za0001, "Time")
+					return
+				}
+				if zb0003--; zb0003 == 0 {
+					break
+				}
+				for ; zb0003 > 0; zb0003-- {
+					bts, err = msgp.Skip(bts)
+					if err != nil {
+						err = msgp.WrapError(err)
+						return
+					}
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *format1Edits) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.ArrayHeaderSize
+	for za0001 := range z.Edits {
+		s += 1 + z.Edits[za0001].By.Msgsize() + msgp.TimeSize
+	}
+	return
+}

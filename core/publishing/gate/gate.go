@@ -5,7 +5,6 @@ package gate
 
 import (
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/access"
@@ -49,6 +48,9 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	}
 	facts := g.gather(a.Manifest, a.Origin, a.Schedule)
 	facts.Decisions, facts.Aside = a.Decisions, a.Aside
+	if a.Aside {
+		addDisplacers(g.Tx, &facts)
+	}
 	facts.NeedPublish = func(path string) error { return a.User.Need(access.Publish, path) }
 	facts.RequesterMayPublish = func(path string) bool {
 		requester := access.Identify(g.Tx, access.RightsHolder(a.Origin.Requester.User, a.Origin.Requester.Actor))
@@ -86,19 +88,21 @@ func (g Gate) carryOut(clearance review.Clearance) error {
 func (g Gate) gather(m *manifest.Manifest, origin review.Origin, schedule *review.Schedule) review.Case {
 	facts := review.Case{
 		Manifest: m, Origin: origin, Now: g.Now, Schedule: schedule,
-		Authors: map[string][]review.Person{}, Holds: holdsOn(g.Tx, m.Entries), Since: map[string][]review.Event{},
+		Authors: map[string]review.Authorship{}, Holds: holdsOn(g.Tx, m.Entries), Since: map[string][]review.Event{},
 	}
 	for _, entry := range m.Entries {
-		facts.Authors[entry.Path] = Authors(g.Tx, entry)
-		if schedule != nil && (!entry.Unchanged || entry.Reason == manifest.Requested) {
-			facts.Since[entry.Path] = eventsSince(g.Tx, entry, origin.Request, schedule.Number)
+		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry)
+		if schedule != nil && !entry.IsIdle() {
+			events := eventsSince(g.Tx, entry, origin.Request, schedule.Number)
+			facts.Since[entry.Path] = append(events, schedulesSince(g.Tx, entry, origin.Request, schedule.Number)...)
 		}
 	}
+	addExpiries(g.Tx, &facts)
 	return facts
 }
 
 // eventsSince returns what others have done to an entry's path since a decision, and where they have
-// published its document, or have withdrawn it before it was live there.
+// published its document, or have withdrawn it before it was live there. A newer onTime counts too.
 func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint64) (events []review.Event) {
 	collect := func(rows iter.Seq2[string, *live.Row], wanted func(*live.Row) bool) {
 		for _, row := range rows {
@@ -117,6 +121,7 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 		collect(live.RowsOf(r, entry.Document), func(row *live.Row) bool {
 			return row.Path != entry.Path && (row.Action == manifest.Publish || row.Idle)
 		})
+		events = append(events, embargoSince(r, entry, decision)...)
 	}
 	return events
 }
@@ -151,55 +156,6 @@ func DocumentAt(r storage.Reader, path string) uint64 {
 		return info.Revision.Document
 	}
 	return 0
-}
-
-// Authors returns who has had a hand in what an entry changes, oldest first. What a workflow's steps
-// and its reviewers' forms have written is nobody's, unless the step has credited its starter. A translation
-// is also by whoever wrote the part of its original that is not live.
-func Authors(r storage.Reader, entry manifest.Entry) (authors []review.Person) {
-	if entry.Action != manifest.Publish || entry.Unchanged {
-		return nil
-	}
-	for _, original := range slices.Backward(originalsOf(r, entry)) {
-		authors = appendAuthors(authors, r, original)
-	}
-	return appendAuthors(authors, r, entry)
-}
-
-// publicationOf returns what is live of an entry's document, at whatever address, or nil.
-func publicationOf(r storage.Reader, entry manifest.Entry) *live.Publication {
-	if publication := live.Publications.Get(r, entry.Path); publication != nil && publication.Ref.Document == entry.Document {
-		return publication
-	}
-	return live.Publications.Get(r, live.AddressOf(r, entry.Document))
-}
-
-// appendAuthors adds those who have written an entry's own document since it was published.
-func appendAuthors(authors []review.Person, r storage.Reader, entry manifest.Entry) []review.Person {
-	var since history.Ref
-	publication := publicationOf(r, entry)
-	if publication != nil {
-		since = publication.Ref
-	}
-	add := func(person review.Person) {
-		if person.User != "" && !slices.Contains(authors, person) {
-			authors = append(authors, person)
-		}
-	}
-	for _, revision := range slices.Backward(history.Since(r, RefOf(entry), since)) {
-		if revision.Cause.Kind == history.Upgrade {
-			if publication == nil || revision.NameIn(r) != publication.Revision {
-				add(review.Person{User: repository.Format1Editor(r, revision)})
-			}
-		} else if revision.Cause.Kind != history.Step && !access.IsSource(revision.By) {
-			add(review.Person{User: revision.By, Actor: revision.Actor})
-		}
-		add(review.Person{User: revision.Credited})
-		for _, name := range revision.CoAuthors {
-			add(review.Person{User: name})
-		}
-	}
-	return authors
 }
 
 // RefOf points at the revision that an entry publishes.

@@ -9,19 +9,20 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// holdsOn returns what stands in the way of each entry that would change anything, by its path.
+// holdsOn returns what stands in the way of each entry that would change anything, by its path. Of a part
+// that stays live it returns the protection, since the offTime of its page could take it down.
 func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
 	holds, protections := map[string][]review.Hold{}, Protections(r)
 	around := holdsAround{r: r, known: map[string][]review.Hold{}}
 	for _, entry := range entries {
-		if entry.Unchanged && entry.Reason != manifest.Requested {
+		if entry.IsIdle() && (entry.Action != manifest.Publish || entry.Reason != manifest.Part) {
 			continue
 		}
 		var found []review.Hold
 		if protection, protected := nearest(protections, entry.Path); protected {
 			found = append(found, review.Hold{Kind: review.Protected, Path: protection.Path, Models: protection.Models})
 		}
-		if entry.Action == manifest.Publish {
+		if entry.Action == manifest.Publish && !entry.IsIdle() {
 			found = append(found, ownHolds(r, entry.Path, entry.Document)...)
 			if entry.Reason != manifest.Part && !entry.Unchanged { // a part comes with what is around it
 				found = append(found, around.of(entry.Path)...)

@@ -25,13 +25,14 @@ func ScheduledRequests(r storage.Reader) iter.Seq2[string, Request] {
 
 // SetOnTime moves the publication that waits at a path for its onTime, or with the zero time calls it off.
 // The caller has checked the right to publish there.
-func SetOnTime(tx *storage.Tx, path string, onTime time.Time) error {
-	waiting := deferrals.Get(tx, path)
+func (g Gate) SetOnTime(path string, onTime time.Time) error {
+	waiting := deferrals.Get(g.Tx, path)
 	if waiting == nil {
 		return fault.NotFound.New("nothing waits for its onTime at %s", path)
 	}
+	g.retime(waiting)
 	if onTime.IsZero() {
-		deferrals.Delete(tx, path)
+		deferrals.Delete(g.Tx, path)
 		return nil
 	}
 	moved := *waiting
@@ -40,21 +41,21 @@ func SetOnTime(tx *storage.Tx, path string, onTime time.Time) error {
 	for i := range moved.Manifest.Entries {
 		moved.Manifest.Entries[i].OnTime = onTime
 	}
-	deferrals.Put(tx, &moved)
+	deferrals.Put(g.Tx, &moved)
 	return nil
 }
 
 // SetOffTime moves the take-down of what is live at a path, or else of what waits there for its onTime.
 // The zero time calls it off. The caller has checked the right to publish there.
-func SetOffTime(tx *storage.Tx, path string, offTime, now time.Time) error {
-	waiting := deferrals.Get(tx, path)
-	if waiting == nil || waiting.ListedOffTime(tx).IsZero() {
-		return live.SetOffTime(tx, path, offTime, now)
+func (g Gate) SetOffTime(path string, offTime time.Time) error {
+	waiting := deferrals.Get(g.Tx, path)
+	if waiting == nil || waiting.ListedOffTime(g.Tx).IsZero() {
+		return live.SetOffTime(g.Tx, path, offTime, g.Now)
 	}
 	moved := *waiting
 	moved.Manifest.Entries = slices.Clone(moved.Manifest.Entries)
 	moved.Manifest.Entries[0].OffTime = offTime
-	deferrals.Put(tx, &moved)
+	deferrals.Put(g.Tx, &moved)
 	return nil
 }
 

@@ -44,7 +44,7 @@ func (g Gate) PassApproved(piece Piece) error {
 		return err
 	}
 	for _, entry := range facts.Manifest.Entries {
-		facts.Authors[entry.Path] = Authors(g.Tx, entry)
+		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry)
 	}
 	clearance, err := review.ClearApproved(facts, piece.Grounds)
 	if err != nil {
@@ -97,7 +97,7 @@ func dropHolds(holds map[string][]review.Hold, ignored func(review.Hold) bool) {
 func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 	facts := review.Case{
 		Manifest: new(manifest.Manifest), Origin: p.Grounds.Origin, Now: now, Schedule: p.Schedule,
-		Authors: map[string][]review.Person{}, Since: map[string][]review.Event{}, Lost: map[string]string{},
+		Authors: map[string]review.Authorship{}, Since: map[string][]review.Event{}, Lost: map[string]string{},
 	}
 	for _, approved := range p.Entries {
 		entry, stands := compareAgain(r, approved)
@@ -111,6 +111,7 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 		}
 	}
 	facts.Holds = holdsOn(r, facts.Manifest.Entries)
+	addExpiries(r, &facts)
 	// Of two releases in review, the earlier goes first, as it would if the later had been refused at its start.
 	dropHolds(facts.Holds, func(h review.Hold) bool {
 		return h.Release != "" && (h.Release == facts.Origin.Release || facts.Origin.Request != 0 && h.Request > facts.Origin.Request)
@@ -137,7 +138,7 @@ func whyLost(r storage.Reader, entry manifest.Entry) string {
 // an old address no longer stands if something else has been published there.
 func compareAgain(r storage.Reader, entry manifest.Entry) (_ manifest.Entry, stands bool) {
 	present := live.Publications.Get(r, entry.Path)
-	entry.Live, entry.Unchanged = "", entry.Action == manifest.Withdraw
+	entry.Live, entry.Unchanged = "", entry.Action == manifest.Withdraw && !entry.CallsOff()
 	if present == nil {
 		return entry, true
 	}
@@ -176,7 +177,7 @@ var ErrOutdatedUndo = fault.Conflict.New("something was published while the roll
 func (g Gate) PassUndo(piece Piece, authors map[string][]review.Person) error {
 	facts := review.Case{
 		Manifest: &manifest.Manifest{Entries: piece.Entries}, Origin: piece.Grounds.Origin, Now: g.Now, Schedule: piece.Schedule,
-		Authors: authors, NeedPublish: func(string) error { return nil },
+		Authors: map[string]review.Authorship{}, NeedPublish: func(string) error { return nil },
 	}
 	if piece.Schedule == nil {
 		facts.Holds = holdsOn(g.Tx, piece.Entries)
@@ -185,6 +186,7 @@ func (g Gate) PassUndo(piece Piece, authors map[string][]review.Person) error {
 		if liveRevision(g.Tx, entry.Path) != entry.Live {
 			return ErrOutdatedUndo
 		}
+		facts.Authors[entry.Path] = review.Authorship{People: authors[entry.Path]}
 		if holds := facts.Holds[entry.Path]; len(holds) > 0 { // what is said of a later draft does not keep a live page from being mended
 			facts.Holds[entry.Path] = slices.DeleteFunc(holds, func(h review.Hold) bool {
 				return h.Kind == review.InReview || h.Kind == review.Refused && h.Revision != entry.Revision

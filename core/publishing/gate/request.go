@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/storage"
 )
@@ -77,6 +78,19 @@ func RequestAt(r storage.Reader, path string, id uint64) Request {
 		}
 	}
 	return Request{}
+}
+
+// schedulesSince returns the publications of an entry's path that other requests have scheduled since a decision.
+func schedulesSince(r storage.Reader, entry manifest.Entry, request, decision uint64) (events []review.Event) {
+	if entry.Action != manifest.Publish {
+		return nil
+	}
+	for _, other := range RequestsAt(r, entry.Path) {
+		if other.Stage == Publishing && other.ID != request && other.Schedule.Number > decision {
+			events = append(events, review.Event{Action: manifest.Publish, Pending: true, Time: other.Schedule.Made, Decided: other.Schedule.Number})
+		}
+	}
+	return events
 }
 
 // Track records where a request on a path stands. One without a Stage is forgotten.

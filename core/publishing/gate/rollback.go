@@ -98,12 +98,12 @@ func (g Gate) RollBack(plan *Rollback, origin review.Origin, user *access.Identi
 		return review.Clearance{}, err
 	}
 	facts := review.Case{
-		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOn(g.Tx, m.Entries), Authors: map[string][]review.Person{},
+		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOn(g.Tx, m.Entries), Authors: map[string]review.Authorship{},
 		NeedPublish: func(path string) error { return needPublishQuietly(user, path) },
 	}
 	for path, target := range plan.targets {
 		if target != nil {
-			facts.Authors[path] = target.Authors
+			facts.Authors[path] = target.Authorship()
 		}
 	}
 	clearance, err := review.ClearRollback(facts)

@@ -2,22 +2,18 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
-	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/storage"
 )
-
-//go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Deferral
 
 // timesOf reads AEM's onTime and offTime. A time without a zone is in UTC.
 func timesOf(root *content.Node) (on, off time.Time, err error) {
@@ -52,90 +48,57 @@ func checkTimes(r storage.Reader, m *manifest.Manifest) error {
 	return nil
 }
 
-// Deferral is a cleared publication that waits for its onTime. A newer one for the path replaces it.
-type Deferral struct {
-	Path     string
-	Manifest manifest.Manifest
-	Grounds  review.Grounds
-	Schedule review.Schedule
-}
-
-var (
-	// Deferrals is keyed by path.
-	Deferrals = live.Guard(deferrals)
-	// DueDeferrals has them in the order of their onTimes.
-	DueDeferrals = scheduler.Declare(deferrals, "on times", func(d *Deferral) time.Time { return d.Schedule.Due })
-
-	deferrals = storage.NewTable("deferred publication", func(d *Deferral) string { return d.Path })
-)
-
-// deferEntries stores each entry that has an onTime of its own, with those that wait for it.
-func (g Gate) deferEntries(clearance review.Clearance) {
-	var all []*Deferral
-	waitsWith := map[string]*Deferral{}
-	for _, entry := range clearance.Deferred() {
-		deferral := waitsWith[entry.With]
-		if deferral == nil || !deferral.Schedule.Due.Equal(entry.OnTime) {
-			deferral = &Deferral{Path: entry.Path, Grounds: clearance.Grounds(), Schedule: g.NewSchedule(entry.OnTime, true)}
-			all = append(all, deferral)
-		}
-		waitsWith[entry.Path] = deferral
-		deferral.Manifest.Entries = append(deferral.Manifest.Entries, entry)
-		history.Hold(g.Tx, RefOf(entry))
-	}
-	for _, deferral := range all {
-		deferrals.Put(g.Tx, deferral)
-	}
-}
-
-// Release publishes what has waited at a path for its onTime, if that has come. If the publication can
-// no longer be made, it is dropped, and Release returns whose it was and why.
-func (g Gate) Release(path string) (owner review.Person, obstacle error) {
-	deferral := deferrals.Get(g.Tx, path)
-	if deferral == nil || deferral.Schedule.Due.After(g.Now) {
-		return owner, nil
-	}
-	deferrals.Delete(g.Tx, path)
-	return deferral.Grounds.Origin.Requester, g.Tx.Try(func() error {
-		if err := deferral.checkDocument(g.Tx); err != nil {
-			return err
-		}
-		// A copy without the request's id, whose own later withdrawal must count against it too.
-		origin := deferral.Grounds.Origin
-		origin.Request = 0
-		clearance, err := review.ClearDeferred(g.gather(Redraw(g.Tx, &deferral.Manifest), origin, &deferral.Schedule), deferral.Grounds)
-		if err != nil {
-			return err
-		}
-		return g.carryOut(clearance)
-	})
-}
-
-// checkDocument ends a deferral as a schedule would end: when its page has been deleted, or has been
-// moved and given a new time there.
-func (d *Deferral) checkDocument(r storage.Reader) error {
-	first := d.Manifest.Entries[0]
-	if first.Action != manifest.Publish {
-		return nil
-	}
-	present := repository.PathOf(r, first.Document)
-	if present == "" {
-		return fault.NotFound.New("%s has been deleted", d.Path)
-	}
-	newer := deferrals.Get(r, present)
-	if newer != nil && newer.Schedule.Number > d.Schedule.Number && newer.Manifest.Entries[0].Document == first.Document {
-		return fault.Conflict.New("%s has been moved, and has a newer onTime there", d.Path)
-	}
-	return nil
-}
-
 // Expire withdraws what is published at a path, if its offTime has come.
 func (g Gate) Expire(path string) error {
 	publication := live.Publications.Get(g.Tx, path)
 	if publication == nil || publication.OffTime.IsZero() || publication.OffTime.After(g.Now) {
 		return nil
 	}
-	d := newDrawing(g.Tx)
+	m := drawExpiry(g.Tx, path)
+	facts := review.Case{Manifest: m, Holds: holdsOn(g.Tx, m.Entries[1:])}
+	if len(facts.Holds) > 0 {
+		for _, row := range live.RowsAt(g.Tx, path) {
+			if row.Action == manifest.Publish {
+				facts.Origin = row.Grounds.Origin
+				break
+			}
+		}
+	}
+	return g.carryOut(review.ClearExpiry(facts, publication.OffTime))
+}
+
+// drawExpiry lists a path that is live, and then its parts.
+func drawExpiry(r storage.Reader, path string) *manifest.Manifest {
+	d := newDrawing(r)
 	d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Requested}, nil)
-	return g.carryOut(review.ClearExpiry(d.Manifest, publication.OffTime))
+	d.addOtherParts(d.Entries[0])
+	return d.Manifest
+}
+
+// addExpiries tells a case what comes down with each live entry that is past its offTime. That can be more than
+// its manifest has, since a part that may not go along is left out of that.
+func addExpiries(r storage.Reader, facts *review.Case) {
+	for _, entry := range facts.Manifest.Entries {
+		if entry.Live == "" || !entry.ExpiresFirst(facts.Now) || live.Publications.Get(r, entry.Path) == nil {
+			continue
+		}
+		if facts.Expiries == nil {
+			facts.Expiries = map[string][]manifest.Entry{}
+		}
+		parts := drawExpiry(r, entry.Path).Entries[1:]
+		facts.Expiries[entry.Path] = parts
+		for path, holds := range holdsOn(r, parts) {
+			facts.Holds[path] = append(facts.Holds[path], holds...)
+		}
+	}
+}
+
+// Forecast returns a screened manifest as it would take effect now: what is past its offTime comes down.
+func Forecast(r storage.Reader, m *manifest.Manifest, origin review.Origin, now time.Time) *manifest.Manifest {
+	if !slices.ContainsFunc(m.Entries, func(e manifest.Entry) bool { return e.ExpiresFirst(now) && !e.OnTime.After(now) }) {
+		return m
+	}
+	facts := review.Case{Manifest: m, Origin: origin, Now: now, Holds: holdsOn(r, m.Entries)}
+	addExpiries(r, &facts)
+	return review.Forecast(facts)
 }

@@ -87,7 +87,7 @@ func (a applier) set(entry manifest.Entry, publication, earlier *Publication, fo
 
 func (a applier) publish(entry manifest.Entry) error {
 	earlier := publications.Get(a.tx, entry.Path)
-	if entry.Unchanged && entry.Reason != manifest.Requested {
+	if entry.IsIdle() {
 		a.set(entry, earlier, earlier, earlier.former()) // it is only sent again, which mends a target that has lost it
 		return nil
 	}
@@ -106,7 +106,11 @@ func (a applier) publish(entry manifest.Entry) error {
 	}
 	a.set(entry, publication, earlier, earlier.former())
 	row := a.newRow(entry, publication)
-	row.Authors = a.clearance.Authors(entry.Path)
+	authors := a.clearance.Authors(entry.Path)
+	row.Authors = authors.People
+	if authors.Incomplete {
+		row.Unknown = []string{"authors"}
+	}
 	if earlier != nil {
 		row.Replaced = earlier.Ref
 	}
@@ -175,7 +179,7 @@ func (a applier) withdrawUnknown(entry manifest.Entry) {
 		former.SiteFiles = []string{file}
 	}
 	a.set(entry, nil, nil, former)
-	if entry.Reason == manifest.Requested {
+	if !entry.IsIdle() {
 		row := a.newRow(entry, &Publication{Ref: history.Ref{Document: entry.Document}})
 		row.Idle = true
 		rows.Insert(a.tx, row)

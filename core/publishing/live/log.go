@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -38,13 +39,18 @@ type Row struct {
 
 	// Idle marks the withdrawal of what was not live. It overtakes a schedule, and is not listed.
 	Idle    bool
-	Unknown []string // the fields that were not recorded, in a row from before the log was kept
+	Unknown []string // the fields that were not recorded, since they are from before the log was kept
 }
 
 // SelfApproved reports whether an approver asked for the change or wrote part of it.
 func (r *Row) SelfApproved() bool {
 	involved := append(review.Names(r.Authors), r.Grounds.Origin.Requester.User)
 	return slices.ContainsFunc(r.Grounds.Approvers, func(p review.Person) bool { return slices.Contains(involved, p.User) })
+}
+
+// Authorship returns who wrote what the row has published.
+func (r *Row) Authorship() review.Authorship {
+	return review.Authorship{People: r.Authors, Incomplete: slices.Contains(r.Unknown, "authors")}
 }
 
 // EndsRelease reports whether the row is of a release's end or rollback.
@@ -86,6 +92,16 @@ func RowsOfRun(r storage.Reader, run uint64) iter.Seq2[string, *Row] {
 func RowNumbered(r storage.Reader, number uint64) *Row {
 	if row := rows.Get(r, storage.Descending(number)); row != nil && !isHidden(r, row) {
 		return row
+	}
+	return nil
+}
+
+// RevisionAt returns a revision that has been live at a path, by the beginning of its name, or nil.
+func RevisionAt(r storage.Reader, path, name string) *history.Revision {
+	for _, row := range RowsAt(r, path) {
+		if strings.HasPrefix(row.Revision, name) {
+			return history.Get(r, row.Ref)
+		}
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package manifest
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Covers reports whether whoever has read m has seen all that later holds.
 func (m *Manifest) Covers(later *Manifest) bool {
@@ -15,7 +18,8 @@ func (m *Manifest) ListsDeleted(documents []uint64) bool {
 	})
 }
 
-// Unshown returns the entries of later that a reader of m has not been told of.
+// Unshown returns the entries of later that a reader of m has not been told of, and the references
+// of m that later has lost.
 func (m *Manifest) Unshown(later *Manifest) (unshown []Entry) {
 	published := make(map[string]*Entry, len(m.Entries))
 	withdrawnPaths, withdrawnDocuments := map[string]bool{}, map[uint64]bool{}
@@ -31,7 +35,7 @@ func (m *Manifest) Unshown(later *Manifest) (unshown []Entry) {
 	for _, entry := range later.Entries {
 		var shown bool
 		switch earlier := published[entry.Path]; {
-		case entry.Unchanged && entry.Reason != Requested:
+		case entry.IsIdle():
 			shown = true // nothing happens to it
 		case entry.Action == Publish:
 			shown = earlier != nil && earlier.Revision == entry.Revision && slices.Equal(earlier.Children, entry.Children) &&
@@ -46,5 +50,27 @@ func (m *Manifest) Unshown(later *Manifest) (unshown []Entry) {
 			unshown = append(unshown, entry)
 		}
 	}
-	return unshown
+	return append(unshown, m.lostReferences(later)...)
+}
+
+// lostReferences returns the assets and fragments that m was to publish, and that later still links to and
+// cannot find. Its pages would go live broken.
+func (m *Manifest) lostReferences(later *Manifest) (lost []Entry) {
+	if len(later.LeftOut) == 0 {
+		return nil
+	}
+	listed := make(map[string]bool, len(later.Entries))
+	for _, entry := range later.Entries {
+		listed[entry.Path] = true
+	}
+	for _, entry := range m.Entries {
+		// A link to what is missing keeps its selectors and its extension.
+		isMissed := func(o Omission) bool {
+			return o.Why == Withheld && (o.Path == entry.Path || strings.HasPrefix(o.Path, entry.Path+"."))
+		}
+		if entry.Reason == Referenced && !entry.Unchanged && !listed[entry.Path] && slices.ContainsFunc(later.LeftOut, isMissed) {
+			lost = append(lost, entry)
+		}
+	}
+	return lost
 }

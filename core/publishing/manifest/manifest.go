@@ -83,6 +83,10 @@ type Entry struct {
 // Omission is something that would go along, and does not.
 type Omission struct{ Path, Why string }
 
+// Withheld is why a reference is left out that leads nowhere, or to something that its author may not
+// read. The two are not told apart, since that would say what exists.
+const Withheld = "is missing, or closed to the author"
+
 // GoesAlong reports whether the request can do without the entry, which is then left out if anything stands
 // in its way. A take-down can do without the path that its page has been moved to, where nothing is live.
 func (e Entry) GoesAlong() bool {

@@ -54,7 +54,7 @@ func (r *Release) Draw(from storage.Reader) (*Drawing, error) {
 		return stored, nil
 	}
 	drawing := *stored
-	nothingHeld := !slices.ContainsFunc(stored.Manifest.LeftOut, func(o manifest.Omission) bool { return o.Why != gate.Withheld })
+	nothingHeld := !slices.ContainsFunc(stored.Manifest.LeftOut, func(o manifest.Omission) bool { return o.Why != manifest.Withheld })
 	if len(stored.Manifest.Entries) <= quickToDraw || stored.Basis != r.basis() || !nothingHeld || !stored.isCurrent(from) {
 		if err := drawing.fill(from, r); err != nil {
 			return nil, err

@@ -73,7 +73,7 @@ func (c Case) checkApprovals() (Grounds, error) {
 // no task has shown goes only if the requester could have published it alone.
 func (c Case) checkAside(unshown []manifest.Entry) error {
 	for _, entry := range unshown {
-		if authors := c.Authors[entry.Path]; len(authors) > 0 && !c.RequesterMayPublish(entry.Path) {
+		if authors := c.Authors[entry.Path].People; len(authors) > 0 && !c.RequesterMayPublish(entry.Path) {
 			return fault.Denied.New("%s has changes by %s that no reviewer of this request was shown; request its publication on its own",
 				entry.Path, strings.Join(Names(authors), ", "))
 		}

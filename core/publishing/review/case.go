@@ -31,10 +31,18 @@ type Case struct {
 	RequesterMayPublish func(path string) bool
 
 	// What the store knows of each entry, by its path.
-	Authors map[string][]Person // who wrote what is not live yet
+	Authors map[string]Authorship
 	Holds   map[string][]Hold
 	Since   map[string][]Event // what has happened there since the Schedule was made
 	Lost    map[string]string  // of a release: why the entry's content is no longer there to be published
+	// Expiries has, for each entry that is past its offTime, the withdrawals of all its parts that are live.
+	Expiries map[string][]manifest.Entry
+}
+
+// Authorship says who has had a hand in what is not live yet.
+type Authorship struct {
+	People     []Person // oldest first
+	Incomplete bool     // some of it is from before edits were recorded
 }
 
 // Decision is one person's word on a request, or with no person, a timeout's.
@@ -50,6 +58,7 @@ type Decision struct {
 // Event is a publication or a withdrawal by another request.
 type Event struct {
 	Action  manifest.Action
+	Pending bool // the publication has been decided, and still waits for its time
 	Time    time.Time
 	Decided uint64    // see Schedule.Number
 	Due     time.Time // zero unless it was scheduled

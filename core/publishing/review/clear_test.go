@@ -47,7 +47,7 @@ func approvedCase() review.Case {
 		Origin:      review.Origin{Requester: ann, Request: 7, Models: []string{"inner", "light"}},
 		Decisions:   []review.Decision{{By: rita, Revision: "shown", Shown: newsManifest()}},
 		NeedPublish: func(string) error { return nil }, RequesterMayPublish: func(string) bool { return false },
-		Authors: map[string][]review.Person{page: {ann}}, Holds: map[string][]review.Hold{}, Since: map[string][]review.Event{},
+		Authors: map[string]review.Authorship{page: {People: []review.Person{ann}}}, Holds: map[string][]review.Hold{}, Since: map[string][]review.Event{},
 	}
 }
 
@@ -293,6 +293,8 @@ func TestOnTimeAndOffTime(t *testing.T) {
 		{"within them", times(2, 0, time.Second), whole},
 		{"before the onTime", times(2, time.Second, time.Hour), withoutAsset + " later:photo.png"},
 		{"a page's offTime takes its parts", times(0, -time.Hour, 0), "review rita -news -price.txt +photo.png -old"},
+		{"but not a protected one", all(times(0, -time.Hour, 0), isLive(1), held(part, protected)), "review rita -news +photo.png -old"},
+		{"nor the offTime of what is live already", all(times(2, -time.Hour, 0), isLive(2)), whole},
 		{"at the offTime", times(2, -time.Hour, 0), "review rita +news +price.txt -photo.png -old"},
 	})
 
@@ -310,7 +312,7 @@ func TestOnTimeAndOffTime(t *testing.T) {
 		{"it was withdrawn since", since(page, manifest.Withdraw, 11, time.Time{}), "no: lapsed"},
 	})
 
-	if got := outcome(review.ClearExpiry(&manifest.Manifest{Entries: append(takeDown().Entries, newsManifest().Entries[2])}, noon), nil); got != "offTime -news" {
+	if got := outcome(review.ClearExpiry(review.Case{Manifest: &manifest.Manifest{Entries: append(takeDown().Entries, newsManifest().Entries[2])}}, noon), nil); got != "offTime -news" {
 		t.Errorf("an offTime allows %s", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
 )
 
 // Clearance allows one change of what is public. The zero value allows nothing.
@@ -14,7 +15,7 @@ type Clearance struct {
 	manifest *manifest.Manifest
 	deferred []manifest.Entry
 	grounds  Grounds
-	authors  map[string][]Person
+	authors  map[string]Authorship
 	schedule *Schedule
 }
 
@@ -36,7 +37,7 @@ func (c Clearance) LeftOut() []manifest.Omission { return c.manifest.LeftOut }
 func (c Clearance) Grounds() Grounds { return c.grounds }
 
 // Authors returns who wrote what goes live at a path.
-func (c Clearance) Authors(path string) []Person { return c.authors[path] }
+func (c Clearance) Authors(path string) Authorship { return c.authors[path] }
 
 // Schedule returns the schedule that has come due, or nil.
 func (c Clearance) Schedule() *Schedule { return c.schedule }
@@ -78,14 +79,17 @@ func ClearDeferred(c Case, grounds Grounds) (Clearance, error) {
 	return clearance, err
 }
 
-// ClearExpiry allows the withdrawal of a page whose offTime has come. That time was cleared with
-// the revision that holds it, so nothing stands in its way.
-func ClearExpiry(m *manifest.Manifest, offTime time.Time) Clearance {
-	withdrawals := m.Without(func(entry manifest.Entry) string {
+// ClearExpiry allows the withdrawal of the page, first in the case's manifest, whose offTime has come. That time
+// was cleared with the revision that holds it, by the case's origin. So nothing stands in its way, but a part
+// with a protection of its own stays unless that origin passes it.
+func ClearExpiry(c Case, offTime time.Time) Clearance {
+	page := c.Manifest.Entries[0].Path
+	c.Holds = c.holdsBut(func(h Hold) bool { return content.Within(page, h.Path) })
+	withdrawals := c.Manifest.Without(func(entry manifest.Entry) string {
 		if entry.Action != manifest.Withdraw {
 			return "an offTime publishes nothing"
 		}
-		return ""
+		return c.protectionOf(entry)
 	})
 	return Clearance{manifest: withdrawals, grounds: Grounds{Cause: ByOffTime}, schedule: &Schedule{Due: offTime}}
 }
@@ -116,7 +120,7 @@ func Screen(c Case) *manifest.Manifest {
 
 func (c Case) checkRights() error {
 	for _, entry := range c.Manifest.Entries {
-		if entry.Unchanged && entry.Reason != manifest.Requested {
+		if entry.IsIdle() {
 			continue
 		}
 		err := c.NeedPublish(entry.Path)

@@ -62,6 +62,16 @@ func (c Case) binds(hold Hold, entry manifest.Entry) bool {
 	}
 }
 
+// protectionOf says what protects an entry's path from this request, or is "".
+func (c Case) protectionOf(entry manifest.Entry) string {
+	for _, hold := range c.Holds[entry.Path] {
+		if hold.Kind == Protected && c.Origin.Override == "" && c.binds(hold, entry) {
+			return hold.describeFor(entry.Path)
+		}
+	}
+	return ""
+}
+
 func (h Hold) describeFor(path string) string {
 	if h.Path != path {
 		return "lies in " + h.Path + ", which " + h.String()

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -20,6 +19,8 @@ func (e Event) String() string {
 	verb := "published"
 	if e.Action == manifest.Withdraw {
 		verb = "withdrawn"
+	} else if e.Pending {
+		verb = "given another time"
 	}
 	return "was " + verb + " by a newer decision at " + e.Time.UTC().Format(time.RFC3339)
 }
@@ -55,28 +56,4 @@ func (c Case) overtaking(entry manifest.Entry) *Event {
 		}
 	}
 	return nil
-}
-
-// honourTimes sets aside the entries whose onTime lies ahead, and turns those whose offTime has
-// passed into withdrawals, with their parts.
-func (c Case) honourTimes() (now *manifest.Manifest, deferred []manifest.Entry) {
-	now = &manifest.Manifest{LeftOut: slices.Clip(c.Manifest.LeftOut)}
-	expired := map[string]bool{}
-	for _, entry := range c.Manifest.Entries {
-		over := !entry.OffTime.IsZero() && !entry.OffTime.After(c.Now)
-		switch {
-		case entry.OnTime.After(c.Now):
-			deferred = append(deferred, entry)
-		case entry.Action == manifest.Publish && (over || entry.Reason == manifest.Part && expired[entry.With]):
-			expired[entry.Path] = true
-			now.LeftOut = append(now.LeftOut, manifest.Omission{Path: entry.Path, Why: "is past its offTime"})
-			now.Entries = append(now.Entries, manifest.Entry{
-				Path: entry.Path, Action: manifest.Withdraw, Reason: entry.Reason, With: entry.With, Document: entry.Document,
-				Live: entry.Live, Unchanged: entry.Live == "",
-			})
-		default:
-			now.Entries = append(now.Entries, entry)
-		}
-	}
-	return now, deferred
 }

@@ -93,7 +93,11 @@ func (s *sim) move(c *choices) error {
 		return err
 	}
 	for _, old := range s.content.below(from) {
-		s.content[to+strings.TrimPrefix(old, from)] = s.content[old]
+		name, address := s.content[old].name(), to+strings.TrimPrefix(old, from)
+		if s.now.live[old].name() == name {
+			s.moved[name] = move{by: user, from: old, to: address, tick: s.tick}
+		}
+		s.content[address] = s.content[old]
 		delete(s.content, old)
 	}
 	return nil

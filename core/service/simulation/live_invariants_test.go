@@ -36,6 +36,9 @@ func (s *sim) liveChangesAreCleared() {
 			s.causes[change.path] = s.causeOf(change)
 		}
 	}
+	maps.DeleteFunc(s.moved, func(name string, m move) bool {
+		return s.content[m.to].name() != name || s.now.live[m.from].name() != name
+	})
 	for _, r := range s.justCompleted() {
 		// A withdrawal is a decision even if the page was not live.
 		if r.withdraws && !r.scheduled && !r.rejected && s.content[r.address].name() == r.document {
@@ -115,7 +118,7 @@ func (s *sim) mayLapse(r *request, path string) bool {
 		if r.hadOnTime && other != r && other.document == r.document && !other.ended {
 			return true
 		}
-		if other != r && (other.document == r.document || within(path, other.address)) && max(other.completed, other.pinnedAt) >= r.pinnedAt {
+		if other != r && (other.document == r.document || within(path, other.address) || other.pinned[path] != nil) && max(other.completed, other.pinnedAt) >= r.pinnedAt {
 			return true
 		}
 	}

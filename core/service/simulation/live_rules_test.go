@@ -62,7 +62,10 @@ func (s *sim) mayApprove(r *request, review review, a approval) bool {
 	if a.by == admin && !review.fourEyes {
 		return true
 	}
-	for _, v := range a.saw.publishes {
+	for address, v := range a.saw.publishes {
+		if m := s.moved[v.name()]; m.by == a.by && m.to == address && m.tick < a.saw.tick && !r.withdraws {
+			return false
+		}
 		for _, value := range v {
 			if s.writer[value] == a.by && s.firstLive[value] == 0 && !r.withdraws {
 				return false
@@ -132,5 +135,20 @@ func (s *sim) undoesNewerDecision(r *request, change liveChange) string {
 	if r.pinned != nil && !r.withdraws && s.decided[change.path] > r.pinnedAt {
 		return fmt.Sprintf("it was scheduled by action %d, and action %d decided otherwise", r.pinnedAt, s.decided[change.path])
 	}
+	if newer := s.newerSchedule(r, change.path); newer != nil && change.after != nil && !maps.Equal(newer.pinned[change.path], change.after) {
+		return newer.name + " has been scheduled since, with another version"
+	}
 	return ""
+}
+
+// newerSchedule returns a request that waits to publish its payload at a path, and was scheduled after r.
+func (s *sim) newerSchedule(r *request, path string) *request {
+	for _, other := range s.requests {
+		waits := other.pinned != nil && !other.withdraws && (other.deferred || !other.ended && other.completed == 0)
+		isAtPath := other.pinned[path].name() == other.document && s.content[path].name() == other.document
+		if r.pinned != nil && waits && isAtPath && other.pinnedAt > r.pinnedAt {
+			return other
+		}
+	}
+	return nil
 }

@@ -91,6 +91,7 @@ type oracle struct {
 	refused    map[string]hold     // by name, the documents whose last review turned them down
 	decided    map[string]int      // by path, the tick of the decision behind its latest change in public
 	rolledBack map[string]int      // by path, the tick of its latest rollback
+	moved      map[string]move     // by name, the documents that somebody has moved away from where they are live
 	protected  map[string][]string // the models of each protected subtree
 
 	byInstance map[string]*request
@@ -101,7 +102,7 @@ func newOracle() *oracle {
 	return &oracle{
 		tick: 1, content: site{}, writer: map[string]string{}, firstLive: map[string]int{}, requests: map[string]*request{},
 		refused: map[string]hold{}, protected: map[string][]string{}, decided: map[string]int{}, rolledBack: map[string]int{},
-		byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
+		moved: map[string]move{}, byInstance: map[string]*request{}, tasks: map[string]*taskMemory{},
 	}
 }
 
@@ -142,6 +143,12 @@ func (r *request) startName() string {
 type hold struct {
 	since int // the tick
 	of    version
+}
+
+// move is a person's choice of a new address for a document, perhaps by moving one above it.
+type move struct {
+	by, from, to string
+	tick         int
 }
 
 // approval is one person's yes to what they had been shown.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/storage"
@@ -17,8 +18,8 @@ func (t Thinning) Len() int { return len(t.deleted) + len(t.hidden) }
 
 // author is all that tells who had a hand in a revision.
 type author struct {
-	by, actor, credited string
-	kind                Kind
+	by, actor, credited, coAuthors string
+	kind                           Kind
 }
 
 // PlanThinning picks up to limit of the revisions before head that were replaced before a time. It spares
@@ -32,7 +33,7 @@ func PlanThinning(r storage.Reader, head, spared Ref, replacedBefore time.Time, 
 		if Held(r, v.Ref) {
 			clear(authors)
 		}
-		who := author{v.By, v.Actor, v.Credited, v.Cause.Kind}
+		who := author{v.By, v.Actor, v.Credited, strings.Join(v.CoAuthors, "\n"), v.Cause.Kind}
 		needed := v.Ref == head || v.Ref == spared || shared[v.Number] || !replaced.Before(replacedBefore)
 		stays := !v.Body.BaseOnly && (needed || Held(r, v.Ref) || !authors[who])
 		if !v.Body.BaseOnly {

@@ -34,7 +34,7 @@ type Info struct {
 	Editor    string // who made it
 	OtherEdit uint64 // the latest edit by anyone but Editor
 
-	Referrers map[string]string // who wrote the reference to each asset, if a Limited writer did
+	Referrers map[string]string // who wrote the link to each asset; see ReferrersOf
 
 	Source   []byte      // what the last import noted about its file; see Incoming
 	Imported history.Ref // the revision that this import left, which is never thinned out

@@ -48,6 +48,8 @@ var (
 	// Format1Revisions is for migrations. Its keys are a payload's node id and the revision's name.
 	Format1Revisions = storage.NewTable("revision", func(r *Format1Revision) string { return string(r.Root.ID[:]) + r.Name }).Retired(2)
 	format1Adoptions = storage.NewTable("upgrade adoption", func(a *format1Adoption) string { return string(a.Key) }).Local().Retired(2)
+	// format1Keeps is keyed by a kept revision's name, and then its document.
+	format1Keeps = storage.NewTable("upgrade keep", func(a *format1Adoption) string { return string(a.Key) }).Local().Retired(2)
 )
 
 const format1Orders storage.Sequence = "order"
@@ -108,6 +110,41 @@ func (r *Format1Revision) migrate(tx *storage.Tx) {
 	}
 	split("", r.Root, 0)
 	kept.store(tx)
+	top := kept.Parts[0].Revision
+	format1Keeps.Put(tx, &format1Adoption{Key: []byte(storage.Fields(r.Name) + storage.Ascending(top.Document)), Ref: top})
+}
+
+// Format1Document is for migrations. It returns the document that was reviewed at a path in a revision at some
+// time, or else the one that is there now, or 0. An instance that had ended did not follow its page's moves.
+func Format1Document(r storage.Reader, path, revision string, at time.Time) (document uint64) {
+	if info := lookUp(r, path).info; info != nil {
+		document = info.Number()
+	}
+	if format1Keeps.Get(r, storage.Fields(revision)+storage.Ascending(document)) != nil {
+		return document
+	}
+	// Several pages can have the same content. The one meant had that name, and was kept nearest to that time.
+	var meant *history.Revision
+	for _, keep := range format1Keeps.Scan(r, storage.Range{Prefix: storage.Fields(revision)}) {
+		kept := history.Get(r, keep.Ref)
+		if kept == nil {
+			continue
+		}
+		isNamed := func(v *history.Revision) bool { return content.Name(v.Path) == content.Name(path) }
+		isNearer := meant == nil || kept.Time.Sub(at).Abs() < meant.Time.Sub(at).Abs()
+		if meant == nil || isNamed(kept) && !isNamed(meant) || isNamed(kept) == isNamed(meant) && isNearer {
+			meant = kept
+		}
+	}
+	if meant == nil {
+		return document
+	}
+	return meant.Document
+}
+
+// Format1State returns a document as the upgrade found it, or nil.
+func Format1State(r storage.Reader, document uint64) *history.Revision {
+	return history.Get(r, history.Ref{Document: document, Number: format1Head})
 }
 
 // AdoptFormat1 is for migrations. It makes a revision of a copy that format 1 held of a document, and holds

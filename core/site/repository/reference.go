@@ -3,6 +3,7 @@ package repository
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/query/index"
@@ -17,36 +18,44 @@ func (w Writer) referrers(earlier *Info, root *content.Node) map[string]string {
 	if earlier != nil {
 		authors = earlier.Referrers
 	}
-	if !w.Limited && len(authors) == 0 {
+	if len(w.Limited) == 0 && len(authors) == 0 {
 		return nil
 	}
+	links := slices.DeleteFunc(reference.Links(root), func(link reference.Link) bool { return !reference.IsEmbedded(link.Text) })
 	before := map[string]bool{}
-	if was := earlier.Read(w.Tx); was != nil {
+	if was := earlier.Read(w.Tx); was != nil && len(w.Limited) > 0 && len(links) > 0 {
 		for _, link := range reference.Links(was) {
 			before[link.Text] = true
 		}
 	}
 	referrers := map[string]string{}
-	for _, link := range reference.Links(root) {
-		author := ReferrerOf(authors, link)
-		if w.Limited && !before[link.Text] {
-			author = w.By
+	for _, link := range links {
+		writers := ReferrersOf(authors, link)
+		if len(w.Limited) > 0 && !before[link.Text] {
+			writers = w.Limited
 		}
-		if author != "" && reference.IsEmbedded(link.Text) {
-			referrers[link.Text] = author
+		if len(writers) > 0 {
+			referrers[link.Text] = strings.Join(writers, referrerSeparator)
 		}
 	}
 	return referrers
 }
 
-// ReferrerOf returns who wrote a link, by a document's Referrers. It is "" if that was nobody whose grants
-// limit what they read.
-func ReferrerOf(referrers map[string]string, link reference.Link) string {
-	if author := referrers[link.Text]; author != "" {
-		return author
+// referrerSeparator is in no user's name.
+const referrerSeparator = "\n"
+
+// ReferrersOf returns who wrote a link, by a document's Referrers. A step can write one from the words of several
+// people. It leaves out those whose grants do not limit what they read.
+func ReferrersOf(referrers map[string]string, link reference.Link) []string {
+	writers := referrers[link.Text]
+	if writers == "" {
+		path, _ := link.Resolve(func(path string) bool { return referrers[path] != "" }) // format 1 noted assets' paths
+		writers = referrers[path]
 	}
-	path, _ := link.Resolve(func(path string) bool { return referrers[path] != "" }) // format 1 noted assets' paths
-	return referrers[path]
+	if writers == "" {
+		return nil
+	}
+	return strings.Split(writers, referrerSeparator)
 }
 
 // IsPageOrAsset reports whether a link can lead to the document at a path.

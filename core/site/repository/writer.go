@@ -21,8 +21,8 @@ type Writer struct {
 	Time  time.Time
 	Cause history.Cause
 	Stamp bool // set cq:lastModified on the pages that change, as for a person's edit
-	// Limited says that By may not read everything, so that their references to assets count as theirs.
-	Limited bool
+	// Limited names those among By and the credited who may not read everything, so that new links to assets count as theirs.
+	Limited []string
 	// Changed, if set, is told of each path whose document an edit changes, with what was there before.
 	Changed func(path string, before *content.Node)
 	// Surveyed spares a move or a removal the walk over its subtree, of which Changed then does not hear.

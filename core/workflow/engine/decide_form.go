@@ -80,7 +80,7 @@ func (c *Change) saveFields(task *Review, by flow.Person, props content.Properti
 		path = content.Join(path, content.ContentName)
 	}
 	writer := repository.Writer{
-		Tx: c.Tx, By: by.User, Actor: by.Actor, Time: c.Now, Stamp: true, Limited: true,
+		Tx: c.Tx, By: by.User, Actor: by.Actor, Time: c.Now, Stamp: true, Limited: []string{by.User},
 		Cause: history.Cause{Kind: history.Edit, Instance: task.Instance.ID},
 	}
 	if task.rules.Approval && len(edits) == 0 {

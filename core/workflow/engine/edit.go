@@ -18,7 +18,7 @@ import (
 type Editor struct {
 	User        *access.Identity
 	Actor       string   // the administrator who acts as User
-	Credited    []string // whose words a step writes; see history.Origin
+	Credited    []string // whose words a step or a restore writes; see history.Origin
 	Stamp       bool     // a person's own edit, which cq:lastModified records
 	NoLaunchers bool
 	Cause       history.Cause      // a step's is filled in
@@ -31,7 +31,7 @@ type Editor struct {
 func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 	w := repository.Writer{
 		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause,
-		Stamp: e.Stamp, Limited: !e.User.Admin && !e.User.Service, Surveyed: e.Surveyed,
+		Stamp: e.Stamp, Limited: e.limited(tx), Surveyed: e.Surveyed,
 	}
 	if len(e.Credited) > 0 {
 		w.Credited, w.CoAuthors = e.Credited[0], e.Credited[1:]
@@ -43,6 +43,20 @@ func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 		}
 	}
 	return w
+}
+
+// limited returns those behind an edit whose grants limit what they read. A name from an imported file is nobody's here.
+func (e Editor) limited(r storage.Reader) (names []string) {
+	isLimited := func(user *access.Identity) bool { return user == nil || !user.Admin && !user.Service }
+	if isLimited(e.User) {
+		names = append(names, e.User.Name)
+	}
+	for _, name := range e.Credited {
+		if user := access.Identify(r, name); isLimited(user) && (user != nil || access.Get(r, name) != nil) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Edit changes content, and takes the instances that run on it along: a move moves their payload,

@@ -46,7 +46,7 @@ func (c *Change) recollect(version *catalog.Version, instance *flow.Instance) {
 		return
 	}
 	path, _ := content.Split(instance.Payload)
-	document, origin := gate.DocumentAt(c.Tx, path), c.engine.RequestOf(c.Tx, instance).origin
+	document, origin := c.format1Document(instance), c.engine.RequestOf(c.Tx, instance).origin
 	for _, entry := range slices.Backward(History(c.Tx, instance)) {
 		if entry.Kind == flow.WasMoved {
 			path, _ = content.Split(strings.TrimPrefix(entry.Detail, "from "))
@@ -121,12 +121,14 @@ func (c *Change) approversBefore(instance *flow.Instance, at time.Time) (approve
 func (c *Change) carryOn(version *catalog.Version, instance *flow.Instance) {
 	if instance.Parent == 0 {
 		c.carryRefusal(instance)
+		c.carryEdit(instance)
 	}
 	if !instance.Live() {
 		return
 	}
 	instance = instance.Fork()
 	c.aim(version, instance)
+	c.carryDisplacement(instance)
 	for a := range instance.Approvals {
 		approval := &instance.Approvals[a]
 		approval.Refuses = refuses(version.Step(approval.Step), approval.Route) || c.refusedIn(instance, *approval)
@@ -158,52 +160,6 @@ func (c *Change) refusedIn(instance *flow.Instance, approval flow.Approval) bool
 	return len(instance.Children) > 0 && slices.ContainsFunc(c.decisionsIn(instance), func(d format1Decision) bool {
 		return d.refuses && d.By == approval.By && d.Route == approval.Route && d.Revision == approval.Revision
 	})
-}
-
-func (c *Change) adoptRevisions(request *Request, instance *flow.Instance, present *manifest.Manifest) {
-	revisions := []string{instance.Pinned, instance.Voided}
-	approvals := slices.Clone(instance.Approvals)
-	for _, token := range instance.Tokens {
-		if token.Task == nil {
-			continue
-		}
-		if token.Task.Opened.Revision == "" { // a removed payload had no revision
-			token.Task.Opened = c.keep(request, present)
-			Instances.Put(c.Tx, instance)
-		}
-		revisions, approvals = append(revisions, token.Task.Opened.Revision), append(approvals, token.Task.Votes...)
-	}
-	for _, approval := range approvals {
-		revisions = append(revisions, approval.Revision)
-	}
-	for _, revision := range revisions {
-		if revision != "" && request.Kept(revision) == nil {
-			c.Gate().AdoptFormat1(request.ID(), revision, present)
-		}
-	}
-}
-
-// carryRefusal has a request's last decision stand against its page, if that is a refusal and nobody has
-// approved or published the page since.
-func (c *Change) carryRefusal(instance *flow.Instance) {
-	decisions := c.decisionsIn(instance)
-	if len(decisions) == 0 || !decisions[len(decisions)-1].refuses {
-		return
-	}
-	refusal, request := decisions[len(decisions)-1], c.engine.RequestOf(c.Tx, instance)
-	if live.Format1Time(c.Tx, request.document()).After(refusal.Time) {
-		return
-	}
-	for _, other := range OnDocument(c.Tx, request.document()) {
-		if slices.ContainsFunc(c.decisionsIn(other), func(d format1Decision) bool { return d.Time.After(refusal.Time) }) {
-			return
-		}
-	}
-	if present, _ := request.Manifest(); present != nil {
-		gate.Refuse(c.Tx, present, gate.Refusal{
-			Request: instance.ID, Model: instance.Model, By: refusal.By.User, Comment: refusal.Comment, Time: refusal.Time,
-		})
-	}
 }
 
 // lastEntry returns when something last happened to an instance, or else when it started.

@@ -3,6 +3,7 @@ package engine
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
@@ -115,6 +116,11 @@ func (q *Request) Manifest() (*manifest.Manifest, error) {
 		drawn.Deletes = gate.DocumentsBelow(q.r, root.Payload)
 	}
 	return gate.Screen(q.r, drawn, q.origin), nil
+}
+
+// Forecast returns one of its manifests as that would take effect at some time. See gate.Forecast.
+func (q *Request) Forecast(m *manifest.Manifest, now time.Time) *manifest.Manifest {
+	return gate.Forecast(q.r, m, q.origin, now)
 }
 
 // draw is gate.Draw for what the request is to publish as the content is now.

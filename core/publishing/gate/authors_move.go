@@ -1,0 +1,74 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// addMovers adds those who have brought a document from one path to another since one of its revisions, which
+// may be nil. A move writes only the top of a subtree, so that takes the histories of the ancestors.
+func (a *authors) addMovers(since *history.Revision, from, to string) {
+	if since == nil {
+		return
+	}
+	var made []*history.Revision
+	for _, move := range movesAbove(a.r, since) {
+		if to != from && content.Within(to, move.Path) {
+			made, to = append(made, move), move.From+to[len(move.Path):]
+		}
+	}
+	// In format 1 a move wrote every document that it took along.
+	if upgraded := repository.Format1State(a.r, since.Document); to != from && upgraded != nil && upgraded.Path != from {
+		a.add(review.Person{User: upgraded.By})
+		a.Incomplete = true
+	}
+	for _, move := range slices.Backward(made) {
+		a.addOrigin(move.Origin)
+	}
+}
+
+// movesAbove returns the moves of a document and of its present ancestors since one of its revisions, newest first.
+func movesAbove(r storage.Reader, since *history.Revision) (moves []*history.Revision) {
+	for info := repository.ByNumber(r, since.Document); info != nil; {
+		if head := history.Get(r, info.Revision); head != nil && !head.Time.Before(since.Time) { // which spares most a scan
+			for revision := range history.List(r, info.Revision) {
+				if revision.Time.Before(since.Time) {
+					break
+				}
+				if revision.From != "" {
+					moves = append(moves, revision)
+				}
+			}
+		}
+		_, parent := repository.LastPath(r, info.Number())
+		info = repository.ByNumber(r, parent)
+	}
+	slices.SortStableFunc(moves, func(x, y *history.Revision) int { return y.Time.Compare(x.Time) })
+	return moves
+}
+
+// addDisplacers gives authors to the withdrawals that nobody has asked for, and that follow from a move or a
+// deletion. A step that chooses its own path would otherwise carry those out unseen.
+func addDisplacers(r storage.Reader, facts *review.Case) {
+	for _, entry := range facts.Manifest.Entries {
+		if entry.Reason != manifest.Moved && entry.Reason != manifest.Below {
+			continue
+		}
+		found := authors{r: r}
+		if publication := live.Publications.Get(r, entry.Path); publication != nil {
+			present, _ := repository.LastPath(r, entry.Document)
+			found.addMovers(history.Get(r, publication.Ref), entry.Path, present)
+		}
+		if removal := repository.RemovalOf(r, repository.ByNumber(r, entry.Document)); removal != nil {
+			found.addOrigin(removal.Origin)
+		}
+		facts.Authors[entry.Path] = found.Authorship
+	}
+}
