@@ -51,6 +51,8 @@ func (e ManifestEntry) Summary() string {
 	switch {
 	case e.Action == Withdraw && e.Unchanged:
 		state = "not live"
+	case e.Action == Withdraw && e.Live == "":
+		state = "scheduled"
 	case e.Action == Withdraw:
 		state = "live"
 	case e.Unchanged:

@@ -35,7 +35,7 @@ func (d *drawing) addReferences(requester string, limit int) error {
 				continue
 			}
 			isBarred := func(writer string) bool { return !reads(writer, path) }
-			if !found || isBarred(requester) || slices.ContainsFunc(repository.ReferrersOf(document.Referrers, link), isBarred) {
+			if !found || isBarred(requester) || slices.ContainsFunc(d.writersOf(document, link, path), isBarred) {
 				withheld[path] = true
 				continue
 			}
@@ -54,6 +54,26 @@ func (d *drawing) addReferences(requester string, limit int) error {
 		}
 	}
 	return nil
+}
+
+// writersOf returns who wrote a document's link to a path. A step has copied a translation's links, so those are
+// also by whoever wrote them in its originals; that matters only if the link would publish something.
+func (d *drawing) writersOf(document *repository.Info, link reference.Link, path string) []string {
+	writers := repository.ReferrersOf(document.Referrers, link)
+	if target := live.Publications.Get(d.r, path); target != nil && target.Ref == repository.Stat(d.r, path).Revision {
+		return writers
+	}
+	for seen := []uint64{document.Number()}; ; seen = append(seen, document.Number()) {
+		copied := languageCopies.Get(d.r, storage.Ascending(document.Number()))
+		if copied == nil || slices.Contains(seen, copied.Original.Document) {
+			return writers
+		}
+		document = repository.ByNumber(d.r, copied.Original.Document)
+		if document == nil {
+			return writers
+		}
+		writers = append(writers, repository.ReferrersOf(document.Referrers, link)...)
+	}
 }
 
 // leaveOutWithdrawn drops the references whose revision has been taken down since some time. Reviewers may

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/repository"
@@ -34,6 +35,7 @@ var embargoes = storage.NewTable("embargo", func(e *embargo) string { return e.P
 
 // embargo notes that an entry waits in a deferral that has just been stored.
 func (g Gate) embargo(entry manifest.Entry, in *Deferral) {
+	live.Disturb(g.Tx, entry.Path, entry.Document)
 	if own := deferrals.Get(g.Tx, entry.Path); own != nil && own.Manifest.Entries[0].Revision != entry.Revision {
 		deferrals.Delete(g.Tx, entry.Path) // it would only lapse, and be in the calendar until then
 	}
@@ -55,6 +57,7 @@ func (g Gate) embargo(entry manifest.Entry, in *Deferral) {
 
 // retime notes that a deferral has been moved or called off, so that its first entry goes live with no other.
 func (g Gate) retime(d *Deferral) {
+	live.Disturb(g.Tx, d.Path, 0)
 	embargoes.Put(g.Tx, &embargo{
 		Path: d.Path, Document: d.Manifest.Entries[0].Document,
 		Decided: g.NewSchedule(d.Schedule.Due, true).Number, Time: g.Now, Schedule: d.Schedule.Number, Deferrals: []string{d.Path},
