@@ -18,9 +18,9 @@ type batch struct {
 	foreign  bool     // it only announces what other processes have committed
 	journal  journal
 
-	// What its changes have cost so far.
-	spent time.Duration
-	bytes int
+	// What its changes have cost so far, and the time after which it takes no more background work.
+	spent, allowed time.Duration
+	bytes          int
 
 	writes        []Write
 	arena         []byte

@@ -205,7 +205,7 @@ func (b *batch) finish(db *DB, err error) {
 // apply runs the batch's changes from one on. It gives back those for which the batch has no room.
 func (b *batch) apply(db *DB, tx *Tx, from int) {
 	if from == 0 {
-		b.diskFull = db.Room()
+		b.diskFull, b.allowed = db.Room(), db.timeForBatch()
 	}
 	began, bytesBefore := time.Now().Add(-b.spent), tx.bytes-b.bytes
 	for i := from; i < len(b.updates); i++ {
@@ -220,7 +220,15 @@ func (b *batch) apply(db *DB, tx *Tx, from int) {
 	}
 }
 
-func (b *batch) isCostly() bool { return b.bytes > backgroundBytes || b.spent > backgroundTime }
+// timeForBatch is shorter on a shared store while people are about.
+func (db *DB) timeForBatch() time.Duration {
+	if db.shortLeft > 0 {
+		return time.Duration(db.Piece(int(backgroundTime)))
+	}
+	return backgroundTime
+}
+
+func (b *batch) isCostly() bool { return b.bytes > backgroundBytes || b.spent > b.allowed }
 
 // collect turns what the changes have written into the batch's writes.
 func (b *batch) collect(db *DB, tx *Tx) error {

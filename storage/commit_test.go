@@ -62,3 +62,36 @@ func TestNobodyIsAnsweredBeforeTheCommitOrToldOfALostOne(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestChangesThatComeDuringACommitShareTheNext(t *testing.T) {
+	store := &heldStore{Store: memory.New()}
+	db, err := storage.Open(store)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	store.committing, store.verdicts = make(chan struct{}), make(chan error)
+	const later = 5
+	applied, answers := make(chan uint64), make(chan error, 1+later)
+	apply := func(priority storage.Priority) {
+		db.Submit(priority, func(tx *storage.Tx) error {
+			applied <- storage.Sequence("n").Next(tx)
+			return nil
+		}, func(err error) { answers <- err })
+		<-applied
+	}
+
+	apply(storage.Urgent)
+	<-store.committing
+	for i := range later {
+		apply(storage.Priority(i % 2))
+	}
+	store.verdicts <- nil
+	<-store.committing
+	store.verdicts <- nil
+	for range 1 + later { // a third commit would never get its verdict
+		if err := <-answers; err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -15,9 +15,11 @@ type DB struct {
 	self    Process
 	company atomic.Pointer[company]
 
+	backgroundSeats seats // nil if this process owns the store
+
 	mu         sync.Mutex
 	queues     [priorities][]update
-	shortLeft  int // batches that are still to be short
+	shortLeft  int // batches that are still to be short; only the commit loop uses it
 	closing    bool
 	observers  map[byte][]*observer
 	departures []func()
@@ -41,6 +43,7 @@ func Open(store Store) (*DB, error) {
 func Join(shared Shared) (*DB, error) {
 	db := newDB(shared)
 	db.shared, db.self = shared, shared.Self()
+	db.backgroundSeats = make(seats, max(1, shared.MostSnapshots()/4))
 	go db.turnLoop()
 	return db.checkFormat()
 }

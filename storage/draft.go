@@ -23,15 +23,18 @@ type ConsistentDraft struct {
 
 // ConsistentDraft begins a draft, which must be closed. Changed reports whether any of the draft's
 // reads that matter would give another answer now.
-func (db *DB) ConsistentDraft(changed func(now Reader) bool) *ConsistentDraft {
+func (db *DB) ConsistentDraft(priority Priority, changed func(now Reader) bool) *ConsistentDraft {
 	d := &ConsistentDraft{source: snapshotSource{Backend: db.store, changed: changed}}
+	if priority == Background {
+		d.source.seats = db.backgroundSeats
+	}
 	d.store = &d.source
 	return d
 }
 
 // Rehearse runs a change on a draft of the store as it is now, and gives up what it wrote.
 func (db *DB) Rehearse(change func(tx *Tx) error) error {
-	d := db.ConsistentDraft(func(Reader) bool { return false })
+	d := db.ConsistentDraft(Urgent, func(Reader) bool { return false })
 	defer d.Close()
 	defer d.source.Snapshot().Close() // held throughout, so no other is ever taken
 	return d.Try(func() error { return change(&d.Tx) })
@@ -64,6 +67,7 @@ func (d *ConsistentDraft) DropRecords() { d.overlays, d.undo, d.after = overlays
 type snapshotSource struct {
 	Backend
 	changed  func(now Reader) bool
+	seats    seats // nil unless it has to wait for one
 	outdated bool
 	idle     *time.Timer
 	patience time.Duration // how long an idle snapshot is kept
@@ -90,7 +94,8 @@ func (s *snapshotSource) Snapshot() Snapshot {
 // renew takes a new snapshot for one reader. The longer the check took, the longer the snapshot is
 // kept, so a step that reads much does not spend its time on checks.
 func (s *snapshotSource) renew() {
-	began, now := time.Now(), &Tx{snapshot: s.Backend.Snapshot(), viewOnly: true}
+	now := &Tx{snapshot: s.seats.snapshot(s.Backend), viewOnly: true}
+	began := time.Now()
 	s.outdated = s.outdated || s.changed(now) || now.err != nil
 	if s.outdated {
 		now.snapshot.Close()

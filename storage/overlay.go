@@ -27,6 +27,8 @@ type tableOverlay[T any] struct {
 	last    *slot[T]            // the one in slots that was last used, and is most often asked for next
 	weight  int                 // of slots, roughly in encoded bytes
 	changed []*slot[T]
+
+	inventory inventory // kept only in the commit loop
 }
 
 const (
@@ -61,7 +63,7 @@ func (o *tableOverlay[T]) slot(tx *Tx, key string) *slot[T] {
 	}
 	s := o.older[key]
 	if s == nil {
-		record, size := o.table.load(tx, key)
+		record, size := o.load(tx, key)
 		s = &slot[T]{key: strings.Clone(key), stored: record, current: record}
 		if tx.err != nil {
 			return s // not remembered: the record may well exist
@@ -69,6 +71,16 @@ func (o *tableOverlay[T]) slot(tx *Tx, key string) *slot[T] {
 		o.weight += size
 	}
 	return o.keep(s)
+}
+
+func (o *tableOverlay[T]) load(tx *Tx, key string) (record *T, size int) {
+	if o.inventory.lacks(key) {
+		return nil, 0
+	}
+	if record, size = o.table.load(tx, key); record == nil {
+		o.inventory.noteMiss(tx, o.table.space)
+	}
+	return record, size
 }
 
 func (o *tableOverlay[T]) emptySlot(key string) *slot[T] {
@@ -155,6 +167,7 @@ func (o *tableOverlay[T]) settle(db *DB, b *batch) {
 				changes = make([]Change[T], 0, len(o.changed))
 			}
 			changes = append(changes, Change[T]{Old: s.stored, New: s.current, Foreign: b.foreign})
+			o.inventory.noteWrite(s.key, s.current != nil)
 		}
 		s.stored, s.position = s.current, 0
 	}

@@ -48,7 +48,7 @@ func (p *pending[T]) replaces(recordKey string) bool {
 // merge visits the pending and the stored keys of a range, in one order.
 func (p *pending[T]) merge(tx *Tx, s space, keys Range, visitPending func(string, *slot[T]) bool, visitStored func(string, []byte) bool) {
 	wanted, rest := true, p.entries
-	tx.scan(s, keys, func(key string, value []byte) bool {
+	p.scanStored(tx, s, keys, func(key string, value []byte) bool {
 		for ; wanted && len(rest) > 0 && rest[0].key <= key; rest = rest[1:] {
 			wanted = visitPending(rest[0].key, rest[0].slot)
 		}
@@ -57,5 +57,25 @@ func (p *pending[T]) merge(tx *Tx, s space, keys Range, visitPending func(string
 	})
 	for ; wanted && len(rest) > 0 && tx.err == nil; rest = rest[1:] {
 		wanted = visitPending(rest[0].key, rest[0].slot)
+	}
+}
+
+// scanStored spares the store, and the wait for the batch before, where the table is known to have nothing.
+func (p *pending[T]) scanStored(tx *Tx, s space, keys Range, visit func(string, []byte) bool) {
+	if p.overlay == nil {
+		tx.scan(s, keys, visit)
+		return
+	}
+	table, inventory := p.overlay.table.space, &p.overlay.inventory
+	if inventory.lacksAll(Range{}) || s == table && inventory.lacksAll(keys) {
+		return
+	}
+	found := false
+	tx.scan(s, keys, func(key string, value []byte) bool {
+		found = true
+		return visit(key, value)
+	})
+	if !found {
+		inventory.noteMiss(tx, table)
 	}
 }

@@ -17,6 +17,8 @@ type Process uint64
 type Shared interface {
 	Backend
 	Self() Process
+	// MostSnapshots is how many can be open before the next has to wait.
+	MostSnapshots() int
 	// Begin waits until no other process can commit.
 	Begin() (Turn, News, error)
 	// Stirred receives when there may be news, and regularly besides.

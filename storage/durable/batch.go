@@ -34,15 +34,13 @@ func (b *Batch) Add(path string) {
 	b.changed[path] = true
 }
 
-// Create makes or replaces a file, and has fill write its bytes. They set out for the disk at once, so
-// that Sync has little left to wait for.
+// Create makes or replaces a file, and has fill write its bytes.
 func (b *Batch) Create(path string, fill func(io.Writer) error) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	if err = fill(file); err == nil {
-		beginWriting(file)
 		b.Add(path)
 	}
 	return cmp.Or(err, file.Close())

@@ -16,8 +16,3 @@ func syncFileSystem(dir string) error {
 	defer d.Close()
 	return os.NewSyscallError("syncfs", unix.Syncfs(int(d.Fd())))
 }
-
-// beginWriting only saves time, so it has no error. The sync that follows reports any.
-func beginWriting(file *os.File) {
-	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE)
-}

@@ -2,13 +2,8 @@
 
 package durable
 
-import (
-	"errors"
-	"os"
-)
+import "errors"
 
 const canSyncFileSystem = false
 
 func syncFileSystem(string) error { return errors.ErrUnsupported }
-
-func beginWriting(*os.File) {}

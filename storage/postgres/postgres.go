@@ -67,6 +67,9 @@ func Open(url string, logger *slog.Logger) (_ *Store, err error) {
 // Self implements storage.Shared.
 func (s *Store) Self() storage.Process { return s.self }
 
+// MostSnapshots implements storage.Shared.
+func (s *Store) MostSnapshots() int { return int(s.MaxConns) }
+
 // Stirred implements storage.Shared.
 func (s *Store) Stirred() <-chan struct{} { return s.stirred }
 

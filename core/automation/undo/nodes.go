@@ -74,7 +74,7 @@ func (j *Job) revertNodes(plan []*revert.Reversal, locate locator) (absent []*re
 func (p *nodePass) take() (some []*revert.Reversal, left int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	n := min(commitDocuments, len(p.waiting))
+	n := min(p.Engine.DB.Piece(commitDocuments), len(p.waiting))
 	some, p.waiting = p.waiting[:n:n], p.waiting[n:]
 	return some, len(p.waiting)
 }
@@ -121,7 +121,7 @@ func (p *nodePass) advance(some []*revert.Reversal) (rest []*revert.Reversal, er
 func (p *nodePass) prepare(r storage.Reader, some []*revert.Reversal) (edits []edit, rest []*revert.Reversal) {
 	bytes := 0
 	for i, v := range some {
-		if bytes >= commitBytes {
+		if bytes >= p.Engine.DB.Piece(commitBytes) {
 			return edits, some[i:]
 		}
 		head := p.headOf(r, v)

@@ -118,7 +118,7 @@ func (r *removal) removeInstances(ids []uint64) error {
 		}
 		var chunk instanceChunk
 		err := r.Engine.DB.View(func(view storage.Reader) error {
-			chunk = nextInstanceChunk(view, ids[done:])
+			chunk = nextInstanceChunk(view, ids[done:min(len(ids), done+r.Engine.DB.Piece(chunkRecords))])
 			return nil
 		})
 		if err == nil {
@@ -142,7 +142,7 @@ type instanceChunk struct {
 
 func nextInstanceChunk(r storage.Reader, ids []uint64) instanceChunk {
 	count, size := 0, 0
-	for ; count < min(len(ids), chunkRecords) && size < chunkBytes; count++ {
+	for ; count < len(ids) && size < chunkBytes; count++ {
 		if instance := engine.Get(r, ids[count]); instance != nil {
 			size += instance.Msgsize()
 		}

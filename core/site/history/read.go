@@ -107,6 +107,9 @@ func Prefetch(r storage.Reader, refs []Ref) {
 	revisions.Prefetch(r, slices.Values(keysOf(bases)))
 }
 
+// Recall hands a transaction a document's latest revision, which nothing rewrites; see storage.Table.Recall.
+func Recall(tx *storage.Tx, latest *Revision) { revisions.Recall(tx, latest) }
+
 func keysOf(refs []Ref) []string {
 	keys := make([]string, len(refs))
 	for i, ref := range refs {

@@ -126,6 +126,7 @@ func firstDocument(r storage.Reader, path string) *history.Revision {
 	}
 	if found {
 		reads.add(path, kept.info)
+		reads.first = kept.latest
 		return kept.latest
 	}
 	info := Stat(r, path)

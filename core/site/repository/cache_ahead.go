@@ -58,6 +58,7 @@ func readAll(db *storage.DB, paths []string) []cached {
 		for i, path := range paths {
 			if info := lookUp(r, path).info; info != nil && info != emptyRootInfo {
 				documents[i] = cached{info: info, latest: info.latest(r)}
+				documents[i].latest.Lazily(r) // what it is a difference from lies next to it
 			}
 		}
 		return nil

@@ -62,6 +62,9 @@ func (i *Info) latest(r storage.Reader) *history.Revision {
 	if v == nil {
 		storage.Fail(r, fmt.Errorf("the store is damaged: document %d has lost its revision %d", i.Number(), i.Revision.Number))
 	}
+	if reads := storage.Notes[draftReads](r); reads != nil && len(reads.found) > 0 && reads.found[0].info == i {
+		reads.first = v
+	}
 	return v
 }
 

@@ -5,15 +5,17 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
 // draftReads has what the store held at each path that a draft has read or written.
 type draftReads struct {
 	found []place
-	paths map[string]bool // of all but the first, which is the only one in most drafts
-	cache *Cache          // nil unless one serves the draft
-	began uint64          // the commits that the cache had heard of by then
+	paths map[string]bool   // of all but the first, which is the only one in most drafts
+	first *history.Revision // the stored nodes of the first, if they have been read
+	cache *Cache            // nil unless one serves the draft
+	began uint64            // the commits that the cache had heard of by then
 }
 
 func (reads *draftReads) has(path string) bool {
@@ -48,6 +50,13 @@ func Outdated(draft *storage.Tx, now storage.Reader) bool {
 		}
 	}
 	return false
+}
+
+// PassOn spares a transaction reading the draft's first document again. The draft must not be Outdated.
+func PassOn(draft, to *storage.Tx) {
+	if first := storage.Notes[draftReads](draft).first; first != nil {
+		history.Recall(to, first)
+	}
 }
 
 // Changes returns what a draft has done to the content, with absolute paths.

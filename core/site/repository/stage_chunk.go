@@ -68,7 +68,7 @@ func (c *chunk) log(next change) { c.changes = append(c.changes, next) }
 func (s *Stage) cutIfFull() error {
 	const writesPerEntry = 4
 	c := s.chunk
-	if c.bytes < chunkBytes && s.writer.Tx.WritesSince(c.start) < writesPerEntry*chunkEntries && len(c.changes) < chunkChanges {
+	if c.bytes < s.db.Piece(chunkBytes) && s.writer.Tx.WritesSince(c.start) < writesPerEntry*s.db.Piece(chunkEntries) && len(c.changes) < chunkChanges {
 		return nil
 	}
 	return s.cut()

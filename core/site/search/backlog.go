@@ -78,7 +78,7 @@ func indexBatch(ctx context.Context, db *storage.DB, from uint64, atLeast int) (
 	var done []*unindexed
 	err = db.View(func(r storage.Reader) error {
 		for _, u := range backlog.Scan(r, storage.Range{From: storage.Ascending(from)}) {
-			if done = append(done, u); len(done) == atOnce {
+			if done = append(done, u); len(done) == max(atLeast, db.Piece(atOnce)) {
 				break
 			}
 		}

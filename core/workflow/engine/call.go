@@ -10,12 +10,14 @@ import (
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
+	"github.com/wftui/wftui/storage"
 )
 
 // callSettings are what all the calls of one proposal share.
 type callSettings struct {
 	key         string // the start of an ephemeral instance's idempotency keys
 	binaries    binaryStore
+	priority    storage.Priority
 	skipOutside bool         // steps that act outside the store succeed without being called
 	progress    *Progress    // where a stored instance's steps report to; guarded by Engine.mu
 	trial       *trialPolicy // of a try, which brings its own handler, reporter and time

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
 )
 
@@ -93,6 +95,9 @@ func (c *Change) replay(p *Proposal, shared *round) error {
 		return nil
 	}
 	c.version = p.version
+	if p.view.draft != nil && slices.ContainsFunc(p.moves, move.hasEffects) {
+		repository.PassOn(p.view.tx(), c.Tx)
+	}
 	for moves := p.moves; len(moves) > 0; {
 		if moves[0].at.IsZero() { // only the last can be
 			shared.add(moves[0].outcomes...)

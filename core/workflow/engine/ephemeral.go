@@ -37,7 +37,7 @@ type EphemeralRun struct {
 // callback. When ctx ends, the step under way fails with its cause. An error means that the instance
 // could not start, or that the engine is closing. Pass the proposal to Change.Commit.
 func (e *Engine) Propose(ctx context.Context, run EphemeralRun) (*Proposal, error) {
-	p, err := e.propose(ctx, run, callSettings{key: run.Key, binaries: e.Blobs}, e.sleep)
+	p, err := e.propose(ctx, run, callSettings{key: run.Key, binaries: e.Blobs, priority: storage.Background}, e.sleep)
 	if err == nil {
 		mergeSets(p.moves)
 		p.shed()
@@ -50,7 +50,7 @@ func (e *Engine) Propose(ctx context.Context, run EphemeralRun) (*Proposal, erro
 func (e *Engine) DryRun(ctx context.Context, run EphemeralRun) (p *Proposal, skipped []string, err error) {
 	scratch := e.Blobs.Scratch()
 	defer scratch.Drop()
-	p, err = e.propose(ctx, run, callSettings{key: run.Key, binaries: scratch, skipOutside: true}, func(context.Context, time.Time) {})
+	p, err = e.propose(ctx, run, callSettings{key: run.Key, binaries: scratch, priority: storage.Background, skipOutside: true}, func(context.Context, time.Time) {})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -117,7 +117,7 @@ func (e *Engine) dequeue(p *pool, justStarted bool) *work {
 func (e *Engine) prepare(w *work) (wanted bool) {
 	instance, closing := w.owner.latest, e.isClosing()
 	if w.ctx.Err() == nil && instance.State == flow.Running && !e.paused[w.key.name] && !closing {
-		w.proposal = e.newProposal(w.version, callSettings{binaries: e.Blobs, progress: &w.progress})
+		w.proposal = e.newProposal(w.version, callSettings{binaries: e.Blobs, priority: priorityOf(instance), progress: &w.progress})
 		w.proposal.root, w.token = instance, w.owner.index.Token(instance, w.Token)
 		w.inMemory = inMemory(w.version, instance)
 		if w.repeat != nil {

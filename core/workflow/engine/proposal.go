@@ -39,10 +39,10 @@ type move struct {
 	from, to *flow.Instance
 }
 
-func (m *move) hasEffects() bool { return slices.ContainsFunc(m.outcomes, (*outcome).hasEffects) }
+func (m move) hasEffects() bool { return slices.ContainsFunc(m.outcomes, (*outcome).hasEffects) }
 
 func (e *Engine) newProposal(version *catalog.Version, calls callSettings) Proposal {
-	return Proposal{version: version, view: view{db: e.DB, cache: e.documents}, session: e.DB.Session(), calls: calls}
+	return Proposal{version: version, view: view{db: e.DB, cache: e.documents, priority: calls.priority}, session: e.DB.Session(), calls: calls}
 }
 
 // Outdated reports whether Commit has left the proposal out, because what it rests on has changed.

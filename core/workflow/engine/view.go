@@ -12,6 +12,7 @@ import (
 type view struct {
 	db       *storage.DB
 	cache    *repository.Cache
+	priority storage.Priority
 	draft    *storage.ConsistentDraft // nil until something is read, as many steps read nothing
 	listings map[string][]string      // the stored children of each node whose children were listed
 }
@@ -19,7 +20,7 @@ type view struct {
 // tx returns the view's draft. Use it below a fault.Recover; see storage.ConsistentDraft.
 func (v *view) tx() *storage.Tx {
 	if v.draft == nil {
-		v.draft = v.db.ConsistentDraft(v.changed)
+		v.draft = v.db.ConsistentDraft(v.priority, v.changed)
 		v.cache.Serve(&v.draft.Tx)
 	}
 	return &v.draft.Tx
