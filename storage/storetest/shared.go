@@ -16,6 +16,7 @@ func RunShared(t *testing.T, newPlace func(t *testing.T) (join func() (*storage.
 		"observers hear of others' commits": observersHear,
 		"a lease has one holder":            leasesExclude,
 		"a departure is noticed":            departureIsNoticed,
+		"absence is exact":                  absenceIsExact,
 	} {
 		t.Run(name, func(t *testing.T) {
 			join := newPlace(t)

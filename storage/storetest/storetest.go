@@ -22,6 +22,10 @@ func Run(t *testing.T, newPlace func(t *testing.T) (open func() (*storage.DB, er
 		"a huge commit is whole and durable":        hugeCommit,
 		"concurrent updates all count":              concurrentUpdates,
 		"long keys keep their order":                longKeys,
+		"absence is exact": func(t *testing.T, reopen func() *storage.DB) {
+			db := reopen()
+			absenceIsExact(t, db, db)
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			open := newPlace(t)
