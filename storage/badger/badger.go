@@ -32,13 +32,14 @@ type Store struct {
 	reclaiming      sync.Mutex
 	closing, tidied chan struct{}
 
-	writing  sync.Mutex
-	buffer   buffer
-	draining *time.Timer           // nil until the buffer is first used
-	broken   atomic.Pointer[error] // why nothing more may be written
-	deleted  atomic.Int64          // keys, since space was last reclaimed
-	commits  atomic.Int64
-	gaps     atomic.Pointer[[]gap] // replaced only while writing is held
+	writing       sync.Mutex
+	buffer        buffer
+	freedBuilders time.Time
+	draining      *time.Timer           // nil until the buffer is first used
+	broken        atomic.Pointer[error] // why nothing more may be written
+	deleted       atomic.Int64          // keys, since space was last reclaimed
+	commits       atomic.Int64
+	gaps          atomic.Pointer[[]gap] // replaced only while writing is held
 
 	mu      sync.Mutex
 	visible uint64         // the version that new snapshots read

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -19,6 +20,10 @@ func (s *Store) Commit(writes []storage.Write) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.commits.Add(1)
+	if time.Since(s.freedBuilders) > buildersKept {
+		s.freedBuilders = time.Now()
+		freeBuilders(builderPool(s.db))
+	}
 	return s.commit(writes)
 }
 
