@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wftui/wftui/plugins/contract"
 	"github.com/wftui/wftui/plugins/internal/batch"
@@ -18,12 +19,13 @@ type remoteHost struct {
 	call     *contract.Call
 	settings map[string]string
 
-	asking  sync.Mutex // the host serves one request at a time
-	answers chan *contract.Answer
+	asking sync.Mutex // the host serves one request at a time
+	// awaited takes the answer to the latest request. Most calls make none.
+	awaited atomic.Pointer[chan *contract.Answer]
 }
 
 func newRemoteHost(callID uint64, out *batch.Outbox, call *contract.Call, settings map[string]string) *remoteHost {
-	h := &remoteHost{callID: callID, out: out, call: call, settings: settings, answers: make(chan *contract.Answer, 1)}
+	h := &remoteHost{callID: callID, out: out, call: call, settings: settings}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	return h
 }
@@ -33,9 +35,8 @@ func (h *remoteHost) deliver(message *contract.HostMessage) {
 	case *contract.HostMessage_Cancel:
 		h.cancel()
 	case *contract.HostMessage_Answer:
-		select {
-		case h.answers <- body.Answer:
-		default: // nobody asked
+		if answer := h.awaited.Swap(nil); answer != nil { // otherwise nobody asked
+			*answer <- body.Answer
 		}
 	}
 }
@@ -58,11 +59,13 @@ func (h *remoteHost) ask(request *contract.Request) (*contract.Answer, error) {
 	if err := h.ctx.Err(); err != nil {
 		return nil, err
 	}
+	answers := make(chan *contract.Answer, 1)
+	h.awaited.Store(&answers)
 	if err := h.send(&contract.PluginMessage{Body: &contract.PluginMessage_Request{Request: request}}); err != nil {
 		return nil, err
 	}
 	select {
-	case answer := <-h.answers:
+	case answer := <-answers:
 		return answer, decodeFailure(answer.Failure)
 	case <-h.ctx.Done():
 		return nil, h.ctx.Err()

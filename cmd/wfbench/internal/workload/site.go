@@ -117,6 +117,10 @@ func (b *bench) measureJob(ctx context.Context, workspace *wftui.Workspace, meas
 	}
 	defer func() { err = errors.Join(err, server.Stop()) }()
 
+	if err := reviewOnce(ctx, newReviews(server, 1), new(timing.Latencies)); err != nil { // the server's first is slow, with or without a job
+		return err
+	}
+
 	var took time.Duration
 	var waits timing.Latencies
 	group, reviewing := errgroup.WithContext(ctx)
@@ -158,15 +162,19 @@ func finds(matches int, query string) serverJob {
 	}
 }
 
-// reviewUntil asks for a review of a page outside the site and approves it, again and again. The request
-// is timed like the decision, since a stall would otherwise hide in it.
+// reviewOnce asks for a review of a page outside the site, and approves it. The request is timed like the
+// decision, since a stall would otherwise hide in it.
+func reviewOnce(ctx context.Context, review reviews, waits *timing.Latencies) error {
+	if err := waits.Time(func() error { return review.Park(ctx, 0) }); err != nil {
+		return err
+	}
+	return waits.Time(func() error { return review.Approve(ctx, 0) })
+}
+
 func reviewUntil(ctx, running context.Context, server *wftui.Server, waits *timing.Latencies) error {
 	review := newReviews(server, 1)
 	for {
-		if err := waits.Time(func() error { return review.Park(ctx, 0) }); err != nil {
-			return err
-		}
-		if err := waits.Time(func() error { return review.Approve(ctx, 0) }); err != nil {
+		if err := reviewOnce(ctx, review, waits); err != nil {
 			return err
 		}
 		if timing.Pause(running, betweenReviews) != nil {
