@@ -1,6 +1,9 @@
 package storage
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // The commit loop asks many tables that are empty or nearly so: for a page's refusals, its schedules, a task's
 // drafts. Every write passes through the loop, so it can keep a small table's keys, and answer "none" itself.
@@ -20,8 +23,8 @@ type inventory struct {
 
 // lacks reports whether a record is sure not to be stored.
 func (v *inventory) lacks(key string) bool {
-	_, found := slices.BinarySearch(v.keys, key)
-	return v.complete && !found
+	next := sort.SearchStrings(v.keys, key) // slices.BinarySearch would move every caller's key to the heap
+	return v.complete && (next == len(v.keys) || v.keys[next] != key)
 }
 
 // lacksAll reports whether no record in a range is stored.

@@ -22,7 +22,7 @@ func staged[Result any](c *call, big bigChange, prepare func(*repository.Stage) 
 	var repeated bool
 	var writer repository.Writer
 	err = c.engine.Do(c.ctx, c.work, func(change *engine.Change) error {
-		repeated, writer = c.over(change.Tx).isRepeat(), big.editor.Writer(nil, change.Now)
+		repeated, writer = c.over(change.Tx).isRepeat(), change.Writer(big.editor)
 		if !big.editor.NoLaunchers {
 			launched = change.LaunchersReach()
 		}

@@ -20,7 +20,7 @@ func (j *Job) takeBigStep(s *step) (err error) {
 	var launched func(string) bool
 	err = j.commit(func(c *engine.Change) error {
 		path, _ = repository.LastPath(c.Tx, s.Document)
-		writer = editor.Writer(nil, c.Now)
+		writer = c.Writer(editor)
 		if !editor.NoLaunchers {
 			launched = c.LaunchersReach()
 		}

@@ -110,7 +110,7 @@ func (j *Job) editorOf(v *revert.Reversal) engine.Editor {
 
 // writerAt returns what writes to a path, if the editor may, and tells the launchers.
 func writerAt(c *engine.Change, editor engine.Editor, path string) (repository.Writer, error) {
-	writer := editor.Writer(c.Tx, c.Now)
+	writer := c.Writer(editor)
 	if !editor.NoLaunchers && c.LaunchersReach()(path) {
 		writer.Changed = c.Journal(flow.Person{User: writer.By, Actor: writer.Actor})
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/publishing/gate"
@@ -27,11 +26,11 @@ type Editor struct {
 	spared []member // the instances that the edit is a step of
 }
 
-// Writer returns what writes in the editor's name. It checks no grants.
-func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
+// Writer returns what writes in an editor's name. It checks no grants.
+func (c *Change) Writer(e Editor) repository.Writer {
 	w := repository.Writer{
-		Tx: tx, By: e.User.Name, Actor: e.Actor, Time: now, Cause: e.Cause,
-		Stamp: e.Stamp, Limited: e.limited(tx), Surveyed: e.Surveyed,
+		Tx: c.Tx, By: e.User.Name, Actor: e.Actor, Time: c.Now, Cause: e.Cause,
+		Stamp: e.Stamp, Limited: c.limited(e), Surveyed: e.Surveyed,
 	}
 	if len(e.Credited) > 0 {
 		w.Credited, w.CoAuthors = e.Credited[0], e.Credited[1:]
@@ -46,13 +45,14 @@ func (e Editor) Writer(tx *storage.Tx, now time.Time) repository.Writer {
 }
 
 // limited returns those behind an edit whose grants limit what they read. A name from an imported file is nobody's here.
-func (e Editor) limited(r storage.Reader) (names []string) {
+func (c *Change) limited(e Editor) (names []string) {
 	isLimited := func(user *access.Identity) bool { return user == nil || !user.Admin && !user.Service }
 	if isLimited(e.User) {
 		names = append(names, e.User.Name)
 	}
 	for _, name := range e.Credited {
-		if user := access.Identify(r, name); isLimited(user) && (user != nil || access.Get(r, name) != nil) {
+		user, _ := c.identity(name) // after a failure they count as limited, like a disabled user
+		if isLimited(user) && (user != nil || access.Get(c.Tx, name) != nil) {
 			names = append(names, name)
 		}
 	}
@@ -72,7 +72,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	if edit.Op == content.OpRemove && !storage.IsDraft(c.Tx) {
 		stakes = release.StakesIn(c.Tx, edit.Path)
 	}
-	writer := editor.Writer(c.Tx, c.Now)
+	writer := c.Writer(editor)
 	by := flow.Person{User: editor.User.Name, Actor: editor.Actor}
 	if editor.NoLaunchers {
 		err = writer.Apply(edit)

@@ -43,10 +43,15 @@ func (w *flowEnv) Calendar() *workdays.Calendar { return w.engine.Calendar }
 
 // serviceUser returns whom a step acts as, or with nil, a model's expressions.
 func (c *Change) serviceUser(m *model.Model, step *model.Step) (*access.Identity, error) {
+	return serviceUser(c.identity, m, step)
+}
+
+// identity returns nil for a name that is not an enabled user's.
+func (c *Change) identity(name string) (*access.Identity, error) {
 	if c.identify != nil {
-		return serviceUser(c.identify, m, step)
+		return c.identify(name)
 	}
-	return serviceUser(func(name string) (*access.Identity, error) { return access.Identify(c.Tx, name), nil }, m, step)
+	return access.Identify(c.Tx, name), nil
 }
 
 func serviceUser(identify func(name string) (*access.Identity, error), m *model.Model, step *model.Step) (*access.Identity, error) {
