@@ -13,6 +13,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/mail/sink"
 	"github.com/wftui/wftui/storage"
 )
@@ -36,6 +37,20 @@ func newsroomWithMail(t *testing.T) (newsroom, *servicetest.Mailbox) {
 	w.Address("author")
 	w.Page(page, "Draft")
 	return room, box
+}
+
+func TestTimesCountOnThePageItself(t *testing.T) {
+	w := newNewsroom(t)
+	times := content.Properties{"onTime": content.String(w.timeIn(time.Hour)), "offTime": content.String(w.timeIn(2 * time.Hour))}
+	w.Must(w.DB.Update(t.Context(), func(tx *storage.Tx) error {
+		return repository.Writer{Tx: tx, By: "author", Time: w.Clock.Now()}.Apply(content.Edit{Op: content.OpSet, Path: page, Props: times})
+	}))
+	w.runToEnd("publish_example", page)
+	w.wantLive(page, "")
+	w.Advance(time.Hour)
+	w.wantLive(page, "Draft")
+	w.Advance(time.Hour)
+	w.wantLive(page, "")
 }
 
 // A timer is picked outside the commit loop, so its time can be moved or called off before it fires.

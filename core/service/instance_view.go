@@ -90,10 +90,11 @@ func (in *view) caused(id uint64) api.Instance {
 	return shown
 }
 
-// deferred says that the payload has been cleared, and waits for its onTime.
+// deferred says that this request has cleared its payload, which waits for its onTime.
 func (in *view) deferred(instance *flow.Instance) string {
 	document, _ := content.Split(instance.Payload)
-	if deferral := gate.Deferrals.Get(in.r, document); deferral != nil {
+	deferral := gate.Deferrals.Get(in.r, document)
+	if deferral != nil && deferral.Grounds.Origin.Request == in.engine.RequestOf(in.r, instance).ID() {
 		if deferral.Manifest.Entries[0].ExpiresFirst(in.now) {
 			return document + " will not go live, as its offTime comes before its onTime"
 		}

@@ -107,7 +107,10 @@ func replace(_ context.Context, sdkJob *sdk.Job, args replaceArgs) error {
 		if content.IsPrivatePath(at) {
 			continue
 		}
-		changed, count := replacer.Properties(node)
+		changed, count, err := replacer.Properties(node)
+		if err != nil {
+			return sdk.Permanent(err)
+		}
 		for _, name := range slices.Sorted(maps.Keys(changed)) {
 			job.Set(at, name, changed[name])
 		}

@@ -48,6 +48,20 @@ func TestReplaceChangesWhatPeopleRead(t *testing.T) {
 	}
 }
 
+func TestReplaceRefusesToAddTooMuch(t *testing.T) {
+	many := strings.Repeat("a", 400) // each node alone is within the limit
+	for _, value := range []string{many, "<p>" + strings.Repeat("&#97;", 400) + "</p>", `<p><img alt="` + many + `"></p>`} {
+		site := newSite(t)
+		for _, name := range []string{"one", "two"} {
+			site.AddNode(page+"/jcr:content/"+name, "nt:unstructured", values{"text": value})
+		}
+		_, err := site.Run(part("replace"), sdktest.Call{Payload: page, Args: values{"find": "a", "with": strings.Repeat("b", 2000)}})
+		if !strings.Contains(fmt.Sprint(err), "more than 1 MiB") {
+			t.Errorf("%.20s: got %v", value, err)
+		}
+	}
+}
+
 func TestMove(t *testing.T) {
 	for want, args := range map[string]any{"/content/site/new": "/content/site/new", "/content/page": values{"into": "/content/"}, page: values{"to": page}} {
 		site := newSite(t)

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -15,10 +16,11 @@ import (
 	"github.com/wftui/wftui/storage"
 )
 
-// timesOf reads AEM's onTime and offTime. A time without a zone is in UTC.
+// timesOf reads AEM's onTime and offTime. A time without a zone is in UTC. AEM keeps them in jcr:content,
+// but one that is set on the page itself looks the same to a reviewer, and so counts too.
 func timesOf(root *content.Node) (on, off time.Time, err error) {
 	read := func(name string) time.Time {
-		written := root.Body().Props[name].Text()
+		written := cmp.Or(root.Body().Props[name].Text(), root.Props[name].Text())
 		if written == "" {
 			return time.Time{}
 		}

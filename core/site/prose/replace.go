@@ -7,12 +7,21 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
 )
 
 // Replacer replaces text in what people read, and leaves markup and settings alone. Addresses change
 // only if Find has a slash, so that a new product name breaks no link.
-type Replacer struct{ Find, With string }
+//
+// One Replacer serves one page, since it counts what it adds.
+type Replacer struct {
+	Find, With string
+	added      int // bytes
+}
+
+// maxAdded bounds the memory of a bulk run, which replaces in hundreds of pages at once.
+const maxAdded = 1 << 20
 
 var (
 	// settings hold words for the site's code, although their names have no namespace.
@@ -30,7 +39,7 @@ func holdsText(name string) bool {
 }
 
 // Properties returns those of a node's own that change, and the number of replacements.
-func (r Replacer) Properties(node *content.Node) (changed content.Properties, total int) {
+func (r *Replacer) Properties(node *content.Node) (changed content.Properties, total int, err error) {
 	changed = content.Properties{}
 	for name, value := range node.Props {
 		if value.Type != content.TypeString || !holdsText(name) {
@@ -50,28 +59,40 @@ func (r Replacer) Properties(node *content.Node) (changed content.Properties, to
 			changed[name] = value
 		}
 	}
-	return changed, total
+	if r.added > maxAdded {
+		return nil, 0, fault.Invalid.New("the replacements would add more than %d MiB, which is the limit", maxAdded>>20)
+	}
+	return changed, total, nil
 }
 
-func (r Replacer) changesAddresses() bool { return strings.Contains(r.Find, "/") }
+// replaceAll leaves the text alone once too much has been added. Properties then fails.
+func (r *Replacer) replaceAll(text string) (replaced string, count int) {
+	count = strings.Count(text, r.Find)
+	r.added += count * max(0, len(r.With)-len(r.Find))
+	if r.added > maxAdded {
+		return text, 0
+	}
+	return strings.ReplaceAll(text, r.Find, r.With), count
+}
 
-func (r Replacer) inText(text string) (replaced string, count int) {
+func (r *Replacer) changesAddresses() bool { return strings.Contains(r.Find, "/") }
+
+func (r *Replacer) inText(text string) (replaced string, count int) {
 	if r.changesAddresses() || !strings.Contains(text, r.Find) {
-		return strings.ReplaceAll(text, r.Find, r.With), strings.Count(text, r.Find)
+		return r.replaceAll(text)
 	}
 	var out strings.Builder
 	done := 0
 	for _, address := range append(addresses.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		words := text[done:address[0]]
-		count += strings.Count(words, r.Find)
-		out.WriteString(strings.ReplaceAll(words, r.Find, r.With) + text[address[0]:address[1]])
-		done = address[1]
+		words, found := r.replaceAll(text[done:address[0]])
+		out.WriteString(words + text[address[0]:address[1]])
+		done, count = address[1], count+found
 	}
 	return out.String(), count
 }
 
 // inHTML keeps each token that it does not change as it was written.
-func (r Replacer) inHTML(markup string) (replaced string, total int) {
+func (r *Replacer) inHTML(markup string) (replaced string, total int) {
 	var out strings.Builder
 	inCode := false
 	for tokens := html.NewTokenizer(strings.NewReader(markup)); ; {
@@ -99,7 +120,7 @@ func (r Replacer) inHTML(markup string) (replaced string, total int) {
 	}
 }
 
-func (r Replacer) inAttributes(attributes []html.Attribute) (total int) {
+func (r *Replacer) inAttributes(attributes []html.Attribute) (total int) {
 	for i, a := range attributes {
 		isAddress := a.Key == "href" || a.Key == "src"
 		if a.Key == "alt" || a.Key == "title" || isAddress && r.changesAddresses() {

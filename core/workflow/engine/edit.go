@@ -84,16 +84,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	}
 	switch {
 	case edit.Op == content.OpMove && edit.To != edit.Path:
-		if err := gate.MoveProtections(c.Tx, edit.Path, edit.To, editor.User.Admin); err != nil {
-			return 0, err
-		}
-		gate.MoveRefusals(c.Tx, edit.Path, edit.To)
-		for _, instance := range c.liveWithin(edit.Path) {
-			to := edit.To + instance.Payload[len(edit.Path):]
-			if _, err := c.Apply(instance.ID, c.moveOf(instance, editor, to)); err != nil {
-				return 0, err
-			}
-		}
+		return 0, c.followMove(editor, edit.Path, edit.To)
 	case edit.Op == content.OpRemove:
 		c.TellOwners(release.HearOfDeletion(c.Gate(), stakes))
 		// Oldest first: a parent then ends its children, where a child would fail its parent.
@@ -114,6 +105,20 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		}
 	}
 	return aborted, nil
+}
+
+// followMove takes along the protections, refusals and running instances of what has been moved.
+func (c *Change) followMove(editor Editor, from, to string) error {
+	if err := gate.MoveProtections(c.Tx, from, to, editor.User.Admin); err != nil {
+		return err
+	}
+	gate.MoveRefusals(c.Tx, from, to)
+	for _, instance := range c.liveWithin(from) {
+		if _, err := c.Apply(instance.ID, c.moveOf(instance, editor, to+instance.Payload[len(from):])); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // permitted cleans an edit's paths, and checks a user's rights on them. Those to publish are the gate's to check.
