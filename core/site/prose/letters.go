@@ -25,21 +25,19 @@ const (
 // letter is a character that a reader sees, with the bytes of the source that write it.
 type letter struct {
 	char   rune
-	source []extent // several for a run of white space, which reads as one space
+	source []Extent // several for a run of white space, which reads as one space
 }
-
-type extent struct{ start, end int }
 
 // letters is the text of a source without its markup.
 type letters []letter
 
 func (l *letters) add(char rune, start, end int) {
 	if !unicode.IsSpace(char) {
-		*l = append(*l, letter{char, []extent{{start, end}}})
+		*l = append(*l, letter{char, []Extent{{start, end}}})
 	} else if last := len(*l) - 1; last >= 0 && (*l)[last].char == ' ' {
-		(*l)[last].source = append((*l)[last].source, extent{start, end})
+		(*l)[last].source = append((*l)[last].source, Extent{start, end})
 	} else {
-		*l = append(*l, letter{' ', []extent{{start, end}}})
+		*l = append(*l, letter{' ', []Extent{{start, end}}})
 	}
 }
 

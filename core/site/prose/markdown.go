@@ -59,7 +59,7 @@ func (r *reader) frontMatter(prefix string, node *content.Node) {
 }
 
 // isTangled reports whether rendering could take long. The parser's time grows with the square of a
-// line's markup and of a paragraph's brackets, and with a table's columns times its lines.
+// line's markup, of a paragraph's brackets and of the number of footnotes, and with a table's columns times its lines.
 func isTangled(body string) bool {
 	const mostWork, mostCells = 50_000_000, 1_000_000
 	var work, cells, columns, inline int
@@ -82,7 +82,8 @@ func isTangled(body string) bool {
 		columns = max(columns, strings.Count(line, "|"))
 		work, cells = work+markup*markup, cells+columns
 	}
-	return work > mostWork || cells > mostCells
+	footnotes := strings.Count(body, "[^")
+	return work+footnotes*footnotes/4 > mostWork || cells > mostCells
 }
 
 // siteFiles names the files that are published with a site's page or folder.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/text"
 )
 
 // Replacer replaces text in what people read, and leaves markup and settings alone. Addresses change
@@ -25,9 +26,18 @@ const maxAdded = 1 << 20
 
 var (
 	// settings hold words for the site's code, although their names have no namespace.
-	settings = []string{"id", "type", "titleType", "layout", "template", "slug", "textIsRich", "linkTarget"}
-	// addresses finds a URL, a Markdown link's destination, and a value that is one path.
-	addresses  = regexp.MustCompile(`\b(?:https?://|mailto:)[^\s<>"]+|\]\([^)\s]*|(?m:^\[[^\]]+\]: *\S+)|\b(?:href|src)="[^"]*|^/\S*$`)
+	settings = []string{"id", "type", "titleType", "layout", "template", "slug", "translationKey", "textIsRich", "linkTarget"}
+	// addressNames hold an address, however that looks.
+	addressNames = []string{"url", "permalink", "aliases", "redirect_from"}
+	// addresses finds those among words.
+	addresses = regexp.MustCompile(strings.Join([]string{
+		`\b(?:https?://|mailto:)[^\s<>"]+`,
+		`\]\([^)\s]*|(?m:^\[[^\]\n]+\]: *\S+)|\b(?:href|src)="[^"]*`, // a link in a property that is read as plain text
+		`(?:^|[\s("])\.{0,2}/[^\s<>"]+`,                              // a path that starts as one
+		`[\w.-]+/[\w./-]+\.[A-Za-z]\w{1,4}\b`,                        // a path to a file
+	}, "|"))
+	// lonePath matches a value that is one relative path, file name or anchor.
+	lonePath   = regexp.MustCompile(`^(?:\S*/\S*|#\S+|\S+\.[A-Za-z]\w{1,4})$`)
 	escapeText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\u00a0", "&nbsp;").Replace
 )
 
@@ -45,14 +55,13 @@ func (r *Replacer) Properties(node *content.Node) (changed content.Properties, t
 		if value.Type != content.TypeString || !holdsText(name) {
 			continue
 		}
-		isRich, before := name == "text" && first(node.Props, "textIsRich") == "true", total
+		before := total
 		value.Items = slices.Clone(value.Items)
 		for i, item := range value.Items {
-			replace := r.inText
-			if name != content.MarkdownProp && (isRich || LooksLikeHTML(item)) {
-				replace = r.inHTML
+			replaced, count, err := r.inValue(node.Props, name, item)
+			if err != nil {
+				return nil, 0, err
 			}
-			replaced, count := replace(item)
 			value.Items[i], total = replaced, total+count
 		}
 		if total > before {
@@ -65,30 +74,59 @@ func (r *Replacer) Properties(node *content.Node) (changed content.Properties, t
 	return changed, total, nil
 }
 
+func (r *Replacer) inValue(props content.Properties, name, value string) (replaced string, count int, err error) {
+	switch written := notationOf(props, name, value); {
+	case written == inHTML:
+		replaced, count = r.inHTML(value)
+	case !strings.Contains(value, r.Find):
+		replaced = value
+	case written == inMarkdown && !r.changesAddresses() && isTangled(text.UnixLines(value)):
+		err = fault.Invalid.New("the page's Markdown has too much markup in one place to tell its words from it; edit its file")
+	case written == inMarkdown:
+		replaced, count = r.inMarkdown(value)
+	case !r.changesAddresses() && isAddress(name, value):
+		replaced = value
+	default:
+		replaced, count = r.inText(value)
+	}
+	return replaced, count, err
+}
+
+// isAddress takes a title or a tag such as Node.js or CI/CD for words.
+func isAddress(name, value string) bool {
+	isWorded := strings.Contains(name, ":") || name == "tags" || name == "categories" || slices.Contains(worded, name)
+	return slices.Contains(addressNames, name) || !isWorded && lonePath.MatchString(value)
+}
+
 // replaceAll leaves the text alone once too much has been added. Properties then fails.
-func (r *Replacer) replaceAll(text string) (replaced string, count int) {
-	count = strings.Count(text, r.Find)
+func (r *Replacer) replaceAll(words string) (replaced string, count int) {
+	count = strings.Count(words, r.Find)
 	r.added += count * max(0, len(r.With)-len(r.Find))
 	if r.added > maxAdded {
-		return text, 0
+		return words, 0
 	}
-	return strings.ReplaceAll(text, r.Find, r.With), count
+	return strings.ReplaceAll(words, r.Find, r.With), count
 }
 
 func (r *Replacer) changesAddresses() bool { return strings.Contains(r.Find, "/") }
 
-func (r *Replacer) inText(text string) (replaced string, count int) {
-	if r.changesAddresses() || !strings.Contains(text, r.Find) {
-		return r.replaceAll(text)
+func (r *Replacer) inText(words string) (replaced string, count int) {
+	if r.changesAddresses() || !strings.Contains(words, r.Find) {
+		return r.replaceAll(words)
 	}
+	return around(addresses, words, r.replaceAll)
+}
+
+// around replaces in all of a source but what a pattern matches.
+func around(spared *regexp.Regexp, source string, replace func(string) (string, int)) (replaced string, total int) {
 	var out strings.Builder
 	done := 0
-	for _, address := range append(addresses.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		words, found := r.replaceAll(text[done:address[0]])
-		out.WriteString(words + text[address[0]:address[1]])
-		done, count = address[1], count+found
+	for _, match := range append(spared.FindAllStringIndex(source, -1), []int{len(source), len(source)}) {
+		words, count := replace(source[done:match[0]])
+		out.WriteString(words + source[match[0]:match[1]])
+		done, total = match[1], total+count
 	}
-	return out.String(), count
+	return out.String(), total
 }
 
 // inHTML keeps each token that it does not change as it was written.
@@ -122,8 +160,8 @@ func (r *Replacer) inHTML(markup string) (replaced string, total int) {
 
 func (r *Replacer) inAttributes(attributes []html.Attribute) (total int) {
 	for i, a := range attributes {
-		isAddress := a.Key == "href" || a.Key == "src"
-		if a.Key == "alt" || a.Key == "title" || isAddress && r.changesAddresses() {
+		isLink := a.Key == "href" || a.Key == "src"
+		if a.Key == "alt" || a.Key == "title" || isLink && r.changesAddresses() {
 			replaced, count := r.inText(a.Val)
 			attributes[i].Val, total = replaced, total+count
 		}

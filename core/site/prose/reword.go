@@ -175,22 +175,22 @@ func (p *place) replace(source string, step replacement, words string) string {
 		at := p.insertionPoint(step.from == 0)
 		return source[:at] + words + source[at:]
 	}
-	var cuts []extent
+	var cuts []Extent
 	for _, replaced := range p.letters[p.at : p.at+step.to-step.from] {
 		for _, bytes := range replaced.source {
-			if last := len(cuts) - 1; last >= 0 && cuts[last].end == bytes.start {
-				cuts[last].end = bytes.end
+			if last := len(cuts) - 1; last >= 0 && cuts[last].End == bytes.Start {
+				cuts[last].End = bytes.End
 			} else {
 				cuts = append(cuts, bytes)
 			}
 		}
 	}
 	var out strings.Builder
-	out.WriteString(source[:cuts[0].start] + words)
+	out.WriteString(source[:cuts[0].Start] + words)
 	for i, cut := range cuts {
-		kept := source[cut.end:]
+		kept := source[cut.End:]
 		if i+1 < len(cuts) {
-			kept = source[cut.end:cuts[i+1].start]
+			kept = source[cut.End:cuts[i+1].Start]
 		}
 		if i == 0 && words != "" {
 			out.WriteString(kept)
@@ -205,10 +205,10 @@ func (p *place) replace(source string, step replacement, words string) string {
 
 func (p *place) insertionPoint(opensBlock bool) int {
 	if p.at == 0 || opensBlock && p.at < len(p.letters) {
-		return p.letters[p.at].source[0].start
+		return p.letters[p.at].source[0].Start
 	}
 	previous := p.letters[p.at-1].source
-	return previous[len(previous)-1].end
+	return previous[len(previous)-1].End
 }
 
 // readsAs reports whether a page has the wanted text in the block, and all other text as it was. A

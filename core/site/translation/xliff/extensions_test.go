@@ -3,6 +3,8 @@ package xliff
 import (
 	"strings"
 	"testing"
+
+	"github.com/wftui/wftui/core/site/prose"
 )
 
 func TestWhatGeneratorsAddToMarkdownIsNoText(t *testing.T) {
@@ -20,8 +22,8 @@ func TestWhatGeneratorsAddToMarkdownIsNoText(t *testing.T) {
 		"<div>\n<b>Words</b> {{ a }}<code>b</code>\n</div>\n\n<!-- c -->\n\n<script>\nd\n</script>": "Words",
 	} {
 		var words strings.Builder
-		for _, b := range blocksOf(body) {
-			words.WriteString(unit{pieces: b.pieces}.words())
+		for _, passage := range prose.Passages(body) {
+			words.WriteString(unit{pieces: cut(body, passage)}.words())
 		}
 		if words.String() != want {
 			t.Errorf("%q has the words %q, want %q", body, words.String(), want)

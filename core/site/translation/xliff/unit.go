@@ -70,8 +70,11 @@ func unitsOf(document *content.Node) (units []unit) {
 		}
 	}
 	body, number := document.Body().Props[content.MarkdownProp].Text(), 0
-	for _, b := range blocksOf(body) {
-		u := unit{Place: Place{content.ContentName, content.MarkdownProp}, whole: body, start: b.start, end: b.end, syntax: b.syntax, pieces: b.pieces}
+	for _, p := range prose.Passages(body) {
+		u := unit{Place: Place{content.ContentName, content.MarkdownProp}, whole: body, start: p.Start, end: p.End, syntax: markdown, pieces: cut(body, p)}
+		if p.IsHTML {
+			u.syntax = htmlInMarkdown
+		}
 		if u.words() != "" {
 			number++
 			u.id = fmt.Sprintf("%s/%s#%d", u.Path, u.Property, number)

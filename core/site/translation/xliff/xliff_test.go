@@ -96,3 +96,25 @@ func TestAMarkdownBodyKeepsItsMarksAndGainsNone(t *testing.T) {
 		t.Errorf("got %q, want %q: %v", got, want, err)
 	}
 }
+
+func TestATranslatedLinkStillNamesItsDefinition(t *testing.T) {
+	const definitions = "\n\n[user guide]: /g\n[*guide*]: /e\n"
+	for body, want := range map[string]string{
+		"The [user guide], [User guide][] and [a guide][user guide]": "The [user manuel][user guide], [User manuel][User guide] and [a manuel][user guide]",
+		"![user guide] [*guide*]":                                    "![user manuel][user guide] [*manuel*][*guide*]",
+		"[![user guide]](/a)":                                        "[![user manuel][user guide]](/a)",
+		"> [user\n> guide]":                                          "> [user manuel][user guide]",
+		"| [user guide] |\n|---|":                                    "| [user manuel][user guide] |\n|---|",
+		"A[^b] b[^a]\n\n[^a]: guide\n\n[^b]: [user guide]\n\nguide":  "A[^b] b[^a]\n\n[^a]: manuel\n\n[^b]: [user manuel][user guide]\n\nmanuel",
+	} {
+		source := content.NewPage(content.Properties{xliff.LanguageProp: content.String("fr"), content.MarkdownProp: content.String(body + definitions)})
+		job := xliff.Job{Path: path, Source: source, Present: source, Earlier: source}
+		units := regexp.MustCompile(`<source>(.*)</source>\s*<target>`)
+		translated, err := job.Import(units.ReplaceAllStringFunc(job.Export(), func(unit string) string {
+			return unit + strings.ReplaceAll(units.FindStringSubmatch(unit)[1], "guide", "manuel") // a placeholder's text does not count
+		}))
+		if got := textOf(translated, content.MarkdownProp); err != nil || got != want+definitions {
+			t.Errorf("%q became %q (%v), want %q", body, got, err, want)
+		}
+	}
+}

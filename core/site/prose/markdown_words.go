@@ -1,0 +1,171 @@
+package prose
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"golang.org/x/net/html"
+)
+
+// Extent is a range of a source's bytes.
+type Extent struct{ Start, End int }
+
+// Passage is a paragraph, a heading, a table's cell or a stretch of HTML in a Markdown body.
+type Passage struct {
+	Extent
+	IsHTML bool
+	Words  []Extent // in order; all between them is markup, code or a template
+	Labels []Label  // in order
+
+	captions []Extent // words inside markup: a link's title, or a tag's alt or title
+}
+
+// Label is the text of a link such as [label] or [label][], which also names its definition. If that text
+// changes, the link holds only with Insert written at At.
+type Label struct {
+	Extent
+	At     int
+	Insert string
+}
+
+var wordParser = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithParserOptions(parser.WithAttribute())).Parser()
+
+// Passages says where a Markdown body has prose, in the order of its source.
+func Passages(body string) (passages []Passage) {
+	masked := maskExtensions(body)
+	_ = ast.Walk(wordParser.Parse(text.NewReader([]byte(masked))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
+			return ast.WalkContinue, nil
+		}
+		lines := node.Lines()
+		start, end := lines.At(0).Start, lines.At(lines.Len()-1).Stop
+		p := passageReader{body: body, masked: masked}
+		p.Extent = Extent{start, start + len(strings.TrimRight(body[start:end], " \t\r\n"))}
+		switch definition, isDefinition := node.(*ast.LinkReferenceDefinition); {
+		case isDefinition:
+			p.title(start, definition.Title)
+		case node.Kind() == ast.KindHTMLBlock && node.Parent().Kind() != ast.KindBlockquote:
+			p.html()
+		case node.FirstChild() != nil && node.FirstChild().Type() == ast.TypeInline:
+			p.inlines(node)
+		default:
+			return ast.WalkContinue, nil
+		}
+		p.Words, p.captions = unmasked(masked, p.Words...), unmasked(masked, p.captions...)
+		passages = append(passages, p.Passage)
+		return ast.WalkSkipChildren, nil
+	})
+	slices.SortFunc(passages, func(a, b Passage) int { return a.Start - b.Start }) // the parser gathers footnotes at the end
+	return passages
+}
+
+// passageReader fills a passage in.
+type passageReader struct {
+	Passage
+	body, masked string
+}
+
+// addWords joins what the parser has cut at a character that turned out to be no markup.
+func (p *passageReader) addWords(start, end int) {
+	last := len(p.Words) - 1
+	switch end = min(end, p.End); {
+	case start >= end:
+	case last < 0 && start >= p.Start, last >= 0 && start > p.Words[last].End:
+		p.Words = append(p.Words, Extent{start, end})
+	case last >= 0 && start == p.Words[last].End:
+		p.Words[last].End = end
+	}
+}
+
+func (p *passageReader) html() {
+	p.IsHTML = true
+	inCode, end := 0, p.Start
+	for tokens := html.NewTokenizer(strings.NewReader(p.masked[p.Start:p.End])); tokens.Next() != html.ErrorToken; {
+		start := end
+		end += len(tokens.Raw())
+		token := tokens.Token()
+		isCode := slices.Contains([]string{"script", "style", "pre", "code"}, token.Data)
+		switch {
+		case token.Type == html.StartTagToken && isCode:
+			inCode++
+		case token.Type == html.EndTagToken && isCode:
+			inCode = max(0, inCode-1)
+		case token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken:
+			p.attributes(start, end)
+		case token.Type == html.TextToken && inCode == 0 && strings.TrimSpace(p.masked[start:end]) != "":
+			p.addWords(start, end)
+		}
+	}
+}
+
+func (p *passageReader) inlines(parent ast.Node) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		switch node := child.(type) {
+		case *ast.Text:
+			p.addWords(node.Segment.Start, node.Segment.Stop)
+		case *ast.CodeSpan:
+		case *ast.RawHTML:
+			p.attributes(node.Segments.At(0).Start, node.Segments.At(node.Segments.Len()-1).Stop)
+		case *ast.Link:
+			p.link(node, node.Reference, node.Title)
+		case *ast.Image:
+			p.link(node, node.Reference, node.Title)
+		default:
+			p.inlines(node)
+		}
+	}
+}
+
+var (
+	linkLabel     = regexp.MustCompile(`^!?\[((?s:[^\\\]]|\\.)*)\]`)
+	labelBreak    = regexp.MustCompile(`\s*\n[ \t>]*`)
+	readAttribute = regexp.MustCompile(`\s(?:alt|title)=("[^"]*"|'[^']*')`)
+)
+
+func (p *passageReader) link(node ast.Node, reference *ast.ReferenceLink, title []byte) {
+	p.inlines(node)
+	start := node.Pos()
+	if reference == nil {
+		p.title(start, title)
+		return
+	}
+	found := linkLabel.FindStringSubmatchIndex(p.masked[start:])
+	if reference.Type == ast.ReferenceLinkFull || found == nil {
+		return
+	}
+	label := Label{Extent: Extent{start + found[2], start + found[3]}}
+	name := labelBreak.ReplaceAllString(p.body[label.Start:label.End], " ")
+	label.At, label.Insert = label.End+len("]"), "["+name+"]"
+	if reference.Type == ast.ReferenceLinkCollapsed {
+		label.At, label.Insert = label.End+len("]["), name
+	}
+	p.Labels = append(p.Labels, label)
+}
+
+// title looks for a link's title, since the parser does not say where that stands.
+func (p *passageReader) title(from int, title []byte) {
+	if len(title) == 0 {
+		return
+	}
+	if last := len(p.Words) - 1; last >= 0 {
+		from = max(from, p.Words[last].End)
+	}
+	for _, quote := range []string{`"`, `'`} {
+		if at := strings.Index(p.masked[from:p.End], quote+string(title)+quote); at >= 0 {
+			p.captions = append(p.captions, Extent{from + at + 1, from + at + 1 + len(title)})
+			return
+		}
+	}
+}
+
+func (p *passageReader) attributes(start, end int) {
+	for _, found := range readAttribute.FindAllStringSubmatchIndex(p.masked[start:end], -1) {
+		p.captions = append(p.captions, Extent{start + found[2] + 1, start + found[3] - 1})
+	}
+}

@@ -1,0 +1,62 @@
+package prose
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// tagEnds are the slashes of markup, which an address such as /b must not match.
+	tagEnds  = regexp.MustCompile(`</[\w-]+\s*>|\{\{[<%]\s*/[\w-]+|/>`)
+	entities = regexp.MustCompile(`&#?\w{1,32};`)
+)
+
+// splice puts text in the place of an extent.
+type splice struct {
+	Extent
+	text string
+}
+
+func (r *Replacer) inMarkdown(body string) (replaced string, total int) {
+	if r.changesAddresses() {
+		return around(tagEnds, body, r.replaceAll)
+	}
+	var splices []splice
+	for _, passage := range Passages(body) {
+		changes, count := r.inPassage(body, passage)
+		splices, total = append(splices, changes...), total+count
+	}
+	slices.SortFunc(splices, func(a, b splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	var out strings.Builder
+	done := 0
+	for _, s := range splices {
+		if s.Start >= done { // two links may have led to the same title
+			out.WriteString(body[done:s.Start] + s.text)
+			done = s.End
+		}
+	}
+	return out.String() + body[done:], total
+}
+
+func (r *Replacer) inPassage(body string, passage Passage) (splices []splice, total int) {
+	var changed []int // where those of the words start
+	for i, extent := range slices.Concat(passage.Words, passage.captions) {
+		words, count := around(entities, body[extent.Start:extent.End], r.inText)
+		if count == 0 {
+			continue
+		}
+		splices, total = append(splices, splice{extent, words}), total+count
+		if i < len(passage.Words) {
+			changed = append(changed, extent.Start)
+		}
+	}
+	for _, label := range passage.Labels {
+		if i, _ := slices.BinarySearch(changed, label.Start); i < len(changed) && changed[i] < label.End {
+			r.added += len(label.Insert)
+			splices = append(splices, splice{Extent{label.At, label.At}, label.Insert})
+		}
+	}
+	return splices, total
+}

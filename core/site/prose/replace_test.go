@@ -1,0 +1,69 @@
+package prose_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/prose"
+)
+
+func replaced(name, value, find, with string) (string, error) {
+	replacer := prose.Replacer{Find: find, With: with}
+	changed, _, err := replacer.Properties(&content.Node{Props: content.Properties{name: content.String(value)}})
+	if after, has := changed[name]; has {
+		return after.Text(), err
+	}
+	return value, err
+}
+
+func TestReplaceChangesOnlyTheProseOfMarkdown(t *testing.T) {
+	for _, body := range []string{ // @ is to change
+		"@ [the guide][acme], a note[^acme].\n\n[^acme]: By @.\n\n@\n\n[acme]: https://example.com/acme \"@\"\n",
+		"{{< acme-button >}} [@]({{< ref \"/posts/acme\" >}}) {% include acme.html %} {{ site.acme }} {{ @",
+		"{{< note acme >}}\n@\n{{< /note >}}\n\n{% highlight go %}\nacme\n{% endhighlight %}",
+		"## Why @ {#why-acme}\r\n\r\n[jump](#why-acme) ![@](acme.png '@')\r\n{.acme}\r\n",
+		"`acme` @\n\n```acme\nacme\n```\n\n    acme\n",
+		"<div class=\"acme\" title=\"@\">\n@ <code>acme</code>\n</div>\n\n<img src='acme.png' alt=\"@\"> <Acme acme /> @ <!-- acme -->",
+		"| @ |\n|---|\n| **@**'s |\n\n> - [ ] @_@!",
+		"@/other, images/acme.png, ../acme, /docs/acme, www.acme.com and <https://acme.com>",
+	} {
+		got, err := replaced(content.MarkdownProp, strings.ReplaceAll(body, "@", "acme"), "acme", "apex")
+		if want := strings.ReplaceAll(body, "@", "apex"); err != nil || got != want {
+			t.Errorf("got %q (%v), want %q", got, err, want)
+		}
+	}
+}
+
+func TestReplaceKeepsLinksAndPaths(t *testing.T) {
+	const body = content.MarkdownProp
+	for _, c := range []struct{ name, value, find, with, want string }{
+		{body, "[acme]acme [acme][] [b]\n\n[acme]: /a\n[b]: /b", "acme", "apex", "[apex][acme]apex [apex][acme] [b]\n\n[acme]: /a\n[b]: /b"},
+		{body, "An amp &amp; more", "amp", "x", "An x &amp; more"},
+		{body, "Go to my_shop! Now", "to my_shop! N", "n", "Go now"},
+		{body, `<b>[a](/b)</b> {{< b "/b" >}}{{< /b >}}`, "/b", "/c", `<b>[a](/c)</b> {{< b "/c" >}}{{< /b >}}`},
+		{"image", "images/acme", "acme", "apex", "images/acme"},
+		{"image", "acme.png", "acme", "apex", "acme.png"},
+		{"image", "images/acme.png", "images/acme", "img/apex", "img/apex.png"},
+		{"aliases", "acme", "acme", "apex", "acme"},
+		{"title", "acme.js", "acme", "apex", "apex.js"},
+		{"author", "acme", "acme", "apex", "apex"},
+	} {
+		if got, err := replaced(c.name, c.value, c.find, c.with); err != nil || got != c.want {
+			t.Errorf("%q became %q (%v), want %q", c.value, got, err, c.want)
+		}
+	}
+}
+
+func TestReplaceInMarkdownIsBounded(t *testing.T) {
+	for _, c := range []struct{ body, with, problem string }{
+		{strings.Repeat("acme\n\n", 600), strings.Repeat("b", 2000), "more than 1 MiB"},
+		{strings.Repeat("[acme](", 20_000), "apex", "too much markup"},
+		{strings.Repeat("{{ {% highlight %} {: $a_b$ acme\n\n", 10_000), "apex", "<nil>"}, // minutes, if each opening is followed to the end
+	} {
+		if _, err := replaced(content.MarkdownProp, c.body, "acme", c.with); !strings.Contains(fmt.Sprint(err), c.problem) {
+			t.Errorf("%.20q: got %v, want %s", c.body, err, c.problem)
+		}
+	}
+}
