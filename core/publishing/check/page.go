@@ -89,7 +89,7 @@ func (s *site) needsNoAltText(component *content.Node, image prose.Block) bool {
 }
 
 func (*site) missingTitle(d document) []string {
-	if d.root.Type != content.PageType || strings.TrimSpace(d.root.Title()) != "" || d.root.Body().Props[content.SiteFileProp].Text() == content.SiteFolder {
+	if d.root.Type != content.PageType || strings.TrimSpace(d.root.Title()) != "" || d.root.IsSiteFolder() {
 		return nil
 	}
 	return []string{d.path + " has no title"}

@@ -55,6 +55,20 @@ func (n *Node) IsMarkdown() bool {
 	return n.Type == PageType && IsMarkdownFile(n.Body().Props[SiteFileProp].Text())
 }
 
+// IsMarkdownCopy reports whether n is the language copy of a Markdown page.
+func (n *Node) IsMarkdownCopy() bool {
+	return n.IsMarkdown() && n.Body().Props[OriginalProp].Text() != ""
+}
+
+// IsCopiedFile reports whether n is a site's file that was copied for a language copy.
+func (n *Node) IsCopiedFile() bool {
+	props := n.Body().Props
+	return n.Type == AssetType && props[SiteFileProp].Text() != "" && props[SourceProp].Text() != ""
+}
+
+// IsSiteFolder reports whether n is a folder of a site that has no page of its own.
+func (n *Node) IsSiteFolder() bool { return n.Body().Props[SiteFileProp].Text() == SiteFolder }
+
 // SiteFile returns the file that the document at this path stands for, which is "" for a folder.
 // The name follows the path, so a move or a copy gets a file of its own and no property leads elsewhere.
 func (n *Node) SiteFile(at string) (file string, inSite bool) {

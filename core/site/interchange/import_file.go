@@ -199,7 +199,7 @@ func (e *examination) decideFolder() error {
 	}
 	file, inSite := present.SiteFile(e.path)
 	switch {
-	case !inSite || !e.IsWhole:
+	case !inSite || !e.IsWhole || isMadeHere(e.record, present):
 		return nil
 	case file == "":
 		return e.save(nil, nil)

@@ -133,8 +133,8 @@ func (l *ledger) straysWithin(root string) (strays []stray, total int) {
 func (l *ledger) describe(s stray) (name string, wasImported bool) {
 	if l.Format == MarkdownSite {
 		node := l.tree.Node(s.path)
-		if len(s.Source) == 0 && node.Body().Props[content.OriginalProp].Text() != "" {
-			return "", false // a language copy that was made here, so the site never had its file
+		if isMadeHere(s.Record, node) {
+			return "", false
 		}
 		file, inSite := node.SiteFile(s.path)
 		return l.inSite(file), inSite
@@ -144,6 +144,20 @@ func (l *ledger) describe(s stray) (name string, wasImported bool) {
 		return "", false
 	}
 	return s.path, true
+}
+
+// isMadeHere reports whether a site never had the file of a document, as with a language copy and its pictures. The
+// imports of format 1 left no Source, so without one, what the document holds must tell.
+func isMadeHere(record Record, node *content.Node) bool {
+	props := node.Body().Props
+	switch {
+	case len(record.Source) > 0:
+		return originOf(record).IsFolder && node.IsMarkdownCopy() // an import made only the folder
+	case node.IsMarkdown():
+		return node.IsMarkdownCopy() || props[content.ImportedProp].Text() == ""
+	default:
+		return node.IsCopiedFile() || props[content.OriginalProp].Text() != ""
+	}
 }
 
 // empty takes the content of a page that must stay for what is below it.
