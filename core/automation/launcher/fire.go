@@ -116,7 +116,7 @@ func fire(c *engine.Change, edited *engine.Edited, launch engine.Launch) error {
 		return nil
 	}
 	if request := c.ReviewJoined(edited, launch); request != 0 {
-		recordSkip(c, edited, id, payload, fmt.Sprintf("a step of instance %d made the change, and that has a review of its own", request))
+		recordSkip(c, edited, id, payload, fmt.Sprintf("the change was made for instance %d, which has a review of its own", request))
 		return nil
 	}
 	instance, err := c.Launch(edited, launch)

@@ -94,5 +94,5 @@ func (c *Change) saveFields(task *Review, by flow.Person, props content.Properti
 			return err
 		}
 	}
-	return c.launch(nil) // while the task is open, so that a review does not launch itself again
+	return c.launch(nil, task.Instance) // while the task is open, so that a review does not launch itself again
 }

@@ -25,7 +25,7 @@ type Edited struct {
 	Depth     int    // of the instances that it launches
 	Documents []EditedDocument
 
-	step *flow.Instance // whose step has made the edits, or nil
+	related []*flow.Instance // the one whose step or form has made the edits, and those that the step has started
 }
 
 // EditedDocument is a document before and after. Either may be nil.
@@ -81,17 +81,19 @@ func (c *Change) FollowStage(piece *repository.Aftermath) error {
 }
 
 // launch tells the launchers of the edits so far: those of an instance's step, or with nil a person's.
-func (c *Change) launch(of *flow.Instance) error {
+// The others are the instances that the step has started, or the one whose form the person has filled in.
+func (c *Change) launch(of *flow.Instance, others ...*flow.Instance) error {
 	journal := c.journal
 	c.journal = nil
 	if journal == nil {
 		return nil
 	}
 	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0]}
+	edited.related = others
 	var inherited uint64
 	if of != nil {
 		edited.By, edited.ByStep, edited.Depth, inherited = of.Initiator, true, of.Depth+1, originOf(of)
-		edited.step = of
+		edited.related = append(others, of)
 	}
 	for _, document := range journal.documents {
 		document.After = repository.Node(c.Tx, document.Path)

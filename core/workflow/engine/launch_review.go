@@ -4,6 +4,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -33,19 +34,30 @@ func (e *Engine) SecondReview(r storage.Reader, version *catalog.Version, instan
 	return nil
 }
 
-// ReviewJoined returns the request that makes a launch needless, or 0: the launch would open a review, but the
-// edit is a step of a request that is about to publish the same page under a review of its own.
+// ReviewJoined returns the request that makes a launch needless, or 0: the launch would open a review, but the edit
+// was made by or for a request that is about to publish the same page under a review of its own.
 func (c *Change) ReviewJoined(edited *Edited, launch Launch) uint64 {
-	if edited.step == nil {
+	if len(edited.related) == 0 {
 		return 0
 	}
 	version, err := c.engine.Models.Version(c.Tx, launch.Model, 0)
 	if err != nil || !c.engine.opensReview(c.Tx, version) {
 		return 0
 	}
-	request := c.engine.RequestOf(c.Tx, edited.step)
-	if request.document() == launch.Document.Path && request.Effects.Has(model.Reviews) && request.reaches(model.Publishes, nil) {
-		return request.ID()
+	// A language copy's pictures go live with it, and a review of a folder around them would hold them back.
+	after := launch.Document.After
+	goesAlong := edited.ByStep && after != nil && (after.IsCopiedFile() || launch.Document.Before == nil && after.IsSiteFolder())
+	for _, instance := range edited.related {
+		request := c.engine.RequestOf(c.Tx, instance)
+		covers := request.document() == launch.Document.Path || goesAlong && isMarkdownCopy(c.Tx, request.document())
+		if covers && request.Effects.Has(model.Reviews) && request.reaches(model.Publishes, nil) {
+			return request.ID()
+		}
 	}
 	return 0
+}
+
+func isMarkdownCopy(r storage.Reader, path string) bool {
+	page := repository.Node(r, path)
+	return page != nil && page.IsMarkdownCopy()
 }

@@ -120,13 +120,16 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 	if err := c.redrawRelease(instance, result); err != nil {
 		return err
 	}
-	if err := c.launch(instance); err != nil {
-		return err
-	}
+	var started []*flow.Instance
 	for _, start := range result.Starts {
-		if err := c.startFor(instance, user, start); err != nil {
+		child, err := c.startFor(instance, user, start)
+		if err != nil {
 			return err
 		}
+		started = append(started, child)
+	}
+	if err := c.launch(instance, started...); err != nil { // after the starts, whose reviews go ahead of a launcher's
+		return err
 	}
 	for _, mail := range result.Mails {
 		if c.hooks.Mail == nil {
@@ -138,13 +141,13 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 	return nil
 }
 
-func (c *Change) startFor(instance *flow.Instance, user *access.Identity, start step.Start) error {
+func (c *Change) startFor(instance *flow.Instance, user *access.Identity, start step.Start) (*flow.Instance, error) {
 	version, err := c.engine.Models.Version(c.Tx, model.CanonicalID(start.Model), 0)
 	if err == nil && !IsURL(start.Payload) {
 		_, err = need(user, access.Write, start.Payload)
 	}
-	if err == nil {
-		_, err = c.Start(version, descendant(instance, start.Payload), flow.Start{Variables: start.Variables})
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return c.Start(version, descendant(instance, start.Payload), flow.Start{Variables: start.Variables})
 }
