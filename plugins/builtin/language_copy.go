@@ -135,7 +135,11 @@ func placeholder(source *content.Node) *content.Node {
 	if source.Type != content.PageType {
 		return &content.Node{Type: content.FolderType}
 	}
-	return content.NewPage(content.Properties{
-		content.TitleProp: content.String(source.Title()), content.OriginalProp: content.String(uuid.UUID(source.ID).String()),
-	})
+	original := content.String(uuid.UUID(source.ID).String())
+	if source.IsMarkdown() || source.IsSiteFolder() { // a page with content would be published as JSON among the site's files
+		return &content.Node{Type: content.PageType, Props: content.Properties{
+			content.SiteFileProp: content.String(content.SiteFolder), content.OriginalProp: original,
+		}}
+	}
+	return content.NewPage(content.Properties{content.TitleProp: content.String(source.Title()), content.OriginalProp: original})
 }

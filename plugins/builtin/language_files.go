@@ -1,10 +1,7 @@
 package builtin
 
 import (
-	"net/url"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -18,24 +15,18 @@ func (c copier) copySiteFiles(original, copied string) error {
 	if err != nil || !page.IsMarkdown() {
 		return err
 	}
-	file, _ := page.SiteFile(original)
-	// An address leads from the page's file or, once a generator has made a folder of that, from the page.
-	folders := [][2]string{{original, copied}, {content.Parent(original), content.Parent(copied)}}
-	if content.IsIndexFile(content.Name(file)) {
+	if file, _ := page.SiteFile(original); content.IsIndexFile(content.Name(file)) {
 		if err := c.copyBundle(original, copied); err != nil {
 			return err
 		}
-		folders = folders[:1]
 	}
-	for _, address := range relativeFiles(page) {
-		for _, folder := range folders {
-			from, to := path.Join(folder[0], address), path.Join(folder[1], address)
-			if !isInSiteOf(original, from) || !isInSiteOf(original, to) {
-				continue
-			}
-			if err := c.copySiteFile(from, to); err != nil {
-				return err
-			}
+	for _, address := range prose.RelativeFiles(page) {
+		from, to := path.Join(original, address), path.Join(copied, address)
+		if !isInSiteOf(original, from) || !isInSiteOf(original, to) {
+			continue
+		}
+		if err := c.copySiteFile(from, to); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -45,27 +36,6 @@ func isInSiteOf(page, other string) bool {
 	names := strings.SplitN(page, "/", 4) // "", content, the site, the rest
 	_, err := content.CleanPath(other)
 	return err == nil && strings.HasPrefix(other, strings.Join(names[:min(3, len(names))], "/")+"/")
-}
-
-// fileWord finds a file's name where no parser would: in a shortcode, a srcset or the front matter.
-var fileWord = regexp.MustCompile(`[^\s"'()<>\[\]{}=,]+\.[A-Za-z][A-Za-z0-9]{1,4}\b`)
-
-// relativeFiles returns what may be the relative address of a file in a Markdown page, decoded.
-func relativeFiles(page *content.Node) (files []string) {
-	var addresses []string
-	for _, block := range prose.Blocks(page) {
-		addresses = append(addresses, block.Ref)
-	}
-	for _, name := range []string{content.FrontMatterProp, content.MarkdownProp} {
-		addresses = append(addresses, fileWord.FindAllString(page.Body().Props[name].Text(), -1)...)
-	}
-	for _, address := range addresses {
-		if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "" && parsed.Path != "" && !path.IsAbs(parsed.Path) {
-			files = append(files, path.Clean(parsed.Path))
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
 }
 
 // copyBundle copies the files that are published with a folder's page.

@@ -43,13 +43,16 @@ func Draw(r storage.Reader, spec Spec) (*manifest.Manifest, error) {
 	}
 	d.Subject = d.Revision()
 	d.ThenWithdraws = spec.ThenWithdraws
+	if err := d.addCopiedFiles(); err != nil {
+		return nil, err
+	}
 	if spec.References {
 		if err := d.addReferences(spec.Requester, MaxReferences*len(spec.Publish)); err != nil {
 			return nil, err
 		}
 	}
 	d.compare()
-	if spec.References && !spec.Requested.IsZero() {
+	if !spec.Requested.IsZero() {
 		d.leaveOutWithdrawn(spec.Requested)
 	}
 	for _, takeDown := range spec.Withdraw {
@@ -89,6 +92,8 @@ type drawing struct {
 	*manifest.Manifest
 	r      storage.Reader
 	listed map[string]bool
+
+	markdownCopies []manifest.Entry // the entries that are language copies of Markdown pages
 }
 
 func newDrawing(r storage.Reader) *drawing {
@@ -149,6 +154,9 @@ func (d *drawing) fill(entry *manifest.Entry, document *repository.Info) {
 		entry.OnTime = on
 	}
 	entry.OffTime = off
+	if root.IsMarkdownCopy() {
+		d.markdownCopies = append(d.markdownCopies, *entry)
+	}
 }
 
 // compare notes what is live at each path that is published, and adds the withdrawals that follow:

@@ -35,6 +35,9 @@ func DrawRelease(r storage.Reader, spec Spec) (*DrawnRelease, error) {
 		return nil, err
 	}
 	subject := manifest.Manifest{Entries: slices.Clip(d.Entries)}
+	if err := d.addCopiedFiles(); err != nil {
+		return nil, err
+	}
 	if err := d.addReferences(spec.Requester, MaxReferences*len(spec.Publish)); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -124,6 +125,9 @@ func (p *Publication) describe(r storage.Reader, document content.LazyTree) {
 	p.SiteFile, p.InSite = root.SiteFile(p.Path)
 	_, _, p.IsFile = root.File()
 	p.Uses = UsesOf(r, document)
+	if root.IsMarkdownCopy() { // so that undoing one page leaves a picture that another shows
+		p.Uses = append(p.Uses, slices.Sorted(maps.Values(repository.CopiedFiles(r, p.Path, root)))...)
+	}
 }
 
 // UsesOf returns the documents that a document shows or links to. It may be given nil.

@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/reference"
 )
 
-// WithoutReferences returns the manifest less the assets and fragments that go along.
+// WithoutReferences returns the manifest less the assets and fragments that go along. A language copy keeps its pictures.
 func (m *Manifest) WithoutReferences() *Manifest {
 	rest := m.Without(func(entry Entry) string {
-		if entry.Reason == Referenced {
+		if entry.Reason == Referenced && reference.IsEmbedded(entry.Path) {
 			return "is only referenced"
 		}
 		return ""

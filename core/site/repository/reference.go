@@ -2,10 +2,12 @@ package repository
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/query/index"
 	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/storage"
@@ -62,6 +64,27 @@ func ReferrersOf(referrers map[string]string, link reference.Link) []string {
 func IsPageOrAsset(r storage.Reader, path string) bool {
 	info := Stat(r, path)
 	return info != nil && (info.Type == content.PageType || info.Type == content.AssetType)
+}
+
+// CopiedFiles returns the paths of the files that a Markdown page names and a translation has copied, by their
+// prose.RelativeFiles. The page may be nil.
+func CopiedFiles(r storage.Reader, at string, page *content.Node) map[string]string {
+	if page == nil {
+		return nil
+	}
+	files := map[string]string{}
+	for _, address := range prose.RelativeFiles(page) {
+		file, err := content.CleanPath(path.Join(at, address))
+		if err != nil {
+			continue
+		}
+		if info := Stat(r, file); info != nil && info.Type == content.AssetType {
+			if asset := info.Outline(r); asset != nil && asset.IsCopiedFile() {
+				files[address] = file
+			}
+		}
+	}
+	return files
 }
 
 // MayLinkTo returns the paths of the documents that may have a link to a path or below it. It misses none.

@@ -79,6 +79,11 @@ func TestACopyGoesWhereTheGeneratorLooksForPages(t *testing.T) {
 
 // importSite takes names and contents in turn.
 func importSite(w *servicetest.Workspace, files ...string) {
+	importAs(w, api.ImportRequest{NoLaunchers: true}, files...)
+}
+
+func importAs(w *servicetest.Workspace, request api.ImportRequest, files ...string) {
+	request.Name, request.To = "blog.zip", "/content/blog"
 	var zipped bytes.Buffer
 	archive := zip.NewWriter(&zipped)
 	for file := range slices.Chunk(files, 2) {
@@ -88,7 +93,7 @@ func importSite(w *servicetest.Workspace, files ...string) {
 		w.Must(err)
 	}
 	w.Must(archive.Close())
-	_, err := api.Import.Upload(w.T.Context(), w.Admin, api.ImportRequest{Name: "blog.zip", To: "/content/blog", NoLaunchers: true}, &zipped)
+	_, err := api.Import.Upload(w.T.Context(), w.Admin, request, &zipped)
 	w.Must(err)
 }
 

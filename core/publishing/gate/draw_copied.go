@@ -1,0 +1,33 @@
+package gate
+
+import (
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/prose"
+	"github.com/wftui/wftui/core/site/repository"
+	"github.com/wftui/wftui/storage"
+)
+
+// addCopiedFiles adds the pictures that were copied for the Markdown language copies among the entries, since those have
+// no review of their own. Only what the original names counts, so a copy's editors cannot have other files published.
+func (d *drawing) addCopiedFiles() error {
+	for _, page := range d.markdownCopies {
+		files := repository.CopiedFiles(d.r, page.Path, history.ReadOutline(d.r, RefOf(page)))
+		copied := languageCopies.Get(d.r, storage.Ascending(page.Document))
+		if len(files) == 0 || copied == nil {
+			continue
+		}
+		original := history.ReadOutline(d.r, copied.Original)
+		if original == nil {
+			continue
+		}
+		for _, address := range prose.RelativeFiles(original) {
+			if file, isNamed := files[address]; isNamed {
+				if err := d.addPayload(manifest.Entry{Path: file, Reason: manifest.Referenced, With: page.Path, OnTime: page.OnTime}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
