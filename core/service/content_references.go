@@ -98,7 +98,9 @@ func (c *call) relink(request api.RelinkRequest) (result api.Relinked, err error
 		}
 		return nil
 	}
-	result.Release, err = staged(c, bigChange{roots: rootsOver(result.Rewritten), editor: c.editor()}, rewrite,
+	editor := c.editor()
+	editor.Relinks = true
+	result.Release, err = staged(c, bigChange{roots: rootsOver(result.Rewritten), editor: editor}, rewrite,
 		func(change *engine.Change) (string, error) { return c.gatherRelinked(change, request, members) })
 	if err == nil && result.Release != "" {
 		err = c.engine.RefreshRelease(c.ctx, result.Release)

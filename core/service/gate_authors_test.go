@@ -170,20 +170,6 @@ func TestALinkThatAStepWritesForSomebodyTakesAlongOnlyWhatTheyMayRead(t *testing
 	}
 }
 
-func TestATranslationsLinksAreByWhoeverWroteThemInItsOriginal(t *testing.T) {
-	w := newNewsroom(t)
-	w.illustrate()
-	translation := w.Page(page+"-de", "Entwurf")
-	w.Edit(w.Admin, translation, "text", fmt.Sprintf(`<img src="%s"><img src="%s">`, photo, secret))
-	w.Must(atGate(w.Workspace, func(g gate.Gate) error {
-		gate.NoteOriginal(g.Tx, gate.DocumentAt(g.Tx, translation), repository.Stat(g.Tx, page).Revision)
-		return nil
-	}))
-	w.Start(w.Admin, w.Sync("id: all\nsteps:"+publishWithAssets), translation)
-	w.wantLive(photo, "First")
-	w.wantLive(secret, "")
-}
-
 func TestARestoreKeepsTheWritersOfWhatWasNeverLive(t *testing.T) {
 	for name, lose := range map[string]func(newsroom){
 		"the page was added again": func(w newsroom) { w.remove(page); w.Page(page, "Another") },

@@ -44,10 +44,10 @@ func DryRun(ctx context.Context, e *engine.Engine, version *catalog.Version, run
 		forecast.WaitsAt = last.Tokens[len(last.Tokens)-1].Step
 	}
 	forecast.Published, forecast.Unpublished = publishing(p.Draft())
-	forecast.Manifest = gate.Rehearsed(p.Draft())
+	now := e.Clock.Now()
+	forecast.Manifest = gate.Rehearsed(p.Draft(), now)
 	if request := e.RequestOf(p.Draft(), lineage[0]); forecast.WaitsAt != "" && len(forecast.Manifest) == 0 && request.ChangesPublic() {
 		if ahead, _ := request.Manifest(); ahead != nil {
-			now := e.Clock.Now()
 			forecast.Manifest = slices.Collect(gate.Describe(p.Draft(), request.Forecast(ahead, now), now))
 		}
 	}

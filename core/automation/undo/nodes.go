@@ -10,6 +10,7 @@ import (
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
@@ -34,7 +35,7 @@ type edit struct {
 	*revert.Reversal
 	head     history.Ref
 	root     *content.Node
-	credited []string // the writers of a revision that is restored
+	credited []string // the writers of what comes back
 }
 
 // nodePass gives documents their earlier nodes, on several cores.
@@ -142,19 +143,36 @@ func (p *nodePass) prepare(r storage.Reader, some []*revert.Reversal) (edits []e
 		case conflict != nil:
 			p.report(Outcome{Item: v.Item, Path: v.Path, Conflict: conflict})
 		case root != nil:
-			edits, bytes = append(edits, edit{v, head.Ref, root, Credits(r, p.Editor, v.Restore)}), bytes+head.Body.Size
+			edits, bytes = append(edits, edit{v, head.Ref, root, Credits(r, p.Editor, broughtBack(r, v)...)}), bytes+head.Body.Size
 		}
 	}
 	return edits, nil
 }
 
-// Credits returns whose unpublished words an editor brings back with a revision, which may be zero. They stay
+// Credits returns whose unpublished words an editor brings back with some revisions, which may be zero. They stay
 // its authors, and so cannot approve it.
-func Credits(r storage.Reader, editor engine.Editor, restored history.Ref) []string {
-	if restored.IsZero() {
-		return nil
+func Credits(r storage.Reader, editor engine.Editor, restored ...history.Ref) (names []string) {
+	for _, ref := range restored {
+		if !ref.IsZero() {
+			names = append(names, gate.UnpublishedWriters(r, ref)...)
+		}
 	}
-	return slices.DeleteFunc(gate.UnpublishedWriters(r, restored), func(name string) bool { return name == editor.User.Name })
+	return slices.DeleteFunc(names, func(name string) bool { return name == editor.User.Name })
+}
+
+// broughtBack returns the revisions that a reversal takes words from. Of an undo's, it leaves out those from
+// after what is live, whose writers count anyway.
+func broughtBack(r storage.Reader, v *revert.Reversal) (revisions []history.Ref) {
+	if !v.Restore.IsZero() {
+		return []history.Ref{v.Restore}
+	}
+	published := live.RevisionOf(r, v.Document)
+	for _, span := range v.Spans {
+		if span.Before < published.Number {
+			revisions = append(revisions, history.Ref{Document: v.Document, Number: span.Before})
+		}
+	}
+	return revisions
 }
 
 func (p *nodePass) headOf(r storage.Reader, v *revert.Reversal) *history.Revision {

@@ -19,10 +19,12 @@ type Publication struct {
 	Item int
 	Path string
 	rows []uint64
+	// waiting, if not 0, says that it has no rows yet, and numbers the schedule that waits for its onTime.
+	waiting uint64
 }
 
-// PublicationsOf returns what a run has changed in public. What only went along with pages comes last, since it
-// can come down only after them.
+// PublicationsOf returns what a run has changed in public, or is yet to. That comes first, before its time does.
+// What only went along with pages comes last, since it can come down only after them.
 func PublicationsOf(r storage.Reader, run uint64) []*Publication {
 	type logged struct {
 		number uint64
@@ -40,6 +42,11 @@ func PublicationsOf(r storage.Reader, run uint64) []*Publication {
 		}
 	}
 	var pages, references []*Publication
+	for path, deferral := range gate.Deferrals.Scan(r, storage.Range{}) {
+		if origin := deferral.Grounds.Origin; origin.Run == run {
+			pages = append(pages, &Publication{Item: origin.Item, Path: path, waiting: deferral.Schedule.Number})
+		}
+	}
 	byPath := map[string]*Publication{}
 	for _, row := range rows {
 		top := row.path
@@ -97,6 +104,9 @@ func (j *Job) RollBack(publications []*Publication, origin review.Origin) error 
 }
 
 func (j *Job) rollBackOne(c *engine.Change, p *Publication, origin review.Origin) (outcomes []Outcome, err error) {
+	if p.waiting != 0 {
+		return []Outcome{{Item: p.Item, Path: p.Path, Effect: RolledBack}}, c.Gate().CallOff(p.Path, p.waiting, j.Editor.User)
+	}
 	var rows []*live.Row
 	earliest := map[string]*live.Row{}
 	for _, number := range p.rows { // newest first

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -89,8 +90,9 @@ func publicForm(r storage.Reader, path string, ref history.Ref) *content.Node {
 	return public.Node(root)
 }
 
-// Rehearsed returns the changes that have passed the gate in a draft, as its log has them.
-func Rehearsed(draft *storage.Tx) (changes []Change) {
+// Rehearsed returns the changes that have passed the gate in a draft: as its log has them, and then those that wait
+// for an onTime.
+func Rehearsed(draft *storage.Tx, now time.Time) (changes []Change) {
 	for _, row := range live.RowsAdded(draft) {
 		change := Change{
 			Entry:   manifest.Entry{Path: row.Path, Action: row.Action, Reason: row.Reason, With: row.With, Unchanged: row.Idle},
@@ -106,6 +108,11 @@ func Rehearsed(draft *storage.Tx) (changes []Change) {
 			change.UsedBy = live.UsersOf(draft, row.Path)
 		}
 		changes = append(changes, change)
+	}
+	for _, path := range slices.Sorted(maps.Keys(maps.Collect(deferrals.Originals(draft)))) {
+		if waiting := deferrals.Get(draft, path); waiting != nil {
+			changes = slices.AppendSeq(changes, Describe(draft, &waiting.Manifest, now))
+		}
 	}
 	return changes
 }

@@ -172,7 +172,9 @@ func (d *drawing) compare() {
 			entry.Unchanged = earlier.Revision == entry.Revision && earlier.Ref.Document == entry.Document && slices.Equal(earlier.Children, entry.Children)
 			for _, name := range earlier.Children {
 				follower.Path, follower.Reason = content.Join(entry.Path, name), manifest.Removed
-				d.addWithdrawal(follower, nil)
+				if !d.listed[follower.Path] && name != content.ContentName && live.PartAt(d.r, follower.Path) != nil {
+					d.addWithdrawal(follower, nil)
+				}
 			}
 		}
 		d.Entries[i] = entry

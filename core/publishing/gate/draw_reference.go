@@ -72,7 +72,7 @@ func (d *drawing) writersOf(document *repository.Info, link reference.Link, path
 		if document == nil {
 			return writers
 		}
-		writers = append(writers, repository.ReferrersOf(document.Referrers, link)...)
+		writers = append(writers, repository.FormerReferrersOf(document.Referrers, link)...)
 	}
 }
 

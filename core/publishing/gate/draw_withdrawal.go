@@ -69,40 +69,44 @@ func (d *drawing) addTakeDown(t TakeDown) {
 	}
 }
 
-// addOtherParts adds the parts of a withdrawn payload that its publication does not lead to: those that were
-// published on their own, and those that wait for their time. A folder that is not live leaves both alone. Of a
-// payload that is not live it also lists the rest, since a target may hold them all the same.
+// addOtherParts adds the parts of a live payload that its publication does not lead to: those that were
+// published on their own, and those that wait for their time. The draft only says where to look. What comes down
+// is judged by what is live, so that an author cannot widen a take-down by changing a page's type or place.
+// Of a payload that is not live it lists the parts that are not either, since a target may hold them all the same.
 func (d *drawing) addOtherParts(top manifest.Entry) {
-	source, info := top.Path, repository.Stat(d.r, top.Path)
-	if top.Live != "" && (info == nil || info.Number() != top.Document) {
+	source, info, isLive := top.Path, repository.Stat(d.r, top.Path), top.Live != ""
+	if isLive && (info == nil || info.Number() != top.Document) {
 		source = cmp.Or(repository.PathOf(d.r, top.Document), source)
 		info = repository.Stat(d.r, source)
 	}
-	if info == nil || !info.HasParts || top.Live != "" && hasLostIndex(d.r, live.Publications.Get(d.r, top.Path)) {
+	if info == nil || !info.HasParts || isLive && hasLostIndex(d.r, live.Publications.Get(d.r, top.Path)) {
 		return
 	}
 	present := newDrawing(d.r)
 	if err := present.addPayload(manifest.Entry{Path: source}); err != nil {
 		return // it is too large to have been published whole
 	}
-	ownsParts, isAtItsAddress := top.Live != "" || info.IsPage(), top.Live != "" && source == top.Path
+	inChildPage := map[string]bool{}
 	for _, part := range present.Moved(source, top.Path).Entries[1:] {
 		entry := manifest.Entry{Path: part.Path, Action: manifest.Withdraw, Reason: manifest.Part, With: part.With}
 		if !d.listed[part.With] {
 			entry.With = top.Path
 		}
 		switch publication := live.Publications.Get(d.r, part.Path); {
+		case inChildPage[part.With] || publication != nil && publication.IsPage:
+			inChildPage[part.Path] = true
 		case d.listed[part.Path]:
+		case !isLive && publication == nil:
+			entry.Unchanged = true
+			d.add(entry)
+		case !isLive:
 		case publication != nil:
-			// Anywhere else, a move could aim the take-down at another page's file.
-			if ownsParts && (isAtItsAddress || publication.Ref.Document == part.Document) {
+			// After a move, the draft could aim the take-down at another page's file.
+			if source == top.Path || publication.Ref.Document == part.Document {
 				d.addWithdrawal(entry, nil)
 			}
-		case ownsParts && isAwaited(d.r, part.Path):
+		case isAwaited(d.r, part.Path):
 			entry.Document = part.Document
-			d.add(entry)
-		case top.Live == "":
-			entry.Unchanged = true
 			d.add(entry)
 		}
 	}
@@ -123,7 +127,7 @@ func everyPart(storage.Reader, *live.Publication) bool { return true }
 // addWithdrawal adds an entry for a path and for the parts that were published with it, if it is live
 // and has no entry yet. Child pages stay.
 func (d *drawing) addWithdrawal(entry manifest.Entry, spared spares) {
-	if entry.Path == "" || d.listed[entry.Path] || content.Name(entry.Path) == content.ContentName {
+	if entry.Path == "" || d.listed[entry.Path] {
 		return
 	}
 	publication := live.Publications.Get(d.r, entry.Path)
@@ -139,7 +143,7 @@ func (d *drawing) addWithdrawal(entry manifest.Entry, spared spares) {
 		if name == content.ContentName {
 			continue
 		}
-		part := live.Publications.Get(d.r, content.Join(entry.Path, name))
+		part := live.PartAt(d.r, content.Join(entry.Path, name))
 		if part != nil && (spared == nil || !spared(d.r, part)) {
 			d.addWithdrawal(manifest.Entry{Path: part.Path, Reason: manifest.Part, With: entry.Path, OnTime: entry.OnTime}, spared)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/storage"
@@ -43,6 +44,17 @@ func (g Gate) SetOnTime(path string, onTime time.Time) error {
 	}
 	deferrals.Put(g.Tx, &moved)
 	return nil
+}
+
+// CallOff ends the wait for an onTime that one schedule has begun, in the name of a user who needs the right to publish.
+func (g Gate) CallOff(path string, schedule uint64, user *access.Identity) error {
+	if err := needPublishQuietly(user, path); err != nil {
+		return err
+	}
+	if waiting := deferrals.Get(g.Tx, path); waiting == nil || waiting.Schedule.Number != schedule {
+		return fault.Conflict.New("its onTime has come or been replaced meanwhile")
+	}
+	return g.SetOnTime(path, time.Time{})
 }
 
 // SetOffTime moves the take-down of what is live at a path, or else of what waits there for its onTime.

@@ -145,7 +145,8 @@ func compareAgain(r storage.Reader, entry manifest.Entry) (_ manifest.Entry, sta
 	same := present.Ref.Document == entry.Document
 	entry.Live = present.Revision
 	entry.Unchanged = same && present.Revision == entry.Revision && slices.Equal(present.Children, entry.Children)
-	return entry, same || entry.Action == manifest.Publish || entry.Reason == manifest.Requested
+	isPartNoMore := present.IsPage && (entry.Reason == manifest.Part || entry.Reason == manifest.Removed)
+	return entry, same && !isPartNoMore || entry.Action == manifest.Publish || entry.Reason == manifest.Requested
 }
 
 // lastingEvents is eventsSince without what has been taken back. So a release can follow another that ends

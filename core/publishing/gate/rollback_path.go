@@ -105,14 +105,16 @@ func (p *Rollback) takeDown(r storage.Reader, path string) {
 	if present := live.Publications.Get(r, path); present != nil {
 		p.targets[path] = nil
 		for _, name := range present.Children {
-			p.takeDown(r, content.Join(path, name))
+			if part := live.PartAt(r, content.Join(path, name)); part != nil {
+				p.takeDown(r, part.Path)
+			}
 		}
 	}
 }
 
 // partAt returns what was live at a part's path once a page's row had taken effect, or nil.
 func partAt(r storage.Reader, path string, page *live.Row, replacedAt uint64) *live.Row {
-	if content.Name(path) == content.ContentName {
+	if present := live.Publications.Get(r, path); content.Name(path) == content.ContentName || present != nil && present.IsPage {
 		return nil
 	}
 	for _, row := range live.RowsAt(r, path) {

@@ -34,6 +34,7 @@ type Publication struct {
 	SiteFile string   // its one file there, or "" for a bare folder
 	IsFile   bool     // it has bytes of its own, as an asset does
 	Uses     []string // the documents that it shows or links to
+	IsPage   bool     // so it is no part of what is above it, whatever has become of its draft
 }
 
 // Root returns the document as it was published.
@@ -87,11 +88,29 @@ func AddressOf(r storage.Reader, document uint64) string {
 	return storedAddressOf(r, document)
 }
 
+// RevisionOf returns the revision of a document that is live, at whatever address, or the zero Ref.
+func RevisionOf(r storage.Reader, document uint64) history.Ref {
+	if path := AddressOf(r, document); path != "" {
+		if publication := Publications.Get(r, path); publication != nil {
+			return publication.Ref
+		}
+	}
+	return history.Ref{}
+}
+
 func storedAddressOf(r storage.Reader, document uint64) string {
 	if found := addresses.Get(r, storage.Ascending(document)); found != nil {
 		return found.Path
 	}
 	return ""
+}
+
+// PartAt returns what is live at a path, unless that is a page. Pages are published and withdrawn by themselves.
+func PartAt(r storage.Reader, path string) *Publication {
+	if publication := Publications.Get(r, path); publication != nil && !publication.IsPage {
+		return publication
+	}
+	return nil
 }
 
 // PublishedTree returns the node at path as it was published, with its parts, or nil.

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Publication) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 11
-	o = append(o, 0x9b)
+	// array header, size 12
+	o = append(o, 0x9c)
 	o = msgp.AppendString(o, z.Path)
 	o, err = z.Ref.MarshalMsg(o)
 	if err != nil {
@@ -32,6 +32,7 @@ func (z *Publication) MarshalMsg(b []byte) (o []byte, err error) {
 	for za0002 := range z.Uses {
 		o = msgp.AppendString(o, z.Uses[za0002])
 	}
+	o = msgp.AppendBool(o, z.IsPage)
 	return
 }
 
@@ -158,6 +159,14 @@ func (z *Publication) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.IsPage, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "IsPage")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -180,6 +189,7 @@ func (z *Publication) Msgsize() (s int) {
 	for za0002 := range z.Uses {
 		s += msgp.StringPrefixSize + len(z.Uses[za0002])
 	}
+	s += msgp.BoolSize
 	return
 }
 

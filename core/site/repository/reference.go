@@ -4,61 +4,12 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/query/index"
-	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/storage"
 )
-
-// referrers notes who wrote each of a document's links to assets and fragments, so that nobody can have
-// something published by linking to it. It goes by a link's text, since what that leads to can change.
-func (w Writer) referrers(earlier *Info, root *content.Node) map[string]string {
-	var authors map[string]string
-	if earlier != nil {
-		authors = earlier.Referrers
-	}
-	if len(w.Limited) == 0 && len(authors) == 0 {
-		return nil
-	}
-	links := slices.DeleteFunc(reference.Links(root), func(link reference.Link) bool { return !reference.IsEmbedded(link.Text) })
-	before := map[string]bool{}
-	if was := earlier.Read(w.Tx); was != nil && len(w.Limited) > 0 && len(links) > 0 {
-		for _, link := range reference.Links(was) {
-			before[link.Text] = true
-		}
-	}
-	referrers := map[string]string{}
-	for _, link := range links {
-		writers := ReferrersOf(authors, link)
-		if len(w.Limited) > 0 && !before[link.Text] {
-			writers = w.Limited
-		}
-		if len(writers) > 0 {
-			referrers[link.Text] = strings.Join(writers, referrerSeparator)
-		}
-	}
-	return referrers
-}
-
-// referrerSeparator is in no user's name.
-const referrerSeparator = "\n"
-
-// ReferrersOf returns who wrote a link, by a document's Referrers. A step can write one from the words of several
-// people. It leaves out those whose grants do not limit what they read.
-func ReferrersOf(referrers map[string]string, link reference.Link) []string {
-	writers := referrers[link.Text]
-	if writers == "" {
-		path, _ := link.Resolve(func(path string) bool { return referrers[path] != "" }) // format 1 noted assets' paths
-		writers = referrers[path]
-	}
-	if writers == "" {
-		return nil
-	}
-	return strings.Split(writers, referrerSeparator)
-}
 
 // IsPageOrAsset reports whether a link can lead to the document at a path.
 func IsPageOrAsset(r storage.Reader, path string) bool {

@@ -23,6 +23,8 @@ type Writer struct {
 	Stamp bool // set cq:lastModified on the pages that change, as for a person's edit
 	// Limited names those among By and the credited who may not read everything, so that new links to assets count as theirs.
 	Limited []string
+	// Relinks says that new links replace those that go, and so are by the same people.
+	Relinks bool
 	// Changed, if set, is told of each path whose document an edit changes, with what was there before.
 	Changed func(path string, before *content.Node)
 	// Surveyed spares a move or a removal the walk over its subtree, of which Changed then does not hear.
