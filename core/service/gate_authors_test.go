@@ -198,3 +198,25 @@ func TestAnAuditorReadsWhatWasLiveAtAPathThatItsPageHasLeft(t *testing.T) {
 	wantText(t, fmt.Sprint(servicetest.Call(w.Workspace, w.author, api.GetNode, request).Properties), "Draft")
 	wantText(t, errorOf(w.Workspace, w.first, api.GetNode, request), "there is no node")
 }
+
+func TestWhoeverDeletesAPageIsAnAuthorOfItsWithdrawal(t *testing.T) {
+	w := newNewsroom(t)
+	w.Grant("first", access.Write, "/content/site")
+	child := w.Page(page+"/child", "Child")
+	w.runToEnd("publish_example", page)
+	w.runToEnd("publish_example", child)
+	servicetest.Call(w.Workspace, w.first, api.RemoveNode, api.RemoveRequest{Path: page})
+	task := w.request(` [{participant: reviewers}, {process: deactivate}]`).Waiting[0].Task
+	wantText(t, w.Decide(w.first, task, "").Error, "you wrote part")
+	w.Complete(w.second, "")
+	wantText(t, w.log(api.PublicationsRequest{Path: child}), "withdraw "+child+" [first] [second]")
+}
+
+func TestAComponentThatMovesToAnotherPageKeepsItsWriter(t *testing.T) {
+	w := newNewsroom(t)
+	w.Grant("first", access.Write, "/content/site")
+	component := w.Page(page+"-2", "Other") + "/jcr:content/teaser"
+	servicetest.Call(w.Workspace, w.first, api.AddNode, api.AddRequest{Path: component, Properties: data.Map{"text": data.Text("Mine")}})
+	w.move(component, page+"/jcr:content/teaser")
+	wantText(t, w.Decide(w.first, w.request(reviewThenPublish).Waiting[0].Task, "Approve").Error, "you wrote part")
+}

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -84,4 +85,74 @@ func TestWithdrawingWhatIsNotLiveLeavesItsFilesAlone(t *testing.T) {
 	w.runToEnd("publish_example", file)
 	w.runToEnd("unpublish_example", page)
 	w.wantLive(file, "First")
+}
+
+func TestNoDraftWidensOrNarrowsAScheduledTakeDown(t *testing.T) {
+	w := newNewsroom(t)
+	w.runToEnd("publish_example", page)
+	child := w.Page(page+"/child", "Never live")
+	own, childs := w.addPart("own"), w.addPart("child/file")
+	w.runToEnd("publish_example", own)
+	w.runToEnd("publish_example", childs)
+	w.schedule("scheduled_deactivation", page, time.Hour)
+	w.retype(child, "nt:unstructured")
+	w.remove(own)
+	w.Advance(time.Hour)
+	w.wantLive(own, "")
+	w.wantLive(childs, "First")
+}
+
+func TestAFileKeepsItsPagesRefusalWhereItIsThatPagesPartNoMore(t *testing.T) {
+	for name, leave := range map[string]func(w newsroom, file string) (newPage string){
+		"moved to a child page": func(w newsroom, file string) string {
+			child := w.Page(page+"/child", "Child")
+			w.move(file, child+"/file")
+			return child
+		},
+		"its folder made a page": func(w newsroom, file string) string {
+			w.retype(content.Parent(file), content.PageType)
+			return content.Parent(file)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			file := w.addPart("folder/file")
+			w.request(reviewThenPublish)
+			w.Complete(w.first, "Reject")
+			newPage := leave(w, file)
+			w.tryToPublish(newPage)
+			w.wantLive(newPage+"/file", "")
+		})
+	}
+}
+
+func TestAFileThatMovesWithinARefusedPageGoesLiveOnceThatIsApproved(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addPart("folder/file")
+	w.request(reviewThenPublish)
+	w.Complete(w.first, "Reject")
+	moved := w.move(file, page+"/file").Path
+	w.request(reviewThenPublish)
+	w.show(w.first)
+	w.Complete(w.first, "Approve")
+	w.wantLive(moved, "First")
+}
+
+func TestAPageBelowALiveFileIsStillTakenFromTheTargets(t *testing.T) {
+	w := newNewsroom(t)
+	child := w.Page(page+"/child", "Child")
+	w.runToEnd("publish_example", child)
+	w.move(page, page+"-old")
+	w.tryToPublish(w.addFile(page, "bytes"))
+	w.runToEnd("unpublish_example", child)
+	if files := w.publicFiles(); strings.Contains(files, "child") {
+		t.Errorf("these are public: %s", files)
+	}
+}
+
+func TestNoPropertyMakesAPublicationTakeItsPageDown(t *testing.T) {
+	w := newNewsroom(t)
+	w.Edit(w.author, page, content.SiteFileProp, content.SiteFolder)
+	w.runToEnd("publish_example", page)
+	wantText(t, w.publishedFile(), "Draft")
 }

@@ -346,7 +346,7 @@ func TestTheLogFollowsMovesAndOutlivesPurges(t *testing.T) {
 	servicetest.Call(w.Workspace, w.Admin, api.PurgeInstances, api.PurgeRequest{OlderThan: "1s"})
 
 	first := "publish " + page + " [admin author] [first]"
-	wantEqual(t, w.log(api.PublicationsRequest{Path: moved}), first+"; withdraw "+page+" [] []; publish "+moved+" [admin] []")
+	wantEqual(t, w.log(api.PublicationsRequest{Path: moved}), first+"; withdraw "+page+" [admin] []; publish "+moved+" [admin] []")
 	wantEqual(t, w.log(api.PublicationsRequest{Path: "/content", At: "1h"}), first)
 	wantEqual(t, w.log(api.PublicationsRequest{At: "1h"}), first)
 	wantEqual(t, w.log(api.PublicationsRequest{Path: page, At: "1s"}), "")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/core/site/content"
@@ -81,6 +82,19 @@ func TestALinkStaysItsWritersWhenOthersBringItBackRewriteOrCopyIt(t *testing.T) 
 			servicetest.Call(w.Workspace, w.Admin, api.MoveNode, api.MoveRequest{Path: secret, To: renamed})
 			servicetest.Call(w.Workspace, w.Admin, api.Relink, api.RelinkRequest{From: secret, To: renamed})
 			return page, renamed
+		},
+		"a step that rewrites it": func(w newsroom) (string, string) {
+			const renamed = "/content/dam/closed/renamed.png"
+			servicetest.Call(w.Workspace, w.Admin, api.MoveNode, api.MoveRequest{Path: secret, To: renamed})
+			w.bulk(w.Sync(fmt.Sprintf("id: rename\nsteps: [{process: replace, args: {find: %s, with: %s}}]", secret, renamed)), false)
+			return page, renamed
+		},
+		"a move of what was live to another page": func(w newsroom) (string, string) {
+			other, text := w.Page(page+"-2", "Other"), w.Props(page)["text"]
+			servicetest.Call(w.Workspace, w.author, api.AddNode, api.AddRequest{Path: page + "/jcr:content/teaser", Properties: data.Map{"text": text}})
+			w.runToEnd("publish_example", page)
+			servicetest.Call(w.Workspace, w.Admin, api.MoveNode, api.MoveRequest{Path: page + "/jcr:content/teaser", To: other + "/jcr:content/teaser"})
+			return other, secret
 		},
 		"a translation whose original has lost it": func(w newsroom) (string, string) {
 			translation := w.Page(page+"-de", "Entwurf")

@@ -67,16 +67,15 @@ func (p publisher) attempt(ctx context.Context, deliveries []*live.Delivery) []e
 func (p publisher) changeFor(r storage.Reader, delivery *live.Delivery) Change {
 	path := delivery.Path
 	change := Change{Path: path}
-	insideFile := live.IsInsideFile(r, path)
 	var siteFile string
 	if publication := live.Publications.Get(r, path); publication != nil {
 		siteFile = publication.SiteFile
-		if !insideFile {
+		if !live.IsInsideFile(r, path) {
 			change.Files = p.filesOf(r, publication)
 			change.IsDocument = !publication.InSite && len(change.Files) > 0
 		}
 	}
-	if name := public.FileName(path); delivery.Former.JSON && !change.IsDocument && !insideFile {
+	if name := public.FileName(path); delivery.Former.JSON && !change.IsDocument {
 		change.RemoveDocument = !live.TakenOver(r, path, name, name+".json")
 	}
 	for _, file := range delivery.Former.SiteFiles {

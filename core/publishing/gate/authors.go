@@ -13,14 +13,18 @@ import (
 
 // Authors returns who has had a hand in what an entry changes, oldest first. What a workflow's steps
 // and its reviewers' forms have written is nobody's, unless the step has credited its starter. A translation
-// is also by whoever wrote the part of its original that is not live, and a new address by whoever chose it.
+// is also by whoever wrote the part of its original that is not live, a new address by whoever chose it, and
+// a deleted page's withdrawal by whoever deleted it.
 func Authors(r storage.Reader, entry manifest.Entry) []review.Person {
 	return authorshipOf(r, entry).People
 }
 
 func authorshipOf(r storage.Reader, entry manifest.Entry) review.Authorship {
-	if entry.Action != manifest.Publish || entry.Unchanged {
+	switch {
+	case entry.Unchanged || entry.Action == manifest.Withdraw && entry.Reason == manifest.Part:
 		return review.Authorship{}
+	case entry.Action == manifest.Withdraw:
+		return displacersOf(r, entry)
 	}
 	found := authors{r: r}
 	for _, original := range slices.Backward(originalsOf(r, entry)) {

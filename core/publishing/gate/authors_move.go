@@ -54,21 +54,17 @@ func movesAbove(r storage.Reader, since *history.Revision) (moves []*history.Rev
 	return moves
 }
 
-// addDisplacers gives authors to the withdrawals that nobody has asked for, and that follow from a move or a
-// deletion. A step that chooses its own path would otherwise carry those out unseen.
-func addDisplacers(r storage.Reader, facts *review.Case) {
-	for _, entry := range facts.Manifest.Entries {
-		if entry.Reason != manifest.Moved && entry.Reason != manifest.Below {
-			continue
-		}
-		found := authors{r: r}
-		if publication := live.Publications.Get(r, entry.Path); publication != nil {
-			present, _ := repository.LastPath(r, entry.Document)
-			found.addMovers(history.Get(r, publication.Ref), entry.Path, present)
-		}
-		if removal := repository.RemovalOf(r, repository.ByNumber(r, entry.Document)); removal != nil {
-			found.addOrigin(removal.Origin)
-		}
-		facts.Authors[entry.Path] = found.Authorship
+// displacersOf returns the authors of a withdrawal: whoever has deleted its page, or moved it from its address.
+func displacersOf(r storage.Reader, entry manifest.Entry) review.Authorship {
+	publication := live.Publications.Get(r, entry.Path)
+	if publication == nil || DocumentAt(r, entry.Path) == entry.Document {
+		return review.Authorship{}
 	}
+	found := authors{r: r}
+	present, _ := repository.LastPath(r, entry.Document)
+	found.addMovers(history.Get(r, publication.Ref), entry.Path, present)
+	if removal := repository.RemovalOf(r, repository.ByNumber(r, entry.Document)); removal != nil {
+		found.addOrigin(removal.Origin)
+	}
+	return found.Authorship
 }

@@ -69,42 +69,48 @@ func (d *drawing) addTakeDown(t TakeDown) {
 	}
 }
 
-// addOtherParts adds the parts of a live payload that its publication does not lead to: those that were
-// published on their own, and those that wait for their time. The draft only says where to look. What comes down
-// is judged by what is live, so that an author cannot widen a take-down by changing a page's type or place.
-// Of a payload that is not live it lists the parts that are not either, since a target may hold them all the same.
+// addOtherParts adds the parts of a withdrawn payload that its publication does not lead to. Which of them are
+// live is for the public side alone to say, so that no edit of the draft widens or narrows a take-down.
 func (d *drawing) addOtherParts(top manifest.Entry) {
+	if top.Live != "" {
+		if hasLostIndex(d.r, live.Publications.Get(d.r, top.Path)) {
+			return
+		}
+		for _, path := range live.LooseParts(d.r, top.Path) {
+			// A successor at a moved page's old address may have published a part of its own.
+			if part := live.PartAt(d.r, path); part != nil && (top.Reason != manifest.Moved || !isSuccessor(d.r, part)) {
+				d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Part, With: top.Path}, nil)
+			}
+		}
+	}
+	d.addUnpublishedParts(top)
+}
+
+// addUnpublishedParts adds the parts of a live payload that wait for their time. Of a payload that is not live
+// it lists all that are not either, since a target may hold them all the same.
+func (d *drawing) addUnpublishedParts(top manifest.Entry) {
 	source, info, isLive := top.Path, repository.Stat(d.r, top.Path), top.Live != ""
 	if isLive && (info == nil || info.Number() != top.Document) {
 		source = cmp.Or(repository.PathOf(d.r, top.Document), source)
 		info = repository.Stat(d.r, source)
 	}
-	if info == nil || !info.HasParts || isLive && hasLostIndex(d.r, live.Publications.Get(d.r, top.Path)) {
+	if info == nil || !info.HasParts {
 		return
 	}
 	present := newDrawing(d.r)
 	if err := present.addPayload(manifest.Entry{Path: source}); err != nil {
 		return // it is too large to have been published whole
 	}
-	inChildPage := map[string]bool{}
 	for _, part := range present.Moved(source, top.Path).Entries[1:] {
 		entry := manifest.Entry{Path: part.Path, Action: manifest.Withdraw, Reason: manifest.Part, With: part.With}
 		if !d.listed[part.With] {
 			entry.With = top.Path
 		}
-		switch publication := live.Publications.Get(d.r, part.Path); {
-		case inChildPage[part.With] || publication != nil && publication.IsPage:
-			inChildPage[part.Path] = true
-		case d.listed[part.Path]:
-		case !isLive && publication == nil:
+		switch {
+		case d.listed[part.Path] || live.Publications.Get(d.r, part.Path) != nil:
+		case !isLive:
 			entry.Unchanged = true
 			d.add(entry)
-		case !isLive:
-		case publication != nil:
-			// After a move, the draft could aim the take-down at another page's file.
-			if source == top.Path || publication.Ref.Document == part.Document {
-				d.addWithdrawal(entry, nil)
-			}
 		case isAwaited(d.r, part.Path):
 			entry.Document = part.Document
 			d.add(entry)

@@ -48,9 +48,6 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	}
 	facts := g.gather(a.Manifest, a.Origin, a.Schedule)
 	facts.Decisions, facts.Aside = a.Decisions, a.Aside
-	if a.Aside {
-		addDisplacers(g.Tx, &facts)
-	}
 	facts.NeedPublish = func(path string) error { return a.User.Need(access.Publish, path) }
 	facts.RequesterMayPublish = func(path string) bool {
 		requester := access.Identify(g.Tx, access.RightsHolder(a.Origin.Requester.User, a.Origin.Requester.Actor))

@@ -70,7 +70,9 @@ func Answer(tx *storage.Tx, m *manifest.Manifest, request uint64) {
 // MoveRefusals follows a move that has been made. Each page keeps the refusals that it had taken over
 // at its old path, and leaves them all at its new one if it is deleted there.
 func MoveRefusals(tx *storage.Tx, from, to string) {
-	inheritRefusals(tx, from, to)
+	if part := repository.Stat(tx, to); part != nil && !part.IsPage() {
+		InheritRefusals(tx, from, to)
+	}
 	var refusedPaths []string
 	for _, state := range pathStates.Scan(tx, storage.Range{Prefix: from}) {
 		if state.Refused != 0 && content.Within(state.Path, from) {
@@ -89,17 +91,22 @@ func MoveRefusals(tx *storage.Tx, from, to string) {
 	}
 }
 
-// inheritRefusals has a part that leaves a refused page or folder take the refusal with it.
-func inheritRefusals(tx *storage.Tx, from, to string) {
+// InheritRefusals has what was a part at one path take along the refusals of the page and the folders that it
+// is no longer a part of: because it has moved to another, or has become a page itself.
+func InheritRefusals(tx *storage.Tx, from, to string) {
 	part := repository.Stat(tx, to)
-	if part == nil || part.Type == content.PageType {
+	if part == nil {
 		return
 	}
+	formerPage, page := repository.PageAbove(tx, from), repository.PageAbove(tx, to)
+	if part.IsPage() {
+		page = to
+	}
 	var inherited []Refusal
-	for around := content.Parent(from); !content.Within(to, around); around = content.Parent(around) {
-		inherited = joinRefusals(refusalsAt(tx, around, DocumentAt(tx, around)), inherited)
-		if info := repository.Stat(tx, around); info != nil && info.Type == content.PageType {
-			break
+	for around := from; around != "/" && around != formerPage; {
+		around = content.Parent(around)
+		if page != formerPage || !content.Within(to, around) {
+			inherited = joinRefusals(refusalsAt(tx, around, DocumentAt(tx, around)), inherited)
 		}
 	}
 	if len(inherited) > 0 {

@@ -102,16 +102,14 @@ func (a applier) publish(entry manifest.Entry) error {
 		Time: a.now, By: a.clearance.Grounds().Origin.Requester.User, OffTime: entry.OffTime,
 	}
 	publication.describe(a.tx, document)
+	if !publication.IsPage && entry.Reason != manifest.Part {
+		publication.Owner = repository.PageAbove(a.tx, entry.Path)
+	}
 	if err := a.checkFiles(publication, earlier); err != nil {
 		return err
 	}
 	a.set(entry, publication, earlier, earlier.former())
 	row := a.newRow(entry, publication)
-	authors := a.clearance.Authors(entry.Path)
-	row.Authors = authors.People
-	if authors.Incomplete {
-		row.Unknown = []string{"authors"}
-	}
 	if earlier != nil {
 		row.Replaced = earlier.Ref
 	}
@@ -195,6 +193,11 @@ func (a applier) newRow(entry manifest.Entry, about *Publication) *Row {
 	row := &Row{
 		Number: a.nextRow(), Time: a.now, Path: entry.Path, Action: entry.Action, Reason: entry.Reason, With: entry.With,
 		Revision: about.Revision, Ref: about.Ref, Children: about.Children, Grounds: a.clearance.Grounds(),
+	}
+	authors := a.clearance.Authors(entry.Path)
+	row.Authors = authors.People
+	if authors.Incomplete {
+		row.Unknown = []string{"authors"}
 	}
 	row.Decided = row.Number
 	if schedule := a.clearance.Schedule(); schedule != nil {

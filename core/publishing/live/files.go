@@ -140,12 +140,11 @@ func (a applier) checkFiles(p, earlier *Publication) error {
 }
 
 // IsInsideFile reports whether path is a part of an asset, such as one page of a PDF. A target has
-// the asset's bytes at that place, and nothing below.
+// the asset's bytes at that place, and nothing below. A page is never such a part.
 func IsInsideFile(r storage.Reader, path string) bool {
-	for ; path != "/"; path = content.Parent(path) {
-		above := Publications.Get(r, content.Parent(path))
-		if above != nil && above.IsFile {
-			return true
+	for at := path; at != "/"; at = content.Parent(at) {
+		if found := Publications.Get(r, at); found != nil && (found.IsPage || found.IsFile && at != path) {
+			return !found.IsPage
 		}
 	}
 	return false

@@ -35,6 +35,7 @@ type Publication struct {
 	IsFile   bool     // it has bytes of its own, as an asset does
 	Uses     []string // the documents that it shows or links to
 	IsPage   bool     // so it is no part of what is above it, whatever has become of its draft
+	Owner    string   // the page that it was a part of when it was published on its own, or ""
 }
 
 // Root returns the document as it was published.
@@ -61,6 +62,11 @@ var (
 	publicationsByUse = publications.Index("use", func(p *Publication, keys *storage.Keys) {
 		for _, used := range p.Uses {
 			keys.Add(content.Below(used))
+		}
+	})
+	publicationsByOwner = publications.Index("owner", func(p *Publication, keys *storage.Keys) {
+		if p.Owner != "" {
+			keys.Add(p.Owner)
 		}
 	})
 	addresses = storage.NewTable("live address", func(a *address) string { return storage.Ascending(a.Document) })
@@ -111,6 +117,14 @@ func PartAt(r storage.Reader, path string) *Publication {
 		return publication
 	}
 	return nil
+}
+
+// LooseParts returns the paths of a page's parts that were published on their own.
+func LooseParts(r storage.Reader, page string) (paths []string) {
+	for _, path := range publicationsByOwner.Entries(r, storage.Range{Prefix: storage.Fields(page)}) {
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // PublishedTree returns the node at path as it was published, with its parts, or nil.

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Publication) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 12
-	o = append(o, 0x9c)
+	// array header, size 13
+	o = append(o, 0x9d)
 	o = msgp.AppendString(o, z.Path)
 	o, err = z.Ref.MarshalMsg(o)
 	if err != nil {
@@ -33,6 +33,7 @@ func (z *Publication) MarshalMsg(b []byte) (o []byte, err error) {
 		o = msgp.AppendString(o, z.Uses[za0002])
 	}
 	o = msgp.AppendBool(o, z.IsPage)
+	o = msgp.AppendString(o, z.Owner)
 	return
 }
 
@@ -167,6 +168,14 @@ func (z *Publication) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Owner, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Owner")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -189,7 +198,7 @@ func (z *Publication) Msgsize() (s int) {
 	for za0002 := range z.Uses {
 		s += msgp.StringPrefixSize + len(z.Uses[za0002])
 	}
-	s += msgp.BoolSize
+	s += msgp.BoolSize + msgp.StringPrefixSize + len(z.Owner)
 	return
 }
 

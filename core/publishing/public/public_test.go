@@ -66,7 +66,7 @@ func TestWhatFollowsAnAssetInAPageIsNoPartOfIt(t *testing.T) {
 }
 
 func TestAFolderOfASiteHasNoFile(t *testing.T) {
-	folder := content.NewPage(texts(content.SiteFileProp, content.SiteFolder))
+	folder := &content.Node{Type: content.PageType, Props: texts(content.SiteFileProp, content.SiteFolder)}
 	if files := (public.Form{}).Files("/content/docs", folder); len(files) > 0 {
 		t.Errorf("its files are %+v", files)
 	}

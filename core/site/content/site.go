@@ -82,8 +82,8 @@ func (n *Node) SiteFile(at string) (file string, inSite bool) {
 		return at + path.Ext(name), true
 	case hasBytes:
 		return at, true
-	default:
-		return "", name == SiteFolder
+	default: // a folder has no content, which would otherwise vanish from public under the name of a publication
+		return "", name == SiteFolder && n.Child(ContentName) == nil
 	}
 }
 

@@ -103,8 +103,10 @@ func checkReach(path string, extent Extent) error {
 	return nil
 }
 
-// moveNodes moves nodes into a document, out of one or within one. They keep their ids.
+// moveNodes moves nodes into a document, out of one or within one. They keep their ids, and their links their writers.
 func (w Writer) moveNodes(from, to string) error {
+	source, _ := content.Split(from)
+	w.carried = Stat(w.Tx, source).Referrers
 	if err := (placer{Writer: w, keepIDs: true}).add(to, Tree(w.Tx, from)); err != nil {
 		return err
 	}

@@ -38,6 +38,17 @@ func CopiedFiles(r storage.Reader, at string, page *content.Node) map[string]str
 	return files
 }
 
+// PageAbove returns the nearest page above a path, or "".
+func PageAbove(r storage.Reader, at string) string {
+	for at != "/" {
+		at = content.Parent(at)
+		if info := Stat(r, at); info != nil && info.IsPage() {
+			return at
+		}
+	}
+	return ""
+}
+
 // MayLinkTo returns the paths of the documents that may have a link to a path or below it. It misses none.
 func MayLinkTo(r storage.Reader, path string) []string {
 	documents, err := index.LinkingTo(Source(r), path)

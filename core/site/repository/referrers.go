@@ -25,7 +25,7 @@ func (w Writer) referrers(earlier *Info, root *content.Node) map[string]string {
 	if earlier != nil {
 		known = earlier.Referrers
 	}
-	if len(w.Limited) == 0 && len(known) == 0 {
+	if len(w.Limited) == 0 && len(known) == 0 && len(w.carried) == 0 {
 		return nil
 	}
 	links := embeddedLinks(root)
@@ -46,8 +46,9 @@ func (w Writer) referrers(earlier *Info, root *content.Node) map[string]string {
 		default:
 			writers[link.Text] = w.Limited
 		}
+		writers[link.Text] = slices.Concat(writers[link.Text], ReferrersOf(w.carried, link))
 	}
-	if w.Relinks {
+	if w.Relinks || w.Cause.Kind == history.Step {
 		addRewritten(writers, known, before, links)
 	}
 	referrers := goneLinks(known, writers)

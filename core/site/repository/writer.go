@@ -34,7 +34,8 @@ type Writer struct {
 	Credited  string
 	CoAuthors []string
 
-	stage *Stage // whose draft Tx is
+	stage   *Stage            // whose draft Tx is
+	carried map[string]string // the Referrers of the document that nodes are being moved from
 }
 
 // Apply carries out an edit, whose paths need not be clean. After an error the transaction holds

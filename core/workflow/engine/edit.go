@@ -73,6 +73,8 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 	if edit.Op == content.OpRemove && !storage.IsDraft(c.Tx) {
 		stakes = release.StakesIn(c.Tx, edit.Path)
 	}
+	editor.Credited = slices.Concat(editor.Credited, c.writersOfMovedNodes(editor, edit))
+	becomesPage := c.makesPage(edit)
 	writer := c.Writer(editor)
 	by := flow.Person{User: editor.User.Name, Actor: editor.Actor}
 	if editor.NoLaunchers {
@@ -84,6 +86,8 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		return 0, err
 	}
 	switch {
+	case becomesPage:
+		gate.InheritRefusals(c.Tx, edit.Path, edit.Path)
 	case edit.Op == content.OpMove && edit.To != edit.Path:
 		return 0, c.followMove(editor, edit.Path, edit.To)
 	case edit.Op == content.OpRemove:
@@ -106,6 +110,29 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		}
 	}
 	return aborted, nil
+}
+
+// writersOfMovedNodes returns whose unpublished words a move carries from one document into another.
+func (c *Change) writersOfMovedNodes(editor Editor, edit content.Edit) []string {
+	if edit.Op != content.OpMove {
+		return nil
+	}
+	from, innerFrom := content.Split(edit.Path)
+	to, innerTo := content.Split(edit.To)
+	source := repository.Stat(c.Tx, from)
+	if source == nil || from == to || innerFrom == "" && innerTo == "" {
+		return nil
+	}
+	return slices.DeleteFunc(gate.UnpublishedWriters(c.Tx, source.Revision), func(name string) bool { return name == editor.User.Name })
+}
+
+// makesPage reports whether an edit turns a part into a page.
+func (c *Change) makesPage(edit content.Edit) bool {
+	if edit.Op != content.OpSet || edit.Props[content.PrimaryTypeProp].Text() != content.PageType {
+		return false
+	}
+	info := repository.Stat(c.Tx, edit.Path)
+	return info != nil && !info.IsPage()
 }
 
 // followMove takes along the protections, refusals and running instances of what has been moved.
