@@ -73,7 +73,7 @@ func (b *bundle) key() []byte { return append([]byte(bundlePrefix), byte(b.numbe
 // from returns the bundle's writes in the order of their keys, from one key on.
 func (b *bundle) from(key []byte) []*storage.Write {
 	b.sorting.Do(func() {
-		for i := range slices.Backward(b.writes) {
+		for i := len(b.writes) - 1; i >= 0; i-- { //nolint:modernize // slices.Backward would copy what only the writer may look at
 			b.byKey = append(b.byKey, &b.writes[i].Write)
 		}
 		b.byKey = newestByKey(b.byKey)
