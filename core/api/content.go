@@ -102,6 +102,8 @@ type MoveRequest struct {
 	To     string `json:"to"`
 	Before string `json:"before,omitempty"`
 	NoWait bool   `json:"no_wait,omitempty"`
+	// ForRelease says that Relink follows, so launchers neither publish nor withdraw the live pages that move.
+	ForRelease bool `json:"for_release,omitempty"`
 }
 
 // DiffRequest compares two revisions of a payload. From defaults to the published one, and To to

@@ -99,7 +99,7 @@ func (c *call) relink(request api.RelinkRequest) (result api.Relinked, err error
 		return nil
 	}
 	editor := c.editor()
-	editor.Relinks = true
+	editor.Relinks, editor.ForRelease = true, true
 	result.Release, err = staged(c, bigChange{roots: rootsOver(result.Rewritten), editor: editor}, rewrite,
 		func(change *engine.Change) (string, error) { return c.gatherRelinked(change, request, members) })
 	if err == nil && result.Release != "" {

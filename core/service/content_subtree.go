@@ -20,12 +20,15 @@ const smallSubtree = 64
 type subtreeEdit struct {
 	name     string
 	describe func(path string) content.Edit
+
+	forRelease bool
 }
 
 // editSubtree has commit make a move or a removal. A big one is surveyed beside the commit loop first,
 // while writers to its subtree wait.
 func editSubtree[Result any](c *call, e subtreeEdit, commit func(*engine.Change, engine.Editor, content.Edit) (Result, error)) (result Result, err error) {
 	editor := c.editor()
+	editor.ForRelease = e.forRelease
 	big, err := read(c, func(in *view) (*content.Edit, error) { return in.bigEdit(e), nil })
 	if err != nil {
 		return result, err
@@ -74,7 +77,7 @@ func (in *view) bigEdit(e subtreeEdit) *content.Edit {
 
 func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
 	var from string
-	move := subtreeEdit{request.Path, func(path string) content.Edit {
+	move := subtreeEdit{name: request.Path, forRelease: request.ForRelease, describe: func(path string) content.Edit {
 		return content.Edit{Op: content.OpMove, Path: path, To: cmp.Or(request.To, path), Before: request.Before}
 	}}
 	to, err := editSubtree(c, move, func(change *engine.Change, editor engine.Editor, edit content.Edit) (string, error) {
@@ -103,7 +106,7 @@ func (c *call) moveNode(request api.MoveRequest) (api.Node, error) {
 }
 
 func (c *call) removeNode(request api.RemoveRequest) (removal api.Removal, err error) {
-	remove := subtreeEdit{request.Path, func(path string) content.Edit { return content.Edit{Op: content.OpRemove, Path: path} }}
+	remove := subtreeEdit{name: request.Path, describe: func(path string) content.Edit { return content.Edit{Op: content.OpRemove, Path: path} }}
 	if request.DryRun {
 		removal, err = c.rehearseRemoval(remove)
 	} else {

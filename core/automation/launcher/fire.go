@@ -88,7 +88,7 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 			if v.stage == excluded {
 				recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.ByStep))
 			} else if v.stage == matched || obstacle != nil {
-				if err := fire(c, edited, engine.Launch{Launcher: r.ID, Model: r.Model, Document: document, Obstacle: obstacle}); err != nil {
+				if err := t.fire(c, edited, r, document, obstacle); err != nil {
 					return err
 				}
 			}
@@ -105,8 +105,13 @@ func (r *rule) whyExcluded(v matchResult, byStep bool) string {
 }
 
 // fire starts the launcher's model, unless a guard forbids that.
-func fire(c *engine.Change, edited *engine.Edited, launch engine.Launch) error {
-	id, payload := launch.Launcher, launch.Document.Path
+func (t *trigger) fire(c *engine.Change, edited *engine.Edited, r *rule, document engine.EditedDocument, obstacle error) error {
+	id, payload := r.ID, document.Path
+	launch := engine.Launch{Launcher: id, Model: r.Model, Document: document, Obstacle: obstacle}
+	if why := t.whySpareMove(c, edited, r, document); why != "" {
+		recordSkip(c, edited, id, payload, why)
+		return nil
+	}
 	if earlier := firingOf(c.Tx, edited.Origin, id, payload); earlier != nil {
 		recordSkip(c, edited, id, payload, fmt.Sprintf("it had fired already for the change that this one descends from, as instance %d", earlier.Instance))
 		return nil

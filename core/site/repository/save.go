@@ -157,7 +157,11 @@ func (w Writer) report(p place) {
 	if w.stage != nil {
 		w.stage.noteChange(p)
 	} else if w.Changed != nil {
-		w.Changed(p.path, p.info.Read(w.Tx))
+		edited := EditedDocument{Path: p.path}
+		if p.info != nil {
+			edited.Before, edited.Number = p.info.Read(w.Tx), p.info.Number()
+		}
+		w.Changed(edited)
 	}
 }
 

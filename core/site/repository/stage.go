@@ -88,7 +88,7 @@ func (s *Stage) Flush() error {
 
 // Commit makes the stage visible together with the rest of a change. It writes a few small records.
 // Changed is as in Writer, for the edits that were left to it.
-func (s *Stage) Commit(tx *storage.Tx, changed func(path string, before *content.Node)) error {
+func (s *Stage) Commit(tx *storage.Tx, changed func(EditedDocument)) error {
 	if err := s.check(tx); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ type changeLog struct {
 	Claim       storage.Claim
 	Origin      history.Origin
 	Changes     []change
+	ForRelease  bool
 }
 
 type change struct {
@@ -44,7 +45,8 @@ func (s *Stage) changeLogs(c *chunk) (logs []*changeLog) {
 		}
 		if len(logs) == 0 || len(logs[len(logs)-1].Changes) == mostChanges || bytes >= mostBytes {
 			s.parts++
-			logs, bytes = append(logs, &changeLog{Stage: s.id, Part: s.parts, Claim: s.claim, Origin: s.writer.origin()}), 0
+			fresh := &changeLog{Stage: s.id, Part: s.parts, Claim: s.claim, Origin: s.writer.origin(), ForRelease: s.writer.ForRelease}
+			logs, bytes = append(logs, fresh), 0
 		}
 		log := logs[len(logs)-1]
 		log.Changes, bytes = append(log.Changes, next), bytes+next.Bytes
@@ -56,13 +58,15 @@ func (s *Stage) changeLogs(c *chunk) (logs []*changeLog) {
 type EditedDocument struct {
 	Path          string
 	Before, After *content.Node
+	Number        uint64 // of the document that Before is of, by which a move is told from a removal
 }
 
 // Aftermath is a piece of what a committed stage has changed, with its nodes read.
 type Aftermath struct {
 	history.Origin
-	log       *changeLog
-	documents []EditedDocument
+	ForRelease bool
+	log        *changeLog
+	documents  []EditedDocument
 }
 
 // Take returns the documents that launchers are to hear of, with their present paths, and tells the
@@ -129,7 +133,7 @@ func eachAftermath(ctx context.Context, db *storage.DB, keys storage.Range, want
 }
 
 func (l *changeLog) read(r storage.Reader) *Aftermath {
-	a := &Aftermath{Origin: l.Origin, log: l, documents: make([]EditedDocument, len(l.Changes))}
+	a := &Aftermath{Origin: l.Origin, ForRelease: l.ForRelease, log: l, documents: make([]EditedDocument, len(l.Changes))}
 	var refs []history.Ref
 	for _, c := range l.Changes {
 		if c.Launched {
@@ -138,7 +142,7 @@ func (l *changeLog) read(r storage.Reader) *Aftermath {
 	}
 	history.Prefetch(r, refs)
 	for i, c := range l.Changes {
-		a.documents[i].Path = c.Path
+		a.documents[i].Path, a.documents[i].Number = c.Path, c.Before.Document
 		if !c.Launched {
 			continue
 		}

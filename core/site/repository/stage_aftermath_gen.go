@@ -126,8 +126,8 @@ func (z *change) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *changeLog) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendUint64(o, z.Stage)
 	o = msgp.AppendUint64(o, z.Part)
 	o, err = z.Claim.MarshalMsg(o)
@@ -148,6 +148,7 @@ func (z *changeLog) MarshalMsg(b []byte) (o []byte, err error) {
 			return
 		}
 	}
+	o = msgp.AppendBool(o, z.ForRelease)
 	return
 }
 
@@ -213,6 +214,14 @@ func (z *changeLog) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.ForRelease, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "ForRelease")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -231,5 +240,6 @@ func (z *changeLog) Msgsize() (s int) {
 	for za0001 := range z.Changes {
 		s += z.Changes[za0001].Msgsize()
 	}
+	s += msgp.BoolSize
 	return
 }

@@ -25,8 +25,10 @@ type Writer struct {
 	Limited []string
 	// Relinks says that new links replace those that go, and so are by the same people.
 	Relinks bool
-	// Changed, if set, is told of each path whose document an edit changes, with what was there before.
-	Changed func(path string, before *content.Node)
+	// Changed, if set, is told of each path whose document an edit is about to change. There is no After yet.
+	Changed func(EditedDocument)
+	// ForRelease is passed on to a stage's Aftermath.
+	ForRelease bool
 	// Surveyed spares a move or a removal the walk over its subtree, of which Changed then does not hear.
 	// See Stage.Expect.
 	Surveyed *Extent

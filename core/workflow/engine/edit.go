@@ -21,6 +21,7 @@ type Editor struct {
 	Stamp       bool     // a person's own edit, which cq:lastModified records
 	NoLaunchers bool
 	Relinks     bool               // see repository.Writer
+	ForRelease  bool               // see Edited
 	Cause       history.Cause      // a step's is filled in
 	Surveyed    *repository.Extent // see repository.Writer
 
@@ -31,7 +32,7 @@ type Editor struct {
 func (c *Change) Writer(e Editor) repository.Writer {
 	w := repository.Writer{
 		Tx: c.Tx, By: e.User.Name, Actor: e.Actor, Time: c.Now, Cause: e.Cause,
-		Stamp: e.Stamp, Limited: c.limited(e), Relinks: e.Relinks, Surveyed: e.Surveyed,
+		Stamp: e.Stamp, Limited: c.limited(e), Relinks: e.Relinks, Surveyed: e.Surveyed, ForRelease: e.ForRelease,
 	}
 	if len(e.Credited) > 0 {
 		w.Credited, w.CoAuthors = e.Credited[0], e.Credited[1:]

@@ -24,6 +24,8 @@ type Edited struct {
 	Origin    uint64 // see flow.Instance; for an outside change, 0 until it has launched something
 	Depth     int    // of the instances that it launches
 	Documents []EditedDocument
+	// ForRelease says that those of the documents that are live go into a release, which publishes the change.
+	ForRelease bool
 
 	related []*flow.Instance // the one whose step or form has made the edits, and those that the step has started
 }
@@ -37,6 +39,8 @@ type journal struct {
 	by        flow.Person
 	documents []EditedDocument
 	known     map[string]bool
+
+	forRelease bool
 }
 
 // write applies an edit that launchers may react to.
@@ -47,7 +51,11 @@ func (c *Change) write(writer repository.Writer, by flow.Person, edit content.Ed
 	if reaches(from) || reaches(to) {
 		writer.Changed = c.Journal(by)
 	}
-	return writer.Apply(edit)
+	err := writer.Apply(edit)
+	if c.journal != nil && writer.ForRelease {
+		c.journal.forRelease = true
+	}
+	return err
 }
 
 // LaunchersReach is Launcher.Reach.
@@ -59,21 +67,21 @@ func (c *Change) LaunchersReach() func(path string) bool {
 }
 
 // Journal returns a repository.Writer's Changed, by which launchers hear of somebody's edits.
-func (c *Change) Journal(by flow.Person) func(path string, before *content.Node) {
-	return func(path string, before *content.Node) {
+func (c *Change) Journal(by flow.Person) func(EditedDocument) {
+	return func(document EditedDocument) {
 		if c.journal == nil {
 			c.journal = &journal{by: by, known: map[string]bool{}}
 		}
-		if !c.journal.known[path] {
-			c.journal.known[path] = true
-			c.journal.documents = append(c.journal.documents, EditedDocument{Path: path, Before: before})
+		if !c.journal.known[document.Path] {
+			c.journal.known[document.Path] = true
+			c.journal.documents = append(c.journal.documents, document)
 		}
 	}
 }
 
 // FollowStage tells the launchers of a piece of a big change that has been committed.
 func (c *Change) FollowStage(piece *repository.Aftermath) error {
-	edited := Edited{By: flow.Person{User: piece.By, Actor: piece.Actor}, Depth: 1, Documents: piece.Take(c.Tx)}
+	edited := Edited{By: flow.Person{User: piece.By, Actor: piece.Actor}, Depth: 1, Documents: piece.Take(c.Tx), ForRelease: piece.ForRelease}
 	if len(edited.Documents) == 0 || c.hooks.Launcher == nil {
 		return nil
 	}
@@ -88,7 +96,7 @@ func (c *Change) launch(of *flow.Instance, others ...*flow.Instance) error {
 	if journal == nil {
 		return nil
 	}
-	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0]}
+	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0], ForRelease: journal.forRelease}
 	edited.related = others
 	var inherited uint64
 	if of != nil {

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/core/workflow/catalog"
@@ -40,6 +41,10 @@ func (c *Change) Launch(edited *Edited, launch Launch) (*flow.Instance, error) {
 	c.Launched = append(c.Launched, origin.ID)
 	if launch.Document.After == nil {
 		origin.Remains = origin.ID
+		// A page that was moved earlier may still be live where it was then.
+		if address := live.AddressOf(c.Tx, launch.Document.Number); address != origin.Payload {
+			origin.Address = address
+		}
 		removedPayloads.Insert(c.Tx, &removedPayload{Instance: origin.ID, Root: launch.Document.Before})
 	}
 	comment := cmp.Or(launch.Comment, "by the launcher "+launch.Launcher)

@@ -20,6 +20,15 @@ func (e *Engine) opensReview(r storage.Reader, version *catalog.Version) bool {
 	return effects.Has(model.Reviews) && effects.Has(model.Publishes)
 }
 
+// EffectsOf returns all that a launch of a model can do, which is nothing if the model is missing.
+func (c *Change) EffectsOf(modelID string) model.Effects {
+	version, err := c.engine.Models.Version(c.Tx, modelID, 0)
+	if err != nil {
+		return 0
+	}
+	return version.Effects(c.engine.Models.Children(c.Tx))
+}
+
 // SecondReview refuses to run a version from its first step if that would open a review beside another.
 func (e *Engine) SecondReview(r storage.Reader, version *catalog.Version, instance *flow.Instance) error {
 	if instance.Parent != 0 || instance.Override != "" || !instance.HasContent() || !e.opensReview(r, version) {

@@ -68,11 +68,12 @@ func contentMove(s *session) *cobra.Command {
 		wftui content mv /content/site/en/news /content/site/en/press
 		wftui content mv /content/site/en/press /content/site/en/press --before about`,
 		func(args []string) error {
-			node, err := api.MoveNode.Call(s.ctx, s, api.MoveRequest{Path: args[0], To: args[1], Before: before, NoWait: s.NoWait})
+			request := api.MoveRequest{Path: args[0], To: args[1], Before: before, NoWait: s.NoWait, ForRelease: relink || releaseName != ""}
+			node, err := api.MoveNode.Call(s.ctx, s, request)
 			if err != nil {
 				return err
 			}
-			if relink || releaseName != "" {
+			if request.ForRelease {
 				s.notice("Moved %s to %s.", args[0], node.Path)
 				return s.relink(api.RelinkRequest{From: args[0], To: node.Path, Release: releaseName})
 			}

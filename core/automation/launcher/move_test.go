@@ -1,0 +1,117 @@
+package launcher_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/automation/launcher"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/service/servicetest"
+	"github.com/wftui/wftui/storage"
+)
+
+const press = "/content/site/press"
+
+// newReviewedSite has news live with some children and a page that links to it, under the launchers of the Markdown guide.
+func newReviewedSite(t *testing.T, children int) (w site, reviewer api.Client) {
+	w = newSite(t)
+	pages := []string{news, w.Page("/content/site/home", "Home")}
+	w.Edit(w.Admin, pages[1], "link", news)
+	for i := range children {
+		pages = append(pages, w.Page(fmt.Sprint(news, "/", i), "Child"))
+	}
+	for _, page := range pages {
+		w.Start(w.Admin, "publish_example", page)
+	}
+	for event, model := range map[string]string{"created": "request_for_activation", "modified": "request_for_activation", "removed": "unpublish_example"} {
+		w.save(fmt.Sprintf("{id: site-%s, event: %[1]s, node_type: cq:Page, glob: /content/site, model: %s}", event, model))
+	}
+	return w, w.User("rita", "reviewers")
+}
+
+func (w site) move(from, to string) {
+	servicetest.Call(w.Workspace, w.Admin, api.MoveNode, api.MoveRequest{Path: from, To: to})
+}
+
+func (w site) expectLive(path string, want bool) {
+	w.T.Helper()
+	var isLive bool
+	w.Must(w.DB.View(func(r storage.Reader) error {
+		isLive = live.Publications.Get(r, path) != nil
+		return nil
+	}))
+	if isLive != want {
+		w.T.Errorf("%s is live: %t, want %t", path, isLive, want)
+	}
+}
+
+// forSmallAndBigMoves also runs a test with a subtree that moves as a stage.
+func forSmallAndBigMoves(t *testing.T, test func(w site, reviewer api.Client)) {
+	for _, children := range []int{1, 70} {
+		t.Run(fmt.Sprint(children), func(t *testing.T) { test(newReviewedSite(t, children)) })
+	}
+}
+
+func TestAMovedPageStaysLiveUntilItIsPublished(t *testing.T) {
+	forSmallAndBigMoves(t, func(w site, reviewer api.Client) {
+		w.save("{id: heard, event: removed, glob: " + news + "/0, model: " + w.Sync("{id: heard, steps: [{process: noop}]}") + "}")
+		w.move(news, press)
+		w.expect("heard", 1)
+		w.expectLive(news, true)
+		for _, task := range w.Inbox(reviewer) {
+			if task.Payload == press {
+				w.Decide(reviewer, task.ID, "Approve")
+			}
+		}
+		w.expectLive(press, true)
+		w.expectLive(news, false)
+		w.expectLive(news+"/0", true)
+	})
+}
+
+func TestAMovedPageComesDownOnceNothingWillPublishIt(t *testing.T) {
+	for name, leave := range map[string]func(site){
+		"archived": func(w site) { w.move(news, "/content/archive/news") },
+		"renamed and archived": func(w site) {
+			w.move(news, press)
+			w.move(press, "/content/archive/news")
+		},
+		"renamed and deleted": func(w site) {
+			w.move(news, press)
+			servicetest.Call(w.Workspace, w.Admin, api.RemoveNode, api.RemoveRequest{Path: press})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			forSmallAndBigMoves(t, func(w site, _ api.Client) {
+				leave(w)
+				w.expectLive(news, false)
+				w.expectLive(news+"/0", false)
+			})
+		})
+	}
+}
+
+func TestAPageThatMovesToAnotherReviewedSiteStaysLive(t *testing.T) {
+	w, _ := newReviewedSite(t, 0)
+	w.save("{id: other, event: created, node_type: cq:Page, glob: /content/other, model: request_for_activation}")
+	w.move(news, "/content/other/news")
+	w.expectLive(news, true)
+}
+
+func TestLaunchersLeaveAMoveToItsRelease(t *testing.T) {
+	for _, to := range []string{press, "/content/press"} {
+		forSmallAndBigMoves(t, func(w site, reviewer api.Client) {
+			w.launch("heard", launcher.Modified, `{process: noop}`)
+			servicetest.Call(w.Workspace, w.Admin, api.MoveNode, api.MoveRequest{Path: news, To: to, ForRelease: true})
+			servicetest.Call(w.Workspace, w.Admin, api.Relink, api.RelinkRequest{From: news, To: to, Release: "rename"})
+			w.expect("heard", 1)
+			servicetest.Call(w.Workspace, w.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: "rename"})
+			w.expectLive(news, true)
+			w.Complete(reviewer, "Approve")
+			w.Advance(0)
+			w.expectLive(news, false)
+			w.expectLive(to+"/0", true)
+		})
+	}
+}
