@@ -56,6 +56,12 @@ type ImportedChanges struct {
 	Removed   []string `json:"removed"`
 	Gone      []string `json:"gone"` // from the package, but kept in the workspace
 	Unchanged int      `json:"unchanged"`
+	// SomeAdded names the first of those that are added.
+	SomeAdded []string `json:"some_added,omitempty"`
+	// Moved has what was moved in the workspace, and is merged at its new place with all below it.
+	Moved []MovedFile `json:"moved,omitempty"`
+	// LeftDeleted has what was deleted in the workspace, and has not changed in AEM since.
+	LeftDeleted []string `json:"left_deleted,omitempty"`
 }
 
 // ImportResult counts what was imported.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/access"
@@ -62,6 +63,8 @@ type importJob struct {
 	models  *aem.Workflows
 	removed []string // in the commit, since instances run on them
 	mends   []awaitedMend
+	// elsewhere is where the documents of a package may have been moved, outside its roots.
+	elsewhere []string
 }
 
 // errFilesMissing gives up an import that must be repeated with more files.
@@ -107,7 +110,18 @@ func (j *importJob) permittedRoots() (roots []string, err error) {
 			return nil, err
 		}
 	}
-	for _, root := range j.upload.Roots() {
+	wanted := j.upload.Roots()
+	if j.upload.Format == interchange.FileVault {
+		occupied, err := read(j.call, func(in *view) ([]string, error) {
+			j.elsewhere = transfer.Destinations(in.r, wanted)
+			return slices.DeleteFunc(slices.Clone(j.elsewhere), func(path string) bool { return !repository.Exists(in.r, path) }), nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		wanted = append(wanted, rootsOver(occupied)...)
+	}
+	for _, root := range wanted {
 		if j.user.Can(access.Write, root) {
 			roots = append(roots, root)
 			continue
@@ -134,7 +148,7 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 		if stage != nil && !j.asked.NoLaunchers {
 			j.mends = in.awaitedMends(roots)
 		}
-		return transfer.List(j.DB, in.r, roots...), nil
+		return transfer.List(j.DB, in.r, slices.Concat(roots, j.elsewhere)...), nil
 	})
 	if err != nil {
 		return err

@@ -13,6 +13,9 @@ import (
 // namedOverwrites is how many overwritten pages get a warning of their own.
 const namedOverwrites = 20
 
+// namedAdditions is how many of a package's new pages are named. In a first import, all are new.
+const namedAdditions = 10
+
 func (j *importJob) present() api.ImportResult {
 	r := j.report
 	result := api.ImportResult{
@@ -28,7 +31,13 @@ func (j *importJob) present() api.ImportResult {
 			Added: orEmpty(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged, LeftOut: orEmpty(r.LeftOut),
 		}
 	} else {
-		result.Changes = &api.ImportedChanges{Added: len(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged}
+		result.Changes = &api.ImportedChanges{
+			Added: len(r.Added), Changed: orEmpty(r.Changed), Removed: removed, Gone: gone, Unchanged: r.Unchanged,
+			SomeAdded: r.Added[:min(len(r.Added), namedAdditions)], LeftDeleted: r.LeftDeleted,
+		}
+		for _, move := range r.Moved {
+			result.Changes.Moved = append(result.Changes.Moved, api.MovedFile(move))
+		}
 	}
 	result.Warnings = append(result.Warnings, warnOfOverwrites(r.Overwritten)...)
 	return result

@@ -23,8 +23,8 @@ type author struct {
 }
 
 // PlanThinning picks up to limit of the revisions before head that were replaced before a time. It spares
-// one that the caller names, and those that are held. Between those it spares each author's latest, since
-// nobody may approve what they had a hand in.
+// one that the caller names, those that are held, and moves, by which an import finds its pages. Between those it
+// spares each author's latest, since nobody may approve what they had a hand in.
 func PlanThinning(r storage.Reader, head, spared Ref, replacedBefore time.Time, limit int) (t Thinning) {
 	bases, shared := map[uint64]bool{}, map[uint64]bool{} // of the revisions that stay
 	authors := map[author]bool{}
@@ -34,7 +34,7 @@ func PlanThinning(r storage.Reader, head, spared Ref, replacedBefore time.Time, 
 			clear(authors)
 		}
 		who := author{v.By, v.Actor, v.Credited, strings.Join(v.CoAuthors, "\n"), v.Cause.Kind}
-		needed := v.Ref == head || v.Ref == spared || shared[v.Number] || !replaced.Before(replacedBefore)
+		needed := v.Ref == head || v.Ref == spared || v.From != "" || shared[v.Number] || !replaced.Before(replacedBefore)
 		stays := !v.Body.BaseOnly && (needed || Held(r, v.Ref) || !authors[who])
 		if !v.Body.BaseOnly {
 			replaced = v.Time

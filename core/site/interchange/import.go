@@ -21,6 +21,15 @@ type Tree interface {
 	Imported(path string) *content.Node
 	// IsEdited reports whether a document differs from that, or there is none.
 	IsEdited(path string) bool
+	// Deleted lists the imported documents that have been removed, in the order of their removal.
+	Deleted() []Deleted
+}
+
+// Deleted is what is known of a document that has been removed.
+type Deleted struct {
+	Record
+	IsPruned bool                 // an import has removed it
+	Imported func() *content.Node // as in Tree
 }
 
 // Record is what is known of a document without reading it.
@@ -125,8 +134,9 @@ type document struct {
 type importer struct {
 	*Upload
 	Settings
-	tree     Tree
-	keepsAll bool // Report.Workflows gets every document
+	tree        Tree
+	keepsAll    bool         // Report.Workflows gets every document
+	whereabouts *whereabouts // nil unless the upload is a package from AEM
 }
 
 // Import brings the upload into a tree. It names all bad files in one error.
@@ -137,6 +147,9 @@ func (u *Upload) Import(ctx context.Context, tree Tree, target Target, settings 
 func (m *importer) run(ctx context.Context, target Target) (*Report, error) {
 	if err := m.checkTarget(); err != nil {
 		return nil, err
+	}
+	if m.Format == FileVault {
+		m.whereabouts = newWhereabouts(m)
 	}
 	l := newLedger(m, target)
 	err := inOrder(ctx, func(q *queue[[]outcome]) error { return m.walk(q, m.first(m.tree), false) }, l.enter)
@@ -179,7 +192,7 @@ func (m *importer) examineAll(outcomes []outcome, p part, keep bool) ([]outcome,
 
 // examine decides what becomes of one part. A bad or missing file is an outcome, so that the rest is examined too.
 func (m *importer) examine(p part, keep bool) (result outcome, below []part, err error) {
-	e := examination{importer: m, part: p, keep: keep || m.keepsAll, outcome: outcome{path: p.path, name: p.name}}
+	e := examination{importer: m, part: p, keep: keep || m.keepsAll, outcome: outcome{path: p.path, at: p.path, name: p.name}}
 	switch err := e.decide(); {
 	case errors.Is(err, errOmitted):
 		for _, f := range p.files {

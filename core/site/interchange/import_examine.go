@@ -14,23 +14,27 @@ const (
 	added
 	changed
 	unchanged
-	keptAsset // it is processed, and as it was in the last import
+	keptAsset   // it is processed, and as it was in the last import
+	leftDeleted // in the workspace, and the files say nothing new
 )
 
 // outcome is all that follows from one part.
 type outcome struct {
 	path, name string
+	at         string // where the document is in the workspace, which differs from path after a move
 	status     status
 	top        string // the outermost node that it defines, if that is inside the document
 	nodeType   string // "" unless it counts as a page or an asset
 	nodes      int
 
-	write      *Write
-	order      []string
-	overwrites bool   // edits that were made in the workspace
-	keepsEdits bool   // though the files say otherwise
-	goneFile   string // that stood at its path, of a site
-	isNoPart   bool   // the upload has nothing at its path after all
+	write         *Write
+	order         []string
+	overwrites    bool                    // edits that were made in the workspace
+	keepsEdits    bool                    // though the files say otherwise
+	goneFile      string                  // that stood at its path, of a site
+	isNoPart      bool                    // the upload has nothing at its path after all
+	revive        func() (outcome, error) // creates a document that stays away unless something is added below it
+	isEmptyFolder bool
 
 	kept        *content.Node // for Report.Workflows
 	keepsBelow  bool          // what is below it is kept too
@@ -50,10 +54,12 @@ type examination struct {
 	keep     bool
 	document *document // once it is read
 
-	denied error // the tree is not even looked at where the user may not write
-	exists bool
-	record Record
-	last   origin
+	denied   error // the tree is not even looked at where the user may not write
+	exists   bool
+	record   Record
+	last     origin
+	isBarred bool     // the import cannot write where the document is or belongs
+	deleted  *Deleted // in the workspace, since the last import
 
 	saysNothingNew bool // the files describe what they did in the last import
 }
@@ -68,6 +74,9 @@ func (e *examination) decide() (err error) {
 	}
 	if e.part.kind != nodePart && e.denied != nil && (e.part.kind != folderPart || e.Format == MarkdownSite) {
 		return e.denied
+	}
+	if stays, err := e.staysAway(); stays || err != nil {
+		return err
 	}
 	if same, err := e.isAsLastTime(); same || err != nil {
 		return err
@@ -92,6 +101,9 @@ func (e *examination) decide() (err error) {
 func (e *examination) look() {
 	e.record, e.exists = e.tree.Record(e.path)
 	e.last = originOf(e.record)
+	if e.whereabouts != nil && !e.last.isOf(e.path) {
+		e.lookElsewhere()
+	}
 }
 
 // isAsLastTime passes over a part whose files are those of the last import, without parsing them.
@@ -112,7 +124,7 @@ func (e *examination) isAsLastTime() (bool, error) {
 	if e.last.IsFolder {
 		e.nodeType = ""
 	}
-	if isAsset && e.part.kind == nodePart && isProcessed(e.tree.Node(e.path)) {
+	if isAsset && e.part.kind == nodePart && isProcessed(e.tree.Node(e.at)) {
 		e.status = keptAsset
 	}
 	return true, nil
@@ -131,7 +143,7 @@ func (e *examination) differsFromFiles() bool {
 }
 
 // isEdited reports whether the document is not as the files of an import have described it.
-func (e *examination) isEdited() bool { return len(e.last.base) > 0 || e.tree.IsEdited(e.path) }
+func (e *examination) isEdited() bool { return len(e.last.base) > 0 || e.tree.IsEdited(e.at) }
 
 // count notes the size of what the files describe.
 func (e *examination) count(root *content.Node) {
@@ -166,10 +178,10 @@ func (e *examination) save(root, base *content.Node) (err error) {
 		}
 	}
 	isAsRecorded := func() bool {
-		return next.originHeader == e.last.originHeader && (e.saysNothingNew || bytes.Equal(next.base, e.last.base) && !e.tree.IsEdited(e.path))
+		return next.originHeader == e.last.originHeader && (e.saysNothingNew || bytes.Equal(next.base, e.last.base) && !e.tree.IsEdited(e.at))
 	}
 	if root != nil || !isAsRecorded() {
-		e.write = &Write{Path: e.path, Root: root, Source: next.encode()}
+		e.write = &Write{Path: e.at, Root: root, Source: next.encode()}
 	}
 	return nil
 }

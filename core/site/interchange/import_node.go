@@ -23,23 +23,29 @@ func (e *examination) decideNode() error {
 		if err := e.MayWrite(e.top); err != nil {
 			return err
 		}
-		e.look()
+		if e.look(); e.isBarred {
+			return nil
+		}
 	}
 	e.count(incoming)
 	if e.isWanted(incoming.Type) {
 		e.kept, e.texts = new(filler).fill(nil, incoming, content.FolderType), e.document.texts
 		e.keepsBelow = e.keep || strings.HasPrefix(incoming.Type, "cq:Workflow")
 	}
+	if e.deleted != nil && e.isAsWhenDeleted(incoming) {
+		e.leaveDeleted()
+		return nil
+	}
 	var present, base *content.Node
 	if e.exists {
-		present = e.tree.Node(e.path)
+		present = e.tree.Node(e.at)
 		if err := e.checkType(present, incoming); err != nil {
 			return err
 		}
 	}
 	isAsset := incoming.Type == content.AssetType || e.record.Type == content.AssetType
 	if e.Format == FileVault && e.last.Format == FileVault && !e.Overwrite && (!isAsset || !e.ReplaceAssets) {
-		base = e.last.baseOf(e.tree, e.path)
+		base = e.last.baseOf(func() *content.Node { return e.tree.Imported(e.at) })
 	}
 	if isAsset {
 		incoming = e.completedAsset(present, base, incoming)
@@ -120,7 +126,8 @@ func (e *examination) decidePlaceholder() error {
 	case e.denied != nil:
 		return e.denied
 	case !e.exists:
-		e.status, e.write = added, &Write{Path: e.path, Root: &content.Node{Name: e.document.root.Name, Type: content.FolderType}}
+		e.isEmptyFolder = true
+		e.status, e.write = added, &Write{Path: e.at, Root: &content.Node{Name: e.document.root.Name, Type: content.FolderType}}
 		if e.keep {
 			e.kept = e.write.Root
 		}
@@ -135,12 +142,16 @@ func (e *examination) decideUnfiltered(incoming *content.Node) error {
 	case incoming.Type == "":
 	case !e.filter.isAboveRoot(e.path):
 		e.isOutside = e.filter.setOf(e.path) == nil
-	case e.denied == nil && !e.exists && e.path != "/":
+	case e.denied != nil || e.exists || e.path == "/":
+	case e.mayHaveLeft():
+		e.leaveDeleted()
+		e.status = ignored
+	default:
 		root := new(filler).fill(nil, incoming, content.FolderType)
 		if !isDefined(incoming.Child(content.ContentName)) { // a package carries its ancestors stripped of their content
 			root.Children = nil
 		}
-		e.write = &Write{Path: e.path, Root: root}
+		e.write = &Write{Path: e.at, Root: root}
 	}
 	return nil
 }
@@ -160,7 +171,7 @@ func (e *examination) checkType(present, incoming *content.Node) error {
 	case e.document.isUntyped:
 		return fault.Conflict.New("%s is a %s, which JSON without a %s cannot replace; state its type, or name a new node with --to", e.path, present.Type, content.PrimaryTypeProp)
 	case present.Type == content.AssetType, present.Type == content.PageType && present.Child(content.ContentName) != nil:
-		return fault.Conflict.New("%s is a %s, which a %s cannot replace; move or remove it first", e.path, present.Type, incoming.Type)
+		return fault.Conflict.New("%s is a %s, which a %s cannot replace; move or remove it first", e.at, present.Type, incoming.Type)
 	}
 	return nil
 }

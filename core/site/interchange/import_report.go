@@ -2,6 +2,7 @@ package interchange
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ type Report struct {
 	Overwritten []string // documents that lose edits which were made in the workspace
 	Edited      int      // documents that keep such edits
 	Kept        []string // a package's processed assets that stay as they are
+	Moved       []Move   // a package's documents that are merged at another place; those below one are not listed
+	LeftDeleted []string // a package's documents that stay deleted
 	Pruned      []string // the pages and assets that are removed
 	// PrunesMost describes a removal of more than half of the pages and assets below a root, or is "".
 	PrunesMost string
@@ -34,6 +37,9 @@ type Report struct {
 	Warnings  []string
 	Workflows *Package // the part of a package that can hold models and launchers, and what they use
 }
+
+// Move leads from a document's path in a package to its path in the workspace.
+type Move struct{ From, To string }
 
 // ledger takes outcomes in order. It writes them to the target, and adds them up.
 type ledger struct {
@@ -44,6 +50,8 @@ type ledger struct {
 	inUpload    map[string]bool // the paths of its documents
 	pruneRoots  []string        // of a package without a filter
 	reorderings []outcome
+	absent      map[string]outcome // that can be revived, by path
+	places      map[string]string  // of the documents that have been moved
 	workflows   *packageBuilder
 
 	warnings, problems warnings
@@ -52,7 +60,10 @@ type ledger struct {
 }
 
 func newLedger(m *importer, target Target) *ledger {
-	return &ledger{importer: m, target: target, inUpload: map[string]bool{}, workflows: newPackageBuilder(m.Path), warnings: m.warnings}
+	return &ledger{
+		importer: m, target: target, inUpload: map[string]bool{}, absent: map[string]outcome{}, places: map[string]string{},
+		workflows: newPackageBuilder(m.Path), warnings: m.warnings,
+	}
 }
 
 func (l *ledger) enter(outcomes []outcome) error {
@@ -65,19 +76,10 @@ func (l *ledger) enter(outcomes []outcome) error {
 		if len(l.report.Missing) > 0 || l.problems.count() > 0 {
 			continue
 		}
-		if o.write != nil {
-			o.write.File = o.name
-			if err := l.target.Put(*o.write); err != nil {
-				return err
-			}
-			l.report.HasChanged = l.report.HasChanged || o.write.Root != nil
-		}
-		if o.order != nil {
-			l.reorderings = append(l.reorderings, outcome{path: o.path, order: o.order})
+		if err := l.carryOut(o); err != nil {
+			return err
 		}
 		l.workflows.add(o.path, o.kept, o.texts)
-		l.tally(o)
-		l.note(o)
 	}
 	if l.Progress != nil {
 		l.Progress(len(l.inUpload))
@@ -85,8 +87,33 @@ func (l *ledger) enter(outcomes []outcome) error {
 	return nil
 }
 
+func (l *ledger) carryOut(o outcome) error {
+	if o.revive != nil {
+		l.absent[o.path] = o
+	}
+	if o.isEmptyFolder && l.absent[content.Parent(o.path)].status == leftDeleted { // it has no origin, but went with its parent
+		return nil
+	}
+	if o.write != nil {
+		if err := l.reviveAbove(o); err != nil {
+			return err
+		}
+		o.write.File = o.name
+		if err := l.target.Put(*o.write); err != nil {
+			return err
+		}
+		l.report.HasChanged = l.report.HasChanged || o.write.Root != nil
+	}
+	if o.order != nil {
+		l.reorderings = append(l.reorderings, outcome{path: o.path, at: o.at, order: o.order})
+	}
+	l.tally(o)
+	l.note(o)
+	return nil
+}
+
 func (l *ledger) tally(o outcome) {
-	r, name := &l.report, o.path
+	r, name := &l.report, o.at
 	if o.status == ignored {
 		return
 	}
@@ -95,8 +122,12 @@ func (l *ledger) tally(o outcome) {
 		r.Path = content.Parent(r.Path)
 	}
 	l.notePruneRoot(o.path)
+	if o.status == leftDeleted {
+		return
+	}
+	l.noteMove(o)
 	if o.status == keptAsset {
-		r.Kept = append(r.Kept, o.path)
+		r.Kept = append(r.Kept, o.at)
 		return
 	}
 	r.Nodes += o.nodes
@@ -125,7 +156,7 @@ func (l *ledger) note(o outcome) {
 	l.warnings.addAll(o.warnings)
 	l.absentBytes += o.absentBytes
 	if o.overwrites {
-		l.report.Overwritten = append(l.report.Overwritten, o.path)
+		l.report.Overwritten = append(l.report.Overwritten, o.at)
 	}
 	if o.keepsEdits {
 		l.report.Edited++
@@ -153,7 +184,7 @@ func (l *ledger) close() (*Report, error) {
 	}
 	for _, o := range l.reorderings {
 		l.workflows.reorder(o.path, o.order)
-		if err := l.target.Reorder(o.path, o.order); err != nil {
+		if err := l.target.Reorder(o.at, o.order); err != nil {
 			return nil, err
 		}
 	}
@@ -164,6 +195,8 @@ func (l *ledger) close() (*Report, error) {
 		l.report.Path = l.Path
 	}
 	slices.Sort(l.report.Gone)
+	maps.DeleteFunc(l.absent, func(_ string, o outcome) bool { return o.status != leftDeleted })
+	l.report.LeftDeleted = slices.Sorted(maps.Keys(l.absent))
 	l.report.Warnings, l.report.Workflows, l.report.LeftOut = l.warnings.list(), l.workflows.Package, l.leftOut
 	return &l.report, l.filter.failure()
 }

@@ -39,6 +39,9 @@ func originOf(record Record) (o origin) {
 	return o
 }
 
+// isOf reports whether a package from AEM has brought the document to a path.
+func (o origin) isOf(path string) bool { return o.Format == FileVault && o.Path == hashOfNames(path) }
+
 func (o origin) encode() []byte {
 	header, _ := binary.Append(nil, binary.BigEndian, o.originHeader) // which fails only for a type without a fixed size
 	return append(header, o.base...)
@@ -73,9 +76,9 @@ func (p part) fingerprint() (fingerprint, error) {
 }
 
 // baseOf returns a document as the files of its last import described it, or nil if that is no longer known.
-func (o origin) baseOf(tree Tree, path string) *content.Node {
+func (o origin) baseOf(imported func() *content.Node) *content.Node {
 	if len(o.base) == 0 {
-		return tree.Imported(path)
+		return imported()
 	}
 	var base content.Node
 	if _, err := base.UnmarshalMsg(o.base); err != nil {

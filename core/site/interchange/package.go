@@ -68,6 +68,7 @@ func (nowhere) Record(string) (Record, bool)           { return Record{}, false 
 func (nowhere) Below(string) iter.Seq2[string, Record] { return func(func(string, Record) bool) {} }
 func (nowhere) Node(string) *content.Node              { return nil }
 func (nowhere) Imported(string) *content.Node          { return nil }
+func (nowhere) Deleted() []Deleted                     { return nil }
 func (nowhere) IsEdited(string) bool                   { return false }
 func (nowhere) Put(Write) error                        { return nil }
 func (nowhere) Remove(string) error                    { return nil }

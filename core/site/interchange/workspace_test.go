@@ -43,6 +43,7 @@ func (w workspace) Below(root string) iter.Seq2[string, interchange.Record] {
 func (w workspace) Node(path string) *content.Node     { return w[path].root }
 func (w workspace) Imported(path string) *content.Node { return w[path].imported }
 func (w workspace) IsEdited(path string) bool          { return w[path].root != w[path].imported }
+func (w workspace) Deleted() []interchange.Deleted     { return nil }
 func (w workspace) Reorder(string, []string) error     { return nil }
 
 func (w workspace) Put(write interchange.Write) error {

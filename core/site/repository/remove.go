@@ -121,6 +121,15 @@ func Removals(r storage.Reader) iter.Seq[*Info] {
 	}
 }
 
+// RemovedWith visits one of the Removals, and all that was removed with it.
+func RemovedWith(r storage.Reader, top *Info) iter.Seq[*Info] {
+	return func(yield func(*Info) bool) {
+		if yield(top) {
+			walker{r, func(_ string, info *Info) bool { return yield(info) }}.walk("", top, "")
+		}
+	}
+}
+
 // Undelete puts one of the documents that are Deleted at a path back, with all that was removed with it
 // from below it. They keep their numbers, ids, history and order. Missing ancestors become folders.
 func (w Writer) Undelete(path string, number uint64) error {

@@ -20,6 +20,7 @@ import (
 // needed, on any goroutine, and no view stays open while a slow client downloads.
 type Tree struct {
 	db        *storage.DB
+	roots     []string
 	documents map[string]*document
 	children  func() map[string][]child
 }
@@ -40,7 +41,7 @@ type child struct {
 
 // List returns the documents at, below and above some paths.
 func List(db *storage.DB, r storage.Reader, roots ...string) *Tree {
-	t := &Tree{db: db, documents: map[string]*document{}}
+	t := &Tree{db: db, roots: roots, documents: map[string]*document{}}
 	t.children = sync.OnceValue(t.sortChildren)
 	for _, root := range roots {
 		path, inner := content.Split(root)
@@ -119,9 +120,16 @@ func (t *Tree) Node(path string) *content.Node {
 }
 
 // Imported implements interchange.Tree.
-func (t *Tree) Imported(path string) (root *content.Node) {
-	if d := t.documents[path]; d != nil && d.imported != (history.Ref{}) {
-		t.view(func(r storage.Reader) { root = history.Read(r, d.imported) })
+func (t *Tree) Imported(path string) *content.Node {
+	if d := t.documents[path]; d != nil {
+		return t.read(d.imported)
+	}
+	return nil
+}
+
+func (t *Tree) read(ref history.Ref) (root *content.Node) {
+	if !ref.IsZero() {
+		t.view(func(r storage.Reader) { root = history.Read(r, ref) })
 	}
 	return root
 }

@@ -82,6 +82,9 @@ func (s *session) describeImport(result api.ImportResult, dryRun bool) {
 		counted(result.Models, "model"), counted(result.Launchers, "launcher")),
 		labelled(" under ", result.Path), labelled("; kept ", counted(len(result.Kept), "asset")), labelled("; ", changes))
 	s.remarkOnEdits(result.Edited, "page")
+	if result.Changes != nil && len(result.Changes.LeftDeleted) > 0 {
+		s.remark("what was deleted in the workspace stays deleted until AEM changes it; --overwrite brings it back")
+	}
 	if len(result.Kept) > 0 {
 		s.remark("a processed asset stays as it is, with any edits, until the package changes it; --replace-assets replaces it")
 	}
@@ -95,8 +98,16 @@ func (s *session) remarkOnEdits(edited int, noun string) {
 
 // describeChanges lists what a package or JSON changes, and returns the counts unless all of it is new.
 func (s *session) describeChanges(changes *api.ImportedChanges) string {
-	if changes == nil || len(changes.Changed)+len(changes.Removed)+len(changes.Gone)+changes.Unchanged == 0 {
+	if changes == nil || len(changes.Changed)+len(changes.Removed)+len(changes.Gone)+len(changes.LeftDeleted)+changes.Unchanged == 0 {
 		return ""
 	}
-	return s.listDifferences(changes.Added, changes.Changed, changes.Removed, changes.Gone, changes.Unchanged)
+	var moves []string
+	for _, move := range changes.Moved {
+		moves = append(moves, move.From+" is merged at "+move.To)
+	}
+	s.listFiles("moved", moves)
+	s.listFiles("deleted", changes.LeftDeleted)
+	s.listSome("added", changes.SomeAdded, changes.Added)
+	counts := s.listDifferences(changes.Added, changes.Changed, changes.Removed, changes.Gone, changes.Unchanged)
+	return phrase(", ", counts, when(len(changes.LeftDeleted) > 0, text.Number(len(changes.LeftDeleted))+" left deleted"))
 }

@@ -15,11 +15,15 @@ import (
 // namedFiles is how many files of each kind are listed. --json has them all.
 const namedFiles = 20
 
-func (s *session) listFiles(kind string, files []string) {
-	for _, file := range files[:min(len(files), namedFiles)] {
+func (s *session) listFiles(kind string, files []string) { s.listSome(kind, files, len(files)) }
+
+// listSome is listFiles for a caller that knows only the first of some number.
+func (s *session) listSome(kind string, files []string, total int) {
+	files = files[:min(len(files), namedFiles)]
+	for _, file := range files {
 		s.say("%-8s %s", kind, file)
 	}
-	if more := len(files) - namedFiles; more > 0 {
+	if more := total - len(files); more > 0 {
 		s.say("%-8s and %s more", kind, text.Number(more))
 	}
 }
