@@ -121,6 +121,8 @@ type Diff struct {
 	To          string       `json:"to"`
 	Differences []Difference `json:"differences"`
 	Words       []Span       `json:"words,omitempty"` // the readable text, if that differs
+	// OldAddress is where From is published, if the page has been moved since.
+	OldAddress string `json:"old_address,omitempty"`
 }
 
 // Difference is one change. Kind is added, removed, changed or reordered.
@@ -146,6 +148,8 @@ type Preview struct {
 	Words       []Span       `json:"words,omitempty"`
 	Differences []Difference `json:"differences,omitempty"`
 	Assets      []BoundAsset `json:"assets,omitempty"` // in a task whose workflow publishes referenced assets
+	// SinceOldAddress compares a page that has been moved, and not published since, with what is live.
+	SinceOldAddress *Diff `json:"since_old_address,omitempty"`
 }
 
 // BoundAsset is an asset that a payload refers to. A decision on the payload covers it at Revision.

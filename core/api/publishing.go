@@ -43,6 +43,9 @@ type ManifestEntry struct {
 	UsedBy  []string     `json:"used_by,omitempty"` // the live pages that a withdrawal would break
 	OnTime  *time.Time   `json:"on_time,omitempty"`
 	OffTime *time.Time   `json:"off_time,omitempty"`
+	// OldAddress is where a moved page is live now, and SinceOldAddress how it differs from that.
+	OldAddress      string       `json:"old_address,omitempty"`
+	SinceOldAddress []Difference `json:"since_old_address,omitempty"`
 }
 
 // Summary says in a few words why an entry is listed, and how it compares with what is live.
@@ -57,6 +60,10 @@ func (e ManifestEntry) Summary() string {
 		state = "live"
 	case e.Unchanged:
 		state = "live already"
+	case e.OldAddress != "" && len(e.SinceOldAddress) == 0:
+		state = "moved unchanged"
+	case e.OldAddress != "":
+		state = "moved and changed"
 	case e.Live == "":
 		state = "new"
 	}

@@ -53,6 +53,10 @@ func (in *view) preview(payload *repository.Payload, assets []api.BoundAsset) ap
 	preview.PublishedRevision = live.PublishedRevision(in.r, payload.Path)
 	if preview.PublishedRevision == "" {
 		preview.Differences = in.fileChanges(payload.Path, nil, root, &room)
+		if address := in.oldAddress(payload.Path); address != "" {
+			diff := api.Diff{Path: payload.Path, From: live.PublishedRevision(in.r, address), To: payload.Revision, OldAddress: address}
+			preview.SinceOldAddress = new(compared(diff, live.PublishedTree(in.r, address), root))
+		}
 	} else if preview.PublishedRevision != payload.Revision {
 		published := live.PublishedTree(in.r, payload.Path)
 		preview.Differences = append(in.fileChanges(payload.Path, published, root, &room), differences(published, root)...)
@@ -87,13 +91,27 @@ func (in *view) diffContent(request api.DiffRequest) (api.Diff, error) {
 	if request.From != "" {
 		before, err = in.revision(payload, request.From)
 	} else {
-		before, diff.From = live.PublishedTree(in.r, payload.Path), live.PublishedRevision(in.r, payload.Path)
+		diff.OldAddress = in.oldAddress(payload.Path)
+		address := cmp.Or(diff.OldAddress, payload.Path)
+		before, diff.From = live.PublishedTree(in.r, address), live.PublishedRevision(in.r, address)
 	}
+	return compared(diff, before, after), err
+}
+
+// oldAddress returns where the document at a path is live, if nothing is at the path itself.
+func (in *view) oldAddress(path string) string {
+	if live.Publications.Get(in.r, path) != nil {
+		return ""
+	}
+	return live.AddressOf(in.r, gate.DocumentAt(in.r, path))
+}
+
+func compared(diff api.Diff, before, after *content.Node) api.Diff {
 	diff.Differences = differences(before, after)
 	if before != nil && len(diff.Differences) > 0 {
 		diff.Words = wordDiff(before, after)
 	}
-	return diff, err
+	return diff
 }
 
 func wordDiff(before, after *content.Node) (spans []api.Span) {

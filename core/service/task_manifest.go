@@ -51,6 +51,9 @@ func (c *call) presentChanges(changes iter.Seq[gate.Change]) []api.ManifestEntry
 		if change.After != nil {
 			entry.Changes = append(c.fileChanges(change.Path, change.Before, change.After, &room), presentDifferences(change.Differences())...)
 		}
+		if change.After != nil && change.AtOldAddress != nil {
+			entry.OldAddress, entry.SinceOldAddress = change.OldAddress, differences(change.AtOldAddress, change.After)
+		}
 		entries = append(entries, entry)
 	}
 	return entries

@@ -52,6 +52,12 @@ func TestSearchAndQuery(t *testing.T) {
 	console.Press("B").Type("request_for_activation").Press("enter").See("✓ 2 matches").Press("esc", "esc").See("/content/site 3")
 }
 
+func TestSearchFindsAPageByItsName(t *testing.T) {
+	w := site(t)
+	w.Page("/content/site/faqs-2027", "Questions")
+	inSite(t, w.Admin).Press("/").Type("FAQs 20").Press("enter").See("/content/site 1", "Questions")
+}
+
 func TestMatchesArePaged(t *testing.T) {
 	w := site(t)
 	var members []string

@@ -75,13 +75,14 @@ func (s *screen) describeQuery() string {
 }
 
 // statement is the query that the list answers, or "" if it shows a folder. A search is for the
-// beginnings of words in pages and assets, and nothing in it has a meaning of its own.
+// beginnings of words in pages and assets, or of their names, and nothing in it has a meaning of its own.
 func (s *screen) statement() string {
 	words := strings.FieldsFunc(strings.ToLower(s.SearchText()), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
 	if len(words) == 0 {
 		return s.query
 	}
-	return "SELECT * FROM [nt:hierarchyNode] WHERE ISDESCENDANTNODE(" + quote(s.folder) + ") AND CONTAINS(*, '" + strings.Join(words, "* ") + "*')"
+	return "SELECT * FROM [nt:hierarchyNode] WHERE ISDESCENDANTNODE(" + quote(s.folder) + ") AND " +
+		"(CONTAINS(*, '" + strings.Join(words, "* ") + "*') OR NAME() LIKE '" + strings.Join(words, "%") + "%')"
 }
 
 func quote(literal string) string { return "'" + strings.ReplaceAll(literal, "'", "''") + "'" }

@@ -19,6 +19,14 @@ const contextWords = 10
 // Changes draws what differs from the published revision: the text word by word, then every
 // property, since not all that matters is prose.
 func Changes(t *theme.Theme, preview api.Preview, width int) draw.Block {
+	if moved := preview.SinceOldAddress; moved != nil {
+		return draw.Paragraphs(
+			draw.Faint("It has been moved, and is still published at "+moved.OldAddress).Wrap(width),
+			draw.Section("Text, against what is published", Words(t, moved.Words, width), width),
+			sinceOldAddress(t, moved.OldAddress, moved.Differences, width),
+			draw.Section("New at this path", Differences(t, preview.Differences, width), width),
+		)
+	}
 	if preview.PublishedRevision == "" {
 		return draw.Paragraphs(draw.Faint("It is not published, so all of it is new").Wrap(width), Differences(t, preview.Differences, width))
 	}

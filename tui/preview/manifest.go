@@ -76,9 +76,13 @@ func Manifest(t *theme.Theme, manifest []api.ManifestEntry, width int) draw.Bloc
 		if len(manifest) > 1 {
 			changes = draw.Section(draw.Plain(entry.Path).ClipStart(width-4).String(), changes, width)
 		}
-		values = append(values, changes)
+		values = append(values, sinceOldAddress(t, entry.OldAddress, entry.SinceOldAddress, width), changes)
 	}
 	return draw.Paragraphs(append([]draw.Block{Paths(manifest, width)}, values...)...)
+}
+
+func sinceOldAddress(t *theme.Theme, address string, differences []api.Difference, width int) draw.Block {
+	return draw.Section(draw.Plain("Against its old address "+address).ClipStart(width-4).String(), Differences(t, differences, width), width)
 }
 
 func manifestEntry(entry api.ManifestEntry, width int) draw.Block {

@@ -2,6 +2,7 @@ package launcher_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
@@ -97,6 +98,32 @@ func TestAPageThatMovesToAnotherReviewedSiteStaysLive(t *testing.T) {
 	w.save("{id: other, event: created, node_type: cq:Page, glob: /content/other, model: request_for_activation}")
 	w.move(news, "/content/other/news")
 	w.expectLive(news, true)
+}
+
+func TestAMovedPageIsComparedWithItsOldAddress(t *testing.T) {
+	w, reviewer := newReviewedSite(t, 0)
+	w.move(news, press)
+	w.Edit(w.Admin, press, "teaser", "New")
+	diff := servicetest.Call(w.Workspace, w.Admin, api.DiffContent, api.DiffRequest{Path: press})
+	if diff.OldAddress != news || len(diff.Differences) != 1 {
+		t.Errorf("the diff is %+v", diff)
+	}
+	task := servicetest.Call(w.Workspace, reviewer, api.ShowTask, api.TaskRequest{ID: w.Inbox(reviewer)[0].ID})
+	if entry := task.Manifest[0]; entry.OldAddress != news || !strings.Contains(fmt.Sprint(entry.SinceOldAddress), "teaser") ||
+		strings.Contains(fmt.Sprint(entry.SinceOldAddress), "News") || !strings.Contains(fmt.Sprint(entry.Changes), "News") {
+		t.Errorf("the task shows %+v", entry)
+	}
+}
+
+func TestASubmissionNamesTheLaunchedReviewsInItsWay(t *testing.T) {
+	w, _ := newReviewedSite(t, 1)
+	w.move(news, press)
+	servicetest.Call(w.Workspace, w.Admin, api.Relink, api.RelinkRequest{From: news, To: press, Release: "rename"})
+	_, err := api.SubmitRelease.Call(t.Context(), w.Admin, api.SubmitReleaseRequest{Name: "rename"})
+	reviews := w.expect("request_for_activation", 2)
+	if want := "instance terminate " + reviews[1].ID + " " + reviews[0].ID; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
 }
 
 func TestLaunchersLeaveAMoveToItsRelease(t *testing.T) {

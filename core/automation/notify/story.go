@@ -9,6 +9,9 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/mail"
@@ -141,9 +144,18 @@ func (t *storyteller) publication(s *story) words {
 			w.note += fmt.Sprintf("\n%s: %s", decision.By.User, decision.Comment)
 		}
 	}
-	// The draft may have another title by now, which is not the one that went live.
-	w.item.Payload, w.item.Title = s.Path, titleOf(live.PublishedTree(t.store, s.Path), s.Path)
+	w.item.Payload, w.item.Title = s.Path, titleOf(t.lastPublished(s.Path), s.Path)
 	return w
+}
+
+// lastPublished goes by the log, since by now the draft may have another title, and the page may be down again.
+func (t *storyteller) lastPublished(path string) *content.Node {
+	for _, row := range live.RowsAt(t.store, path) {
+		if row.Action == manifest.Publish {
+			return history.Read(t.store, row.Ref)
+		}
+	}
+	return nil
 }
 
 func (t *storyteller) message(s *story) words {

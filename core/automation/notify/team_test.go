@@ -117,6 +117,14 @@ func TestTheNewsOfAPublicationHasTheTitleThatIsLive(t *testing.T) {
 	m.expect("ann: Live: Fares")
 }
 
+func TestTheNewsOfAPublicationHasItsTitleAfterAWithdrawal(t *testing.T) {
+	m := newTeam(t)
+	page := m.request(stock, "Fares").Payload
+	m.Complete(m.sue, "Approve")
+	m.Start(m.Admin, "unpublish_example", page)
+	m.expect("ann: Live: Fares")
+}
+
 func TestARejectionThatEndsTheRequestIsToldOnce(t *testing.T) {
 	m := newTeam(t)
 	m.request(m.Sync(`{id: once, starters: [everyone], steps: [{participant: rob, notify: false},

@@ -24,6 +24,9 @@ type Change struct {
 	Before, After *content.Node
 	liveOrder     []string // of the parts that stay, if they change places
 	UsedBy        []string // the live pages that use what is withdrawn, and stay
+	// OldAddress is where the document is live, if it has been moved since, and AtOldAddress its public form there.
+	OldAddress   string
+	AtOldAddress *content.Node
 }
 
 // Describe returns the changes that a manifest makes. It leaves out the parts of a withdrawn page that are not live.
@@ -63,6 +66,11 @@ func (c Change) Differences() []content.Difference {
 
 func (c *Change) compare(r storage.Reader) {
 	c.After = publicForm(r, c.Path, RefOf(c.Entry))
+	if address := live.AddressOf(r, c.Document); address != "" && address != c.Path {
+		if old := live.Publications.Get(r, address); old != nil {
+			c.OldAddress, c.AtOldAddress = address, publicForm(r, address, old.Ref)
+		}
+	}
 	if earlier := live.Publications.Get(r, c.Path); earlier != nil {
 		c.Before = publicForm(r, c.Path, earlier.Ref)
 		if was := among(earlier.Children, c.Children); !slices.Equal(was, among(c.Children, earlier.Children)) {

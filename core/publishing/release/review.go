@@ -1,6 +1,9 @@
 package release
 
 import (
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/access"
@@ -76,9 +79,31 @@ func (r *Release) Admit(from storage.Reader, drawing *Drawing, s Submission, now
 	}
 	obstacles := piece.Obstacles(from, r.timeFrom(now), func(h review.Hold) bool { return s.Reviews && (h.Kind == review.Refused || h.Release != "") })
 	if len(obstacles) > 0 {
-		return obstacles[0].Err
+		return withWayOut(from, obstacles)
 	}
 	return nil
+}
+
+// withWayOut returns the first obstacle. If that is a page's own review, as a launcher or a Git source opens them,
+// it says how to end all of those at once.
+func withWayOut(from storage.Reader, obstacles []review.Obstacle) error {
+	var requests []string
+	for _, obstacle := range obstacles {
+		for _, hold := range gate.OpenReviews(from, obstacle.Path, gate.DocumentAt(from, obstacle.Path)) {
+			if hold.Release == "" {
+				requests = append(requests, strconv.FormatUint(hold.Request, 10))
+			}
+		}
+		if len(requests) == 0 {
+			break
+		}
+	}
+	first := obstacles[0].Err
+	if len(requests) == 0 {
+		return first
+	}
+	return fault.CodeOf(first).New("%v. To have the release reviewed instead, run `wftui instance terminate %s` and submit it again",
+		first, strings.Join(slices.Compact(requests), " "))
 }
 
 // checkUnreviewed refuses the drafts that go along, and that the requester could not have published with the

@@ -111,9 +111,9 @@ func (s *session) describeDiff(diff api.Diff) {
 	case diff.From == "":
 		s.say("%s is not published; revision %s is all new.", diff.Path, diff.To)
 	case len(diff.Differences) == 0:
-		s.say("%s has not changed since revision %s.", diff.Path, diff.From)
+		s.say("%s has not changed since revision %s.", diff.Path, diff.From+labelled(", which is live at ", diff.OldAddress))
 	default:
-		s.say("%s, from revision %s to %s", diff.Path, diff.From, diff.To)
+		s.say("%s, from revision %s%s to %s", diff.Path, diff.From, labelled(" at ", diff.OldAddress), diff.To)
 	}
 	s.differences("Changes", diff.Differences)
 }

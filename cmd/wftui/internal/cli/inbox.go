@@ -81,7 +81,7 @@ func decisionsCommand(s *session) *cobra.Command {
 	return listCommand(s, "decisions", "List the tasks that you completed, newest first", `
 		wftui decisions --limit 20`,
 		listing[api.Decision]{
-			empty:   "You have completed no task yet.",
+			empty:   "No decision of yours is on record; those of purged instances are not listed.",
 			columns: []string{"INSTANCE", "AGE", "STEP", "PAYLOAD", "ROUTE", "NOW", "COMMENT"},
 			row: func(d api.Decision) []string {
 				return []string{d.Instance, age(d.Time), d.Title, d.Payload, d.Route, string(d.State), d.Comment}

@@ -100,6 +100,7 @@ func (s *session) describeManifest(task api.TaskDetail) {
 	}
 	s.prose("Live pages that this would break", broken)
 	for _, entry := range task.Manifest {
+		s.differences("What differs from its old address "+entry.OldAddress, entry.SinceOldAddress)
 		s.differences("What goes live at "+entry.Path, entry.Changes)
 	}
 }
