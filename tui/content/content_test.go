@@ -54,8 +54,8 @@ func TestSearchAndQuery(t *testing.T) {
 
 func TestSearchFindsAPageByItsName(t *testing.T) {
 	w := site(t)
-	w.Page("/content/site/faqs-2027", "Questions")
-	inSite(t, w.Admin).Press("/").Type("FAQs 20").Press("enter").See("/content/site 1", "Questions")
+	w.Edit(w.Admin, "/content/site/offers", "jcr:title", "Bargains")
+	inSite(t, w.Admin).Press("/").Type("Offer").Press("enter").See("/content/site 1", "Bargains")
 }
 
 func TestMatchesArePaged(t *testing.T) {
