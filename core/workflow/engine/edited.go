@@ -96,12 +96,11 @@ func (c *Change) launch(of *flow.Instance, others ...*flow.Instance) error {
 	if journal == nil {
 		return nil
 	}
-	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0], ForRelease: journal.forRelease}
-	edited.related = others
+	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0], ForRelease: journal.forRelease, related: others}
 	var inherited uint64
 	if of != nil {
 		edited.By, edited.ByStep, edited.Depth, inherited = of.Initiator, true, of.Depth+1, originOf(of)
-		edited.related = append(others, of)
+		edited.related = append(edited.related, of)
 	}
 	for _, document := range journal.documents {
 		document.After = repository.Node(c.Tx, document.Path)
