@@ -145,6 +145,11 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 	target := &transfer.Target{Stage: stage, IsBusy: func(path string) bool { return isBusy(stage.Reader(), path) }}
 	tree, err := read(j.call, func(in *view) (*transfer.Tree, error) {
 		target.UserByEmail = usersByEmail(in.r)
+		if j.upload.Format == interchange.FileVault {
+			for move := range history.MovedFrom(in.r, "/") {
+				settings.Moves = append(settings.Moves, interchange.Move{From: move.From, To: move.Path})
+			}
+		}
 		if stage != nil && !j.asked.NoLaunchers {
 			j.mends = in.awaitedMends(roots)
 		}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -152,4 +153,148 @@ func TestAPackageDoesNotFollowAPageBeyondTheImportersGrants(t *testing.T) {
 		t.Errorf("the import says %+v, %+v", result, result.Changes)
 	}
 	s.expectNothingAt(english + "/b")
+}
+
+// drop deletes a page in AEM, with all that is below it.
+func (s aemSite) drop(page string) {
+	maps.DeleteFunc(s.files, func(name string, _ *fstest.MapFile) bool { return strings.HasPrefix(name, "jcr_root"+page+"/") })
+}
+
+func (s aemSite) add(page string) {
+	servicetest.Call(s.Workspace, s.Admin, api.AddNode, api.AddRequest{Path: page, Type: "cq:Page"})
+	s.Edit(s.Admin, page, "ours", "kept")
+}
+
+func (s aemSite) expectProp(page, want string) {
+	s.T.Helper()
+	if props := fmt.Sprint(s.Props(page)); !strings.Contains(props, want) {
+		s.T.Errorf("%s has %s, want %s", page, props, want)
+	}
+}
+
+// expectPruned checks that some pages are listed as gone, then removed, and then no longer spoken of.
+func (s aemSite) expectPruned(pages ...string) {
+	s.T.Helper()
+	gone := s.bring(s.Admin, api.ImportRequest{}).Changes.Gone
+	removed := s.bring(s.Admin, api.ImportRequest{Prune: true, PruneMost: true}).Changes.Removed
+	left := s.bring(s.Admin, api.ImportRequest{}).Changes.Gone
+	if want := fmt.Sprint(pages); fmt.Sprint(gone) != want || fmt.Sprint(removed) != want || len(left) > 0 {
+		s.T.Errorf("gone %v, removed %v, still gone %v; want %s", gone, removed, left, want)
+	}
+}
+
+func TestAMovedPageThatAEMDeletesIsPruned(t *testing.T) {
+	for _, to := range []string{english + "/renamed", english + "/b/below", "/content/archive/a"} {
+		s := newAEMSite(t)
+		s.move(english+"/a", "/content/between")
+		s.write(english+"/a/new", `v="1"`)
+		s.bring(s.Admin, api.ImportRequest{})
+		s.move("/content/between", to)
+		s.move(to+"/child", to+"/kid")
+		s.drop(english + "/a/child")
+		s.drop(english + "/a/new")
+		s.expectPruned(to+"/kid", to+"/new")
+		s.expectNothingAt(to + "/kid")
+		s.drop(english + "/a")
+		s.expectPruned(to)
+		s.expectNothingAt(to)
+	}
+}
+
+func TestPruningAMovedSectionLeavesWhatIsNotItsOwn(t *testing.T) {
+	const section = "/content/archive/a"
+	s := newAEMSite(t)
+	other := aemSite{s.Workspace, fstest.MapFS{}}
+	s.move(english+"/a", section)
+	other.write("/content/other/page", `v="other"`)
+	other.write(section+"/imported", `v="other"`)
+	other.bring(s.Admin, api.ImportRequest{})
+	s.move("/content/other/page", english+"/foreign")
+	s.move(english+"/b", section+"/b")
+	s.add(section + "/ours")
+	s.drop(english + "/a")
+	s.expectPruned(section, section+"/child")
+	for page, want := range map[string]string{
+		english + "/foreign": "other", section + "/imported": "other", section + "/b": "v:1", section + "/ours": "kept",
+	} {
+		s.expectProp(page, want)
+	}
+}
+
+func TestTheFilterJudgesAMovedPageByItsPathInAEM(t *testing.T) {
+	s := newAEMSite(t)
+	s.move(english+"/b", english+"/renamed")
+	s.drop(english + "/b")
+	s.files["META-INF/vault/filter.xml"].Data = []byte(`<workspaceFilter><filter root="` + english + `"><exclude pattern=".*/b"/></filter></workspaceFilter>`)
+	s.expectPruned()
+}
+
+func TestAPageThatAEMHasMovedLikewiseIsNotPruned(t *testing.T) {
+	s := newAEMSite(t)
+	s.move(english+"/a", english+"/c")
+	s.drop(english + "/a")
+	s.write(english+"/c", `v="2"`)
+	if removed := s.bring(s.Admin, api.ImportRequest{Prune: true}).Changes.Removed; fmt.Sprint(removed) != "["+english+"/c/child]" {
+		t.Errorf("it removed %v", removed)
+	}
+	s.expectProp(english+"/c", "v:2")
+}
+
+func TestMovedPagesCountTowardsPruningMostOfASite(t *testing.T) {
+	s := newAEMSite(t)
+	s.move("/content/shop", "/content/store")
+	for _, step := range [][2]string{{"/b", ""}, {"/a", "remove 3 of the 4 pages and assets under " + english}} {
+		s.drop(english + step[0])
+		if got := s.bring(s.Admin, api.ImportRequest{Prune: true, DryRun: true}).PrunesMost; got != step[1] {
+			t.Errorf("without %s it would %q", step[0], got)
+		}
+	}
+}
+
+func TestPruningDoesNotFollowAPageBeyondTheImportersGrants(t *testing.T) {
+	s := newAEMSite(t)
+	ann := s.User("ann")
+	s.Grant("ann", access.Write, "/content/shop")
+	s.move(english+"/b", "/content/secret/b")
+	s.drop(english + "/b")
+	result := s.bring(ann, api.ImportRequest{Prune: true})
+	if said := fmt.Sprint(result, result.Changes); !strings.Contains(said, english+"/b has gone") || strings.Contains(said, "secret") {
+		t.Errorf("the import says %s", said)
+	}
+	s.expectProp("/content/secret/b", "v:1")
+}
+
+func TestAPageInThePlaceOfADeletedOneStaysUntilAEMChangesThat(t *testing.T) {
+	for name, replace := range map[string]func(aemSite){
+		"added": func(s aemSite) { s.add(english + "/a") },
+		"moved": func(s aemSite) { s.add("/content/draft"); s.move("/content/draft", english+"/a") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newAEMSite(t)
+			s.remove(english + "/a")
+			replace(s)
+			s.expect(api.ImportRequest{Prune: true}, "added [] changed [] moved [] deleted [a a/child]")
+			s.write(english+"/a", `v="1" cq:lastReplicated="today"`)
+			s.write(english+"/a/child", `v="2"`)
+			s.expect(api.ImportRequest{}, "added [a/child] changed [] moved [] deleted [a]")
+			s.expectProp(english+"/a", "kept")
+			s.write(english+"/a", `v="2"`)
+			if overwritten := s.bring(s.Admin, api.ImportRequest{}).Overwritten; len(overwritten) != 1 {
+				t.Errorf("it overwrote %v", overwritten)
+			}
+			s.expectProp(english+"/a", "v:2")
+		})
+	}
+}
+
+func TestPruningAPageInThePlaceOfADeletedOneKeepsWhatIsAddedBelow(t *testing.T) {
+	s := newAEMSite(t)
+	s.remove(english + "/a")
+	s.move(english+"/b", english+"/a")
+	s.drop(english + "/b")
+	s.write(english+"/a/new", `v="2"`)
+	if removed := s.bring(s.Admin, api.ImportRequest{Prune: true}).Changes.Removed; fmt.Sprint(removed) != "["+english+"/a]" {
+		t.Errorf("it removed %v", removed)
+	}
+	s.expectProp(english+"/a/new", "v:2")
 }

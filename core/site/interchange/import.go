@@ -65,6 +65,9 @@ type Settings struct {
 	Prune         bool // remove what earlier imports made, and the upload no longer has
 	Overwrite     bool // replace edits even where the files have not changed
 	ReplaceAssets bool // the same, only for a package's assets, and also what processing has made
+	// Moves lists the moves that have been made in the workspace, in any order. Without them, a package cannot
+	// tell that a moved document which it lacks was its own.
+	Moves []Move
 	// MayWrite refuses a path that the import may not change. It is called from several goroutines.
 	MayWrite func(path string) error
 	// Progress, if set, is told how many documents are done.

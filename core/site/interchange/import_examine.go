@@ -34,7 +34,9 @@ type outcome struct {
 	goneFile      string                  // that stood at its path, of a site
 	isNoPart      bool                    // the upload has nothing at its path after all
 	revive        func() (outcome, error) // creates a document that stays away unless something is added below it
+	isReplaced    bool                    // it stays away, and another document has its place
 	isEmptyFolder bool
+	isBarred      bool // the import cannot write where the document is or belongs
 
 	kept        *content.Node // for Report.Workflows
 	keepsBelow  bool          // what is below it is kept too
@@ -54,12 +56,11 @@ type examination struct {
 	keep     bool
 	document *document // once it is read
 
-	denied   error // the tree is not even looked at where the user may not write
-	exists   bool
-	record   Record
-	last     origin
-	isBarred bool     // the import cannot write where the document is or belongs
-	deleted  *Deleted // in the workspace, since the last import
+	denied  error // the tree is not even looked at where the user may not write
+	exists  bool
+	record  Record
+	last    origin
+	deleted *Deleted // in the workspace, since the last import
 
 	saysNothingNew bool // the files describe what they did in the last import
 }

@@ -38,7 +38,7 @@ type Report struct {
 	Workflows *Package // the part of a package that can hold models and launchers, and what they use
 }
 
-// Move leads from a document's path in a package to its path in the workspace.
+// Move leads from a document's earlier path, such as that in a package, to a later one in the workspace.
 type Move struct{ From, To string }
 
 // ledger takes outcomes in order. It writes them to the target, and adds them up.
@@ -48,6 +48,7 @@ type ledger struct {
 	report Report
 
 	inUpload    map[string]bool // the paths of its documents
+	claimed     map[string]bool // the places in the workspace that those have, or get
 	pruneRoots  []string        // of a package without a filter
 	reorderings []outcome
 	absent      map[string]outcome // that can be revived, by path
@@ -61,8 +62,8 @@ type ledger struct {
 
 func newLedger(m *importer, target Target) *ledger {
 	return &ledger{
-		importer: m, target: target, inUpload: map[string]bool{}, absent: map[string]outcome{}, places: map[string]string{},
-		workflows: newPackageBuilder(m.Path), warnings: m.warnings,
+		importer: m, target: target, inUpload: map[string]bool{}, claimed: map[string]bool{},
+		absent: map[string]outcome{}, places: map[string]string{}, workflows: newPackageBuilder(m.Path), warnings: m.warnings,
 	}
 }
 
@@ -93,6 +94,9 @@ func (l *ledger) carryOut(o outcome) error {
 	}
 	if o.isEmptyFolder && l.absent[content.Parent(o.path)].status == leftDeleted { // it has no origin, but went with its parent
 		return nil
+	}
+	if o.revive == nil && !o.isBarred && !o.isNoPart {
+		l.claimed[o.at] = true
 	}
 	if o.write != nil {
 		if err := l.reviveAbove(o); err != nil {

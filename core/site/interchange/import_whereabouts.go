@@ -31,7 +31,7 @@ func movedIn(tree Tree) map[uint64]string {
 	moved := map[uint64]string{}
 	for path, record := range tree.Below("/") {
 		// Of several that came from one path, every import must pick the same.
-		if last := originOf(record); last.Format == FileVault && !last.isOf(path) {
+		if last := originOf(record); last.isMovedTo(path) {
 			moved[last.Path] = min(path, cmp.Or(moved[last.Path], path))
 		}
 	}
@@ -89,11 +89,11 @@ func (e *examination) lookElsewhere() {
 		e.last = originOf(e.record)
 	}
 	// A page that AEM has moved likewise is no longer in the package at its old path, and is simply taken over.
-	isTaken := e.last.Format == FileVault && !e.last.isOf(e.path) && e.whereabouts.packaged()[e.last.Path]
+	isTaken := e.last.isMovedTo(e.path) && e.whereabouts.packaged()[e.last.Path]
 	if isTaken {
 		e.isBarred = true
 		e.warnings.add("%s is left out, since another of the package's pages has been moved to %s", e.path, e.at)
-	} else if !e.exists && !e.Overwrite {
+	} else if !e.last.isOf(e.path) && !e.Overwrite { // whatever else is there now does not undo the deletion
 		e.deleted = e.whereabouts.deleted()[hashOfNames(e.path)]
 	}
 }
@@ -124,7 +124,7 @@ func (e *examination) mayHaveLeft() bool {
 
 func (e *examination) leaveDeleted() {
 	overwriting, p := *e.importer, e.part
-	overwriting.Overwrite = true
+	overwriting.Overwrite, e.isReplaced = true, e.exists
 	e.status, e.revive = leftDeleted, func() (outcome, error) {
 		result, _, err := overwriting.examine(p, false)
 		return result, cmp.Or(err, result.problem)
@@ -136,7 +136,7 @@ func (l *ledger) reviveAbove(o outcome) error {
 	for path := o.path; len(l.absent) > 0 && (o.status == added || o.status == ignored) && path != "/"; {
 		path = content.Parent(path)
 		above, isDeleted := l.absent[path]
-		if !isDeleted || !content.Within(o.at, above.at) {
+		if !isDeleted || above.isReplaced || !content.Within(o.at, above.at) {
 			continue
 		}
 		delete(l.absent, path)

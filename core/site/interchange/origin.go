@@ -42,6 +42,9 @@ func originOf(record Record) (o origin) {
 // isOf reports whether a package from AEM has brought the document to a path.
 func (o origin) isOf(path string) bool { return o.Format == FileVault && o.Path == hashOfNames(path) }
 
+// isMovedTo reports whether the document at a path had another in the package from AEM that brought it.
+func (o origin) isMovedTo(path string) bool { return o.Format == FileVault && !o.isOf(path) }
+
 func (o origin) encode() []byte {
 	header, _ := binary.Append(nil, binary.BigEndian, o.originHeader) // which fails only for a type without a fixed size
 	return append(header, o.base...)

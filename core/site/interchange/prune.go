@@ -3,6 +3,7 @@ package interchange
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -44,33 +45,53 @@ func (l *ledger) findGone() error {
 	case l.Format == MarkdownSite || !isShared(l.Path):
 		roots = []string{l.Path}
 	}
-	for _, root := range outermost(roots) {
-		if err := l.sweep(root); err != nil {
-			return err
-		}
+	p := pruner{ledger: l, roots: setOf(roots), homes: l.findHomes()}
+	if err := p.sweep(); err != nil {
+		return err
 	}
+	p.checkShare(outermost(roots))
 	return nil
 }
 
-// stray is a document that the upload does not have.
+// pruner judges each document by its home: the path that it had in the upload that brought it.
+type pruner struct {
+	*ledger
+	roots map[string]bool   // the upload answers for the homes within them
+	homes map[string]string // of the documents that have been moved, by their places
+}
+
+func (p pruner) homeOf(path string) string { return cmp.Or(p.homes[path], path) }
+
+// lacks reports whether a document from this home has gone from the upload.
+func (p pruner) lacks(home string) bool {
+	return !p.inUpload[home] && isWithinAny(home, p.roots) && p.filter.removes(home) && p.MayWrite(home) == nil
+}
+
+// stray is a document whose place the upload does not claim.
 type stray struct {
 	path string
 	Record
 }
 
 // sweep looks at children before their parents, so that a folder which still holds something stays.
-func (l *ledger) sweep(root string) error {
-	strays, total := l.straysWithin(root)
+func (p pruner) sweep() error {
+	strays := p.strays()
+	if len(strays) == 0 {
+		return nil
+	}
 	holdsSomething, removed := map[string]bool{}, map[string]bool{}
+	for path := range p.claimed {
+		holdsSomething[content.Parent(path)] = true
+	}
 	for _, s := range slices.Backward(strays) {
-		name, wasImported := l.describe(s)
+		name, wasImported := p.describe(s)
 		if name != "" {
-			l.gone(s.path, name)
+			p.gone(s.path, name)
 		}
 		// What was made from an asset, and the parts of a package's page, go along with it.
-		isOwnWork := l.Format == MarkdownSite || isPageOrAsset(s.Type) || s.Source != nil
+		isOwnWork := p.Format == MarkdownSite || isPageOrAsset(s.Type) || s.Source != nil
 		switch {
-		case !l.Prune || !wasImported:
+		case !p.Prune || !wasImported:
 			if isOwnWork || holdsSomething[s.path] {
 				holdsSomething[content.Parent(s.path)] = true
 			}
@@ -80,67 +101,65 @@ func (l *ledger) sweep(root string) error {
 			continue
 		}
 		holdsSomething[content.Parent(s.path)] = true
-		if err := l.empty(s, name); err != nil {
+		if err := p.empty(s, name); err != nil {
 			return err
 		}
 	}
 	for _, s := range strays {
-		if removed[s.path] && !isBelowAny(s.path, removed) {
-			if err := l.target.Remove(s.path); err != nil {
+		if removed[s.path] && !isWithinAny(content.Parent(s.path), removed) {
+			if err := p.target.Remove(s.path); err != nil {
 				return err
 			}
-			l.report.HasChanged = true
+			p.report.HasChanged = true
 		}
 	}
-	l.checkShare(root, total)
 	return nil
 }
 
-func isBelowAny(path string, roots map[string]bool) bool {
-	for path != "/" {
-		if path = content.Parent(path); roots[path] {
-			return true
+func isWithinAny(path string, roots map[string]bool) bool {
+	for ; !roots[path]; path = content.Parent(path) {
+		if path == "/" {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 func isPageOrAsset(nodeType string) bool {
 	return nodeType == content.PageType || nodeType == content.AssetType
 }
 
-// straysWithin also counts the pages and assets there, without a site's folders.
-func (l *ledger) straysWithin(root string) (strays []stray, total int) {
-	visit := func(path string, record Record) {
-		if isPageOrAsset(record.Type) && !originOf(record).IsFolder {
-			total++
-		}
-		if !l.inUpload[path] {
+// strays looks within the roots, and wherever a document that has gone from them has been moved.
+func (p pruner) strays() (strays []stray) {
+	searched := maps.Clone(p.roots)
+	for path, home := range p.homes {
+		searched[path] = searched[path] || p.lacks(home)
+	}
+	for path, record := range p.tree.Below("/") {
+		if !p.claimed[path] && isWithinAny(path, searched) {
 			strays = append(strays, stray{path, record})
 		}
 	}
-	if record, exists := l.tree.Record(root); exists {
-		visit(root, record)
-	}
-	for path, record := range l.tree.Below(root) {
-		visit(path, record)
-	}
 	slices.SortFunc(strays, func(a, b stray) int { return cmp.Compare(a.path, b.path) })
-	return strays, total
+	return strays
 }
 
 // describe says whether a stray is this upload's to remove, and how it is named in the report. A folder is not named.
-func (l *ledger) describe(s stray) (name string, wasImported bool) {
-	if l.Format == MarkdownSite {
-		node := l.tree.Node(s.path)
+func (p pruner) describe(s stray) (name string, wasImported bool) {
+	if p.Format == MarkdownSite {
+		node := p.tree.Node(s.path)
 		if isMadeHere(s.Record, node) {
 			return "", false
 		}
 		file, inSite := node.SiteFile(s.path)
-		return l.inSite(file), inSite
+		return p.inSite(file), inSite
 	}
-	last := originOf(s.Record)
-	if last.Format != FileVault && last.Format != OwnPackage || last.Path != hashOfNames(s.path) || !l.filter.removes(s.path) || l.MayWrite(s.path) != nil {
+	last, home := originOf(s.Record), p.homeOf(s.path)
+	if last.Format != FileVault && last.Format != OwnPackage || last.Path != hashOfNames(home) || !p.lacks(home) {
+		return "", false
+	}
+	if p.MayWrite(s.path) != nil {
+		p.warnings.add("%s has gone from the package, but stays, since it has been moved to where you may not write", home)
 		return "", false
 	}
 	return s.path, true
@@ -173,18 +192,28 @@ func (l *ledger) empty(s stray, name string) error {
 	return l.target.Put(Write{Path: s.path, Root: emptied, Source: origin{originHeader: originHeader{IsFolder: true}}.encode()})
 }
 
-// checkShare notes if more than half of a root's pages and assets are pruned.
-func (l *ledger) checkShare(root string, total int) {
-	pruned := 0
-	for _, path := range l.report.Pruned {
-		if !content.Within(path, root) {
-			continue
-		}
-		if record, _ := l.tree.Record(path); isPageOrAsset(record.Type) {
-			pruned++
-		}
+// checkShare notes if more than half of a root's pages and assets are pruned, wherever they are now.
+func (p pruner) checkShare(roots []string) {
+	if len(p.report.Pruned) == 0 {
+		return
 	}
-	if 2*pruned > total && l.report.PrunesMost == "" {
-		l.report.PrunesMost = fmt.Sprintf("remove %s of the %s pages and assets under %s", text.Number(pruned), text.Number(total), root)
+	isPruned := setOf(p.report.Pruned)
+	for _, root := range roots {
+		pruned, total := 0, 0
+		for path, record := range p.tree.Below("/") {
+			if !content.Within(p.homeOf(path), root) || !isPageOrAsset(record.Type) || p.MayWrite(path) != nil {
+				continue
+			}
+			if !originOf(record).IsFolder {
+				total++
+			}
+			if isPruned[path] {
+				pruned++
+			}
+		}
+		if 2*pruned > total {
+			p.report.PrunesMost = fmt.Sprintf("remove %s of the %s pages and assets under %s", text.Number(pruned), text.Number(total), root)
+			return
+		}
 	}
 }
