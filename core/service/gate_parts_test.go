@@ -156,3 +156,40 @@ func TestNoPropertyMakesAPublicationTakeItsPageDown(t *testing.T) {
 	w.runToEnd("publish_example", page)
 	wantText(t, w.publishedFile(), "Draft")
 }
+
+func TestAFileBelongsToTheFolderAroundItOnceThatIsLiveAsAPage(t *testing.T) {
+	w := newNewsroom(t)
+	w.runToEnd("publish_example", page)
+	file := w.addPart("docs/file")
+	w.runToEnd("publish_example", file)
+	w.retype(page+"/docs", content.PageType)
+	w.runToEnd("publish_example", page+"/docs")
+	w.runToEnd("unpublish_example", page)
+	w.wantLive(file, "First")
+}
+
+func TestAFolderComesDownWithFilesThatWerePublishedOnTheirOwn(t *testing.T) {
+	w := newNewsroom(t)
+	w.addPart("docs/first")
+	w.runToEnd("publish_example", page+"/docs")
+	live, draft := w.Page(page+"/docs/live", "Live"), w.Page(page+"/docs/draft", "Draft")
+	later, ofLive, ofDraft := w.addPart("docs/later"), w.addPart("docs/live/file"), w.addPart("docs/draft/file")
+	for _, path := range []string{later, live, ofDraft} {
+		w.runToEnd("publish_example", path)
+	}
+	w.runToEnd("unpublish_example", page+"/docs")
+	for path, title := range map[string]string{later: "", draft: "", live: "Live", ofLive: "First", ofDraft: "First"} {
+		w.wantLive(path, title)
+	}
+}
+
+func TestAMovedPageLeavesNoFileAtItsOldAddress(t *testing.T) {
+	w := newNewsroom(t)
+	w.runToEnd("publish_example", page)
+	file := w.addPart("file")
+	w.runToEnd("publish_example", file)
+	w.move(page, page+"-2")
+	w.remove(page + "-2/file")
+	w.runToEnd("publish_example", page+"-2")
+	w.wantLive(file, "")
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/prose"
+	"github.com/wftui/wftui/plugins/sdk"
 )
 
 // copySiteFiles gives the copy of a Markdown page the files that it needs, such as pictures: those of its
@@ -75,20 +76,27 @@ func (c copier) copySiteFile(from, to string) error {
 		return err
 	}
 	file, hash := content.NewFile(content.OriginalName, bytes, mediaType), content.String(bytes.Hash)
-	if existing == nil {
+	switch {
+	case existing == nil:
 		if err := c.provideFolder(content.Parent(to)); err != nil {
 			return err
 		}
 		c.AddTree(to, content.NewAsset(content.Properties{content.SiteFileProp: content.String(content.Name(to)), content.SourceProp: hash}, file))
-		return nil
-	}
-	own, _, isFile := existing.File()
-	if isFile && own.Hash != bytes.Hash && own.Hash == existing.Body().Props[content.SourceProp].Text() {
+	case isOutdated(existing, bytes.Hash):
 		c.Remove(content.Join(to, content.OriginalPath))
 		c.AddTree(content.Join(to, content.OriginalPath), file)
 		c.Set(content.Join(to, content.ContentName), content.SourceProp, hash)
+	default:
+		return nil
 	}
+	c.Translate(sdk.Translation{Original: from, Copy: to}) // so that the source's writers and refusals count for the copy
 	return nil
+}
+
+// isOutdated reports whether a file still has the bytes that were copied to it, while its source has others.
+func isOutdated(copied *content.Node, sourceHash string) bool {
+	own, _, isFile := copied.File()
+	return isFile && own.Hash != sourceHash && own.Hash == copied.Body().Props[content.SourceProp].Text()
 }
 
 // provideFolder makes the missing ones as a site's folders, which are published as no file of their own.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/automation/launcher"
 	"github.com/wftui/wftui/core/publishing/live"
@@ -141,4 +142,39 @@ func TestLaunchersLeaveAMoveToItsRelease(t *testing.T) {
 			w.expectLive(to+"/0", true)
 		})
 	}
+}
+
+func TestMovingAPageIntoALaunchersReachDoesNotTakeItDownUnreviewed(t *testing.T) {
+	const terms = "/content/shop/terms"
+	for name, c := range map[string]struct {
+		launchers []string
+		right     access.Right
+		stays     bool
+	}{
+		"removed":                  {[]string{"removed, glob: /content/site, model: unpublish_example"}, access.Write, true},
+		"created":                  {[]string{"created, glob: /content/site, model: publish_example"}, access.Write, true},
+		"by who may publish":       {[]string{"created, glob: /content/site, model: publish_example"}, access.Publish, false},
+		"within the reach":         {[]string{"created, glob: /content, model: publish_example"}, access.Write, false},
+		"from another one's reach": {[]string{"created, glob: /content/site, model: publish_example", "removed, glob: /content/shop, model: unpublish_example"}, access.Write, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newSite(t)
+			w.Start(w.Admin, "publish_example", w.Page(terms, "Terms"))
+			for i, rest := range c.launchers {
+				w.save(fmt.Sprintf("{id: l%d, node_type: cq:Page, event: %s}", i, rest))
+			}
+			ann := w.User("ann")
+			w.Grant("ann", c.right, "/content")
+			servicetest.Call(w.Workspace, ann, api.MoveNode, api.MoveRequest{Path: terms, To: press})
+			servicetest.Call(w.Workspace, ann, api.RemoveNode, api.RemoveRequest{Path: press})
+			w.expectLive(terms, c.stays)
+		})
+	}
+}
+
+func TestDeletingADraftAtAMovedPagesOldPathLeavesThatPageLive(t *testing.T) {
+	w, _ := newReviewedSite(t, 0)
+	w.move(news, press)
+	servicetest.Call(w.Workspace, w.Admin, api.RemoveNode, api.RemoveRequest{Path: w.Page(news, "Draft")})
+	w.expectLive(news, true)
 }

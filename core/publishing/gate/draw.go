@@ -90,14 +90,15 @@ func Redraw(r storage.Reader, earlier *manifest.Manifest) *manifest.Manifest {
 // drawing is a manifest in the making. Each path gets one entry, and the first one wins.
 type drawing struct {
 	*manifest.Manifest
-	r      storage.Reader
-	listed map[string]bool
+	r       storage.Reader
+	listed  map[string]bool
+	readers readers
 
 	markdownCopies []manifest.Entry // the entries that are language copies of Markdown pages
 }
 
 func newDrawing(r storage.Reader) *drawing {
-	return &drawing{Manifest: new(manifest.Manifest), r: r, listed: map[string]bool{}}
+	return &drawing{Manifest: new(manifest.Manifest), r: r, listed: map[string]bool{}, readers: readers{r: r}}
 }
 
 func (d *drawing) add(entry manifest.Entry) {
@@ -164,23 +165,21 @@ func (d *drawing) fill(entry *manifest.Entry, document *repository.Info) {
 func (d *drawing) compare() {
 	for i := range len(d.Entries) {
 		entry := d.Entries[i]
-		follower := manifest.Entry{With: entry.Path, OnTime: entry.OnTime}
 		earlier := live.Publications.Get(d.r, entry.Path)
 		entry.Live, entry.Unchanged = "", false
 		if earlier != nil {
 			entry.Live = earlier.Revision
 			entry.Unchanged = earlier.Revision == entry.Revision && earlier.Ref.Document == entry.Document && slices.Equal(earlier.Children, entry.Children)
 			for _, name := range earlier.Children {
-				follower.Path, follower.Reason = content.Join(entry.Path, name), manifest.Removed
-				if !d.listed[follower.Path] && name != content.ContentName && live.PartAt(d.r, follower.Path) != nil {
-					d.addWithdrawal(follower, nil)
+				part := content.Join(entry.Path, name)
+				if !d.listed[part] && name != content.ContentName && live.PartAt(d.r, part) != nil {
+					d.addWithdrawal(manifest.Entry{Path: part, Reason: manifest.Removed, With: entry.Path, OnTime: entry.OnTime}, nil)
 				}
 			}
 		}
 		d.Entries[i] = entry
 		if earlier == nil || earlier.Ref.Document != entry.Document {
-			follower.Path, follower.Reason = live.AddressOf(d.r, entry.Document), manifest.Moved
-			d.addWithdrawal(follower, isSuccessor)
+			d.addOldAddress(entry)
 		}
 	}
 }

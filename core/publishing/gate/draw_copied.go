@@ -18,11 +18,16 @@ func (d *drawing) addCopiedFiles() error {
 			continue
 		}
 		original := history.ReadOutline(d.r, copied.Original)
-		if original == nil {
+		document := repository.ByNumber(d.r, page.Document)
+		if original == nil || document == nil {
 			continue
 		}
 		for _, address := range prose.RelativeFiles(original) {
-			if file, isNamed := files[address]; isNamed {
+			switch file, isNamed := files[address]; {
+			case !isNamed || d.listed[file]:
+			case !d.readers.mayShowCopy(document, address, file):
+				d.LeftOut = append(d.LeftOut, manifest.Omission{Path: file, Why: manifest.Withheld})
+			default:
 				if err := d.addPayload(manifest.Entry{Path: file, Reason: manifest.Referenced, With: page.Path, OnTime: page.OnTime}); err != nil {
 					return err
 				}

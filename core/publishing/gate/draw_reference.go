@@ -5,19 +5,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/reference"
 	"github.com/wftui/wftui/core/site/repository"
-	"github.com/wftui/wftui/storage"
 )
 
 // addReferences adds the assets and fragments that the entries use, and those that they use in turn.
 func (d *drawing) addReferences(requester string, limit int) error {
-	reads := readersIn(d.r)
 	exists := func(path string) bool { return repository.IsPageOrAsset(d.r, path) }
 	withheld := map[string]bool{}
 	for i := 0; i < len(d.Entries); i++ { //nolint:intrange // the loop adds entries
@@ -34,8 +31,7 @@ func (d *drawing) addReferences(requester string, limit int) error {
 			if d.listed[path] || !reference.IsEmbedded(path) {
 				continue
 			}
-			isBarred := func(writer string) bool { return !reads(writer, path) }
-			if !found || isBarred(requester) || slices.ContainsFunc(d.writersOf(document, link, path), isBarred) {
+			if !found || !d.readers.mayRead(requester, path) || !d.readers.mayFollow(document, link, path) {
 				withheld[path] = true
 				continue
 			}
@@ -56,26 +52,6 @@ func (d *drawing) addReferences(requester string, limit int) error {
 	return nil
 }
 
-// writersOf returns who wrote a document's link to a path. A step has copied a translation's links, so those are
-// also by whoever wrote them in its originals; that matters only if the link would publish something.
-func (d *drawing) writersOf(document *repository.Info, link reference.Link, path string) []string {
-	writers := repository.ReferrersOf(document.Referrers, link)
-	if target := live.Publications.Get(d.r, path); target != nil && target.Ref == repository.Stat(d.r, path).Revision {
-		return writers
-	}
-	for seen := []uint64{document.Number()}; ; seen = append(seen, document.Number()) {
-		copied := languageCopies.Get(d.r, storage.Ascending(document.Number()))
-		if copied == nil || slices.Contains(seen, copied.Original.Document) {
-			return writers
-		}
-		document = repository.ByNumber(d.r, copied.Original.Document)
-		if document == nil {
-			return writers
-		}
-		writers = append(writers, repository.FormerReferrersOf(document.Referrers, link)...)
-	}
-}
-
 // leaveOutWithdrawn drops the references whose revision has been taken down since some time. Reviewers may
 // have been told that it is live already, and their approval would then undo the take-down unseen.
 func (d *drawing) leaveOutWithdrawn(since time.Time) {
@@ -93,16 +69,4 @@ func (d *drawing) leaveOutWithdrawn(since time.Time) {
 		}
 		return ""
 	})
-}
-
-func readersIn(r storage.Reader) func(user, path string) bool {
-	known := map[string]*access.Identity{}
-	return func(user, path string) bool {
-		identity, found := known[user]
-		if !found {
-			identity = access.Identify(r, user)
-			known[user] = identity
-		}
-		return identity != nil && identity.Can(access.Read, path)
-	}
 }

@@ -100,12 +100,12 @@ func (d *releaseDrawing) addPages(spec Spec) error {
 		}
 		d.examine()
 	}
-	reads, seen := readersIn(d.r), map[string]bool{"/": true}
+	seen := map[string]bool{"/": true}
 	for _, path := range spec.Publish {
 		for above := content.Parent(path); d.listed[path] && !seen[above]; above = content.Parent(above) {
 			seen[above] = true
 			info := repository.Stat(d.r, above)
-			if info == nil || !info.IsPage() || live.Publications.Get(d.r, above) != nil || !reads(spec.Requester, above) {
+			if info == nil || !info.IsPage() || live.Publications.Get(d.r, above) != nil || !d.readers.mayRead(spec.Requester, above) {
 				continue
 			}
 			if err := d.addPayload(manifest.Entry{Path: above, Reason: manifest.Parent, With: path}); err != nil {

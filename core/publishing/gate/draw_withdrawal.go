@@ -72,18 +72,35 @@ func (d *drawing) addTakeDown(t TakeDown) {
 // addOtherParts adds the parts of a withdrawn payload that its publication does not lead to. Which of them are
 // live is for the public side alone to say, so that no edit of the draft widens or narrows a take-down.
 func (d *drawing) addOtherParts(top manifest.Entry) {
-	if top.Live != "" {
-		if hasLostIndex(d.r, live.Publications.Get(d.r, top.Path)) {
+	if publication := live.Publications.Get(d.r, top.Path); publication != nil {
+		if hasLostIndex(d.r, publication) {
 			return
 		}
-		for _, path := range live.LooseParts(d.r, top.Path) {
-			// A successor at a moved page's old address may have published a part of its own.
-			if part := live.PartAt(d.r, path); part != nil && (top.Reason != manifest.Moved || !isSuccessor(d.r, part)) {
-				d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Part, With: top.Path}, nil)
-			}
-		}
+		d.addLooseParts(top, publication)
 	}
 	d.addUnpublishedParts(top)
+}
+
+func (d *drawing) addLooseParts(top manifest.Entry, publication *live.Publication) {
+	for _, path := range live.LooseParts(d.r, publication) {
+		// A successor at a moved page's old address may have published a part of its own.
+		if part := live.PartAt(d.r, path); part != nil && (top.Reason != manifest.Moved || !isSuccessor(d.r, part)) {
+			d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Part, With: top.Path, OnTime: top.OnTime}, nil)
+		}
+	}
+}
+
+// addOldAddress adds the withdrawal of a moved document, with its parts, from where it was published.
+func (d *drawing) addOldAddress(moved manifest.Entry) {
+	address := live.AddressOf(d.r, moved.Document)
+	if address == "" || d.listed[address] {
+		return
+	}
+	old := manifest.Entry{Path: address, Reason: manifest.Moved, With: moved.Path, OnTime: moved.OnTime}
+	d.addWithdrawal(old, isSuccessor)
+	if publication := live.Publications.Get(d.r, address); publication != nil {
+		d.addLooseParts(old, publication)
+	}
 }
 
 // addUnpublishedParts adds the parts of a live payload that wait for their time. Of a payload that is not live

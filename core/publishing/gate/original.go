@@ -27,6 +27,20 @@ func NoteOriginal(tx *storage.Tx, document uint64, original history.Ref) {
 	languageCopies.Put(tx, &languageCopy{Document: document, Original: original})
 }
 
+// originalDocuments returns the document that another translates, and so on, as far as those still exist.
+func originalDocuments(r storage.Reader, document *repository.Info) (originals []*repository.Info) {
+	for seen := []uint64{document.Number()}; ; seen = append(seen, document.Number()) {
+		copied := languageCopies.Get(r, storage.Ascending(document.Number()))
+		if copied == nil || slices.Contains(seen, copied.Original.Document) {
+			return originals
+		}
+		if document = repository.ByNumber(r, copied.Original.Document); document == nil {
+			return originals
+		}
+		originals = append(originals, document)
+	}
+}
+
 // originalsOf returns, as an entry, the original whose translation an entry would make public. If that is a
 // translation itself, its own original follows.
 func originalsOf(r storage.Reader, entry manifest.Entry) (originals []manifest.Entry) {
@@ -46,14 +60,18 @@ func originalsOf(r storage.Reader, entry manifest.Entry) (originals []manifest.E
 	}
 }
 
-// isTranslationLive reports whether a copy's entry translates the same text as what is live of it does.
+// isTranslationLive reports whether a copy's entry stands for the same text, or file, as what is live of it does.
 func isTranslationLive(r storage.Reader, entry manifest.Entry) bool {
 	publication := publicationOf(r, entry)
 	if publication == nil {
 		return false
 	}
 	before, after := history.ReadOutline(r, publication.Ref), history.ReadOutline(r, RefOf(entry))
-	return before != nil && after != nil && before.Body().Props[content.TranslatedProp].Equal(after.Body().Props[content.TranslatedProp])
+	if before == nil || after == nil {
+		return false
+	}
+	stays := func(name string) bool { return before.Body().Props[name].Equal(after.Body().Props[name]) }
+	return stays(content.TranslatedProp) && stays(content.SourceProp)
 }
 
 // OriginalRefusals returns the refusals that stand against the originals of a manifest's translations.

@@ -119,12 +119,30 @@ func PartAt(r storage.Reader, path string) *Publication {
 	return nil
 }
 
-// LooseParts returns the paths of a page's parts that were published on their own.
-func LooseParts(r storage.Reader, page string) (paths []string) {
-	for _, path := range publicationsByOwner.Entries(r, storage.Range{Prefix: storage.Fields(page)}) {
-		paths = append(paths, path)
+// LooseParts returns the paths of the parts of a live page or folder that may have been published on their own.
+func LooseParts(r storage.Reader, top *Publication) (paths []string) {
+	if top.IsPage {
+		for _, path := range publicationsByOwner.Entries(r, storage.Range{Prefix: storage.Fields(top.Path)}) {
+			paths = append(paths, path)
+		}
+	} else if !top.IsFile {
+		for path, below := range Publications.Scan(r, storage.Range{Prefix: content.Below(top.Path)}.After(top.Path)) {
+			if !below.IsPage && !content.Within(below.Owner, top.Path) {
+				paths = append(paths, path)
+			}
+		}
 	}
-	return paths
+	return slices.DeleteFunc(paths, func(path string) bool { return hasPageBetween(r, top.Path, path) })
+}
+
+// hasPageBetween reports whether a page is live below top and above a path, which is then a part of that page.
+func hasPageBetween(r storage.Reader, top, path string) bool {
+	for above := content.Parent(path); above != top; above = content.Parent(above) {
+		if publication := Publications.Get(r, above); publication != nil && publication.IsPage {
+			return true
+		}
+	}
+	return false
 }
 
 // PublishedTree returns the node at path as it was published, with its parts, or nil.

@@ -1,12 +1,14 @@
 package repository
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/reference"
 )
 
@@ -95,12 +97,19 @@ func goneLinks(known map[string]string, present map[string][]string) map[string]
 	return gone
 }
 
-// embeddedLinks returns a document's links to assets and fragments. It may be given nil.
+// embeddedLinks returns a document's links to assets and fragments, and a Markdown page's prose.RelativeFiles.
+// It may be given nil.
 func embeddedLinks(root *content.Node) []reference.Link {
 	if root == nil {
 		return nil
 	}
-	return slices.DeleteFunc(reference.Links(root), func(link reference.Link) bool { return !reference.IsEmbedded(link.Text) })
+	links := slices.DeleteFunc(reference.Links(root), func(link reference.Link) bool { return !reference.IsEmbedded(link.Text) })
+	if root.IsMarkdown() {
+		for _, address := range prose.RelativeFiles(root) {
+			links = append(links, reference.Link{Text: address})
+		}
+	}
+	return links
 }
 
 func setReferrers(referrers map[string]string, text string, writers []string) {
@@ -133,4 +142,17 @@ func FormerReferrersOf(referrers map[string]string, link reference.Link) []strin
 		return writers
 	}
 	return splitReferrers(referrers[anyGoneLink])
+}
+
+// WrittenLinks visits all that a document's Referrers say: each link, also one that has gone, with each of its writers.
+func WrittenLinks(referrers map[string]string) iter.Seq2[reference.Link, string] {
+	return func(yield func(reference.Link, string) bool) {
+		for _, text := range slices.Sorted(maps.Keys(referrers)) {
+			for _, writer := range splitReferrers(referrers[text]) {
+				if !yield(reference.Link{Text: text}, writer) {
+					return
+				}
+			}
+		}
+	}
 }

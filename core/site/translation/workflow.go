@@ -28,7 +28,7 @@ func Attach(hooks *engine.Hooks) {
 
 // begin makes an original's present text the one that its copy is to translate. It refuses while the model that is to
 // translate it is still at work on an earlier text, whose translation would then no longer fit.
-func begin(tx *storage.Tx, now time.Time, edit content.Edit) error {
+func begin(tx *storage.Tx, now time.Time, payload string, edit content.Edit) error {
 	document, _ := content.Split(edit.Path)
 	info := repository.Stat(tx, document)
 	original := repository.Stat(tx, edit.To)
@@ -36,6 +36,15 @@ func begin(tx *storage.Tx, now time.Time, edit content.Edit) error {
 		return repository.NotFound(edit.Path)
 	} else if original == nil {
 		return repository.NotFound(edit.To)
+	}
+	page, _ := content.Split(payload)
+	if err := gate.CheckCopyAlong(tx, page, edit.To); err != nil {
+		return err
+	}
+	history.Hold(tx, original.Revision)
+	gate.NoteOriginal(tx, info.Number(), original.Revision)
+	if copied := info.Outline(tx); copied != nil && copied.IsCopiedFile() {
+		return nil // it has no text to hand out
 	}
 	if edit.Label != "" {
 		for _, open := range engine.OnDocument(tx, document) {
@@ -54,9 +63,7 @@ func begin(tx *storage.Tx, now time.Time, edit content.Edit) error {
 	} else if xliff.SameText(repository.Node(tx, document), repository.Node(tx, edit.To)) { // and not a translation made elsewhere
 		next.First = original.Revision
 	}
-	history.Hold(tx, original.Revision)
 	sources.Put(tx, next)
-	gate.NoteOriginal(tx, next.Copy, next.Revision)
 	return nil
 }
 

@@ -28,6 +28,14 @@ type Editor struct {
 	spared []member // the instances that the edit is a step of
 }
 
+// payload returns that of the step that edits, or "".
+func (e Editor) payload() string {
+	if len(e.spared) == 0 {
+		return ""
+	}
+	return e.spared[0].Payload
+}
+
 // Writer returns what writes in an editor's name. It checks no grants.
 func (c *Change) Writer(e Editor) repository.Writer {
 	w := repository.Writer{
@@ -68,7 +76,7 @@ func (c *Change) Edit(editor Editor, edit content.Edit) (aborted int, err error)
 		return 0, err
 	}
 	if hook := c.hooks.Edits[edit.Op]; hook != nil {
-		return 0, hook(c.Tx, c.Now, edit)
+		return 0, hook(c.Tx, c.Now, editor.payload(), edit)
 	}
 	var stakes []release.Stake
 	if edit.Op == content.OpRemove && !storage.IsDraft(c.Tx) {

@@ -41,8 +41,9 @@ type Hooks struct {
 	Progress func(instance *flow.Instance)
 }
 
-// EditHook carries out an edit whose path is clean, and may be written by the editor.
-type EditHook func(tx *storage.Tx, now time.Time, edit content.Edit) error
+// EditHook carries out an edit whose path is clean, and may be written by the editor. The payload is
+// that of the step that makes the edit, or "".
+type EditHook func(tx *storage.Tx, now time.Time, payload string, edit content.Edit) error
 
 // FieldHook returns what a form field's value does to a payload, or why it does not fit.
 type FieldHook func(r storage.Reader, payload string, value data.Value) ([]content.Edit, error)
