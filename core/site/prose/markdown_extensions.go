@@ -5,16 +5,34 @@ import (
 	"strings"
 )
 
-// What generators add to Markdown is words to the parser, so it is masked before parsing.
+const (
+	// attributeList is Hugo's, kramdown's or MkDocs's. The parser knows only those of a heading.
+	attributeList = `\{ ?(?:[:#.]|[\w-]+=)[^{}\n]*\}`
+	// rowGap is TeX's \\[2pt], which looks like the opening of a formula.
+	rowGap    = `\\\\\[[\d.]+[a-z]+\]`
+	inDisplay = `(?:[^\\\x60]|\\+[^\\\[\]]|` + rowGap + `)*?`
+)
+
+// What generators add to Markdown is words to the parser, so it is masked.
+// No pattern reads past its own next opening, which keeps the search linear.
 var (
-	// extensions are those apart from templates. No pattern reads past its own next opening, which keeps the search linear.
+	// extensions may hold Markdown's marks, so they are masked before parsing, as templates are.
 	extensions = regexp.MustCompile(`(?m)` + strings.Join([]string{
-		`^\$\$\r?\n(?s:.*?)^\$\$|\$\$[^$\n]+\$\$|\$[^\s$\x60]?[^$\n\x60]{0,40}?[_\\^][^$\n\x60]*[^\s$\x60]\$`, // formulas
-		`\[![A-Za-z]+\]|^(?::::|!!!|\?\?\?)[^\r\n]*`,                                                          // the marks of a callout
-		`\{:[^{}\n]*\}|^\{[#.][^{}\n]*\}`,                                                                     // kramdown's and Hugo's attributes
-		`\[\[[^\[\]\n]+\]\]`,                                                                                  // a wiki link
-		`^import [^\n]*['"];?\r?$|^export (?:const|default) [^\r\n]*`,                                         // MDX
+		// Formulas. A price and escaped brackets look alike, but lack the signs.
+		`^\$\$\r?\n(?s:.*?)^\$\$|\$\$[^$\n]+\$\$|\$\$(?:\r?\n|\\)(?:[^$\n\x60]+\n)*[^$\n\x60]*\$\$`,
+		`\\\$|\$[^\s$\x60]?[^$\n\x60]{0,40}?[_\\^][^$\n\x60]*[^\s$\x60]\$|\$[^\s\d$\x60](?:[^$\n\x60]*[^\s$\x60])?\$\B`,
+		`\\\\?\((?:[^\\\x60]|\\+[^\\(])*?\\+\)`,
+		rowGap + `|\\\\?\[(?:\r?\n|` + inDisplay + `(?:[_^=+<>]|\\[A-Za-z]))` + inDisplay + `\\+\]`,
+		`^\\begin\{[^\r\n]*(?:\r?\n[^\r\n]+)*`,
+		// The fence of a callout, a snippet and the place of the contents.
+		`^[ \t>]*(?::::|///|--8<--|\[TOC\])[^\r\n]*`,
+		// A wiki link.
+		`\[\[[^\[\]\n]+\]\]`,
+		// MDX.
+		`^import [^\n]*['"];?\r?$|^export (?:const|default) [^\r\n]*`,
 	}, "|"))
+	// annotations are attributes, emoji and keys. They are masked after parsing, which leaves a heading's to the parser.
+	annotations = regexp.MustCompile(attributeList + `|\B:(?:[a-z][a-z0-9_+-]*|[+-]1):\B|\B\+\+\w+(?:[+-]\w+)*\+\+`)
 
 	templateOpening = regexp.MustCompile(`\{[{%]`)
 	templateEnds    = map[string]*regexp.Regexp{"{{": regexp.MustCompile(`\}\}`), "{%": regexp.MustCompile(`%\}`)}
@@ -31,8 +49,12 @@ var (
 // mask stands for each byte of an extension. It has no meaning in Markdown, and is no part of any word.
 const mask = "\x1a"
 
-func maskExtensions(body string) string {
-	return extensions.ReplaceAllStringFunc(maskTemplates(body), func(found string) string { return strings.Repeat(mask, len(found)) })
+// maskAll masks what a pattern matches, apart from the indentation and the quotation marks before it.
+func maskAll(pattern *regexp.Regexp, body string) string {
+	return pattern.ReplaceAllStringFunc(body, func(found string) string {
+		length := len(strings.TrimLeft(found, " \t>"))
+		return found[:len(found)-length] + strings.Repeat(mask, length)
+	})
 }
 
 // maskTemplates masks shortcodes and Liquid tags.

@@ -8,19 +8,21 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 )
 
 // Extent is a range of a source's bytes.
 type Extent struct{ Start, End int }
 
-// Passage is a paragraph, a heading, a table's cell or a stretch of HTML in a Markdown body.
+// Passage is a paragraph, a heading, a term, a table's cell or a stretch of HTML in a Markdown body.
 type Passage struct {
 	Extent
 	IsHTML bool
-	Words  []Extent // in order; all between them is markup, code or a template
+	Words  []Extent // in order; all between them is markup, code or a template. See Unwrap for the line breaks in them.
 	Labels []Label  // in order
 
 	captions []Extent // words inside markup: a link's title, or a tag's alt or title
@@ -34,48 +36,68 @@ type Label struct {
 	Insert string
 }
 
-var wordParser = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithParserOptions(parser.WithAttribute())).Parser()
+var wordParser = goldmark.New(
+	goldmark.WithExtensions(extension.GFM, extension.Footnote, extension.DefinitionList),
+	goldmark.WithParserOptions(parser.WithAttribute(), parser.WithBlockParsers(util.Prioritized(admonitionParser{}, 0)))).Parser()
 
 // Passages says where a Markdown body has prose, in the order of its source.
 func Passages(body string) (passages []Passage) {
-	masked := maskExtensions(body)
-	_ = ast.Walk(wordParser.Parse(text.NewReader([]byte(masked))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	parsed := maskAll(extensions, maskTemplates(body))
+	masked := maskAll(annotations, parsed)
+	_ = ast.Walk(wordParser.Parse(text.NewReader([]byte(parsed))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
 		lines := node.Lines()
 		start, end := lines.At(0).Start, lines.At(lines.Len()-1).Stop
-		p := passageReader{body: body, masked: masked}
+		p := passageReader{body: body, parsed: parsed, masked: masked}
 		p.Extent = Extent{start, start + len(strings.TrimRight(body[start:end], " \t\r\n"))}
 		switch definition, isDefinition := node.(*ast.LinkReferenceDefinition); {
 		case isDefinition:
 			p.title(start, definition.Title)
 		case node.Kind() == ast.KindHTMLBlock && node.Parent().Kind() != ast.KindBlockquote:
-			p.html()
+			p.IsHTML = true
+			p.html(p.Extent)
 		case node.FirstChild() != nil && node.FirstChild().Type() == ast.TypeInline:
 			p.inlines(node)
 		default:
 			return ast.WalkContinue, nil
 		}
-		p.Words, p.captions = unmasked(masked, p.Words...), unmasked(masked, p.captions...)
-		passages = append(passages, p.Passage)
+		passages = append(passages, p.passages(lines)...)
 		return ast.WalkSkipChildren, nil
 	})
 	slices.SortFunc(passages, func(a, b Passage) int { return a.Start - b.Start }) // the parser gathers footnotes at the end
 	return passages
 }
 
-// passageReader fills a passage in.
+// passageReader reads a block as one passage, and then divides that.
 type passageReader struct {
 	Passage
-	body, masked string
+	body, parsed, masked string
+	inCode               int // how many of HTML's elements for code are open
+}
+
+func (p *passageReader) passages(lines *text.Segments) (passages []Passage) {
+	slices.SortFunc(p.captions, func(a, b Extent) int { return a.Start - b.Start })
+	labels := p.Labels
+	for _, part := range p.divide(lines) {
+		passage := Passage{Extent: part, IsHTML: p.IsHTML, captions: unmasked(p.masked, clip(p.captions, part)...)}
+		passage.Words = joinWrapped(p.body, unmasked(p.masked, clip(p.Words, part)...))
+		for ; len(labels) > 0 && labels[0].At <= part.End; labels = labels[1:] {
+			if labels[0].At >= part.Start {
+				passage.Labels = append(passage.Labels, labels[0])
+			}
+		}
+		passages = append(passages, passage)
+	}
+	return passages
 }
 
 // addWords joins what the parser has cut at a character that turned out to be no markup.
 func (p *passageReader) addWords(start, end int) {
 	last := len(p.Words) - 1
 	switch end = min(end, p.End); {
-	case start >= end:
+	case start >= end, p.inCode > 0:
 	case last < 0 && start >= p.Start, last >= 0 && start > p.Words[last].End:
 		p.Words = append(p.Words, Extent{start, end})
 	case last >= 0 && start == p.Words[last].End:
@@ -83,22 +105,22 @@ func (p *passageReader) addWords(start, end int) {
 	}
 }
 
-func (p *passageReader) html() {
-	p.IsHTML = true
-	inCode, end := 0, p.Start
-	for tokens := html.NewTokenizer(strings.NewReader(p.masked[p.Start:p.End])); tokens.Next() != html.ErrorToken; {
+// html reads a block of HTML, or one tag among Markdown.
+func (p *passageReader) html(markup Extent) {
+	end := markup.Start
+	for tokens := html.NewTokenizer(strings.NewReader(p.parsed[markup.Start:markup.End])); tokens.Next() != html.ErrorToken; {
 		start := end
 		end += len(tokens.Raw())
 		token := tokens.Token()
 		isCode := slices.Contains([]string{"script", "style", "pre", "code"}, token.Data)
 		switch {
 		case token.Type == html.StartTagToken && isCode:
-			inCode++
+			p.inCode++
 		case token.Type == html.EndTagToken && isCode:
-			inCode = max(0, inCode-1)
+			p.inCode = max(0, p.inCode-1)
 		case token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken:
 			p.attributes(start, end)
-		case token.Type == html.TextToken && inCode == 0 && strings.TrimSpace(p.masked[start:end]) != "":
+		case token.Type == html.TextToken && strings.TrimSpace(p.masked[start:end]) != "":
 			p.addWords(start, end)
 		}
 	}
@@ -110,8 +132,10 @@ func (p *passageReader) inlines(parent ast.Node) {
 		case *ast.Text:
 			p.addWords(node.Segment.Start, node.Segment.Stop)
 		case *ast.CodeSpan:
+		case *gfm.TaskCheckBox: // it counts only at the start of its item
+			p.Start += len("[x]")
 		case *ast.RawHTML:
-			p.attributes(node.Segments.At(0).Start, node.Segments.At(node.Segments.Len()-1).Stop)
+			p.html(Extent{node.Segments.At(0).Start, node.Segments.At(node.Segments.Len() - 1).Stop})
 		case *ast.Link:
 			p.link(node, node.Reference, node.Title)
 		case *ast.Image:
@@ -124,7 +148,6 @@ func (p *passageReader) inlines(parent ast.Node) {
 
 var (
 	linkLabel     = regexp.MustCompile(`^!?\[((?s:[^\\\]]|\\.)*)\]`)
-	labelBreak    = regexp.MustCompile(`\s*\n[ \t>]*`)
 	readAttribute = regexp.MustCompile(`\s(?:alt|title)=("[^"]*"|'[^']*')`)
 )
 
@@ -140,7 +163,7 @@ func (p *passageReader) link(node ast.Node, reference *ast.ReferenceLink, title 
 		return
 	}
 	label := Label{Extent: Extent{start + found[2], start + found[3]}}
-	name := labelBreak.ReplaceAllString(p.body[label.Start:label.End], " ")
+	name := Unwrap(p.body[label.Start:label.End])
 	label.At, label.Insert = label.End+len("]"), "["+name+"]"
 	if reference.Type == ast.ReferenceLinkCollapsed {
 		label.At, label.Insert = label.End+len("]["), name
@@ -157,7 +180,7 @@ func (p *passageReader) title(from int, title []byte) {
 		from = max(from, p.Words[last].End)
 	}
 	for _, quote := range []string{`"`, `'`} {
-		if at := strings.Index(p.masked[from:p.End], quote+string(title)+quote); at >= 0 {
+		if at := strings.Index(p.parsed[from:p.End], quote+string(title)+quote); at >= 0 {
 			p.captions = append(p.captions, Extent{from + at + 1, from + at + 1 + len(title)})
 			return
 		}

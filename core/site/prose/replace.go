@@ -41,6 +41,13 @@ var (
 	escapeText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\u00a0", "&nbsp;").Replace
 )
 
+// isKey reports whether a property names one of Hugo's menu entries or page resources for the site's code.
+// A page's own parent is another page's title, and changes with that.
+func isKey(node *content.Node, name string) bool {
+	_, isResource := node.Props["src"]
+	return node.Name != content.ContentName && (name == "parent" || name == "identifier" || name == "name" && isResource)
+}
+
 func holdsText(name string) bool {
 	if !strings.Contains(name, ":") {
 		return !slices.Contains(settings, name)
@@ -52,7 +59,7 @@ func holdsText(name string) bool {
 func (r *Replacer) Properties(node *content.Node) (changed content.Properties, total int, err error) {
 	changed = content.Properties{}
 	for name, value := range node.Props {
-		if value.Type != content.TypeString || !holdsText(name) {
+		if value.Type != content.TypeString || !holdsText(name) || isKey(node, name) {
 			continue
 		}
 		before := total
@@ -78,7 +85,7 @@ func (r *Replacer) inValue(props content.Properties, name, value string) (replac
 	switch written := notationOf(props, name, value); {
 	case written == inHTML:
 		replaced, count = r.inHTML(value)
-	case !strings.Contains(value, r.Find):
+	case !strings.Contains(value, r.Find) && !strings.Contains(Unwrap(value), r.Find):
 		replaced = value
 	case written == inMarkdown && !r.changesAddresses() && isTangled(text.UnixLines(value)):
 		err = fault.Invalid.New("the page's Markdown has too much markup in one place to tell its words from it; edit its file")

@@ -40,10 +40,32 @@ func (r *Replacer) inMarkdown(body string) (replaced string, total int) {
 	return out.String() + body[done:], total
 }
 
+// unwrapFound joins the lines that divide an occurrence of Find, and keeps all other line breaks.
+func (r *Replacer) unwrapFound(words string) string {
+	var found []Extent // in the unwrapped words
+	at := 0
+	for before := range strings.SplitSeq(Unwrap(words), r.Find) {
+		at += len(before) + len(r.Find)
+		found = append(found, Extent{at - len(r.Find), at})
+	}
+	var out strings.Builder
+	done, unwrapped := 0, 0
+	for _, lineBreak := range softBreak.FindAllStringIndex(words, -1) {
+		unwrapped += lineBreak[0] - done
+		if len(clip(found, Extent{unwrapped, unwrapped + 1})) > 0 {
+			out.WriteString(words[done:lineBreak[0]] + " ")
+		} else {
+			out.WriteString(words[done:lineBreak[1]])
+		}
+		done, unwrapped = lineBreak[1], unwrapped+1
+	}
+	return out.String() + words[done:]
+}
+
 func (r *Replacer) inPassage(body string, passage Passage) (splices []splice, total int) {
 	var changed []int // where those of the words start
 	for i, extent := range slices.Concat(passage.Words, passage.captions) {
-		words, count := around(entities, body[extent.Start:extent.End], r.inText)
+		words, count := around(entities, r.unwrapFound(body[extent.Start:extent.End]), r.inText)
 		if count == 0 {
 			continue
 		}

@@ -27,6 +27,7 @@ func TestReplaceChangesOnlyTheProseOfMarkdown(t *testing.T) {
 		"`acme` @\n\n```acme\nacme\n```\n\n    acme\n",
 		"<div class=\"acme\" title=\"@\">\n@ <code>acme</code>\n</div>\n\n<img src='acme.png' alt=\"@\"> <Acme acme /> @ <!-- acme -->",
 		"| @ |\n|---|\n| **@**'s |\n\n> - [ ] @_@!",
+		"@ :acme: \\(acme\\) $acme$ <code>acme</code> [@](a){ .acme }\n{class=\"acme\"}\n\n@\n: @\n\n> [!acme] @\n> @\n\n!!! acme\n\n    @",
 		"@/other, images/acme.png, ../acme, /docs/acme, www.acme.com and <https://acme.com>",
 	} {
 		got, err := replaced(content.MarkdownProp, strings.ReplaceAll(body, "@", "acme"), "acme", "apex")
@@ -52,6 +53,36 @@ func TestReplaceKeepsLinksAndPaths(t *testing.T) {
 	} {
 		if got, err := replaced(c.name, c.value, c.find, c.with); err != nil || got != c.want {
 			t.Errorf("%q became %q (%v), want %q", c.value, got, err, c.want)
+		}
+	}
+}
+
+func TestReplaceFindsAPhraseAcrossALineWrap(t *testing.T) {
+	for body, want := range map[string]string{
+		"By\nAcme\nCorp in\nLeeds, Acme Corp\nsays": "By\nBolt in\nLeeds, Bolt\nsays",
+		"> > By Acme \r\n> > Corp\r\n> > here":      "> > By Bolt\r\n> > here",
+		"- Acme\n  Corp\n- Acme\n- Corp":            "- Bolt\n- Acme\n- Corp",
+		"<p>Acme\n  Corp</p>":                       "<p>Bolt</p>",
+		"[Acme\nCorp]\n\n[Acme Corp]: /a":           "[Bolt][Acme Corp]\n\n[Acme Corp]: /a",
+		"Acme\n\nCorp Acme  \nCorp `Acme\nCorp`":    "Acme\n\nCorp Acme  \nCorp `Acme\nCorp`",
+		"> [!TIP] Acme\n> Corp\n\n# Acme\nCorp":     "> [!TIP] Acme\n> Corp\n\n# Acme\nCorp",
+	} {
+		if got, err := replaced(content.MarkdownProp, body, "Acme Corp", "Bolt"); err != nil || got != want {
+			t.Errorf("%q became %q (%v), want %q", body, got, err, want)
+		}
+	}
+}
+
+func TestReplaceKeepsTheKeysOfMenusAndResources(t *testing.T) {
+	acme := content.String("acme")
+	for want, node := range map[string]*content.Node{
+		"name":   {Name: "main", Props: content.Properties{"name": acme, "parent": acme, "identifier": acme}},
+		"title":  {Name: "0", Props: content.Properties{"name": acme, "src": content.String("a.png"), "title": acme}},
+		"parent": {Name: content.ContentName, Props: content.Properties{"parent": acme}},
+	} {
+		replacer := prose.Replacer{Find: "acme", With: "apex"}
+		if changed, _, err := replacer.Properties(node); err != nil || len(changed) != 1 || changed[want].Text() != "apex" {
+			t.Errorf("%s: changed %v (%v), want only %s", node.Name, changed, err, want)
 		}
 	}
 }

@@ -87,6 +87,23 @@ func (j Job) match(units []unit, memory memory, written string) (texts []string,
 
 var htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
+// isUnchangedIn reports whether a target repeats the source. Such a block is kept as it was written,
+// with its line breaks and with any syntax that only the site's generator knows.
+func (u unit) isUnchangedIn(target inline) bool {
+	if len(target) != len(u.pieces) {
+		return false
+	}
+	for i, p := range u.pieces {
+		if p.markup {
+			p = piece{text: strconv.Itoa(i + 1), markup: true}
+		}
+		if target[i] != p {
+			return false
+		}
+	}
+	return true
+}
+
 func (u unit) translate(t translatedUnit) (string, error) {
 	if (unit{pieces: t.Source}).words() != u.words() {
 		return "", errors.New("has another source than the page; export the XLIFF again")
@@ -94,12 +111,16 @@ func (u unit) translate(t translatedUnit) (string, error) {
 	if (unit{pieces: t.Target}).words() == "" {
 		return "", errors.New("has no translation in its <target>")
 	}
+	if u.isBlock() && u.isUnchangedIn(t.Target) {
+		return u.value(), nil
+	}
 	var out strings.Builder
+	var lastMarkup string
 	used := map[int]bool{0: true}
 	for _, p := range t.Target {
 		switch id, _ := strconv.Atoi(p.text); {
 		case !p.markup && u.syntax == markdown:
-			out.WriteString(escapeMarkdown(p.text))
+			out.WriteString(escapeMarkdown(lastMarkup, p.text))
 		case !p.markup && u.syntax == htmlInMarkdown:
 			out.WriteString(htmlInMarkdownEscaper.Replace(p.text))
 		case !p.markup && u.syntax == richText:
@@ -111,8 +132,8 @@ func (u unit) translate(t translatedUnit) (string, error) {
 		case !used[u.pieces[id-1].closes]:
 			return "", fmt.Errorf("has the placeholder %d before %d, which it ends", id, u.pieces[id-1].closes)
 		default:
-			used[id] = true
-			out.WriteString(u.pieces[id-1].text)
+			used[id], lastMarkup = true, u.pieces[id-1].text
+			out.WriteString(lastMarkup)
 		}
 	}
 	for i, p := range u.pieces {
@@ -121,7 +142,7 @@ func (u unit) translate(t translatedUnit) (string, error) {
 		}
 	}
 	if u.syntax == markdown {
-		return escapeBlockStart(out.String()), nil
+		return strings.TrimSpace(out.String()), nil
 	}
 	if u.syntax == plain && prose.LooksLikeHTML(out.String()) {
 		return "", errors.New("is plain text, so its translation cannot start with a tag")

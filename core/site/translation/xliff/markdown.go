@@ -10,62 +10,57 @@ import (
 	"github.com/wftui/wftui/core/site/prose"
 )
 
-// lineBreak is what stands between two lines of one paragraph, also in a quotation or a list.
-var lineBreak = regexp.MustCompile(`^ ?\r?\n[ \t>]*$`)
-
 // cut makes pieces of a passage's words, and of the markup between them. Each piece of markup must follow the
 // one before, since Markdown's marks mean something else in another order.
 func cut(body string, passage prose.Passage) (pieces []piece) {
 	lastMarkup, at, labels := 0, passage.Start, passage.Labels
-	addWords := func(raw string) {
-		if last := len(pieces) - 1; last >= 0 && !pieces[last].markup {
-			pieces[last].text += raw
-		} else {
-			pieces = append(pieces, piece{text: raw})
-		}
-	}
 	addGap := func(end int) {
 		var written strings.Builder
 		for ; len(labels) > 0 && labels[0].At <= end; labels = labels[1:] { // a translated text names no definition
 			written.WriteString(body[at:labels[0].At] + labels[0].Insert)
 			at = labels[0].At
 		}
-		if gap := written.String() + body[at:end]; lineBreak.MatchString(gap) {
-			addWords(" ")
-		} else if gap != "" {
+		if gap := written.String() + body[at:end]; gap != "" {
 			pieces = append(pieces, piece{text: gap, markup: true, closes: lastMarkup})
 			lastMarkup = len(pieces)
 		}
 	}
 	for _, run := range passage.Words {
 		addGap(run.Start)
-		addWords(body[run.Start:run.End])
+		words := body[run.Start:run.End]
+		if !passage.IsHTML {
+			words = string(util.UnescapePunctuations([]byte(prose.Unwrap(words))))
+		}
+		pieces = append(pieces, piece{text: html.UnescapeString(words)})
 		at = run.End
 	}
 	addGap(passage.End)
-	for i, p := range pieces {
-		if !p.markup {
-			pieces[i].text = html.UnescapeString(string(util.UnescapePunctuations([]byte(p.text))))
-		}
-	}
 	return pieces
 }
 
 var (
-	markdownEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "`", "\\`", "~", `\~`, "|", `\|`,
+	// markdownEscaper writes a bracket as an entity, since \[ opens a formula on many sites.
+	markdownEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", "&#91;", "]", "&#93;", "`", "\\`", "~", `\~`, "|", `\|`,
 		"<", "&lt;", "{", "&#123;", "\r", "", "\n", " ")
 	// htmlInMarkdownEscaper also keeps out a template, and the blank line that would end the HTML.
 	htmlInMarkdownEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "{", "&#123;", "\r", "", "\n", " ")
 	entityStart           = regexp.MustCompile(`&(#?\w+;)`)
-	// blockStart is what would begin a heading, a list or a quotation.
-	blockStart = regexp.MustCompile(`^(\d*)([#>+=.)-])`)
+	// blockStart is what would begin a heading, a list, a quotation, a definition or a callout.
+	blockStart = regexp.MustCompile(`^(?:\d*[#>.)-]|\+(?:\s|$)|:(?:\s|$|::)|=+(?:\s|$)|!!!|\?\?\?|///)`)
+	lineStart  = regexp.MustCompile(`(?:^|\n[ \t>]*)$`)
 )
 
-// escapeMarkdown keeps a translator's words from becoming markup or a template.
-func escapeMarkdown(words string) string {
-	return markdownEscaper.Replace(entityStart.ReplaceAllString(words, "&amp;$1"))
-}
-
-func escapeBlockStart(block string) string {
-	return blockStart.ReplaceAllString(strings.TrimSpace(block), `$1\$2`)
+// escapeMarkdown keeps a translator's words from becoming markup or a template. They follow the markup
+// before, which is empty at the start of a block.
+func escapeMarkdown(before, words string) string {
+	words = markdownEscaper.Replace(entityStart.ReplaceAllString(words, "&amp;$1"))
+	if !lineStart.MatchString(before) {
+		return words
+	}
+	words = strings.TrimLeft(words, " \t")
+	if start := blockStart.FindString(words); start != "" {
+		digits := len(start) - len(strings.TrimLeft(start, "0123456789"))
+		return words[:digits] + `\` + words[digits:]
+	}
+	return words
 }

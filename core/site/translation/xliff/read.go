@@ -47,17 +47,26 @@ type inline []piece
 
 // UnmarshalXML implements xml.Unmarshaler.
 func (in *inline) UnmarshalXML(decoder *xml.Decoder, _ xml.StartElement) error {
+	var words strings.Builder // a run is one piece, however tools have cut it
+	endRun := func() {
+		if words.Len() > 0 {
+			*in = append(*in, piece{text: words.String()})
+			words.Reset()
+		}
+	}
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
+			endRun()
 			return nil
 		}
 		switch token := token.(type) {
 		case xml.CharData:
-			*in = append(*in, piece{text: string(token)})
+			words.Write(token)
 		case xml.StartElement:
 			id := slices.IndexFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "id" })
 			if name := token.Name.Local; (name == "ph" || name == "x") && id >= 0 {
+				endRun()
 				*in, err = append(*in, piece{text: token.Attr[id].Value, markup: true}), decoder.Skip()
 			} else if name != "mrk" { // with which tools mark sentences
 				line, _ := decoder.InputPos()
