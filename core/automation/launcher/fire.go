@@ -12,7 +12,7 @@ import (
 
 // Attach has launchers react to an engine's edits. It returns the workers that delete their outdated records.
 func Attach(e *engine.Engine, site Site) []scheduler.Worker {
-	e.Hooks.Launcher = &trigger{site: site}
+	e.Hooks.Launcher, e.Hooks.Covers = &trigger{site: site}, coverage(e, site)
 	e.Hooks.Changed = append(e.Hooks.Changed, trackReviews)
 	return cleanupWorkers(e)
 }

@@ -1,15 +1,15 @@
 package launcher
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/storage"
 )
 
 // To launchers a move is a removal and a creation. In public it is one change, since publishing the moved page
@@ -27,9 +27,6 @@ func (t *trigger) whySpareMove(c *engine.Change, edited *engine.Edited, r *rule,
 		number = gate.DocumentAt(c.Tx, document.Path)
 	}
 	address := live.AddressOf(c.Tx, number)
-	if address != "" && address != document.Path && !effects.Has(model.Reviews) && !t.mayTakeDown(c, edited, r, address, document) {
-		return "the page was moved here, and only a review can take down its old address"
-	}
 	if document.After != nil {
 		if edited.ForRelease && effects.Has(model.Publishes) && address != "" {
 			return "the change is part of a move, which a release publishes"
@@ -48,23 +45,6 @@ func (t *trigger) whySpareMove(c *engine.Change, edited *engine.Edited, r *rule,
 	return ""
 }
 
-// mayTakeDown reports whether a moved page's old address could have come down without a review anyway: by the
-// editor's own right, by the same rule, or by one that withdraws what is removed there.
-func (t *trigger) mayTakeDown(c *engine.Change, edited *engine.Edited, same *rule, address string, document engine.EditedDocument) bool {
-	if editor := access.Identify(c.Tx, edited.By.User); editor != nil && editor.Can(access.Publish, address) {
-		return true
-	}
-	matches := func(r *rule, changes []nodeChange) bool {
-		v, err := r.match(changes, false)
-		return err == nil && v.stage == matched
-	}
-	removal := appendChanges(nil, address, cmp.Or(document.Before, document.After), nil)
-	return matches(same, appendChanges(nil, address, document.Before, document.After)) || slices.ContainsFunc(t.rules, func(r *rule) bool {
-		effects := c.EffectsOf(r.Model)
-		return r.concerns(removal) && effects.Has(model.Withdraws) && !effects.Has(model.Reviews) && matches(r, removal)
-	})
-}
-
 // isTended reports whether a document has been moved to where it is still meant to be public: the rule that
 // would take it down applies there too, or another has it published there.
 func (t *trigger) isTended(c *engine.Change, remover *rule, to string, document engine.EditedDocument) bool {
@@ -79,4 +59,34 @@ func (t *trigger) isTended(c *engine.Change, remover *rule, to string, document 
 	return slices.ContainsFunc(t.rules, func(r *rule) bool {
 		return r.concerns(arrival) && c.EffectsOf(r.Model).Has(model.Publishes) && matches(r, arrival)
 	})
+}
+
+// coverage is the engine's Hooks.Covers. A launcher covers what its glob matches, and so does each one that takes
+// removed pages down without a review. A query says nothing of a page that is no longer there, so it covers nothing.
+func coverage(e *engine.Engine, site Site) func(r storage.Reader, id, path string, document *content.Node) bool {
+	takesDown := func(r storage.Reader, l *Launcher) bool {
+		version, err := e.Launchable(r, l.Model)
+		if err != nil || l.Event != Removed || site.Idle(l) != "" {
+			return false
+		}
+		effects := version.Effects(e.Models.Children(r))
+		return effects.Has(model.Withdraws) && !effects.Has(model.Reviews)
+	}
+	return func(r storage.Reader, id, path string, document *content.Node) bool {
+		return slices.ContainsFunc(All(r), func(l *Launcher) bool {
+			return l.Event != Scheduled && (l.ID == id || takesDown(r, l)) && mustCompile(l).matchesPathIn(path, document)
+		})
+	}
+}
+
+// matchesPathIn reports whether the glob matches any node of a document that lies at a path.
+func (r *rule) matchesPathIn(path string, document *content.Node) bool {
+	r.allowance.beginChange()
+	for at := range document.Walk(path) {
+		r.allowance.addNodes(1)
+		if matches, err := r.glob.matches(at, &r.allowance); matches || err != nil {
+			return err == nil
+		}
+	}
+	return false
 }

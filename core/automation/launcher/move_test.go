@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -144,31 +145,68 @@ func TestLaunchersLeaveAMoveToItsRelease(t *testing.T) {
 	}
 }
 
+const terms = "/content/shop/terms"
+
+// newShop has terms live outside the launchers' site, and an author with a right on both.
+func newShop(t *testing.T, right access.Right, launchers ...string) (w site, ann api.Client) {
+	w = newSite(t)
+	w.Start(w.Admin, "publish_example", w.Page(terms, "Terms"))
+	w.Sync("{id: seldom, steps: [{or: [{when: props.legal == true, steps: [{participant: admin}]}, {default: true, steps: [{process: noop}]}]}, {process: activate}]}")
+	w.Sync("{id: later, steps: [{wait: 1h}, {process: activate}]}")
+	w.Sync("{id: file, steps: [{process: move, args: {to: " + terms + "-new}}, {process: activate}]}")
+	for i, rest := range launchers {
+		w.save(fmt.Sprintf("{id: l%d, %s}", i, rest))
+	}
+	ann = w.User("ann")
+	w.Grant("ann", right, "/content")
+	return w, ann
+}
+
 func TestMovingAPageIntoALaunchersReachDoesNotTakeItDownUnreviewed(t *testing.T) {
-	const terms = "/content/shop/terms"
+	const created, removed = "event: created, node_type: cq:Page, ", "event: removed, node_type: cq:Page, "
 	for name, c := range map[string]struct {
 		launchers []string
 		right     access.Right
 		stays     bool
 	}{
-		"removed":                  {[]string{"removed, glob: /content/site, model: unpublish_example"}, access.Write, true},
-		"created":                  {[]string{"created, glob: /content/site, model: publish_example"}, access.Write, true},
-		"by who may publish":       {[]string{"created, glob: /content/site, model: publish_example"}, access.Publish, false},
-		"within the reach":         {[]string{"created, glob: /content, model: publish_example"}, access.Write, false},
-		"from another one's reach": {[]string{"created, glob: /content/site, model: publish_example", "removed, glob: /content/shop, model: unpublish_example"}, access.Write, false},
+		"removed":            {[]string{removed + "glob: /content/site, model: unpublish_example"}, access.Write, true},
+		"created":            {[]string{created + "glob: /content/site, model: publish_example"}, access.Write, true},
+		"a review passed by": {[]string{created + "glob: /content/site, model: seldom"}, access.Write, true},
+		"scheduled":          {[]string{"schedule: 0 * * * *, query: path=/content/site&type=cq:Page, model: publish_example"}, access.Write, true},
+		"by who may publish": {[]string{created + "glob: /content/site, model: publish_example"}, access.Publish, false},
+		"within the reach":   {[]string{created + "glob: /content, model: publish_example"}, access.Write, false},
+		"from another one's reach": {[]string{
+			created + "glob: /content/site, model: publish_example", removed + "glob: /content/shop, model: unpublish_example",
+		}, access.Write, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newSite(t)
-			w.Start(w.Admin, "publish_example", w.Page(terms, "Terms"))
-			for i, rest := range c.launchers {
-				w.save(fmt.Sprintf("{id: l%d, node_type: cq:Page, event: %s}", i, rest))
-			}
-			ann := w.User("ann")
-			w.Grant("ann", c.right, "/content")
+			w, ann := newShop(t, c.right, c.launchers...)
 			servicetest.Call(w.Workspace, ann, api.MoveNode, api.MoveRequest{Path: terms, To: press})
+			w.Advance(time.Hour)
 			servicetest.Call(w.Workspace, ann, api.RemoveNode, api.RemoveRequest{Path: press})
 			w.expectLive(terms, c.stays)
 		})
+	}
+}
+
+func TestMovingAPageOutOfALaunchersReachDoesNotPublishItThere(t *testing.T) {
+	for _, c := range []struct {
+		model, to string
+		right     access.Right
+		goesLive  bool
+	}{
+		{"later", terms + "-new", access.Write, false},
+		{"later", terms + "-new", access.Publish, true},
+		{"later", press + "-new", access.Write, true},
+		{"file", terms + "-new", access.Write, true}, // the model's own move
+	} {
+		w, ann := newShop(t, c.right, "event: created, node_type: cq:Page, glob: "+press+".*, model: "+c.model)
+		servicetest.Call(w.Workspace, ann, api.AddNode, api.AddRequest{Path: press, Type: "cq:Page"})
+		if c.model == "later" {
+			servicetest.Call(w.Workspace, ann, api.MoveNode, api.MoveRequest{Path: press, To: c.to})
+		}
+		w.Advance(time.Hour)
+		w.expectLive(c.to, c.goesLive)
 	}
 }
 

@@ -88,3 +88,15 @@ func (s *site) wantAllLive() {
 func text(title string) string {
 	return "---\ntitle: " + title + "\n---\n" + strings.Repeat("All about "+title+".\n", 20)
 }
+
+func TestAPageFromGitIsTranslatedWithItsUnpublishedPicture(t *testing.T) {
+	s := newSite(t, "en/about.md", "About")
+	s.person("ann")
+	s.Push("ann", "Illustrate", "en/trip.md", "![](a.png)", "en/a.png", "a")
+	s.sync()
+	model := s.Sync("id: copy\nsteps: [{process: language-copy, args: {language: fr}}]")
+	if failure := s.Start(s.Admin, model, root+"/en/trip").Failure; failure != nil {
+		t.Fatal(failure)
+	}
+	servicetest.Call(s.Workspace, s.Admin, api.GetNode, api.NodeRequest{Path: root + "/fr/a.png"})
+}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -19,7 +20,7 @@ func (a *authors) addMovers(since *history.Revision, from, to string) {
 		return
 	}
 	var made []*history.Revision
-	for _, move := range movesAbove(a.r, since) {
+	for _, move := range movesAbove(a.r, since.Document, since.Time) {
 		if to != from && content.Within(to, move.Path) {
 			made, to = append(made, move), move.From+to[len(move.Path):]
 		}
@@ -34,12 +35,12 @@ func (a *authors) addMovers(since *history.Revision, from, to string) {
 	}
 }
 
-// movesAbove returns the moves of a document and of its present ancestors since one of its revisions, newest first.
-func movesAbove(r storage.Reader, since *history.Revision) (moves []*history.Revision) {
-	for info := repository.ByNumber(r, since.Document); info != nil; {
-		if head := history.Get(r, info.Revision); head != nil && !head.Time.Before(since.Time) { // which spares most a scan
+// movesAbove returns the moves of a document and of its present ancestors since some time, newest first.
+func movesAbove(r storage.Reader, document uint64, since time.Time) (moves []*history.Revision) {
+	for info := repository.ByNumber(r, document); info != nil; {
+		if head := history.Get(r, info.Revision); head != nil && !head.Time.Before(since) { // which spares most a scan
 			for revision := range history.List(r, info.Revision) {
-				if revision.Time.Before(since.Time) {
+				if revision.Time.Before(since) {
 					break
 				}
 				if revision.From != "" {

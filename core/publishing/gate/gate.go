@@ -4,6 +4,7 @@
 package gate
 
 import (
+	"cmp"
 	"iter"
 	"time"
 
@@ -38,6 +39,7 @@ type Application struct {
 	Decisions []review.Decision
 	Aside     bool
 	Schedule  *review.Schedule
+	Launch    *Launch // if a launcher has made the request
 }
 
 // Pass clears an application and carries it out, or returns what review.Clear has against it. After
@@ -48,7 +50,8 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	}
 	facts := g.gather(a.Manifest, a.Origin, a.Schedule)
 	facts.Decisions, facts.Aside = a.Decisions, a.Aside
-	facts.NeedPublish = func(path string) error { return a.User.Need(access.Publish, path) }
+	strays := a.strays(g.Tx, facts.Authors)
+	facts.NeedPublish = func(path string) error { return cmp.Or(a.User.Need(access.Publish, path), strays[path]) }
 	facts.RequesterMayPublish = func(path string) bool {
 		requester := access.Identify(g.Tx, access.RightsHolder(a.Origin.Requester.User, a.Origin.Requester.Actor))
 		return requester != nil && requester.Can(access.Publish, path)

@@ -144,14 +144,12 @@ func FormerReferrersOf(referrers map[string]string, link reference.Link) []strin
 	return splitReferrers(referrers[anyGoneLink])
 }
 
-// WrittenLinks visits all that a document's Referrers say: each link, also one that has gone, with each of its writers.
-func WrittenLinks(referrers map[string]string) iter.Seq2[reference.Link, string] {
-	return func(yield func(reference.Link, string) bool) {
+// WrittenLinks visits all that a document's Referrers say: each link, also one that has gone, with its writers.
+func WrittenLinks(referrers map[string]string) iter.Seq2[reference.Link, []string] {
+	return func(yield func(reference.Link, []string) bool) {
 		for _, text := range slices.Sorted(maps.Keys(referrers)) {
-			for _, writer := range splitReferrers(referrers[text]) {
-				if !yield(reference.Link{Text: text}, writer) {
-					return
-				}
+			if !yield(reference.Link{Text: text}, splitReferrers(referrers[text])) {
+				return
 			}
 		}
 	}

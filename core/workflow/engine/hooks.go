@@ -29,6 +29,8 @@ type Hooks struct {
 	Mail func(c *Change, instance *flow.Instance, mail step.Mail) error
 	// Launcher hears of edits.
 	Launcher Launcher
+	// Covers reports whether a launcher may change, without a review, what is public of a document at a path.
+	Covers func(r storage.Reader, launcher, path string, document *content.Node) bool
 	// Edits carries out the kinds of edit that the repository does not know.
 	Edits map[content.Op]EditHook
 	// Fields turns the values of some types of form field into edits of the payload.
@@ -50,5 +52,5 @@ type FieldHook func(r storage.Reader, payload string, value data.Value) ([]conte
 
 // forDrafts returns the hooks that decide whether a change can be made, without those that follow it up.
 func (h *Hooks) forDrafts() *Hooks {
-	return &Hooks{Mail: h.Mail, Edits: h.Edits, Fields: h.Fields, Callback: h.Callback}
+	return &Hooks{Mail: h.Mail, Covers: h.Covers, Edits: h.Edits, Fields: h.Fields, Callback: h.Callback}
 }

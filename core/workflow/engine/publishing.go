@@ -111,6 +111,14 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 	if tracked := request.tracked(); onPayload && tracked.Stage == stage {
 		application.Schedule = &tracked.Schedule
 	}
+	if root := request.root; root.Launcher != "" && c.hooks.Covers != nil {
+		application.Launch = &gate.Launch{
+			Launcher: root.Launcher, Started: root.Started, Displaced: onPayload && (root.Displaced || root.Address != ""),
+			Covers: func(path string, document *content.Node) bool {
+				return c.hooks.Covers(c.Tx, root.Launcher, path, document)
+			},
+		}
+	}
 	return c.Gate().Pass(application)
 }
 
