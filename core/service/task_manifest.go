@@ -84,7 +84,7 @@ func presentConcern(c gate.Concern) api.Concern {
 			shown.Kind = api.ConcernRefusal
 		}
 		if c.OfOriginal {
-			shown.Text = "translates a page that " + shown.Text
+			shown.Text = "has an original that " + shown.Text
 		}
 	case c.Request != nil:
 		shown.Instance, shown.Model, shown.By, shown.Time = formatID(c.Request.ID), c.Request.Model, c.Request.By, c.Request.Schedule.Due

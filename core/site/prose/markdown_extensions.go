@@ -18,9 +18,9 @@ const (
 var (
 	// extensions may hold Markdown's marks, so they are masked before parsing, as templates are.
 	extensions = regexp.MustCompile(`(?m)` + strings.Join([]string{
-		// Formulas. A price and escaped brackets look alike, but lack the signs.
+		// Formulas. Prices and escaped brackets look alike, but lack the signs, or have a digit outside the dollar sign.
 		`^\$\$\r?\n(?s:.*?)^\$\$|\$\$[^$\n]+\$\$|\$\$(?:\r?\n|\\)(?:[^$\n\x60]+\n)*[^$\n\x60]*\$\$`,
-		`\\\$|\$[^\s$\x60]?[^$\n\x60]{0,40}?[_\\^][^$\n\x60]*[^\s$\x60]\$|\$[^\s\d$\x60](?:[^$\n\x60]*[^\s$\x60])?\$\B`,
+		`\\\$|\B\$(?:[^\s$\x60][^$\n\x60]{0,40}?)?[_\\^][^$\n\x60]*[^\s$\x60]\$(?:\B|[a-z]+)|\B\$[^\s\d$\x60](?:[^$\n\x60]*[^\s$\x60])?\$\B`,
 		`\\\\?\((?:[^\\\x60]|\\+[^\\(])*?\\+\)`,
 		rowGap + `|\\\\?\[(?:\r?\n|` + inDisplay + `(?:[_^=+<>]|\\[A-Za-z]))` + inDisplay + `\\+\]`,
 		`^\\begin\{[^\r\n]*(?:\r?\n[^\r\n]+)*`,
@@ -29,7 +29,7 @@ var (
 		// A wiki link.
 		`\[\[[^\[\]\n]+\]\]`,
 		// MDX.
-		`^import [^\n]*['"];?\r?$|^export (?:const|default) [^\r\n]*`,
+		`^import (?:(?:\w+|\* as \w+|(?:\w+, *)?\{[\w\s,]*\}) from )?['"][^'"\s]+['"];?\r?$|^export (?:const|default) [^\r\n]*`,
 	}, "|"))
 	// annotations are attributes, emoji and keys. They are masked after parsing, which leaves a heading's to the parser.
 	annotations = regexp.MustCompile(attributeList + `|\B:(?:[a-z][a-z0-9_+-]*|[+-]1):\B|\B\+\+\w+(?:[+-]\w+)*\+\+`)

@@ -21,13 +21,34 @@ type splice struct {
 
 func (r *Replacer) inMarkdown(body string) (replaced string, total int) {
 	if r.changesAddresses() {
-		return around(tagEnds, body, r.replaceAll)
+		return around(tagEnds, r.unwrapProse(body), r.replaceAll)
 	}
 	var splices []splice
 	for _, passage := range Passages(body) {
 		changes, count := r.inPassage(body, passage)
 		splices, total = append(splices, changes...), total+count
 	}
+	return spliced(body, splices), total
+}
+
+// isPhrase reports whether a line wrap could divide Find.
+func (r *Replacer) isPhrase() bool { return strings.Contains(r.Find, " ") }
+
+// unwrapProse is unwrapFound for all the words of a body.
+func (r *Replacer) unwrapProse(body string) string {
+	if !r.isPhrase() {
+		return body
+	}
+	var splices []splice
+	for _, passage := range Passages(body) {
+		for _, words := range passage.Words {
+			splices = append(splices, splice{words, r.unwrapFound(body[words.Start:words.End])})
+		}
+	}
+	return spliced(body, splices)
+}
+
+func spliced(body string, splices []splice) string {
 	slices.SortFunc(splices, func(a, b splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var out strings.Builder
 	done := 0
@@ -37,7 +58,7 @@ func (r *Replacer) inMarkdown(body string) (replaced string, total int) {
 			done = s.End
 		}
 	}
-	return out.String() + body[done:], total
+	return out.String() + body[done:]
 }
 
 // unwrapFound joins the lines that divide an occurrence of Find, and keeps all other line breaks.

@@ -73,6 +73,13 @@ func TestReplaceFindsAPhraseAcrossALineWrap(t *testing.T) {
 	}
 }
 
+func TestReplaceFindsAWrappedPhraseThatHasASlash(t *testing.T) {
+	const body, want = "With 24/7\nhelp, and 24/7 help\n\n# 24/7\nhelp", "With care, and care\n\n# 24/7\nhelp"
+	if got, err := replaced(content.MarkdownProp, body, "24/7 help", "care"); err != nil || got != want {
+		t.Errorf("got %q (%v), want %q", got, err, want)
+	}
+}
+
 func TestReplaceKeepsTheKeysOfMenusAndResources(t *testing.T) {
 	acme := content.String("acme")
 	for want, node := range map[string]*content.Node{

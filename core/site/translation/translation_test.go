@@ -216,7 +216,7 @@ func TestATranslationIsAlsoByTheAuthorOfItsUnpublishedOriginal(t *testing.T) {
 		t.Errorf("a lead who has not seen the refusal got %q", problem)
 	}
 	concerns := servicetest.Call(w, lea, api.ShowTask, api.TaskRequest{ID: task}).Concerns
-	if len(concerns) != 1 || concerns[0].Path != french || !strings.HasPrefix(concerns[0].Text, "translates a page that was refused by rita") {
+	if len(concerns) != 1 || concerns[0].Path != french || !strings.HasPrefix(concerns[0].Text, "has an original that was refused by rita") {
 		t.Errorf("the concerns are %+v", concerns)
 	}
 	w.Complete(lea, "")

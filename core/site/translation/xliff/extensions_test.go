@@ -18,6 +18,11 @@ func TestWhatGeneratorsAddToMarkdownIsNoText(t *testing.T) {
 		"Words\n{: .lead}":                                                "Words",
 		"Words $a_b$\n\n$$\nx_1\n$$":                                      "Words",
 		"From $5 to $9":                                                   "From$5to$9",
+		"At $10 _a seat_, or **$99**":                                     "At$10aseat,or$99",
+		"At 10$/month, or 99$":                                            "At10$/month,or99$",
+		"The $n_i$th of $2^n$":                                            "Theof",
+		"You can\nimport all from Acme as \"People\"":                     "YoucanimportallfromAcmeas\"People\"",
+		"import A, { B } from \"@a/b\"\nimport './a.css';\n\nWords":       "Words",
 		"import A from './a';\n\nWords":                                   "Words",
 		"<div>\n<b>Words</b> {{ a }}<code>b</code>\n</div>\n\n<!-- c -->\n\n<script>\nd\n</script>": "Words",
 	} {
