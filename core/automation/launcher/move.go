@@ -61,20 +61,22 @@ func (t *trigger) isTended(c *engine.Change, remover *rule, to string, document 
 	})
 }
 
-// coverage is the engine's Hooks.Covers. A launcher covers what its glob matches, and so does each one that takes
-// removed pages down without a review. A query says nothing of a page that is no longer there, so it covers nothing.
+// coverage is the engine's Hooks.Covers. A launcher covers what its glob matches, and what another would take down
+// without a review if it were removed. A query says nothing of a page that is no longer there, so it covers nothing.
 func coverage(e *engine.Engine, site Site) func(r storage.Reader, id, path string, document *content.Node) bool {
-	takesDown := func(r storage.Reader, l *Launcher) bool {
+	takesDown := func(r storage.Reader, l *Launcher, path string, document *content.Node) bool {
 		version, err := e.Launchable(r, l.Model)
 		if err != nil || l.Event != Removed || site.Idle(l) != "" {
 			return false
 		}
-		effects := version.Effects(e.Models.Children(r))
-		return effects.Has(model.Withdraws) && !effects.Has(model.Reviews)
+		remover, effects := mustCompile(l), version.Effects(e.Models.Children(r))
+		remover.allowance.beginChange()
+		v, err := remover.match(appendChanges(nil, path, document, nil), false)
+		return err == nil && v.stage == matched && effects.Has(model.Withdraws) && !effects.Has(model.Reviews)
 	}
 	return func(r storage.Reader, id, path string, document *content.Node) bool {
 		return slices.ContainsFunc(All(r), func(l *Launcher) bool {
-			return l.Event != Scheduled && (l.ID == id || takesDown(r, l)) && mustCompile(l).matchesPathIn(path, document)
+			return l.ID == id && l.Event != Scheduled && mustCompile(l).matchesPathIn(path, document) || takesDown(r, l, path, document)
 		})
 	}
 }

@@ -175,6 +175,9 @@ func TestMovingAPageIntoALaunchersReachDoesNotTakeItDownUnreviewed(t *testing.T)
 		"scheduled":          {[]string{"schedule: 0 * * * *, query: path=/content/site&type=cq:Page, model: publish_example"}, access.Write, true},
 		"by who may publish": {[]string{created + "glob: /content/site, model: publish_example"}, access.Publish, false},
 		"within the reach":   {[]string{created + "glob: /content, model: publish_example"}, access.Write, false},
+		"from the glob of one for assets": {[]string{
+			created + "glob: /content/site, model: publish_example", "event: removed, node_type: dam:Asset, glob: /content/shop, model: unpublish_example",
+		}, access.Write, true},
 		"from another one's reach": {[]string{
 			created + "glob: /content/site, model: publish_example", removed + "glob: /content/shop, model: unpublish_example",
 		}, access.Write, false},
@@ -187,6 +190,16 @@ func TestMovingAPageIntoALaunchersReachDoesNotTakeItDownUnreviewed(t *testing.T)
 			w.expectLive(terms, c.stays)
 		})
 	}
+}
+
+func TestAMoveStaysItsMoversAfterAStepHasTakenThePageOutOfTheMovedFolder(t *testing.T) {
+	w, ann := newShop(t, access.Write, "event: created, node_type: cq:Page, glob: /content/site/shop/terms, model: archive")
+	w.Sync("{id: archive, steps: [{process: move, args: {to: " + press + "}}, {process: activate}]}")
+	w.Advance(time.Minute)
+	servicetest.Call(w.Workspace, ann, api.MoveNode, api.MoveRequest{Path: "/content/shop", To: "/content/site/shop"})
+	w.Advance(time.Minute)
+	w.expect("archive", 1)
+	w.expectLive(terms, true)
 }
 
 func TestMovingAPageOutOfALaunchersReachDoesNotPublishItThere(t *testing.T) {

@@ -35,9 +35,18 @@ func (a *authors) addMovers(since *history.Revision, from, to string) {
 	}
 }
 
-// movesAbove returns the moves of a document and of its present ancestors since some time, newest first.
+// movesAbove returns the moves since some time of a document and of its ancestors, also those that it has left, newest first.
 func movesAbove(r storage.Reader, document uint64, since time.Time) (moves []*history.Revision) {
-	for info := repository.ByNumber(r, document); info != nil; {
+	for queue, i := []uint64{document}, 0; i < len(queue); i++ {
+		info := repository.ByNumber(r, queue[i])
+		if info == nil {
+			continue
+		}
+		follow := func(parent uint64) {
+			if !slices.Contains(queue, parent) {
+				queue = append(queue, parent)
+			}
+		}
 		if head := history.Get(r, info.Revision); head != nil && !head.Time.Before(since) { // which spares most a scan
 			for revision := range history.List(r, info.Revision) {
 				if revision.Time.Before(since) {
@@ -46,10 +55,13 @@ func movesAbove(r storage.Reader, document uint64, since time.Time) (moves []*hi
 				if revision.From != "" {
 					moves = append(moves, revision)
 				}
+				if revision.Left != nil {
+					follow(revision.Left.Parent)
+				}
 			}
 		}
 		_, parent := repository.LastPath(r, info.Number())
-		info = repository.ByNumber(r, parent)
+		follow(parent)
 	}
 	slices.SortStableFunc(moves, func(x, y *history.Revision) int { return y.Time.Compare(x.Time) })
 	return moves

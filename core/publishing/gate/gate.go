@@ -97,6 +97,7 @@ func (g Gate) gather(m *manifest.Manifest, origin review.Origin, schedule *revie
 			facts.Since[entry.Path] = append(events, schedulesSince(g.Tx, entry, origin.Request, schedule.Number)...)
 		}
 	}
+	addRefusedRevisions(g.Tx, &facts)
 	addExpiries(g.Tx, &facts)
 	return facts
 }

@@ -41,6 +41,7 @@ func Refuse(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 	for _, entry := range requested(m) {
 		refusal.Revision = entry.Revision
 		live.Disturb(tx, entry.Path, entry.Document)
+		refuseRevision(tx, entry, refusal)
 		setRefusals(tx, entry, joinRefusals(refusalsAt(tx, entry.Path, entry.Document), []Refusal{refusal}))
 	}
 }
@@ -50,6 +51,7 @@ func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
 	for _, entry := range maybeRefused(tx, m) {
 		if standing := refusalsAt(tx, entry.Path, entry.Document); slices.ContainsFunc(standing, answered) {
 			setRefusals(tx, entry, slices.DeleteFunc(standing, answered))
+			refusedRevisions.Delete(tx, revisionKey(entry.Document, entry.Revision))
 		}
 	}
 }

@@ -111,6 +111,7 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 		}
 	}
 	facts.Holds = holdsOn(r, facts.Manifest.Entries)
+	addRefusedRevisions(r, &facts)
 	addExpiries(r, &facts)
 	// Of two releases in review, the earlier goes first, as it would if the later had been refused at its start.
 	dropHolds(facts.Holds, func(h review.Hold) bool {
