@@ -113,3 +113,33 @@ func TestAFragmentIsNeitherCopiedNorPublishedForALinkWhoseWriterMayNotReadIt(t *
 		})
 	}
 }
+
+func TestAFileThatWasCopiedForAnotherPageGoesAlongOnceItsSourceIsOpenToTheLinksWriter(t *testing.T) {
+	for name, allow := range map[string]func(*servicetest.Workspace){
+		"granted":   func(w *servicetest.Workspace) { w.Grant("ann", access.Read, blog+"en/board") },
+		"published": func(w *servicetest.Workspace) { w.Start(w.Admin, "publish_example", blog+"en/board/pay.csv") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, lea := newBlog(t, "en/posts/a.md", "A", "en/board/b.md", "[Pay](pay.csv)", "en/board/pay.csv", "secret")
+			startCopy(w, "en/board/b")
+			linkAsAnn(w)
+			startCopy(w, "en/posts/a")
+			allow(w)
+			translate(w, blog+"fr/posts/a")
+			w.Complete(lea, "")
+			if !isLive(w, blog+"fr/board/pay.csv") {
+				t.Error("the file has not gone along")
+			}
+		})
+	}
+}
+
+func TestABarredLinkThatHasGoneKeepsNoOtherFileFromBeingCopied(t *testing.T) {
+	w, lea := newBlog(t, "en/posts/a.md", "A", "en/posts/a.png", "picture", "en/board/pay.csv", "secret")
+	linkAsAnn(w)
+	importSite(w, "en/posts/a.md", "B ![](a.png)")
+	startCopy(w, "en/posts/a")
+	translate(w, blog+"fr/posts/a")
+	w.Complete(lea, "")
+	wantPublished(w, "fr/posts/a.md fr/posts/a.png")
+}
