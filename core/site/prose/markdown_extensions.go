@@ -11,6 +11,8 @@ const (
 	// rowGap is TeX's \\[2pt], which looks like the opening of a formula.
 	rowGap    = `\\\\\[[\d.]+[a-z]+\]`
 	inDisplay = `(?:[^\\\x60]|\\+[^\\\[\]]|` + rowGap + `)*?`
+	// imported is a name, a namespace or a list in a JavaScript import.
+	imported = `(?:(?:\* as )?[\w$]+|\{[\w$\s,]*\})`
 )
 
 // What generators add to Markdown is words to the parser, so it is masked.
@@ -20,7 +22,8 @@ var (
 	extensions = regexp.MustCompile(`(?m)` + strings.Join([]string{
 		// Formulas. Prices and escaped brackets look alike, but lack the signs, or have a digit outside the dollar sign.
 		`^\$\$\r?\n(?s:.*?)^\$\$|\$\$[^$\n]+\$\$|\$\$(?:\r?\n|\\)(?:[^$\n\x60]+\n)*[^$\n\x60]*\$\$`,
-		`\\\$|\B\$(?:[^\s$\x60][^$\n\x60]{0,40}?)?[_\\^][^$\n\x60]*[^\s$\x60]\$(?:\B|[a-z]+)|\B\$[^\s\d$\x60](?:[^$\n\x60]*[^\s$\x60])?\$\B`,
+		`\\\$|\$(?:[_^][\w{\\+*-]|\\[A-Za-z%])(?:[^$\n\x60]*[^\s$\x60])?\$`, // such as a unit, which touches its number
+		`\B\$(?:[^\s$\x60][^$\n\x60]{0,40}?)?[_\\^][^$\n\x60]*[^\s$\x60]\$(?:\B|[a-z]+)|\B\$[^\s\d$\x60](?:[^$\n\x60]*[^\s$\x60])?\$\B`,
 		`\\\\?\((?:[^\\\x60]|\\+[^\\(])*?\\+\)`,
 		rowGap + `|\\\\?\[(?:\r?\n|` + inDisplay + `(?:[_^=+<>]|\\[A-Za-z]))` + inDisplay + `\\+\]`,
 		`^\\begin\{[^\r\n]*(?:\r?\n[^\r\n]+)*`,
@@ -29,7 +32,8 @@ var (
 		// A wiki link.
 		`\[\[[^\[\]\n]+\]\]`,
 		// MDX.
-		`^import (?:(?:\w+|\* as \w+|(?:\w+, *)?\{[\w\s,]*\}) from )?['"][^'"\s]+['"];?\r?$|^export (?:const|default) [^\r\n]*`,
+		`^import (?:(?:type )?` + imported + `(?:, *` + imported + `)? from )?['"][^'"\n]+['"](?: with \{[^{}\n]*\})?;? *\r?$`,
+		`^export (?:const|default) [^\r\n]*`,
 	}, "|"))
 	// annotations are attributes, emoji and keys. They are masked after parsing, which leaves a heading's to the parser.
 	annotations = regexp.MustCompile(attributeList + `|\B:(?:[a-z][a-z0-9_+-]*|[+-]1):\B|\B\+\+\w+(?:[+-]\w+)*\+\+`)

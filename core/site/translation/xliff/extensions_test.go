@@ -23,7 +23,9 @@ func TestWhatGeneratorsAddToMarkdownIsNoText(t *testing.T) {
 		"The $n_i$th of $2^n$":                                            "Theof",
 		"You can\nimport all from Acme as \"People\"":                     "YoucanimportallfromAcmeas\"People\"",
 		"import A, { B } from \"@a/b\"\nimport './a.css';\n\nWords":       "Words",
-		"import A from './a';\n\nWords":                                   "Words",
+		`CO$_2$ at 25$^\circ$C, 9$\times$9`:                               "COat25C,99",
+		"import A, * as $b from './a b.png' \nimport type {\n  C as D,\n} from 'c' with { type: 'json' };\n\nWords": "Words",
+		"import A from './a';\n\nWords": "Words",
 		"<div>\n<b>Words</b> {{ a }}<code>b</code>\n</div>\n\n<!-- c -->\n\n<script>\nd\n</script>": "Words",
 	} {
 		var words strings.Builder
