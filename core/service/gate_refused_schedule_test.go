@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -43,4 +44,66 @@ func TestARefusedRevisionStaysBackFromItsScheduleWhateverIsDecidedOnLaterDrafts(
 			})
 		}
 	}
+}
+
+func TestAScheduledFileWaitsForWhatIsDecidedOnThePageAroundIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		decide func(newsroom)
+		live   string
+	}{
+		"in review": {func(newsroom) {}, ""},
+		"refused":   {func(w newsroom) { w.Complete(w.first, "Reject") }, ""},
+		"refused, and approved without being published": {func(w newsroom) {
+			w.Complete(w.first, "Reject")
+			w.request(` [{participant: reviewers}, {wait: 48h}, {process: activate}]`)
+			w.show(w.first)
+			w.Complete(w.first, "")
+		}, "First"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			file := w.addPart("file")
+			w.schedule("scheduled_activation", file, time.Hour)
+			w.Advance(time.Minute)
+			w.request(reviewThenPublish)
+			c.decide(w)
+			w.Advance(time.Hour)
+			w.wantLive(file, c.live)
+		})
+	}
+}
+
+func TestAScheduledPageKeepsItsFileWhenALaterDraftIsRefused(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addPart("file")
+	w.schedule("scheduled_activation", page, time.Hour)
+	w.Advance(time.Minute)
+	w.Edit(w.author, page, "text", "Later")
+	w.request(reviewThenPublish)
+	w.Complete(w.first, "Reject")
+	w.Advance(time.Hour)
+	w.wantLive(file, "First")
+}
+
+func TestOneReviewersApprovalLeavesAnothersRefusalOfAScheduledRevision(t *testing.T) {
+	w := newNewsroom(t)
+	w.schedule("scheduled_activation", page, time.Hour)
+	w.Advance(time.Minute)
+	decide := func(routes ...string) {
+		const review = `{participant: %s}, {or: [{route: Approve, steps: [%s]}, {route: Reject}]}`
+		w.request(" [" + fmt.Sprintf(review, "first", fmt.Sprintf(review, "second", "{process: activate}")) + "]")
+		for i, route := range routes {
+			reviewer := []api.Client{w.first, w.second}[i]
+			w.show(reviewer)
+			w.Complete(reviewer, route)
+		}
+	}
+	decide("Approve", "Reject")
+	decide("Reject")
+	decide("Approve")
+	w.Edit(w.author, page, "text", "Later")
+	w.show(w.second)
+	w.Complete(w.second, "Reject")
+	w.Advance(time.Hour)
+	w.wantLive(page, "")
 }

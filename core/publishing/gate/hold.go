@@ -25,7 +25,12 @@ func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hol
 		if entry.Action == manifest.Publish && !entry.IsIdle() {
 			found = append(found, ownHolds(r, entry.Path, entry.Document)...)
 			if entry.Reason != manifest.Part && !entry.Unchanged { // a part comes with what is around it
-				found = append(found, around.of(entry.Path)...)
+				for _, hold := range around.of(entry.Path) {
+					if hold.Kind == review.InReview { // that review shows this document as it is now
+						hold.Revision = presentRevision(r, entry.Path)
+					}
+					found = append(found, hold)
+				}
 			}
 		}
 		if len(found) > 0 {

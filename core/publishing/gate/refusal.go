@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
@@ -40,19 +39,22 @@ var refusedDocuments = storage.NewTable("refusal", func(d *refusedDocument) stri
 func Refuse(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 	for _, entry := range requested(m) {
 		refusal.Revision = entry.Revision
-		live.Disturb(tx, entry.Path, entry.Document)
-		refuseRevision(tx, entry, refusal)
 		setRefusals(tx, entry, joinRefusals(refusalsAt(tx, entry.Path, entry.Document), []Refusal{refusal}))
 	}
+	refuseRevisions(tx, m, refusal)
 }
 
 // Lift ends the refusals of those pages which an approval has answered.
 func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
+	lifted := map[string][]Refusal{} // by path, those that still stand there
 	for _, entry := range maybeRefused(tx, m) {
 		if standing := refusalsAt(tx, entry.Path, entry.Document); slices.ContainsFunc(standing, answered) {
-			setRefusals(tx, entry, slices.DeleteFunc(standing, answered))
-			refusedRevisions.Delete(tx, revisionKey(entry.Document, entry.Revision))
+			lifted[entry.Path] = slices.DeleteFunc(standing, answered)
+			setRefusals(tx, entry, lifted[entry.Path])
 		}
+	}
+	if len(lifted) > 0 {
+		liftRevisions(tx, m, lifted)
 	}
 }
 

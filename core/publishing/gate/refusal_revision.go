@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false -unexported
-//msgp:vartuple refusedRevision
+//msgp:vartuple refusedRevision revisionRefusal
 //msgp:newtime
 //msgp:timezone utc
 
@@ -20,10 +21,15 @@ import (
 type refusedRevision struct {
 	Document uint64
 	Revision string
-	Decided  uint64 // see review.Schedule.Number
-	Request  uint64
-	By       string
-	Time     time.Time
+	Refusals []revisionRefusal
+}
+
+type revisionRefusal struct {
+	Decided uint64 // see review.Schedule.Number
+	Request uint64
+	By      string
+	Time    time.Time
+	AsPart  bool // of the page or folder that was refused
 }
 
 var refusedRevisions = storage.NewTable("refused revision", func(r *refusedRevision) string { return revisionKey(r.Document, r.Revision) })
@@ -32,14 +38,66 @@ func revisionKey(document uint64, revision string) string {
 	return storage.Ascending(document) + revision
 }
 
-func refuseRevision(tx *storage.Tx, entry manifest.Entry, refusal Refusal) {
-	refusedRevisions.Put(tx, &refusedRevision{
-		Document: entry.Document, Revision: entry.Revision, Decided: live.Decisions.Next(tx),
-		Request: refusal.Request, By: refusal.By, Time: refusal.Time,
-	})
+// revisionRefusalsOf returns a new list.
+func revisionRefusalsOf(r storage.Reader, entry manifest.Entry) []revisionRefusal {
+	if refused := refusedRevisions.Get(r, revisionKey(entry.Document, entry.Revision)); refused != nil {
+		return slices.Clone(refused.Refusals)
+	}
+	return nil
 }
 
-// addRefusedRevisions holds back the revisions of a schedule that have been refused since it was made.
+func setRevisionRefusals(tx *storage.Tx, entry manifest.Entry, refusals []revisionRefusal) {
+	if len(refusals) == 0 {
+		refusedRevisions.Delete(tx, revisionKey(entry.Document, entry.Revision))
+	} else {
+		refusedRevisions.Put(tx, &refusedRevision{Document: entry.Document, Revision: entry.Revision, Refusals: refusals})
+	}
+}
+
+// requestedWithParts visits what a manifest was asked to publish, and the parts of that, each with its payload's path.
+func requestedWithParts(m *manifest.Manifest) iter.Seq2[string, manifest.Entry] {
+	return func(yield func(string, manifest.Entry) bool) {
+		payloads := map[string]string{}
+		for _, entry := range requested(m) {
+			payloads[entry.Path] = entry.Path
+		}
+		for _, entry := range m.Entries {
+			if entry.Action == manifest.Publish && entry.Reason == manifest.Part {
+				payloads[entry.Path] = payloads[entry.With]
+			}
+			if payload := payloads[entry.Path]; payload != "" && !yield(payload, entry) {
+				return
+			}
+		}
+	}
+}
+
+func refuseRevisions(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
+	decided := live.Decisions.Next(tx)
+	for payload, entry := range requestedWithParts(m) {
+		latest := revisionRefusal{Decided: decided, Request: refusal.Request, By: refusal.By, Time: refusal.Time, AsPart: payload != entry.Path}
+		others := slices.DeleteFunc(revisionRefusalsOf(tx, entry), func(r revisionRefusal) bool { return r.By == latest.By && r.AsPart == latest.AsPart })
+		setRevisionRefusals(tx, entry, append(others, latest))
+		live.Disturb(tx, entry.Path, entry.Document)
+	}
+}
+
+// liftRevisions ends the refusals of the approved revisions, but for those by the reviewers whose refusal of
+// the payload still stands. It spares the payloads that are not among the lifted.
+func liftRevisions(tx *storage.Tx, m *manifest.Manifest, lifted map[string][]Refusal) {
+	for payload, entry := range requestedWithParts(m) {
+		standing, wasLifted := lifted[payload]
+		if !wasLifted {
+			continue
+		}
+		setRevisionRefusals(tx, entry, slices.DeleteFunc(revisionRefusalsOf(tx, entry), func(r revisionRefusal) bool {
+			return r.AsPart == (payload != entry.Path) && !slices.ContainsFunc(standing, func(s Refusal) bool { return s.By == r.By })
+		}))
+	}
+}
+
+// addRefusedRevisions holds back the revisions of a schedule that have been refused since it was made. A part
+// shares the fate of its page's own revision, so the refusal of a later draft of that page does not count for it.
 func addRefusedRevisions(r storage.Reader, facts *review.Case) {
 	if facts.Schedule == nil || !facts.Schedule.Pinned {
 		return
@@ -49,10 +107,12 @@ func addRefusedRevisions(r storage.Reader, facts *review.Case) {
 		if entry.Action != manifest.Publish || entry.IsIdle() || slices.ContainsFunc(facts.Holds[entry.Path], isHeld) {
 			continue
 		}
-		if refused := refusedRevisions.Get(r, revisionKey(entry.Document, entry.Revision)); refused != nil && refused.Decided > facts.Schedule.Number {
-			facts.Holds[entry.Path] = append(facts.Holds[entry.Path], review.Hold{
-				Kind: review.Refused, Path: entry.Path, Request: refused.Request, By: refused.By, Time: refused.Time, Revision: refused.Revision,
-			})
+		for _, refusal := range revisionRefusalsOf(r, entry) {
+			if refusal.Decided > facts.Schedule.Number && (!refusal.AsPart || entry.Reason != manifest.Part) {
+				facts.Holds[entry.Path] = append(facts.Holds[entry.Path], review.Hold{
+					Kind: review.Refused, Path: entry.Path, Request: refusal.Request, By: refusal.By, Time: refusal.Time, Revision: entry.Revision,
+				})
+			}
 		}
 	}
 }

@@ -9,14 +9,18 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *refusedRevision) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 3
+	o = append(o, 0x93)
 	o = msgp.AppendUint64(o, z.Document)
 	o = msgp.AppendString(o, z.Revision)
-	o = msgp.AppendUint64(o, z.Decided)
-	o = msgp.AppendUint64(o, z.Request)
-	o = msgp.AppendString(o, z.By)
-	o = msgp.AppendTimeExt(o, z.Time)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Refusals)))
+	for za0001 := range z.Refusals {
+		o, err = z.Refusals[za0001].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Refusals", za0001)
+			return
+		}
+	}
 	return
 }
 
@@ -45,6 +49,70 @@ func (z *refusedRevision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Refusals")
+			return
+		}
+		if cap(z.Refusals) >= int(zb0002) {
+			z.Refusals = (z.Refusals)[:zb0002]
+		} else {
+			z.Refusals = make([]revisionRefusal, zb0002)
+		}
+		for za0001 := range z.Refusals {
+			bts, err = z.Refusals[za0001].UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Refusals", za0001)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *refusedRevision) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Revision) + msgp.ArrayHeaderSize
+	for za0001 := range z.Refusals {
+		s += z.Refusals[za0001].Msgsize()
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
+func (z *revisionRefusal) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 5
+	o = append(o, 0x95)
+	o = msgp.AppendUint64(o, z.Decided)
+	o = msgp.AppendUint64(o, z.Request)
+	o = msgp.AppendString(o, z.By)
+	o = msgp.AppendTimeExt(o, z.Time)
+	o = msgp.AppendBool(o, z.AsPart)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *revisionRefusal) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
 		z.Decided, bts, err = msgp.ReadUint64Bytes(bts)
 		if err != nil {
 			err = msgp.WrapError(err, "Decided")
@@ -77,6 +145,14 @@ func (z *refusedRevision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.AsPart, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "AsPart")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -90,7 +166,7 @@ func (z *refusedRevision) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z *refusedRevision) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.StringPrefixSize + len(z.Revision) + msgp.Uint64Size + msgp.Uint64Size + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize
+func (z *revisionRefusal) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.Uint64Size + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize + msgp.BoolSize
 	return
 }
