@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/wftui/wftui/core/ops/report"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/core/workflow/flow"
 )
 
 func (c *call) saveTrail(request api.TrailRequest) (saved api.SavedTrail, err error) {
@@ -104,19 +102,6 @@ func (in *view) workflowTrail(payload string, p report.Period) iter.Seq[api.Trai
 				}) {
 					return
 				}
-			}
-		}
-	}
-}
-
-func (in *view) instancesFor(payload string, p report.Period) iter.Seq[*flow.Instance] {
-	if payload == "" {
-		return engine.NewestFirst(in.r, engine.LastBefore(in.r, p.Until, math.MaxUint64))
-	}
-	return func(yield func(*flow.Instance) bool) {
-		for _, instance := range engine.OnPayload(in.r, payload, "") {
-			if !yield(instance) {
-				return
 			}
 		}
 	}

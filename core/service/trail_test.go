@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/service/servicetest"
@@ -41,5 +42,32 @@ func TestTheTrailOfAPageOrAPeriod(t *testing.T) {
 	old := slices.ContainsFunc(entries, func(e api.TrailEntry) bool { return e.Time.Before(w.Clock.Now()) })
 	if old || entries[0].Target != "/content/newsletter" || entries[len(entries)-1].Source != "admin" {
 		t.Errorf("the last hour's trail is %+v", entries)
+	}
+}
+
+func TestATrailKeepsTheWorkflowsOfAPageThatWasMoved(t *testing.T) {
+	t.Parallel()
+	w := servicetest.New(t)
+	w.Sync(instantModel)
+	run := func(page, comment string) {
+		w.Advance(time.Minute)
+		servicetest.Call(w, w.Admin, api.Start, api.StartRequest{Model: "instant", Payload: page, Comment: comment})
+		w.Advance(time.Minute)
+	}
+	move := func(from, to string) { servicetest.Call(w, w.Admin, api.MoveNode, api.MoveRequest{Path: from, To: to}) }
+	run(w.Page("/content/a/news", "News"), "first")
+	run(w.Page("/content/a/other", "Other"), "sibling")
+	move("/content/a", "/content/b")
+	run("/content/b/news", "second")
+	run(w.Page("/content/a/news", "Successor"), "successor")
+	move("/content/b/news", "/content/c/news")
+	for _, root := range []string{"/content/c/news", "/content/c"} {
+		var file bytes.Buffer
+		w.Must(api.ExportTrail.Download(t.Context(), w.Admin, api.TrailRequest{Payload: root}, &file))
+		for comment, want := range map[string]int{"first": 1, "second": 1, "sibling": 0, "successor": 0} {
+			if got := strings.Count(file.String(), comment); got != want {
+				t.Errorf("the trail of %s has %q %d times", root, comment, got)
+			}
+		}
 	}
 }

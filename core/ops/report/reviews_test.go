@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -105,5 +106,18 @@ func TestAContainersReviewCountsForTheRequestThatGoesLiveMuchLater(t *testing.T)
 	if len(got.ByModel) != 1 || got.ByModel[0].Name != "outer" || len(got.ByReviewer) != 1 ||
 		got.Total.Decisions != 0 || got.Total.WentLive != 1 || got.Total.ToLiveMedianMS != (10*text.Day).Milliseconds() {
 		t.Errorf("the reviews are %+v", got)
+	}
+}
+
+func TestARejectionStaysOneAfterItsStepIsRenamed(t *testing.T) {
+	t.Parallel()
+	w := servicetest.New(t)
+	strict := w.User("strict", "legal")
+	instance := w.Start(w.Admin, w.Sync(withRework), w.Page("/content/a", "A"))
+	w.Complete(strict, "Reject")
+	w.Sync(strings.NewReplacer("id: legal", "id: counsel", "goto: legal", "goto: counsel").Replace(withRework))
+	servicetest.Call(w, w.Admin, api.MigrateInstances, api.MigrateRequest{IDs: []string{instance.ID}, Map: map[string]string{"legal": "counsel"}})
+	if total := servicetest.Call(w, w.Admin, api.GetReport, api.ReportRequest{}).Reviews.Total; total.Rejections != 1 {
+		t.Errorf("the report has %+v", total)
 	}
 }

@@ -120,10 +120,11 @@ func (t *task) follow(entry flow.Entry, refuses bool) {
 	}
 }
 
-// refuses reports whether an entry's route turns the request down. Without the step, the refusals that still stand tell.
+// refuses reports whether an entry's route turns the request down. An entry of format 1 does not say, so its step
+// tells, or without that the refusals that still stand.
 func refuses(instance *flow.Instance, entry flow.Entry, step *model.Step) bool {
-	if entry.Route == "" {
-		return false
+	if entry.Refuses || entry.Route == "" {
+		return entry.Refuses
 	}
 	if step != nil {
 		route := step.Task.Route(entry.Route)

@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -57,7 +58,7 @@ func (a Application) strays(r storage.Reader, authors map[string]review.Authorsh
 // moversSince returns the people who have moved a document, or one above it, since some time.
 func moversSince(r storage.Reader, document uint64, since time.Time) []review.Person {
 	found := authors{r: r}
-	for _, move := range movesAbove(r, document, since) {
+	for _, move := range repository.MovesAbove(r, document, since) {
 		if move.Cause.Kind != history.Step {
 			found.addOrigin(move.Origin)
 		}

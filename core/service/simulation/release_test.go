@@ -147,11 +147,10 @@ func (s *sim) noReleaseIsPartlyLive() {
 		return
 	}
 	logged, latest := map[string]map[string]bool{}, map[string]api.Publication{}
-	repeats := map[string]bool{} // by page: its latest row published what was live already, so an end has nothing to put back
+	previous := map[string]api.Publication{}
 	rows := ask(s, api.ListPublications, api.PublicationsRequest{Path: launchRoot}).Items
 	for _, row := range slices.Backward(rows) {
-		repeats[row.Path] = latest[row.Path].Action == row.Action && latest[row.Path].Revision == row.Revision
-		latest[row.Path] = row
+		previous[row.Path], latest[row.Path] = latest[row.Path], row
 		if row.Release != "" && row.Cause == "review" {
 			if logged[row.Release] == nil {
 				logged[row.Release] = map[string]bool{}
@@ -171,7 +170,7 @@ func (s *sim) noReleaseIsPartlyLive() {
 			s.failf("%s is overdue", r.Name)
 		}
 	}
-	s.launchPagesAreAsLogged(latest, repeats, states)
+	s.launchPagesAreAsLogged(latest, previous, states)
 	s.noEndBringsBackAnEndedRelease(rows, latest, states)
 }
 
@@ -189,7 +188,7 @@ func (s *sim) noEndBringsBackAnEndedRelease(rows []api.Publication, latest map[s
 }
 
 // launchPagesAreAsLogged holds the store and the folder to each page's latest row.
-func (s *sim) launchPagesAreAsLogged(latest map[string]api.Publication, repeats map[string]bool, states map[string]api.ReleaseState) {
+func (s *sim) launchPagesAreAsLogged(latest, previous map[string]api.Publication, states map[string]api.ReleaseState) {
 	for _, page := range launchPages {
 		node, err := api.GetNode.Call(s.ctx, s.w.Admin, api.NodeRequest{Path: page + "/jcr:content", Published: true})
 		_, noFile := os.Stat(s.w.PublishDir + page + ".json")
@@ -197,7 +196,11 @@ func (s *sim) launchPagesAreAsLogged(latest map[string]api.Publication, repeats 
 		if isLive := row.Action == api.Publish; isLive != (err == nil) || isLive != (noFile == nil) {
 			s.failf("%s has the row %+v, and the store says %v and the folder %v", page, row, err, noFile)
 		}
-		stands := states[row.Release] == api.ReleaseLive || repeats[page]
+		// An end has nothing to put back if the row repeated what was live, or took down a release that is over too.
+		before := previous[page]
+		repeats := before.Action == row.Action && before.Revision == row.Revision
+		outlasts := row.Action == api.Withdraw && before.Release != "" && states[before.Release] != api.ReleaseLive
+		stands := states[row.Release] == api.ReleaseLive || repeats || outlasts
 		if row.Release != "" && row.Cause == "review" && (title != s.launches.approved[row.Release][page] || !stands) {
 			s.failf("%s is live as %q by %s, which is %s and was approved as %v", page, title, row.Release, states[row.Release], s.launches.approved[row.Release])
 		}

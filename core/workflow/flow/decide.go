@@ -139,5 +139,5 @@ func (m *machine) finishTask(token *Token, votes []Approval, comment string) {
 	for _, vote := range votes {
 		m.approve(vote)
 	}
-	m.complete(token, Entry{By: last.By, Route: last.Route, Revision: last.Revision, Comment: comment})
+	m.complete(token, Entry{By: last.By, Route: last.Route, Revision: last.Revision, Comment: comment, Refuses: last.Refuses})
 }

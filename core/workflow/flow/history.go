@@ -23,6 +23,8 @@ type Entry struct {
 	Detail   string // in the engine's
 
 	Due time.Time // of the task that was opened or decided, if it had a due time
+	// Refuses says that Route turned the request down, which a later version of the model may no longer tell.
+	Refuses bool
 }
 
 // Late reports whether the entry is of a task that was decided after its due time.

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 11
-	o = append(o, 0x9b)
+	// array header, size 12
+	o = append(o, 0x9c)
 	o = msgp.AppendInt64(o, toMillis(z.Time))
 	o = msgp.AppendUint8(o, uint8(z.Kind))
 	o = msgp.AppendString(o, z.Step)
@@ -26,6 +26,7 @@ func (z *Entry) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Comment)
 	o = msgp.AppendString(o, z.Detail)
 	o = msgp.AppendInt64(o, toMillis(z.Due))
+	o = msgp.AppendBool(o, z.Refuses)
 	return
 }
 
@@ -138,6 +139,14 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Refuses, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Refuses")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -152,7 +161,7 @@ func (z *Entry) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Entry) Msgsize() (s int) {
-	s = 1 + msgp.Int64Size + msgp.Uint8Size + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + z.By.Msgsize() + msgp.StringPrefixSize + len(z.To) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.StringPrefixSize + len(z.Comment) + msgp.StringPrefixSize + len(z.Detail) + msgp.Int64Size
+	s = 1 + msgp.Int64Size + msgp.Uint8Size + msgp.StringPrefixSize + len(z.Step) + msgp.IntSize + z.By.Msgsize() + msgp.StringPrefixSize + len(z.To) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.StringPrefixSize + len(z.Comment) + msgp.StringPrefixSize + len(z.Detail) + msgp.Int64Size + msgp.BoolSize
 	return
 }
 
