@@ -24,14 +24,8 @@ func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hol
 		}
 		if entry.Action == manifest.Publish && !entry.IsIdle() {
 			found = append(found, ownHolds(r, entry.Path, entry.Document)...)
-			if entry.Reason != manifest.Part && !entry.Unchanged { // a part comes with what is around it
-				for _, hold := range around.of(entry.Path) {
-					if hold.Kind == review.InReview { // that review shows this document as it is now
-						hold.Revision = presentRevision(r, entry.Path)
-					}
-					found = append(found, hold)
-				}
-			}
+			found = append(found, around.ofEntry(entry, entry.Path)...)
+			found = append(found, around.whereMoved(entry)...)
 		}
 		if len(found) > 0 {
 			holds[entry.Path] = found
@@ -90,6 +84,41 @@ func (a holdsAround) of(path string) []review.Hold {
 	if !found {
 		holds = append(ownHolds(a.r, parent, DocumentAt(a.r, parent)), a.of(parent)...)
 		a.known[parent] = holds
+	}
+	return holds
+}
+
+// ofEntry returns the holds around an entry's document, if that lies at a path. A part comes with what is around it.
+func (a holdsAround) ofEntry(entry manifest.Entry, path string) (holds []review.Hold) {
+	if entry.Reason == manifest.Part || entry.Unchanged {
+		return nil
+	}
+	for _, hold := range a.of(path) {
+		if hold.Kind == review.InReview { // that review shows this document as it is now
+			hold.Revision = presentRevision(a.r, path)
+		}
+		holds = append(holds, hold)
+	}
+	return holds
+}
+
+// whereMoved returns the holds that an entry's document is under at a newer path. They name only the entry's
+// address, since the newer one may be a secret.
+func (a holdsAround) whereMoved(entry manifest.Entry) (holds []review.Hold) {
+	if DocumentAt(a.r, entry.Path) == entry.Document {
+		return nil
+	}
+	present := repository.PathOf(a.r, entry.Document)
+	if present == "" {
+		return nil
+	}
+	for _, hold := range OpenReviews(a.r, present, entry.Document) {
+		hold.Path = entry.Path
+		holds = append(holds, hold)
+	}
+	for _, hold := range a.ofEntry(entry, present) {
+		hold.Path = content.Parent(entry.Path)
+		holds = append(holds, hold)
 	}
 	return holds
 }

@@ -214,12 +214,21 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*manifest.Manifest, 
 	if err != nil {
 		return nil, nil, err
 	}
+	isDown := func(entry manifest.Entry) bool {
+		return entry.Action == manifest.Publish && entry.Live == "" && live.AddressOf(r, entry.Document) == ""
+	}
+	holds := holdsOn(r, slices.DeleteFunc(slices.Clone(m.Entries), func(entry manifest.Entry) bool { return !isDown(entry) }))
 	m = m.Without(func(entry manifest.Entry) string {
+		isHeld := func(kind review.HoldKind) bool {
+			return slices.ContainsFunc(holds[entry.Path], func(hold review.Hold) bool { return hold.Kind == kind })
+		}
 		switch {
-		case entry.Action != manifest.Publish || entry.Live != "":
+		case !isDown(entry):
 			return ""
-		case len(refusalsAt(r, entry.Path, entry.Document)) > 0:
+		case isHeld(review.Refused):
 			return "has been refused since it came down"
+		case !unattended && isHeld(review.InReview):
+			return "has come into review since it came down"
 		case unattended && entry.Reason != manifest.Part && wasDeletedWhileDown(r, entry.Document):
 			return "has been deleted since it came down"
 		default:

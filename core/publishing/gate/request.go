@@ -101,7 +101,7 @@ func Track(tx *storage.Tx, path string, request Request) {
 		state.Requests = append(state.Requests, request)
 	}
 	if request.Stage == Reviewing {
-		live.Disturb(tx, path, 0)
+		live.Disturb(tx, path, DocumentAt(tx, path))
 	}
 	state.save(tx)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
@@ -21,10 +22,24 @@ func (p *Rollback) spareTakenDown(r storage.Reader, byPath map[string][]*live.Ro
 		}
 		withdrawal := slices.MaxFunc(byPath[path], byNumber)
 		takesDown := func(row *live.Row) bool { return row.Idle && !ignored(row) }
-		if slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, withdrawal.Number), takesDown) {
+		if slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, withdrawal.Number), takesDown) || p.hasLostItsPage(r, target, withdrawal, ignored) {
 			p.spare(path, &p.Superseded)
 		}
 	}
+}
+
+// hasLostItsPage reports whether a publication is of a file, whose page somebody else has withdrawn since a row.
+func (p *Rollback) hasLostItsPage(r storage.Reader, target, since *live.Row, ignored func(*live.Row) bool) bool {
+	if revision := history.Get(r, target.Ref); revision == nil || revision.IsPage {
+		return false
+	}
+	page := repository.PageAbove(r, target.Path)
+	if page == "" || p.targets[page] != nil || live.Publications.Get(r, page) != nil {
+		return false
+	}
+	return slices.ContainsFunc(rowsSince(r, page, DocumentAt(r, page), since.Number), func(row *live.Row) bool {
+		return row.Action == manifest.Withdraw && row.Reason != manifest.Moved && !ignored(row)
+	})
 }
 
 // wasDeletedWhileDown reports whether a document is not live, and has been deleted since its withdrawal.

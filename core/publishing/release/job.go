@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -179,6 +180,9 @@ func (r *Release) pass(g gate.Gate, entries []manifest.Entry) error {
 		piece.Schedule.Due, piece.Grounds.Origin.Ended = r.Until, true
 	case RollBack:
 		piece.Grounds.Origin.Requester, piece.Grounds.Origin.Run, piece.Schedule = r.Job.By, 0, nil
+		if by := access.Identify(g.Tx, r.Job.By.User); by == nil || !by.Admin { // the submission's override is not theirs to use
+			piece.Grounds.Origin.Override = ""
+		}
 	case GoLive, NoJob:
 		return g.PassApproved(piece)
 	}

@@ -1,0 +1,103 @@
+package service_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/service/servicetest"
+)
+
+// These tests are about what is decided on a page between a release and its rollback or its end.
+
+const renamedPage = page + "-2"
+
+// release has the first reviewer approve a release of one member.
+func (w newsroom) release(member api.ReleaseMembers, submit api.SubmitReleaseRequest) {
+	w.T.Helper()
+	member.Name, submit.Name = "r", "r"
+	servicetest.Call(w.Workspace, w.Admin, api.CreateRelease, member)
+	servicetest.Call(w.Workspace, w.Admin, api.SubmitRelease, submit)
+	w.show(w.first)
+	w.Complete(w.first, "Approve")
+	w.Advance(time.Minute)
+}
+
+func (w newsroom) rollBackRelease(by api.Client) error {
+	_, err := api.RollBackRelease.Call(w.T.Context(), by, api.RollBackReleaseRequest{Name: "r"})
+	w.Advance(0)
+	return err
+}
+
+func TestTakingARenameBackLeavesThePageLiveWhateverIsSaidOfALaterDraft(t *testing.T) {
+	for name, takeBack := range map[string]func(newsroom){
+		"the release, after a refusal": func(w newsroom) {
+			w.Complete(w.first, "Reject")
+			w.Must(w.rollBackRelease(w.Admin))
+		},
+		"the release, during the review": func(w newsroom) { w.Must(w.rollBackRelease(w.Admin)) },
+		"the page, during the review": func(w newsroom) {
+			servicetest.Call(w.Workspace, w.Admin, api.Rollback, api.RollbackRequest{Path: renamedPage})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			w.publishAs(page, "First")
+			w.move(page, renamedPage)
+			w.release(api.ReleaseMembers{Paths: []string{renamedPage}}, api.SubmitReleaseRequest{})
+			w.Edit(w.Admin, renamedPage, "text", "Later")
+			w.Start(w.Admin, "request_for_activation", renamedPage)
+			takeBack(w)
+			w.wantLive(page, "First")
+		})
+	}
+}
+
+func TestAReviewAtAPagesNewPathHoldsItsScheduleBackAtTheOldOne(t *testing.T) {
+	w := newNewsroom(t)
+	w.release(api.ReleaseMembers{Paths: []string{page}}, api.SubmitReleaseRequest{At: "1h"})
+	w.move(page, renamedPage)
+	w.Start(w.Admin, "request_for_activation", renamedPage)
+	w.Advance(time.Hour)
+	w.wantLive(page, "")
+}
+
+func TestTakingAReleaseBackBringsNoFileBackToAPageThatIsHeldOrDown(t *testing.T) {
+	for name, c := range map[string]struct {
+		meanwhile func(newsroom)
+		live      string
+	}{
+		"nothing":   {func(newsroom) {}, "First"},
+		"in review": {func(w newsroom) { w.request(reviewThenPublish) }, ""},
+		"refused": {func(w newsroom) {
+			w.request(reviewThenPublish)
+			w.Complete(w.first, "Reject")
+		}, ""},
+		"withdrawn": {func(w newsroom) { w.runToEnd("unpublish_example", page) }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			file := w.addPart("file")
+			w.runToEnd("publish_example", page)
+			w.release(api.ReleaseMembers{Paths: []string{file}, Withdraw: true}, api.SubmitReleaseRequest{})
+			c.meanwhile(w)
+			w.Must(w.rollBackRelease(w.Admin))
+			w.wantLive(file, c.live)
+		})
+	}
+}
+
+func TestOnlyAnAdministratorsRollbackHasTheReleasesOverride(t *testing.T) {
+	w := newNewsroom(t)
+	publisher := w.User("publisher")
+	w.Grant("publisher", access.Publish, "/content")
+	w.publishAs(page, "First")
+	w.Edit(w.author, page, "jcr:title", "Second")
+	w.release(api.ReleaseMembers{Paths: []string{page}}, api.SubmitReleaseRequest{Override: "Launch day"})
+	w.protect(page, "request_for_withdrawal")
+	_ = w.rollBackRelease(publisher) // the job fails, whether or not the call waits for that
+	w.wantLive(page, "Second")
+	w.Must(w.rollBackRelease(w.Admin))
+	w.wantLive(page, "First")
+}
