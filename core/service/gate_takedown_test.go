@@ -82,3 +82,24 @@ func TestAnAuthorAsksForTheWithdrawalOfAPageThatTheyHaveDeleted(t *testing.T) {
 	w.Complete(w.first, "Approve")
 	w.wantLive(page, "")
 }
+
+func TestATakeDownOfAVacantPathIsNotAimedAtAPageThatPassesThrough(t *testing.T) {
+	for name, vacate := range map[string]func(newsroom){
+		"deleted": func(w newsroom) { w.remove(page) },
+		"moved":   func(w newsroom) { w.move(page, page+"-new") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			home := w.Page("/content/site/home", "Home")
+			w.runToEnd("publish_example", page)
+			w.runToEnd("publish_example", home)
+			vacate(w)
+			w.schedule("scheduled_deactivation", page, time.Hour)
+			w.move(home, page)
+			w.move(page, home)
+			w.Advance(time.Hour)
+			w.wantLive(home, "Home")
+			w.wantLive(page, "")
+		})
+	}
+}

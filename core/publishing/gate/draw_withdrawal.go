@@ -25,6 +25,18 @@ type TakeDown struct {
 	Below bool
 }
 
+// DocumentMeantAt returns what TakeDown.Document is for a path: the page there, or the deleted one that is still
+// live there, or 0. A page that has moved away is not meant, only its old address.
+func DocumentMeantAt(r storage.Reader, path string) uint64 {
+	if document := DocumentAt(r, path); document != 0 {
+		return document
+	}
+	if publication := live.Publications.Get(r, path); publication != nil && repository.PathOf(r, publication.Ref.Document) == "" {
+		return publication.Ref.Document
+	}
+	return 0
+}
+
 // DocumentsBelow returns what Manifest.Deletes is for a payload.
 func DocumentsBelow(r storage.Reader, path string) (documents []uint64) {
 	for _, info := range repository.Below(r, path) {

@@ -128,7 +128,7 @@ func (s *sim) mayLapse(r *request, path string) bool {
 		}
 	}
 	_, refused := s.refused[r.document]
-	return refused || s.decided[path] > r.pinnedAt
+	return refused || s.decided[path] > r.pinnedAt || s.rolledBack[s.now.live.pathOf(r.document)] > r.pinnedAt
 }
 
 // takeDownsHappen checks that nothing an author does keeps a page at its address past its offTime or a scheduled withdrawal.

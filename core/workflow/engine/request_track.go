@@ -47,7 +47,7 @@ func (c *Change) admit(version *catalog.Version, origin *flow.Instance) error {
 // aim fixes the page that a take-down is meant for.
 func (c *Change) aim(version *catalog.Version, origin *flow.Instance) {
 	if origin.Parent == 0 && origin.HasContent() && version.Effects(c.engine.Models.Children(c.Tx)).Has(model.Withdraws|model.MayPublish) {
-		origin.Document = gate.DocumentAt(c.Tx, origin.Payload)
+		origin.Document, origin.Aimed = gate.DocumentMeantAt(c.Tx, origin.Payload), true
 	}
 }
 

@@ -85,6 +85,8 @@ type Instance struct {
 	Confined bool // it descends from a lead's bulk run, so its steps change nothing outside that lead's part
 
 	Typed []Typed // the variables that hold somebody's own text
+
+	Aimed bool // Document is settled, also if it is 0: a page that comes to the path later is not the one meant
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.

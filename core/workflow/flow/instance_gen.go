@@ -225,8 +225,8 @@ func (z *Choice) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 42
-	o = append(o, 0xdc, 0x0, 0x2a)
+	// array header, size 43
+	o = append(o, 0xdc, 0x0, 0x2b)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -324,6 +324,7 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 		o = msgp.AppendString(o, z.Typed[za0008].By)
 		o = msgp.AppendBool(o, z.Typed[za0008].Unshown)
 	}
+	o = msgp.AppendBool(o, z.Aimed)
 	return
 }
 
@@ -852,6 +853,14 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Aimed, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Aimed")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -894,6 +903,7 @@ func (z *Instance) Msgsize() (s int) {
 	for za0008 := range z.Typed {
 		s += 1 + msgp.StringPrefixSize + len(z.Typed[za0008].Variable) + msgp.StringPrefixSize + len(z.Typed[za0008].By) + msgp.BoolSize
 	}
+	s += msgp.BoolSize
 	return
 }
 
