@@ -31,7 +31,11 @@ func (in *view) listPublications(request api.PublicationsRequest) (api.Page[api.
 }
 
 func (in *view) log(path, after string) iter.Seq2[string, *live.Row] {
-	return live.Log(in.r, path, gate.DocumentAt(in.r, path), after)
+	var present []uint64
+	if path != "/" { // which has every row anyway
+		present = append(gate.DocumentsBelow(in.r, path), gate.DocumentAt(in.r, path))
+	}
+	return live.Log(in.r, path, present, after)
 }
 
 func presentRow(row *live.Row) api.Publication {

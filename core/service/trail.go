@@ -60,7 +60,18 @@ func (in *view) trail(request api.TrailRequest) (iter.Seq[api.TrailEntry], error
 	}
 	var parts []iter.Seq[api.TrailEntry]
 	for _, root := range roots {
-		parts = append(parts, in.workflowTrail(root, p), in.publishingTrail(root, p), in.contentTrail(root, p))
+		// What happened at an earlier address within another root is listed there.
+		once := func(entries iter.Seq[api.TrailEntry]) iter.Seq[api.TrailEntry] {
+			return func(yield func(api.TrailEntry) bool) {
+				for entry := range entries {
+					isElsewhere := slices.ContainsFunc(roots, func(other string) bool { return other != root && content.Within(entry.Target, other) })
+					if !isElsewhere && !yield(entry) {
+						return
+					}
+				}
+			}
+		}
+		parts = append(parts, once(in.workflowTrail(root, p)), once(in.publishingTrail(root, p)), in.contentTrail(root, p))
 	}
 	parts = append(parts, in.adminTrail(roots, p))
 	return func(yield func(api.TrailEntry) bool) {

@@ -71,3 +71,23 @@ func TestATrailKeepsTheWorkflowsOfAPageThatWasMoved(t *testing.T) {
 		}
 	}
 }
+
+func TestAMovedSectionKeepsItsChildrensPublicationsInItsLogAndOnceInATrail(t *testing.T) {
+	t.Parallel()
+	w := servicetest.New(t)
+	auditor := w.User("auditor")
+	w.Start(w.Admin, "publish_example", w.Page("/content/a/old/child", "Child"))
+	w.Advance(time.Minute)
+	servicetest.Call(w, w.Admin, api.MoveNode, api.MoveRequest{Path: "/content/a/old", To: "/content/b/new"})
+	if rows := servicetest.Call(w, w.Admin, api.ListPublications, api.PublicationsRequest{Path: "/content/b/new"}).Items; len(rows) != 1 {
+		t.Errorf("the section's log is %+v", rows)
+	}
+	for _, root := range []string{"/content/a", "/content/b"} {
+		servicetest.Call(w, w.Admin, api.AddGrant, api.Grant{Principal: "auditor", Right: "audit", Path: root})
+	}
+	var file bytes.Buffer
+	w.Must(api.ExportTrail.Download(t.Context(), auditor, api.TrailRequest{}, &file))
+	if trail := file.String(); strings.Count(trail, ",publishing,") != 1 || strings.Count(trail, ",started,") != 1 {
+		t.Errorf("the trail is %s", trail)
+	}
+}

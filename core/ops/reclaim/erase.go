@@ -64,7 +64,7 @@ func Survey(r storage.Reader, path string) (Erasure, error) {
 			return e, fault.Conflict.New("instance %d still works on the deleted %s; let it end, or terminate it", instance.ID, instance.Payload)
 		}
 	}
-	for _, row := range live.Log(r, "/", 0, "") {
+	for _, row := range live.Log(r, "/", nil, "") {
 		e.logged = row.Number
 		break
 	}
@@ -80,7 +80,7 @@ func (e Erasure) Begin(tx *storage.Tx) error {
 	if len(repository.Deleted(tx, e.Path)) != e.deleted {
 		return fault.Conflict.New("%s has been deleted or restored meanwhile; try again", e.Path)
 	}
-	for _, row := range live.Log(tx, "/", 0, "") { // a rollback may have made some of it live again
+	for _, row := range live.Log(tx, "/", nil, "") { // a rollback may have made some of it live again
 		if row.Number <= e.logged {
 			break
 		}

@@ -30,7 +30,7 @@ func newReviews(r storage.Reader, q Query) *reviews {
 		sought: map[uint64]bool{}, kinds: map[string]access.Kind{}, rows: map[rowID]*row{},
 	}
 	// The log is never purged, and unlike a history it knows when an onTime came.
-	for _, entry := range live.Log(r, "/", 0, "") {
+	for _, entry := range live.Log(r, "/", nil, "") {
 		if entry.Time.Before(q.Since) && len(entry.Unknown) == 0 { // rows from before the log was kept are in no order
 			break
 		}

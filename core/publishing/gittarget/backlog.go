@@ -64,7 +64,7 @@ func (t *Target) backlogAfter(r storage.Reader, reached uint64, since time.Time,
 // baseline returns each path's last row up to a number. Withdrawals count too, since an old branch may have their files.
 func (t *Target) baseline(r storage.Reader, upTo uint64) (rows publication) {
 	seen := map[string]bool{}
-	for _, row := range live.Log(r, t.From, 0, "") {
+	for _, row := range live.Log(r, t.From, nil, "") {
 		if row.Number <= upTo && !seen[row.Path] && content.Within(row.Path, t.From) {
 			rows, seen[row.Path] = append(rows, row), true
 		}

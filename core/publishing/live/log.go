@@ -118,8 +118,8 @@ func RowsAdded(draft *storage.Tx) (added []*Row) {
 }
 
 // Log visits the rows at and below a path, newest first, from after a position. They include what
-// happened to those pages at earlier addresses. Present is the document that is at the path now, or 0.
-func Log(r storage.Reader, path string, present uint64, after string) iter.Seq2[string, *Row] {
+// happened at earlier addresses to those pages, and to the documents that are present there now.
+func Log(r storage.Reader, path string, present []uint64, after string) iter.Seq2[string, *Row] {
 	listed := shownRows(r, rows.Scan(r, storage.Range{}.After(after)))
 	if path != "/" {
 		listed = rowsWithKeys(r, keysWithin(r, path, present), after)
@@ -133,8 +133,11 @@ func Log(r storage.Reader, path string, present uint64, after string) iter.Seq2[
 	}
 }
 
-func keysWithin(r storage.Reader, path string, present uint64) (keys []string) {
-	newest := map[uint64]string{present: ""} // each document's key; a later row has a lower one
+func keysWithin(r storage.Reader, path string, present []uint64) (keys []string) {
+	newest := map[uint64]string{} // each document's key; a later row has a lower one
+	for _, document := range present {
+		newest[document] = ""
+	}
 	for _, row := range shownRows(r, rowsByPath.Scan(r, storage.Range{Prefix: content.Below(path)})) {
 		key := storage.Descending(row.Number)
 		keys = append(keys, key)

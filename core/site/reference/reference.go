@@ -68,7 +68,7 @@ func (f *linkFinder) Leave() { f.open = f.open[:len(f.open)-1] }
 func IsBookkeeping(property string) bool {
 	switch property {
 	case "cq:parentPath", "cq:master", "cq:translationSourcePath", "cq:translationSourceJcrPath",
-		"dam:folderThumbnailPaths", "dam:relativePath", content.TextProp:
+		"dam:folderThumbnailPaths", "dam:relativePath", "dam:sourceDocument", content.TextProp:
 		return true
 	}
 	return content.IsPrivateProperty(property)

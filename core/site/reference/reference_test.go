@@ -59,7 +59,7 @@ func TestALinkThatLeadsNowhereIsNamed(t *testing.T) {
 }
 
 func TestBookkeepingAndAnnotationsAreNoReferences(t *testing.T) {
-	page := content.NewPage(content.Properties{"cq:master": content.String("/content/site/en")})
+	page := content.NewPage(content.Properties{"cq:master": content.String("/content/site/en"), "dam:sourceDocument": content.String("/content/dam/a.docx")})
 	page.Body().Children = []*content.Node{
 		{Name: "cq:annotations", Props: content.Properties{"text": content.String("Use /content/dam/a.jpg instead")}},
 		{Name: "teaser", Props: content.Properties{"file": content.String("/content/dam/b.pdf")}},
