@@ -97,6 +97,7 @@ func TestATakeDownOfAVacantPathIsNotAimedAtAPageThatPassesThrough(t *testing.T) 
 			w.schedule("scheduled_deactivation", page, time.Hour)
 			w.move(home, page)
 			w.move(page, home)
+			w.schedule("scheduled_deactivation", home, 48*time.Hour) // which must not replace the first
 			w.Advance(time.Hour)
 			w.wantLive(home, "Home")
 			w.wantLive(page, "")

@@ -201,8 +201,16 @@ func (s *sim) launchPagesAreAsLogged(latest, previous map[string]api.Publication
 		repeats := before.Action == row.Action && before.Revision == row.Revision
 		outlasts := row.Action == api.Withdraw && before.Release != "" && states[before.Release] != api.ReleaseLive
 		stands := states[row.Release] == api.ReleaseLive || repeats || outlasts
-		if row.Release != "" && row.Cause == "review" && (title != s.launches.approved[row.Release][page] || !stands) {
+		if row.Release != "" && row.Cause == "review" && (title != s.launches.approved[row.Release][page] || !stands && !s.isHeldDown(row)) {
 			s.failf("%s is live as %q by %s, which is %s and was approved as %v", page, title, row.Release, states[row.Release], s.launches.approved[row.Release])
 		}
 	}
+}
+
+// isHeldDown reports whether taking a release back has said that it leaves a withdrawal. The log does not show why: a review,
+// a refusal and a second withdrawal leave no row.
+func (s *sim) isHeldDown(row api.Publication) bool {
+	return row.Action == api.Withdraw && slices.ContainsFunc(ask(s, api.ShowRelease, api.ReleaseRequest{Name: row.Release}).LeftAlone, func(o api.Omission) bool {
+		return o.Path == row.Path
+	})
 }

@@ -151,7 +151,11 @@ func (c *Change) followMove(editor Editor, from, to string) error {
 	}
 	gate.MoveRefusals(c.Tx, from, to)
 	for _, instance := range c.liveWithin(from) {
-		if _, err := c.Apply(instance.ID, c.moveOf(instance, editor, to+instance.Payload[len(from):])); err != nil {
+		moved := to + instance.Payload[len(from):]
+		if c.isAboutAnother(instance, moved) {
+			continue
+		}
+		if _, err := c.Apply(instance.ID, c.moveOf(instance, editor, moved)); err != nil {
 			return err
 		}
 	}

@@ -206,6 +206,15 @@ func (q *Request) TakesDown() bool {
 	return q.root.HasPath() && q.tracked().Stage == gate.Withdrawing || q.releaseTakesDown()
 }
 
+// isAboutAnother reports whether a document that has been moved to a path was only passing through an instance's
+// payload. A take-down of a vacant path stays there.
+func (c *Change) isAboutAnother(instance *flow.Instance, moved string) bool {
+	root := c.engine.RequestOf(c.Tx, instance).root
+	_, innerBefore := content.Split(instance.Payload)
+	_, innerNow := content.Split(moved)
+	return root.Aimed && innerBefore == "" && innerNow == "" && gate.DocumentAt(c.Tx, moved) != root.Document
+}
+
 // moveOf returns the event that tells an instance of its payload's move. What is pinned stays at the
 // path for which it was cleared, unless nobody has approved that and the mover may publish at the new one.
 func (c *Change) moveOf(instance *flow.Instance, editor Editor, to string) flow.Move {

@@ -243,9 +243,7 @@ func (e Move) apply(m *machine) error {
 	if e.TakesDown && !m.Displaced {
 		m.Address = m.Payload
 	}
-	if !m.Aimed {
-		m.Document = cmp.Or(m.Document, e.Document)
-	}
+	m.Document = cmp.Or(m.Document, e.Document)
 	m.Displaced, m.Pinned = true, cmp.Or(e.Pinned, m.Pinned)
 	if e.To == "" {
 		m.record(nil, Entry{Kind: WasMoved, By: e.By, Detail: "deleted; its take-down stands"})
