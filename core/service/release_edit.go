@@ -40,6 +40,9 @@ func (c *call) addMembers(request api.ReleaseMembers, find func(*engine.Change) 
 		if err != nil {
 			return err
 		}
+		if r.Origin.Override != "" && !c.user.Admin {
+			return fault.Denied.New("the release %s has an administrator's override, so only an administrator can add to it", r.Name)
+		}
 		notices, err := r.Add(change.Tx, members, review.Person(c.by))
 		change.TellOwners(notices)
 		return err

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -75,6 +76,15 @@ func TestTakingAReleaseBackBringsNoFileBackToAPageThatIsHeldOrDown(t *testing.T)
 			w.Complete(w.first, "Reject")
 		}, ""},
 		"withdrawn": {func(w newsroom) { w.runToEnd("unpublish_example", page) }, ""},
+		"withdrawn and deleted": {func(w newsroom) {
+			w.runToEnd("unpublish_example", page)
+			w.remove(page)
+		}, ""},
+		"refused, and the file deleted": {func(w newsroom) {
+			w.request(reviewThenPublish)
+			w.Complete(w.first, "Reject")
+			w.remove(page + "/file")
+		}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newNewsroom(t)
@@ -100,4 +110,27 @@ func TestOnlyAnAdministratorsRollbackHasTheReleasesOverride(t *testing.T) {
 	w.wantLive(page, "Second")
 	w.Must(w.rollBackRelease(w.Admin))
 	w.wantLive(page, "First")
+}
+
+func TestOnlyAnAdministratorAddsToAReleaseThatHasAnOverride(t *testing.T) {
+	w := newNewsroom(t)
+	other := api.ReleaseMembers{Name: "r", Paths: []string{w.Page(page+"/other", "Other")}}
+	servicetest.Call(w.Workspace, w.author, api.CreateRelease, api.ReleaseMembers{Name: "r", Paths: []string{page}})
+	servicetest.Call(w.Workspace, w.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: "r", Override: "Launch day"})
+	if _, err := api.AddToRelease.Call(t.Context(), w.author, other); err == nil || !strings.Contains(err.Error(), "override") {
+		t.Errorf("the author got %v", err)
+	}
+	servicetest.Call(w.Workspace, w.Admin, api.AddToRelease, other)
+}
+
+func TestARollbackDoesNotBringBackARefusedPageWhoseAddressTheReleaseTook(t *testing.T) {
+	w := newNewsroom(t)
+	w.publishAs(page, "Old")
+	w.move(page, renamedPage)
+	w.release(api.ReleaseMembers{Paths: []string{w.Page(page, "New")}}, api.SubmitReleaseRequest{})
+	w.Edit(w.Admin, renamedPage, "text", "Later")
+	w.Start(w.Admin, "request_for_activation", renamedPage)
+	w.Complete(w.first, "Reject")
+	w.Must(w.rollBackRelease(w.Admin))
+	w.wantLive(page, "New")
 }

@@ -79,6 +79,11 @@ func (a holdsAround) of(path string) []review.Hold {
 	if info := repository.Stat(a.r, path); path == "/" || info == nil || info.Type == content.PageType {
 		return nil
 	}
+	return a.above(path)
+}
+
+// above is of for a document that is known to be no page.
+func (a holdsAround) above(path string) []review.Hold {
 	parent := content.Parent(path)
 	holds, found := a.known[parent]
 	if !found {
@@ -93,7 +98,13 @@ func (a holdsAround) ofEntry(entry manifest.Entry, path string) (holds []review.
 	if entry.Reason == manifest.Part || entry.Unchanged {
 		return nil
 	}
-	for _, hold := range a.of(path) {
+	around := a.of(path)
+	if repository.Stat(a.r, path) == nil { // its draft has gone, so its revision tells what it is
+		if revision := history.Get(a.r, RefOf(entry)); revision != nil && !revision.IsPage {
+			around = a.above(path)
+		}
+	}
+	for _, hold := range around {
 		if hold.Kind == review.InReview { // that review shows this document as it is now
 			hold.Revision = presentRevision(a.r, path)
 		}

@@ -214,17 +214,16 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*manifest.Manifest, 
 	if err != nil {
 		return nil, nil, err
 	}
-	isDown := func(entry manifest.Entry) bool {
-		return entry.Action == manifest.Publish && entry.Live == "" && live.AddressOf(r, entry.Document) == ""
-	}
-	holds := holdsOn(r, slices.DeleteFunc(slices.Clone(m.Entries), func(entry manifest.Entry) bool { return !isDown(entry) }))
 	m = m.Without(func(entry manifest.Entry) string {
+		entry, isDown := asWithdrawn(r, entry)
+		if !isDown {
+			return ""
+		}
+		holds := holdsOn(r, []manifest.Entry{entry})[entry.Path]
 		isHeld := func(kind review.HoldKind) bool {
-			return slices.ContainsFunc(holds[entry.Path], func(hold review.Hold) bool { return hold.Kind == kind })
+			return slices.ContainsFunc(holds, func(hold review.Hold) bool { return hold.Kind == kind })
 		}
 		switch {
-		case !isDown(entry):
-			return ""
 		case isHeld(review.Refused):
 			return "has been refused since it came down"
 		case !unattended && isHeld(review.InReview):
@@ -259,6 +258,18 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*manifest.Manifest, 
 	}
 	setDepths(m.Entries, uses)
 	return m, authors, nil
+}
+
+// asWithdrawn reports whether an entry brings back a page that is live nowhere. If another page has taken its address,
+// what is said there is about that one, so the entry is returned with the path where its own draft lies now.
+func asWithdrawn(r storage.Reader, entry manifest.Entry) (_ manifest.Entry, isDown bool) {
+	if entry.Action != manifest.Publish || live.AddressOf(r, entry.Document) != "" {
+		return entry, false
+	}
+	if entry.Live != "" {
+		entry.Path = repository.PathOf(r, entry.Document)
+	}
+	return entry, entry.Path != ""
 }
 
 // DescribeLogged is Describe for entries that have gone live with the rows of the log between two numbers.

@@ -33,13 +33,19 @@ func (p *Rollback) hasLostItsPage(r storage.Reader, target, since *live.Row, ign
 	if revision := history.Get(r, target.Ref); revision == nil || revision.IsPage {
 		return false
 	}
-	page := repository.PageAbove(r, target.Path)
-	if page == "" || p.targets[page] != nil || live.Publications.Get(r, page) != nil {
-		return false
+	withdraws := func(row *live.Row) bool { return row.Action == manifest.Withdraw && !ignored(row) }
+	for above := content.Parent(target.Path); above != "/"; above = content.Parent(above) {
+		if p.targets[above] != nil || live.Publications.Get(r, above) != nil {
+			return false
+		}
+		if slices.ContainsFunc(rowsSince(r, above, 0, since.Number), withdraws) {
+			return true
+		}
+		if draft := repository.Stat(r, above); draft != nil && draft.IsPage() {
+			return false
+		}
 	}
-	return slices.ContainsFunc(rowsSince(r, page, DocumentAt(r, page), since.Number), func(row *live.Row) bool {
-		return row.Action == manifest.Withdraw && row.Reason != manifest.Moved && !ignored(row)
-	})
+	return false
 }
 
 // wasDeletedWhileDown reports whether a document is not live, and has been deleted since its withdrawal.
