@@ -65,6 +65,7 @@ func TestAHungTargetHoldsUpNeitherOthersNorTheCaller(t *testing.T) {
 	go func() {
 		<-reached
 		<-reached
+		w.Page("/content/other", "Other") // a later commit ends only after the publication's has set its timer
 		w.Clock.Advance(time.Minute)
 	}()
 	wantAt(t, w.Start(w.Admin, "publish_example", page), api.Completed)

@@ -37,6 +37,7 @@ func TestAHungMailServerStallsNothingElse(t *testing.T) {
 		started <- err
 	}()
 	<-reached
+	w.Page("/content/other", "Other") // a later commit ends only after the email's has set its timer
 	w.Clock.Advance(time.Minute)
 	w.Must(<-started)
 	wantAt(t, w.Complete(w.Admin, ""), api.Completed)
