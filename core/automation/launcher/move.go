@@ -18,28 +18,20 @@ import (
 // whySpareMove says why a rule that matches leaves a moved or relinked document alone, or is "".
 // The reasons do not name the new path, which may be a secret.
 func (t *trigger) whySpareMove(c *engine.Change, edited *engine.Edited, r *rule, document engine.EditedDocument) string {
-	effects := c.EffectsOf(r.Model)
-	if !effects.Has(model.Publishes | model.Withdraws) {
-		return ""
-	}
-	number := document.Number
 	if document.After != nil {
-		number = gate.DocumentAt(c.Tx, document.Path)
-	}
-	address := live.AddressOf(c.Tx, number)
-	if document.After != nil {
-		if edited.ForRelease && effects.Has(model.Publishes) && address != "" {
+		if edited.ForRelease && c.EffectsOf(r.Model).Has(model.Publishes) && live.AddressOf(c.Tx, gate.DocumentAt(c.Tx, document.Path)) != "" {
 			return "the change is part of a move, which a release publishes"
 		}
 		return ""
 	}
-	if !effects.Has(model.Withdraws) {
+	if !c.EffectsOf(r.Model).Has(model.Withdraws) {
 		return ""
 	}
-	if to := repository.PathOf(c.Tx, number); to != "" && (edited.ForRelease || t.isTended(c, r, to, document)) {
+	if to := repository.PathOf(c.Tx, document.Number); to != "" && (edited.ForRelease || t.isTended(c, r, to, document)) {
 		return "the page was moved, and its old address comes down when it is published"
 	}
-	if other := live.Publications.Get(c.Tx, document.Path); address == "" && other != nil && repository.PathOf(c.Tx, other.Ref.Document) != "" {
+	other := live.Publications.Get(c.Tx, document.Path)
+	if other != nil && live.AddressOf(c.Tx, document.Number) == "" && repository.PathOf(c.Tx, other.Ref.Document) != "" {
 		return "the page was never live, and another that was moved still is at its path"
 	}
 	return ""
