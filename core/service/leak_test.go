@@ -24,7 +24,8 @@ func (o ordeal) held() holdings {
 	// After a failed commit the commit loop drops its caches, whose filling would hide a leak.
 	o.store.arm(1)
 	_ = o.DB.Update(o.T.Context(), func(tx *storage.Tx) error { storage.Sequence("test").Next(tx); return nil })
-	o.Must(o.DB.Update(o.T.Context(), func(*storage.Tx) error { return nil }))
+	// A batch that was built on the failed one fails with it, and may take the next update along.
+	o.until("commits succeed again", func() bool { return o.DB.Update(o.T.Context(), func(*storage.Tx) error { return nil }) == nil })
 	files, err := os.ReadDir("/dev/fd")
 	o.Must(err)
 	runtime.GC()
