@@ -192,6 +192,15 @@ type RolledBack struct {
 	Published time.Time       `json:"published"` // when it went live before
 	Manifest  []ManifestEntry `json:"manifest"`  // with its Changes only in a dry run
 	LeftOut   []Omission      `json:"left_out,omitempty"`
+	Breaks    []Breakage      `json:"breaks,omitempty"`
 
 	Undelivered Undelivered `json:"undelivered,omitempty"`
 }
+
+// Breakage is a page that a rollback leaves live without something that it uses.
+type Breakage struct {
+	Page    string `json:"page"`
+	Missing string `json:"missing"`
+}
+
+func (b Breakage) String() string { return b.Page + " is left without " + b.Missing }

@@ -94,6 +94,7 @@ const (
 	ConcernDeletion    ConcernKind = "deletion"    // by this request, of what lies below its payload
 	ConcernTakenBack   ConcernKind = "taken_back"  // a withdrawal or a rollback since the request began, which it would undo
 	ConcernLate        ConcernKind = "late"        // the time that this request is to wait for has passed
+	ConcernPlugin      ConcernKind = "plugin"      // only a plugin's step knows what this request changes in public
 )
 
 // Concern is a refusal, another open request or a schedule on one of a manifest's paths.

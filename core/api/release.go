@@ -95,6 +95,7 @@ type Release struct {
 	LeftOut []Omission      `json:"left_out,omitempty"`
 	// LeftAlone has the paths that its end or its rollback does not put back.
 	LeftAlone []Omission `json:"left_alone,omitempty"`
+	Breaks    []Breakage `json:"breaks,omitempty"`  // by its end or its rollback
 	Actions   Permits    `json:"actions,omitempty"` // not filled in a list
 	// Undelivered is only for whoever has changed it.
 	Undelivered Undelivered `json:"undelivered,omitempty"`
@@ -170,8 +171,9 @@ type RescheduleRequest struct {
 	Until string `json:"until,omitempty"`
 }
 
-// RollBackReleaseRequest takes a live release back. A dry run only fills in what would be LeftAlone.
+// RollBackReleaseRequest takes a live release back. A dry run only fills in what would be LeftAlone, and what it Breaks.
 type RollBackReleaseRequest struct {
-	Name   string `json:"name"`
-	DryRun bool   `json:"dry_run,omitempty"`
+	Name     string `json:"name"`
+	Override string `json:"override,omitempty"` // an administrator's reason for passing protections
+	DryRun   bool   `json:"dry_run,omitempty"`
 }

@@ -46,7 +46,11 @@ func (in *view) listCalendar(api.None) ([]api.CalendarEntry, error) {
 	}
 	for deferral := range gate.DueDeferrals.All(in.r) {
 		by := deferral.Grounds.Origin.Requester.User
-		add(api.OnTime, deferral.Path, api.CalendarEntry{Time: deferral.Schedule.Due, Action: api.Publish, Path: deferral.Path, By: by})
+		onTime := api.CalendarEntry{Time: deferral.Schedule.Due, Action: api.Publish, Path: deferral.Path, By: by}
+		if deferral.IsDeleted(in.r) {
+			onTime.Note = "only if it is restored by then"
+		}
+		add(api.OnTime, deferral.Path, onTime)
 		offTime := deferral.ListedOffTime(in.r)
 		add(api.OffTime, deferral.Path, api.CalendarEntry{Time: offTime, Action: api.Withdraw, Path: deferral.Path, By: by, Note: "once it is live"})
 	}

@@ -143,3 +143,17 @@ func TestAnUndoRevivesNothingThatWasWithdrawnAgain(t *testing.T) {
 	undo()
 	w.wantLive(page, "")
 }
+
+func TestARollbackLeavesDownAFileThatWasWithdrawnOnItsOwn(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addFile(page+"/libel.txt", "Libel")
+	w.publishAs(page, "First")
+	w.runToEnd("unpublish_example", file)
+	w.remove(file)
+	w.publishAs(page, "Second")
+	done := servicetest.Call(w.Workspace, w.Admin, api.Rollback, api.RollbackRequest{Path: page})
+	w.wantLive(page, "First")
+	if w.isPublished(file) || len(done.LeftOut) != 1 {
+		t.Errorf("the file is live: %t; left out: %v", w.isPublished(file), done.LeftOut)
+	}
+}

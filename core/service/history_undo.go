@@ -2,6 +2,7 @@ package service
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -12,7 +13,6 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/ops/reclaim"
 	"github.com/wftui/wftui/core/publishing/gate"
-	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
@@ -118,12 +118,13 @@ func (c *call) returnTo(change *engine.Change, path string, request api.Rollback
 		return result, err
 	}
 	result = api.RolledBack{Path: path, Revision: row.Revision, Published: row.Time, Manifest: []api.ManifestEntry{}}
-	if request.DryRun && c.user.Can(access.Read, path) {
-		var planned *manifest.Manifest
-		planned, err = plan.Manifest(change.Tx)
-		if err != nil {
-			return result, err
-		}
+	planned, err := plan.Manifest(change.Tx)
+	if err != nil {
+		return result, err
+	}
+	reads := func(path string) bool { return c.user.Can(access.Read, path) }
+	result.Breaks = presentBreaks(gate.Breaks(change.Tx, planned.Entries), reads)
+	if request.DryRun && reads(path) {
 		result.Manifest = c.presentChanges(gate.Describe(change.Tx, planned, change.Now))
 	}
 	clearance, err := change.Gate().RollBack(plan, review.Origin{Requester: review.Person(c.by), Override: request.Override}, c.user)
@@ -140,6 +141,9 @@ func (c *call) returnTo(change *engine.Change, path string, request api.Rollback
 	}
 	for _, omission := range clearance.LeftOut() {
 		result.LeftOut = append(result.LeftOut, api.Omission{Path: omission.Path, Reason: omission.Why})
+	}
+	for _, spared := range slices.DeleteFunc(plan.Superseded, func(path string) bool { return !reads(path) }) {
+		result.LeftOut = append(result.LeftOut, api.Omission{Path: spared, Reason: gate.Superseded})
 	}
 	c.audit(change, path, "to "+row.Revision)
 	return result, nil

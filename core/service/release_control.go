@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/wftui/wftui/core/access"
@@ -57,12 +58,19 @@ func (c *call) cancelRelease(request api.ReleaseRequest) (api.Release, error) {
 }
 
 func (c *call) rollBackRelease(request api.RollBackReleaseRequest) (api.Release, error) {
+	if err := c.checkOverride(request.Override); err != nil {
+		return api.Release{}, err
+	}
 	planned, err := read(c, func(in *view) (api.Release, error) { return in.planRollBack(request) })
 	if err != nil || request.DryRun {
 		return planned, err
 	}
-	return c.controlRelease(api.ActionRollBackRelease, request.Name, "", func(change *engine.Change, r *release.Release) error {
-		return r.RollBack(change.Gate(), review.Person(c.by))
+	return c.controlRelease(api.ActionRollBackRelease, request.Name, request.Override, func(change *engine.Change, r *release.Release) error {
+		override := request.Override
+		if c.user.Admin { // nobody else may use the one that the release was submitted with
+			override = cmp.Or(override, r.Origin.Override)
+		}
+		return r.RollBack(change.Gate(), review.Person(c.by), override)
 	})
 }
 
@@ -79,12 +87,12 @@ func (in *view) planRollBack(request api.RollBackReleaseRequest) (api.Release, e
 	if err != nil {
 		return api.Release{}, err
 	}
-	for _, entry := range undo.Manifest.Entries {
+	for _, entry := range undo.Plan.Manifest.Entries {
 		if err := in.user.Need(access.Publish, entry.Path); err != nil {
 			return api.Release{}, err
 		}
 	}
 	shown := in.presentRelease(r, &r.Drawing(in.r).Manifest)
-	shown.LeftAlone = presentOmissions(undo.Manifest.LeftOut, in.readerOf(r))
+	showUndo(&shown, &undo.Plan, in.readerOf(r))
 	return shown, nil
 }

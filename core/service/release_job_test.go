@@ -37,7 +37,7 @@ func TestAnObstacleWhileAReleaseIsStagedCountsOnlyAtItsTime(t *testing.T) {
 func TestAStagedEndThatIsOvertakenLeavesNoRowsInTheLog(t *testing.T) {
 	for name, overtake := range map[string]func(gate.Gate, *release.Release){
 		"by a rollback": func(g gate.Gate, r *release.Release) {
-			if err := r.RollBack(g, review.Person{User: "admin"}); err != nil {
+			if err := r.RollBack(g, review.Person{User: "admin"}, ""); err != nil {
 				t.Error(err)
 			}
 		},
@@ -67,7 +67,7 @@ func TestMovingAReleasesEndCallsOffNoRollback(t *testing.T) {
 	l.campaign("spring", "sale", "1h")
 	l.Must(atGate(l.Workspace, func(g gate.Gate) error {
 		r := release.Get(g.Tx, "spring")
-		err := r.RollBack(g, review.Person{User: "admin"})
+		err := r.RollBack(g, review.Person{User: "admin"}, "")
 		wantText(t, fmt.Sprint(r.Reschedule(g, r.At, r.Until.Add(time.Hour))), "being rolled back")
 		return err
 	}))

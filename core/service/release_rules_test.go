@@ -431,7 +431,7 @@ func TestAReleaseRefusesWhatItsStateRulesOut(t *testing.T) {
 		_, adding := r.Add(g.Tx, nil, review.Person{})
 		for verb, err := range map[string]error{
 			"submitted": submitting, "added to": adding, "removed from": r.Remove(g.Tx, pages, false), "cancelled": r.Cancel(g),
-			"rescheduled": r.Reschedule(g, g.Now, time.Time{}), "rolled back": r.RollBack(g, review.Person{}),
+			"rescheduled": r.Reschedule(g, g.Now, time.Time{}), "rolled back": r.RollBack(g, review.Person{}, ""),
 		} {
 			if err == nil {
 				t.Errorf("a cancelled release can be %s", verb)

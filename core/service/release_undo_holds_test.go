@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -133,4 +134,109 @@ func TestARollbackDoesNotBringBackARefusedPageWhoseAddressTheReleaseTook(t *test
 	w.Complete(w.first, "Reject")
 	w.Must(w.rollBackRelease(w.Admin))
 	w.wantLive(page, "New")
+}
+
+// waysBack are the ways to take back a publication of the page's draft. Each publishes, and returns the way back.
+var waysBack = map[string]func(newsroom) (takeBack func()){
+	"rollback": func(w newsroom) func() {
+		w.runToEnd("publish_example", page)
+		return func() { w.tryRollback(page, "") }
+	},
+	"bulk undo": func(w newsroom) func() {
+		undo := w.publishInBulk("publish_example", page)
+		return func() { undo() }
+	},
+	"a release's rollback": func(w newsroom) func() {
+		w.release(api.ReleaseMembers{Paths: []string{page}}, api.SubmitReleaseRequest{})
+		return func() { w.Must(w.rollBackRelease(w.Admin)) }
+	},
+	"a release's end": func(w newsroom) func() {
+		w.release(api.ReleaseMembers{Paths: []string{page}}, api.SubmitReleaseRequest{Until: "1h"})
+		return func() { w.Advance(time.Hour) }
+	},
+}
+
+func TestEveryWayBackMendsALivePageUnlessThatRevisionIsRefused(t *testing.T) {
+	for name, publish := range waysBack {
+		for refused, want := range map[string]string{"Later": "First", "First": "Second"} {
+			t.Run(name+"/"+refused, func(t *testing.T) {
+				w := newNewsroom(t)
+				w.publishAs(page, "First")
+				w.Edit(w.author, page, "jcr:title", "Second")
+				file := w.addFile(page+"/new.txt", "New")
+				takeBack := publish(w)
+				w.remove(file)
+				w.Edit(w.author, page, "jcr:title", refused)
+				w.request(reviewThenPublish)
+				w.Complete(w.first, "Reject")
+				takeBack()
+				w.wantLive(page, want)
+				if w.isPublished(file) != (want == "Second") {
+					t.Errorf("the page is at %s, and its file is live: %t", want, w.isPublished(file))
+				}
+			})
+		}
+	}
+}
+
+func TestARenameThatCannotBeTakenBackLeavesThePageAtItsNewAddress(t *testing.T) {
+	w := newNewsroom(t)
+	w.publishAs(page, "First")
+	w.move(page, renamedPage)
+	w.release(api.ReleaseMembers{Paths: []string{renamedPage}}, api.SubmitReleaseRequest{})
+	w.Start(w.Admin, "request_for_activation", renamedPage)
+	w.Complete(w.first, "Reject")
+	w.Must(w.rollBackRelease(w.Admin))
+	w.wantLive(page, "")
+	w.wantLive(renamedPage, "First")
+}
+
+func TestARollbackOfAnAddressDoesNotBringBackAPageThatIsDownAndInReview(t *testing.T) {
+	w := newNewsroom(t)
+	w.publishAs(page, "Old")
+	w.move(page, renamedPage)
+	w.publishAs(w.Page(page, "New"), "New")
+	w.Edit(w.Admin, renamedPage, "text", "Later")
+	w.Start(w.Admin, "request_for_activation", renamedPage)
+	wantText(t, w.tryRollback(page, ""), "is in review")
+	w.wantLive(page, "New")
+}
+
+func TestARollbackBringsNoDeletedPageBackBelowOneThatWasWithdrawn(t *testing.T) {
+	w := newNewsroom(t)
+	child := w.Page(page+"/child", "Child")
+	w.publishAs(page, "First")
+	w.publishAs(child, "Child")
+	w.release(api.ReleaseMembers{Paths: []string{child}, Withdraw: true}, api.SubmitReleaseRequest{})
+	w.remove(page)
+	w.runToEnd("unpublish_example", page)
+	w.Must(w.rollBackRelease(w.Admin))
+	wantEqual(t, w.publicFiles(), "")
+}
+
+func TestAnAdministratorRollsAReleaseBackPastAProtection(t *testing.T) {
+	w := newNewsroom(t)
+	w.release(api.ReleaseMembers{Paths: []string{page}}, api.SubmitReleaseRequest{})
+	w.protect(page, "request_for_withdrawal")
+	request := api.RollBackReleaseRequest{Name: "r", Override: "Wrong price"}
+	wantText(t, errorOf(w.Workspace, w.author, api.RollBackRelease, request), "administrator")
+	shown := servicetest.Call(w.Workspace, w.Admin, api.RollBackRelease, request)
+	wantEqual(t, string(shown.State), string(api.ReleaseRolledBack))
+	wantEqual(t, servicetest.Call(w.Workspace, w.Admin, api.ListPublications, api.PublicationsRequest{}).Items[0].Override, request.Override)
+}
+
+func TestARollbackNamesThePagesThatItBreaks(t *testing.T) {
+	w := newNewsroom(t)
+	picture := w.addFile("/content/dam/picture.txt", "Picture")
+	w.release(api.ReleaseMembers{Paths: []string{picture}}, api.SubmitReleaseRequest{})
+	w.Edit(w.author, page, "image", picture)
+	w.publishAs(page, "First")
+	want := fmt.Sprint([]api.Breakage{{Page: page, Missing: picture}})
+	for _, dryRun := range []bool{true, false} {
+		shown := servicetest.Call(w.Workspace, w.Admin, api.RollBackRelease, api.RollBackReleaseRequest{Name: "r", DryRun: dryRun})
+		wantEqual(t, fmt.Sprint(shown.Breaks), want)
+	}
+	w.Edit(w.author, page, "image", "")
+	w.publishAs(page, "Second")
+	wantEqual(t, fmt.Sprint(servicetest.Call(w.Workspace, w.Admin, api.Rollback, api.RollbackRequest{Path: page}).Breaks), want)
 }

@@ -106,11 +106,25 @@ func (in *view) presentRelease(r *release.Release, drawn *manifest.Manifest) api
 	reads := in.readerOf(r)
 	shown := api.Release{
 		ReleaseSummary: in.summariseRelease(r, drawn), Entries: make([]api.ManifestEntry, 0, len(drawn.Entries)),
-		LeftOut: presentOmissions(drawn.LeftOut, reads), LeftAlone: presentOmissions(r.LeftAlone(in.r), reads),
+		LeftOut: presentOmissions(drawn.LeftOut, reads),
 	}
+	showUndo(&shown, r.Undone(in.r), reads)
 	for _, entry := range inReadingOrder(drawn) {
 		if reads(entry.Path) {
 			shown.Entries = append(shown.Entries, presentEntry(entry))
+		}
+	}
+	return shown
+}
+
+func showUndo(shown *api.Release, undo *gate.Undo, reads func(path string) bool) {
+	shown.LeftAlone, shown.Breaks = presentOmissions(undo.Manifest.LeftOut, reads), presentBreaks(undo.Breaks, reads)
+}
+
+func presentBreaks(breaks []gate.Breakage, reads func(path string) bool) (shown []api.Breakage) {
+	for _, breakage := range breaks {
+		if len(shown) < api.MaxListed && (reads(breakage.Page) || reads(breakage.Missing)) { // the other is or was public
+			shown = append(shown, api.Breakage(breakage))
 		}
 	}
 	return shown

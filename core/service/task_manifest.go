@@ -15,6 +15,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // showManifest adds all that a request would change in public to its task.
@@ -34,6 +35,12 @@ func (in *view) showManifest(detail *api.TaskDetail, task *engine.Review) {
 	if missed := task.Request.MissedTime(task.Instance.Variables, in.now); !missed.IsZero() {
 		detail.Concerns = slices.Insert(detail.Concerns, 0, api.Concern{
 			Path: task.Instance.Payload, Kind: api.ConcernLate, Time: missed, Text: "has missed its time, so it will not wait once approved",
+		})
+	}
+	if !task.Request.Effects.Has(model.Publishes | model.Withdraws) {
+		detail.Concerns = append(detail.Concerns, api.Concern{
+			Path: task.Instance.Payload, Kind: api.ConcernPlugin, Time: task.Instance.Started,
+			Text: "may be published or withdrawn by a plugin's step of this request",
 		})
 	}
 	m = task.Request.Forecast(m, in.now)

@@ -92,13 +92,7 @@ func (r *releases) cancel(release api.Release) {
 
 func (r *releases) rollBack(release api.Release) {
 	ui.Do(r.session, ui.Call(api.RollBackRelease, api.RollBackReleaseRequest{Name: release.Name, DryRun: true}), func(plan api.Release) {
-		lines := []string{"What its " + plan.Size() + " replaced comes back."}
-		for _, spared := range plan.LeftAlone[:min(len(plan.LeftAlone), 3)] {
-			lines = append(lines, spared.Path+" "+spared.Reason+", and is left alone.")
-		}
-		if len(plan.LeftAlone) > 3 {
-			lines = append(lines, "In all, "+text.Count(len(plan.LeftAlone), "path")+" are.")
-		}
+		lines := append([]string{"What its " + plan.Size() + " replaced comes back."}, rollbackWarnings(plan.LeftAlone, plan.Breaks)...)
 		detail := strings.Join(lines, "\n")
 		widget.Confirm(r.session, widget.Question{Verb: "roll back", Target: "the release " + release.Name, Detail: detail}, func() {
 			ui.Do(r.session, ui.Call(api.RollBackRelease, api.RollBackReleaseRequest{Name: release.Name}), r.changed)

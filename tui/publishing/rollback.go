@@ -2,6 +2,7 @@ package publishing
 
 import (
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/text"
 	"github.com/wftui/wftui/tui/draw"
 	"github.com/wftui/wftui/tui/flowview"
 	"github.com/wftui/wftui/tui/preview"
@@ -44,9 +45,30 @@ func (l *log) rolledBack(done api.RolledBack) {
 
 func (l *log) describeRollback(plan api.RolledBack, width int) draw.Block {
 	parts := []draw.Block{draw.Join(draw.Plain("Its draft stays. The public gets what was published at "), flowview.Moment(plan.Published)).Wrap(width)}
+	for _, warning := range rollbackWarnings(plan.LeftOut, plan.Breaks) {
+		parts = append(parts, draw.Join(draw.Plain(warning)).Wrap(width))
+	}
 	for _, entry := range plan.Manifest {
 		heading := draw.Dotted(preview.Action(entry.Action), draw.Strong(entry.Path)).Wrap(width)
 		parts = append(parts, draw.Stack(heading, preview.Differences(l.session.Theme(), entry.Changes, width)))
 	}
 	return draw.Paragraphs(parts...)
+}
+
+// rollbackWarnings names the first few paths that a rollback leaves alone, and that it breaks.
+func rollbackWarnings(leftAlone []api.Omission, breaks []api.Breakage) (lines []string) {
+	const listed = 3
+	for _, spared := range leftAlone[:min(len(leftAlone), listed)] {
+		lines = append(lines, spared.Path+" "+spared.Reason+", and is left alone.")
+	}
+	if len(leftAlone) > listed {
+		lines = append(lines, "In all, "+text.Count(len(leftAlone), "path")+" are.")
+	}
+	for _, breakage := range breaks[:min(len(breaks), listed)] {
+		lines = append(lines, breakage.String()+".")
+	}
+	if len(breaks) > listed {
+		lines = append(lines, "More links break, too.")
+	}
+	return lines
 }

@@ -86,6 +86,12 @@ func (g Gate) Release(path string) (owner review.Person, obstacle error) {
 	})
 }
 
+// IsDeleted reports whether what waits is no longer in the content.
+func (d *Deferral) IsDeleted(r storage.Reader) bool {
+	first := d.Manifest.Entries[0]
+	return first.Action == manifest.Publish && repository.PathOf(r, first.Document) == ""
+}
+
 // checkDocument ends a deferral as a schedule would end: when its page has been deleted. A part that has
 // waited longer than its page needs that to be live still.
 func (d *Deferral) checkDocument(r storage.Reader) error {
@@ -93,7 +99,7 @@ func (d *Deferral) checkDocument(r storage.Reader) error {
 	if first.Action != manifest.Publish {
 		return nil
 	}
-	if repository.PathOf(r, first.Document) == "" {
+	if d.IsDeleted(r) {
 		return fault.NotFound.New("%s has been deleted", d.Path)
 	}
 	if first.Reason == manifest.Part {

@@ -39,13 +39,14 @@ type Application struct {
 	Decisions []review.Decision
 	Aside     bool
 	Schedule  *review.Schedule
-	Launch    *Launch // if a launcher has made the request
+	Started   time.Time // when the request began
+	Launch    *Launch   // if a launcher has made the request
 }
 
 // Pass clears an application and carries it out, or returns what review.Clear has against it. After
 // any other error the transaction holds part of the change, and must be given up.
 func (g Gate) Pass(a Application) (review.Clearance, error) {
-	if err := checkTimes(g.Tx, a.Manifest); err != nil {
+	if err := cmp.Or(checkTimes(g.Tx, a.Manifest), a.checkOverride(g.Tx)); err != nil {
 		return review.Clearance{}, err
 	}
 	facts := g.gather(a.Manifest, a.Origin, a.Schedule)
@@ -110,10 +111,15 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 			if row.Number < decision {
 				return
 			}
-			// An offTime ends the revision that holds it, and says nothing against its successor.
-			isDecision := row.Grounds.Cause != review.ByOffTime
-			if isDecision && wanted(row) && (request == 0 || row.Grounds.Origin.Request != request) {
-				events = append(events, review.Event{Action: row.Action, Time: row.Time, Decided: row.Decided, Due: row.Due})
+			event := review.Event{Action: row.Action, Time: row.Time, Decided: row.Decided, Due: row.Due}
+			switch {
+			case !wanted(row) || request != 0 && row.Grounds.Origin.Request == request:
+			case row.Grounds.Cause != review.ByOffTime:
+				events = append(events, event)
+			case entry.GoesAlong() && row.Reason == manifest.Requested && row.Revision == entry.Revision && row.Due.Before(entry.OffTime):
+				// An offTime says nothing against a successor, but somebody has brought this revision's forward.
+				event.Due = time.Time{}
+				events = append(events, event)
 			}
 		}
 	}
@@ -131,7 +137,7 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 func Screen(r storage.Reader, m *manifest.Manifest, origin review.Origin) *manifest.Manifest {
 	var riders []manifest.Entry
 	for _, entry := range m.Entries {
-		if entry.GoesAlong() {
+		if entry.GoesAlong() || entry.Reason == manifest.Moved {
 			riders = append(riders, entry)
 		}
 	}

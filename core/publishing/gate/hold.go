@@ -1,6 +1,9 @@
 package gate
 
 import (
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
@@ -34,15 +37,45 @@ func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hol
 	return holds
 }
 
+// holdsOnReturn is holdsOn for entries that bring back what was live before, and the one rule for every way of
+// doing that. A page that is down is held as any other is. One that is live is only being mended, so neither an
+// open review nor the refusal of another revision counts.
+func holdsOnReturn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
+	holds := holdsOn(r, entries)
+	for _, entry := range entries {
+		if entry.Action != manifest.Publish {
+			continue
+		}
+		isDown := live.AddressOf(r, entry.Document) == ""
+		isDisplaced := entry.Live != "" && DocumentAt(r, entry.Path) != entry.Document // what is said at its path is about another page
+		if isDown && !isDisplaced {
+			continue
+		}
+		found := slices.DeleteFunc(holds[entry.Path], func(h review.Hold) bool {
+			return h.Kind == review.InReview || h.Kind == review.Refused && h.Revision != entry.Revision
+		})
+		if isDown && repository.PathOf(r, entry.Document) != "" {
+			found = append(found, refusalHolds(entry.Path, refusalsOf(r, entry.Document))...)
+			found = append(found, holdsAround{r: r, known: map[string][]review.Hold{}}.whereMoved(entry)...)
+		}
+		holds[entry.Path] = found
+	}
+	return holds
+}
+
 // ownHolds returns the refusals and the open reviews of one document.
-func ownHolds(r storage.Reader, path string, document uint64) (holds []review.Hold) {
-	for _, refusal := range refusalsAt(r, path, document) {
+func ownHolds(r storage.Reader, path string, document uint64) []review.Hold {
+	return append(refusalHolds(path, refusalsAt(r, path, document)), OpenReviews(r, path, document)...)
+}
+
+func refusalHolds(path string, refusals []Refusal) (holds []review.Hold) {
+	for _, refusal := range refusals {
 		holds = append(holds, review.Hold{
 			Kind: review.Refused, Path: path, Request: refusal.Request, Model: refusal.Model, By: refusal.By,
 			Comment: refusal.Comment, Time: refusal.Time, Revision: refusal.Revision, AnsweredIn: refusal.AnsweredIn,
 		})
 	}
-	return append(holds, OpenReviews(r, path, document)...)
+	return holds
 }
 
 // OpenReviews returns the requests and releases that have a document in review.

@@ -19,8 +19,7 @@ import (
 // certain paths, and an author must not bring others into play by moving pages in or out.
 type Launch struct {
 	Launcher  string
-	Started   time.Time
-	Displaced bool // the payload has been moved since then, or was live elsewhere when it was removed
+	Displaced bool // the payload has been moved since the launch, or was live elsewhere when it was removed
 	Covers    func(path string, document *content.Node) bool
 }
 
@@ -36,7 +35,7 @@ func (a Application) strays(r storage.Reader, authors map[string]review.Authorsh
 		}
 		movers, ref := authors[entry.Path].People, RefOf(entry)
 		if entry.Action == manifest.Publish {
-			movers = moversSince(r, entry.Document, a.Launch.Started)
+			movers = moversSince(r, entry.Document, a.Started)
 		} else if publication := live.Publications.Get(r, entry.Path); publication != nil {
 			ref = publication.Ref
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
@@ -88,6 +89,28 @@ func MoveProtections(tx *storage.Tx, from, to string, byAdmin bool) error {
 		protection.Path = to + protection.Path[len(from):]
 		if !slices.ContainsFunc(all, func(other Protection) bool { return other.Path == protection.Path }) {
 			Protect(tx, protection)
+		}
+	}
+	return nil
+}
+
+// checkOverride keeps an override to the places that it was given for. Otherwise an author could carry it, with
+// its page, past another protection.
+func (a Application) checkOverride(r storage.Reader) error {
+	if a.Origin.Override == "" {
+		return nil
+	}
+	all := Protections(r)
+	for _, entry := range requested(a.Manifest) {
+		protection, protected := nearest(all, entry.Path)
+		if !protected || a.Origin.Uses(protection.Models) || DocumentAt(r, entry.Path) != entry.Document {
+			continue
+		}
+		for _, mover := range moversSince(r, entry.Document, a.Started) {
+			if identity := access.Identify(r, access.RightsHolder(mover.User, mover.Actor)); identity == nil || !identity.Admin {
+				return fault.Denied.New("%s is protected, and %s has moved the page there since the override was given; an administrator can start this again",
+					entry.Path, mover.User)
+			}
 		}
 	}
 	return nil

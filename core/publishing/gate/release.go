@@ -3,7 +3,6 @@ package gate
 import (
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/access"
@@ -11,7 +10,6 @@ import (
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
-	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
@@ -19,6 +17,9 @@ import (
 // Approve returns the grounds on which an application's manifest may take effect. It changes nothing in
 // public: PassApproved does the rest, when the time has come.
 func (g Gate) Approve(a Application) (review.Grounds, error) {
+	if err := a.checkOverride(g.Tx); err != nil {
+		return review.Grounds{}, err
+	}
 	grounds, err := review.Approve(review.Case{
 		Manifest: a.Manifest, Origin: a.Origin, Decisions: a.Decisions,
 		NeedPublish: func(path string) error { return a.User.Need(access.Publish, path) },
@@ -36,21 +37,21 @@ type Piece struct {
 	Schedule *review.Schedule // nil until the release has been decided
 }
 
-// PassApproved clears a piece of a manifest that Approve has given grounds for, and carries it out. After
-// an error the transaction must be given up.
-func (g Gate) PassApproved(piece Piece) error {
+// PassApproved clears a piece of a manifest that Approve has given grounds for, carries it out, and returns
+// what could not go along. After an error the transaction must be given up.
+func (g Gate) PassApproved(piece Piece) ([]manifest.Omission, error) {
 	facts := piece.gather(g.Tx, g.Now)
 	if err := checkTimes(g.Tx, facts.Manifest); err != nil {
-		return err
+		return nil, err
 	}
 	for _, entry := range facts.Manifest.Entries {
 		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry)
 	}
 	clearance, err := review.ClearApproved(facts, piece.Grounds)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return g.carryOut(clearance)
+	return clearance.LeftOut(), g.carryOut(clearance)
 }
 
 // Obstacles returns what would keep PassApproved from passing a piece at some time, as things stand. Holds
@@ -169,107 +170,6 @@ func lastingEvents(r storage.Reader, approved manifest.Entry, decision uint64) [
 		break
 	}
 	return events
-}
-
-// ErrOutdatedUndo says that a path has changed in public since an Undo was planned.
-var ErrOutdatedUndo = fault.Conflict.New("something was published while the rollback was being prepared")
-
-// PassUndo carries out a piece of an Undo, whose grounds give its origin. The caller has checked the right
-// to publish. With a Schedule it is the end that was approved with the release, which nothing holds back.
-func (g Gate) PassUndo(piece Piece, authors map[string][]review.Person) error {
-	facts := review.Case{
-		Manifest: &manifest.Manifest{Entries: piece.Entries}, Origin: piece.Grounds.Origin, Now: g.Now, Schedule: piece.Schedule,
-		Authors: map[string]review.Authorship{}, NeedPublish: func(string) error { return nil },
-	}
-	if piece.Schedule == nil {
-		facts.Holds = holdsOn(g.Tx, piece.Entries)
-	}
-	for _, entry := range piece.Entries {
-		if liveRevision(g.Tx, entry.Path) != entry.Live {
-			return ErrOutdatedUndo
-		}
-		facts.Authors[entry.Path] = review.Authorship{People: authors[entry.Path]}
-		if holds := facts.Holds[entry.Path]; len(holds) > 0 { // what is said of a later draft does not keep a live page from being mended
-			facts.Holds[entry.Path] = slices.DeleteFunc(holds, func(h review.Hold) bool {
-				return h.Kind == review.InReview || h.Kind == review.Refused && h.Revision != entry.Revision
-			})
-		}
-	}
-	clearance, err := review.ClearRollback(facts)
-	if err != nil {
-		return err
-	}
-	return g.carryOut(clearance)
-}
-
-// Superseded is why an Undo leaves a path alone that others have decided on since.
-const Superseded = "has been published or withdrawn again since"
-
-// Undo returns a rollback as a manifest by Families, which can be stored and passed in pieces, with the
-// authors of what comes back. Its LeftOut has the paths that are left alone. If it is unattended, as
-// the end of a release is, a page that has been deleted while it was down stays down.
-func (p *Rollback) Undo(r storage.Reader, unattended bool) (*manifest.Manifest, map[string][]review.Person, error) {
-	erased := p.giveUpErased(r) // or one erased page would keep a whole campaign live
-	m, err := p.Manifest(r)
-	if err != nil {
-		return nil, nil, err
-	}
-	m = m.Without(func(entry manifest.Entry) string {
-		entry, isDown := asWithdrawn(r, entry)
-		if !isDown {
-			return ""
-		}
-		holds := holdsOn(r, []manifest.Entry{entry})[entry.Path]
-		isHeld := func(kind review.HoldKind) bool {
-			return slices.ContainsFunc(holds, func(hold review.Hold) bool { return hold.Kind == kind })
-		}
-		switch {
-		case isHeld(review.Refused):
-			return "has been refused since it came down"
-		case !unattended && isHeld(review.InReview):
-			return "has come into review since it came down"
-		case unattended && entry.Reason != manifest.Part && wasDeletedWhileDown(r, entry.Document):
-			return "has been deleted since it came down"
-		default:
-			return ""
-		}
-	})
-	m.Entries = slices.Concat(m.Families()...)
-	for _, path := range p.Superseded {
-		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: Superseded})
-	}
-	for _, path := range erased {
-		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "cannot come back as it was, since that is no longer kept"})
-	}
-	for _, path := range p.InUse {
-		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "is used by other live pages"})
-	}
-	for _, path := range p.Parents {
-		m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: "is needed by pages that have gone live below it"})
-	}
-	authors, uses := map[string][]review.Person{}, map[string][]string{}
-	for _, entry := range m.Entries {
-		if entry.Action == manifest.Publish {
-			authors[entry.Path] = p.targets[entry.Path].Authors
-			for _, used := range live.UsesOf(r, history.ReadLazily(r, RefOf(entry))) {
-				uses[entry.Path] = append(uses[entry.Path], strings.Clone(used))
-			}
-		}
-	}
-	setDepths(m.Entries, uses)
-	return m, authors, nil
-}
-
-// asWithdrawn reports whether an entry brings back a page that is live nowhere. If another page has taken its address,
-// what is said there is about that one, so the entry is returned with the path where its own draft lies now.
-func asWithdrawn(r storage.Reader, entry manifest.Entry) (_ manifest.Entry, isDown bool) {
-	if entry.Action != manifest.Publish || live.AddressOf(r, entry.Document) != "" {
-		return entry, false
-	}
-	if entry.Live != "" {
-		entry.Path = repository.PathOf(r, entry.Document)
-	}
-	return entry, entry.Path != ""
 }
 
 // DescribeLogged is Describe for entries that have gone live with the rows of the log between two numbers.

@@ -37,7 +37,7 @@ func (p *Rollback) covers(paths []string) bool {
 }
 
 // giveUpErased has the rollback do without the revisions that are no longer kept, and returns their paths.
-// What has replaced one still comes down.
+// What has replaced one still comes down, or one erased page would keep a whole campaign live.
 func (p *Rollback) giveUpErased(r storage.Reader) (paths []string) {
 	for _, path := range p.paths() {
 		if target := p.targets[path]; target != nil && history.Read(r, target.Ref) == nil {
@@ -98,7 +98,7 @@ func (g Gate) RollBack(plan *Rollback, origin review.Origin, user *access.Identi
 		return review.Clearance{}, err
 	}
 	facts := review.Case{
-		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOn(g.Tx, m.Entries), Authors: map[string]review.Authorship{},
+		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOnReturn(g.Tx, m.Entries), Authors: map[string]review.Authorship{},
 		NeedPublish: func(path string) error { return needPublishQuietly(user, path) },
 	}
 	for path, target := range plan.targets {

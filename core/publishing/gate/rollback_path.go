@@ -91,7 +91,11 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 		parent := waiting[0]
 		plan.targets[parent.Path] = parent
 		for _, name := range parent.Children {
-			if part := partAt(r, content.Join(parent.Path, name), row, replacedAt); part != nil {
+			switch part := partAt(r, content.Join(parent.Path, name), row, replacedAt); {
+			case part == nil:
+			case wasTakenDownAlone(r, part):
+				plan.Superseded = append(plan.Superseded, part.Path)
+			default:
 				waiting = append(waiting, part)
 			}
 		}
@@ -128,4 +132,13 @@ func partAt(r storage.Reader, path string, page *live.Row, replacedAt uint64) *l
 		}
 	}
 	return nil
+}
+
+// wasTakenDownAlone reports whether a part is down, since somebody has asked for its own withdrawal after a row.
+func wasTakenDownAlone(r storage.Reader, part *live.Row) bool {
+	if live.AddressOf(r, part.Ref.Document) != "" {
+		return false
+	}
+	latest := slices.MaxFunc(append(rowsSince(r, part.Path, part.Ref.Document, part.Number), part), byNumber)
+	return latest.Action == manifest.Withdraw && latest.Reason == manifest.Requested
 }

@@ -28,9 +28,10 @@ func (p *Rollback) spareTakenDown(r storage.Reader, byPath map[string][]*live.Ro
 	}
 }
 
-// hasLostItsPage reports whether a publication is of a file, whose page somebody else has withdrawn since a row.
+// hasLostItsPage reports whether a publication is of a file or of a deleted page, and somebody else has withdrawn
+// the page above it since a row. That would have taken it down too.
 func (p *Rollback) hasLostItsPage(r storage.Reader, target, since *live.Row, ignored func(*live.Row) bool) bool {
-	if revision := history.Get(r, target.Ref); revision == nil || revision.IsPage {
+	if revision := history.Get(r, target.Ref); revision == nil || revision.IsPage && repository.PathOf(r, target.Ref.Document) != "" {
 		return false
 	}
 	withdraws := func(row *live.Row) bool { return row.Action == manifest.Withdraw && !ignored(row) }

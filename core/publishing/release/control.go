@@ -88,12 +88,12 @@ func (r *Release) CheckLive() error {
 }
 
 // RollBack has a live release taken back now, by somebody who may publish all that this changes.
-func (r *Release) RollBack(g gate.Gate, by review.Person) error {
+func (r *Release) RollBack(g gate.Gate, by review.Person, override string) error {
 	if err := r.CheckLive(); err != nil {
 		return err
 	}
 	r.dropStage(g.Tx)
-	r.Job, r.Problem = Job{Kind: RollBack, Due: g.Now, By: by, Size: r.rowCount()}, ""
+	r.Job, r.Problem = Job{Kind: RollBack, Due: g.Now, By: by, Override: override, Size: r.rowCount()}, ""
 	r.save(g.Tx)
 	return nil
 }

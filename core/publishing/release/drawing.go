@@ -133,6 +133,20 @@ func (r *Release) Store(tx *storage.Tx, drawing *Drawing) bool {
 	return true
 }
 
+// leaveOut has the stored drawing say what did not go live after all.
+func (r *Release) leaveOut(tx *storage.Tx, omissions []manifest.Omission) {
+	if len(omissions) == 0 {
+		return
+	}
+	why := map[string]string{}
+	for _, omission := range omissions {
+		why[omission.Path] = omission.Why
+	}
+	drawing := *r.Drawing(tx)
+	drawing.Manifest = *drawing.Manifest.Without(func(entry manifest.Entry) string { return why[entry.Path] })
+	drawings.Put(tx, &drawing)
+}
+
 // Hold keeps the revisions that some entries publish. Doing that in pieces ahead of Store makes Store quick.
 func Hold(tx *storage.Tx, entries []manifest.Entry) {
 	for _, entry := range entries {

@@ -3,9 +3,9 @@ package release
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
-	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -93,7 +93,7 @@ func tidy(g gate.Gate, name string) {
 	}
 	r := Get(g.Tx, name)
 	r.Untidy = live.CurrentStage(g.Tx) != nil
-	r.Job.Staged, r.Job.Planned = 0, false
+	r.Job.Staged, r.Job.Planned, r.Job.LeftOut = 0, false, nil
 	r.save(g.Tx)
 }
 
@@ -108,7 +108,7 @@ func (r *Release) dropStage(tx *storage.Tx) {
 func (r *Release) work(g gate.Gate) error {
 	entries := r.Drawing(g.Tx).Manifest.Entries
 	if r.Job.Kind != GoLive {
-		entries = undos.Get(g.Tx, r.Name).Manifest.Entries
+		entries = undos.Get(g.Tx, r.Name).Plan.Manifest.Entries
 	}
 	if r.Job.isBig() {
 		return r.workInPieces(g, entries)
@@ -180,13 +180,13 @@ func (r *Release) pass(g gate.Gate, entries []manifest.Entry) error {
 		piece.Schedule.Due, piece.Grounds.Origin.Ended = r.Until, true
 	case RollBack:
 		piece.Grounds.Origin.Requester, piece.Grounds.Origin.Run, piece.Schedule = r.Job.By, 0, nil
-		if by := access.Identify(g.Tx, r.Job.By.User); by == nil || !by.Admin { // the submission's override is not theirs to use
-			piece.Grounds.Origin.Override = ""
-		}
+		piece.Grounds.Origin.Override = r.Job.Override
 	case GoLive, NoJob:
-		return g.PassApproved(piece)
+		leftOut, err := g.PassApproved(piece)
+		r.Job.LeftOut = slices.Concat(r.Job.LeftOut, leftOut)
+		return err
 	}
-	return g.PassUndo(piece, undos.Get(g.Tx, r.Name).Authors)
+	return g.PassUndo(piece, &undos.Get(g.Tx, r.Name).Plan)
 }
 
 // piece returns some entries with the release's grounds, or with those that a review would give it.
@@ -211,6 +211,7 @@ func (r *Release) finish(g gate.Gate, firstRow, lastRow uint64) {
 		r.State, r.Job, r.Finished = RolledBack, Job{}, g.Now
 	case GoLive, NoJob:
 		r.State, r.WentLive, r.FirstRow, r.LastRow = Live, g.Now, firstRow, lastRow
+		r.leaveOut(g.Tx, r.Job.LeftOut)
 		r.planEnd()
 	}
 	r.save(g.Tx)

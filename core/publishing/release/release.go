@@ -16,6 +16,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
@@ -97,11 +98,13 @@ const (
 type Job struct {
 	Kind      JobKind
 	Due       time.Time
-	By        review.Person // who rolls back
-	Size      int           // roughly how many entries it has
-	Planned   bool          // its Undo is stored
-	Staged    int           // entries so far
-	NotBefore time.Time     // set when it could not be prepared ahead of its time
+	By        review.Person       // who rolls back
+	Override  string              // theirs; see review.Origin
+	LeftOut   []manifest.Omission // of the entries so far
+	Size      int                 // roughly how many entries it has
+	Planned   bool                // its Undo is stored
+	Staged    int                 // entries so far
+	NotBefore time.Time           // set when it could not be prepared ahead of its time
 }
 
 var (

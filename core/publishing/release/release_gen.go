@@ -4,20 +4,30 @@ package release
 
 import (
 	"github.com/tinylib/msgp/msgp"
+	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
 )
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Job) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 7
-	o = append(o, 0x97)
+	// array header, size 9
+	o = append(o, 0x99)
 	o = msgp.AppendUint8(o, uint8(z.Kind))
 	o = msgp.AppendTimeExt(o, z.Due)
 	o, err = z.By.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "By")
 		return
+	}
+	o = msgp.AppendString(o, z.Override)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.LeftOut)))
+	for za0001 := range z.LeftOut {
+		o, err = z.LeftOut[za0001].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "LeftOut", za0001)
+			return
+		}
 	}
 	o = msgp.AppendInt(o, z.Size)
 	o = msgp.AppendBool(o, z.Planned)
@@ -59,6 +69,35 @@ func (z *Job) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if err != nil {
 			err = msgp.WrapError(err, "By")
 			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.Override, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Override")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0003 uint32
+		zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "LeftOut")
+			return
+		}
+		if cap(z.LeftOut) >= int(zb0003) {
+			z.LeftOut = (z.LeftOut)[:zb0003]
+		} else {
+			z.LeftOut = make([]manifest.Omission, zb0003)
+		}
+		for za0001 := range z.LeftOut {
+			bts, err = z.LeftOut[za0001].UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "LeftOut", za0001)
+				return
+			}
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -109,7 +148,11 @@ func (z *Job) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Job) Msgsize() (s int) {
-	s = 1 + msgp.Uint8Size + msgp.TimeSize + z.By.Msgsize() + msgp.IntSize + msgp.BoolSize + msgp.IntSize + msgp.TimeSize
+	s = 1 + msgp.Uint8Size + msgp.TimeSize + z.By.Msgsize() + msgp.StringPrefixSize + len(z.Override) + msgp.ArrayHeaderSize
+	for za0001 := range z.LeftOut {
+		s += z.LeftOut[za0001].Msgsize()
+	}
+	s += msgp.IntSize + msgp.BoolSize + msgp.IntSize + msgp.TimeSize
 	return
 }
 

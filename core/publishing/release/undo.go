@@ -5,8 +5,6 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/live"
-	"github.com/wftui/wftui/core/publishing/manifest"
-	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -15,9 +13,8 @@ import (
 
 // Undo is the change that puts back what a release has replaced.
 type Undo struct {
-	Release  string
-	Manifest manifest.Manifest // whose LeftOut has the paths that are left alone
-	Authors  map[string][]review.Person
+	Release string
+	Plan    gate.Undo
 }
 
 var undos = storage.NewTable("release undo", func(u *Undo) string { return u.Release })
@@ -31,11 +28,11 @@ func (r *Release) PlanUndo(from storage.Reader, kind JobKind) (*Undo, error) {
 			rows = append(rows, row)
 		}
 	}
-	m, authors, err := gate.PlanRollback(from, rows, Lapsed(from)).Undo(from, kind == End)
+	plan, err := gate.PlanRollback(from, rows, Lapsed(from)).Undo(from, kind == End)
 	if err != nil {
 		return nil, err
 	}
-	return &Undo{Release: r.Name, Manifest: *m, Authors: authors}, nil
+	return &Undo{Release: r.Name, Plan: *plan}, nil
 }
 
 // Lapsed returns the test that gate.PlanRollback needs.
@@ -52,7 +49,7 @@ func Lapsed(from storage.Reader) gate.Lapsed {
 		}
 		if kept[name] == nil {
 			kept[name] = map[string]bool{}
-			for _, omission := range r.LeftAlone(from) {
+			for _, omission := range r.Undone(from).Manifest.LeftOut {
 				kept[name][omission.Path] = omission.Why != gate.Superseded
 			}
 		}
@@ -86,10 +83,10 @@ func (r *Release) needsPlan() bool {
 	return (r.Job.Kind == End || r.Job.Kind == RollBack) && !r.Job.Planned
 }
 
-// LeftAlone returns the paths that the release's end or rollback did not put back, and why.
-func (r *Release) LeftAlone(from storage.Reader) []manifest.Omission {
+// Undone returns what the release's end or rollback has done. It is empty before that.
+func (r *Release) Undone(from storage.Reader) *gate.Undo {
 	if r.State != Ended && r.State != RolledBack {
-		return nil
+		return new(gate.Undo)
 	}
-	return cmp.Or(undos.Get(from, r.Name), new(Undo)).Manifest.LeftOut
+	return &cmp.Or(undos.Get(from, r.Name), new(Undo)).Plan
 }

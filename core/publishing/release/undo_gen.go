@@ -4,31 +4,18 @@ package release
 
 import (
 	"github.com/tinylib/msgp/msgp"
-	"github.com/wftui/wftui/core/publishing/review"
 )
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Undo) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
+	// array header, size 2
+	o = append(o, 0x92)
 	o = msgp.AppendString(o, z.Release)
-	o, err = z.Manifest.MarshalMsg(o)
+	o, err = z.Plan.MarshalMsg(o)
 	if err != nil {
-		err = msgp.WrapError(err, "Manifest")
+		err = msgp.WrapError(err, "Plan")
 		return
-	}
-	o = msgp.AppendMapHeader(o, uint32(len(z.Authors)))
-	for za0001, za0002 := range z.Authors {
-		o = msgp.AppendString(o, za0001)
-		o = msgp.AppendArrayHeader(o, uint32(len(za0002)))
-		for za0003 := range za0002 {
-			o, err = za0002[za0003].MarshalMsg(o)
-			if err != nil {
-				err = msgp.WrapError(err, "Authors", za0001, za0003)
-				return
-			}
-		}
 	}
 	return
 }
@@ -50,55 +37,10 @@ func (z *Undo) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		bts, err = z.Manifest.UnmarshalMsg(bts)
+		bts, err = z.Plan.UnmarshalMsg(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "Manifest")
+			err = msgp.WrapError(err, "Plan")
 			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
-		var zb0002 uint32
-		zb0002, bts, err = msgp.ReadMapHeaderBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "Authors")
-			return
-		}
-		if z.Authors == nil {
-			z.Authors = make(map[string][]review.Person, zb0002)
-		} else if len(z.Authors) > 0 {
-			clear(z.Authors)
-		}
-		var field []byte
-		_ = field
-		for zb0002 > 0 {
-			var za0002 []review.Person
-			zb0002--
-			var za0001 string
-			za0001, bts, err = msgp.ReadStringBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Authors")
-				return
-			}
-			var zb0003 uint32
-			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Authors", za0001)
-				return
-			}
-			if cap(za0002) >= int(zb0003) {
-				za0002 = (za0002)[:zb0003]
-			} else {
-				za0002 = make([]review.Person, zb0003)
-			}
-			for za0003 := range za0002 {
-				bts, err = za0002[za0003].UnmarshalMsg(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Authors", za0001, za0003)
-					return
-				}
-			}
-			z.Authors[za0001] = za0002
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -117,15 +59,6 @@ func (z *Undo) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Undo) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Release) + z.Manifest.Msgsize() + msgp.MapHeaderSize
-	if z.Authors != nil {
-		for za0001, za0002 := range z.Authors {
-			_ = za0002
-			s += msgp.StringPrefixSize + len(za0001) + msgp.ArrayHeaderSize
-			for za0003 := range za0002 {
-				s += za0002[za0003].Msgsize()
-			}
-		}
-	}
+	s = 1 + msgp.StringPrefixSize + len(z.Release) + z.Plan.Msgsize()
 	return
 }

@@ -79,6 +79,14 @@ func ClearDeferred(c Case, grounds Grounds) (Clearance, error) {
 	return clearance, err
 }
 
+// ClearRollback decides on entries that bring back what was live before. They were cleared once, so they
+// need no approval, but rights and holds count.
+func ClearRollback(c Case) (Clearance, error) {
+	clearance, err := Clear(c)
+	clearance.grounds.Cause = ByRollback
+	return clearance, err
+}
+
 // ClearExpiry allows the withdrawal of the page, first in the case's manifest, whose offTime has come. That time
 // was cleared with the revision that holds it, by the case's origin. So nothing stands in its way, but a part
 // with a protection of its own stays unless that origin passes it.
@@ -97,6 +105,7 @@ func ClearExpiry(c Case, offTime time.Time) Clearance {
 // Screen returns a case's manifest without what may not go along. Tasks show this, so that they
 // promise no more than Clear allows.
 func Screen(c Case) *manifest.Manifest {
+	tied := c.tiedToProtected()
 	return c.Manifest.Without(func(entry manifest.Entry) string {
 		if !entry.GoesAlong() || entry.Action == manifest.Publish && entry.Unchanged {
 			return ""
@@ -108,14 +117,31 @@ func Screen(c Case) *manifest.Manifest {
 			return event.String()
 		}
 		for _, hold := range c.Holds[entry.Path] {
-			// An override is for the payload. It lets no refused draft ride along.
-			overridden := hold.Kind == Protected && c.Origin.Override != ""
+			// An override is for the payload. It passes nothing that an author can link to, and no refused part.
+			overridden := hold.Kind == Protected && c.Origin.Override != "" && (entry.Reason == manifest.Part || entry.Action == manifest.Withdraw)
 			if c.binds(hold, entry) && !overridden {
 				return hold.describeFor(entry.Path)
 			}
 		}
+		if tied[entry.Path] && entry.Action == manifest.Publish && (c.Origin.Override == "" || entry.Reason != manifest.Part) {
+			return "cannot give up its old address, which is protected"
+		}
 		return ""
 	})
+}
+
+// tiedToProtected returns the publications that would withdraw an old address, which is protected from this request.
+func (c Case) tiedToProtected() (tied map[string]bool) {
+	for _, entry := range c.Manifest.Entries {
+		isProtected := func(hold Hold) bool { return hold.Kind == Protected && c.binds(hold, entry) }
+		if entry.Reason == manifest.Moved && slices.ContainsFunc(c.Holds[entry.Path], isProtected) {
+			if tied == nil {
+				tied = map[string]bool{}
+			}
+			tied[entry.With] = true
+		}
+	}
+	return tied
 }
 
 func (c Case) checkRights() error {

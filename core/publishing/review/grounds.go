@@ -42,6 +42,11 @@ type Origin struct {
 	Ended     bool   // the Release came to its end, rather than being rolled back by someone
 }
 
+// Uses reports whether the change comes through one of some models.
+func (o Origin) Uses(models []string) bool {
+	return slices.ContainsFunc(o.Models, func(model string) bool { return slices.Contains(models, model) })
+}
+
 // Cause says what allowed a change.
 type Cause string
 

@@ -48,7 +48,7 @@ func (c Case) holdsBut(ignored func(Hold) bool) map[string][]Hold {
 func (c Case) binds(hold Hold, entry manifest.Entry) bool {
 	switch {
 	case hold.Kind == Protected:
-		return !slices.ContainsFunc(c.Origin.Models, func(model string) bool { return slices.Contains(hold.Models, model) })
+		return !c.Origin.Uses(hold.Models)
 	case entry.Action == manifest.Withdraw:
 		return false // a take-down waits for no review
 	case hold.Kind == InReview && hold.Request == c.Origin.Request:

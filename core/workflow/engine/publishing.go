@@ -82,7 +82,7 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 		return review.Clearance{}, err
 	}
 	request := c.engine.RequestOf(c.Tx, family[0].Instance)
-	application := gate.Application{Origin: request.origin, User: user, Decisions: request.decisions(family)}
+	application := request.application(user, family)
 	document, _ := content.Split(edit.Path)
 	onPayload, withAssets := document == request.document(), edit.Op == content.OpActivateWithAssets
 
@@ -113,7 +113,7 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 	}
 	if root := request.root; root.Launcher != "" && c.hooks.Covers != nil {
 		application.Launch = &gate.Launch{
-			Launcher: root.Launcher, Started: root.Started, Displaced: onPayload && (root.Displaced || root.Address != ""),
+			Launcher: root.Launcher, Displaced: onPayload && (root.Displaced || root.Address != ""),
 			Covers: func(path string, document *content.Node) bool {
 				return c.hooks.Covers(c.Tx, root.Launcher, path, document)
 			},

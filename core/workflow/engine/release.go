@@ -244,8 +244,7 @@ func (c *Change) activateRelease(family []member, s *model.Step, activates bool)
 	if err != nil {
 		return "", err
 	}
-	application := gate.Application{Origin: q.origin, User: user, Decisions: q.decisions(family)}
-	if err := r.Approve(c.Gate(), application, q.Effects.Has(model.TakesReferences)); err != nil {
+	if err := r.Approve(c.Gate(), q.application(user, family), q.Effects.Has(model.TakesReferences)); err != nil {
 		return "", err
 	}
 	if r.Job.Due.After(c.Now) {

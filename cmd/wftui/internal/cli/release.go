@@ -106,19 +106,24 @@ func releaseCancel(s *session) *cobra.Command {
 }
 
 func releaseRollback(s *session) *cobra.Command {
-	return s.command("rollback RELEASE", "Put back what a live release has replaced", "wftui release rollback spring", func(args []string) error {
+	var request api.RollBackReleaseRequest
+	command := s.command("rollback RELEASE", "Put back what a live release has replaced", "wftui release rollback spring", func(args []string) error {
+		request.Name = args[0]
 		if !s.Yes {
-			plan, err := api.RollBackRelease.Call(s.ctx, s, api.RollBackReleaseRequest{Name: args[0], DryRun: true})
+			plan, err := api.RollBackRelease.Call(s.ctx, s, api.RollBackReleaseRequest{Name: request.Name, DryRun: true})
 			if err != nil {
 				return err
 			}
+			s.warnOfBreaks(plan.Breaks)
 			spared := when(len(plan.LeftAlone) > 0, ", leaving "+text.Count(len(plan.LeftAlone), "path")+" alone")
 			if err := s.confirm("roll back the release %s (%s)%s", plan.Name, plan.Size(), spared); err != nil {
 				return err
 			}
 		}
-		return s.reportRelease(api.RollBackRelease.Call(s.ctx, s, api.RollBackReleaseRequest{Name: args[0]}))
+		return s.reportRelease(api.RollBackRelease.Call(s.ctx, s, request))
 	})
+	overrideFlag(command, &request.Override)
+	return command
 }
 
 func releaseViewed(s *session) *cobra.Command {

@@ -53,6 +53,7 @@ func (s *session) describeRelease(r api.Release) {
 	})
 	part(s, "Left out", r.LeftOut, omissionRow)
 	part(s, "Left alone", r.LeftAlone, omissionRow)
+	s.warnOfBreaks(r.Breaks)
 }
 
 func omissionRow(o api.Omission) []string { return []string{o.Path, o.Reason} }
@@ -77,9 +78,12 @@ func (s *session) reportRelease(r api.Release, err error) error {
 		if r.State == api.ReleaseDraft {
 			along := slices.DeleteFunc(r.Entries, func(e api.ManifestEntry) bool { return e.With == "" || e.Reason == "part" })
 			part(s, "Goes along", along, func(e api.ManifestEntry) []string { return []string{string(e.Action), e.Path, e.Summary()} })
+		}
+		if r.State == api.ReleaseDraft || r.State == api.ReleaseLive {
 			part(s, "Left out", r.LeftOut, omissionRow)
 		}
 		part(s, "Left alone", r.LeftAlone, omissionRow)
+		s.warnOfBreaks(r.Breaks)
 	})
 	return cmp.Or(err, r.Undelivered.Err())
 }
@@ -102,7 +106,9 @@ func standingOf(r api.ReleaseSummary) string {
 		times = labelled(", from ", optionalMoment(r.At)) + labelled(", until ", optionalMoment(r.Until))
 	case api.ReleaseLive:
 		times = labelled(", until ", optionalMoment(r.Until))
-	case api.ReleaseDraft, api.ReleaseEnded, api.ReleaseRolledBack, api.ReleaseCancelled:
+	case api.ReleaseEnded, api.ReleaseRolledBack, api.ReleaseCancelled:
+		return fmt.Sprintf("The release %s is %s. It had %s.", r.Name, r.State, r.Size())
+	case api.ReleaseDraft:
 	}
 	return fmt.Sprintf("The release %s is %s: %s%s.", r.Name, r.State, r.Size(), times)
 }

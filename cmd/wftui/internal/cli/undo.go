@@ -82,6 +82,7 @@ func (s *session) confirmRollback(request api.RollbackRequest) error {
 	if err != nil {
 		return err
 	}
+	s.warnOfBreaks(plan.Breaks)
 	return s.confirm("put %s back as it was published at %s (revision %s, %s)",
 		plan.Path, moment(plan.Published), plan.Revision, text.Count(len(plan.Manifest), "path"))
 }
@@ -98,8 +99,19 @@ func (s *session) describeRollback(done api.RolledBack, dryRun bool) {
 	if len(done.Manifest) > 1 {
 		part(s, "Manifest", done.Manifest, func(e api.ManifestEntry) []string { return []string{string(e.Action), e.Path} })
 	}
-	part(s, "Left out", done.LeftOut, func(o api.Omission) []string { return []string{o.Path, o.Reason} })
+	part(s, "Left out", done.LeftOut, omissionRow)
+	s.warnOfBreaks(done.Breaks)
 	for _, entry := range done.Manifest {
 		s.differences("What changes at "+entry.Path, entry.Changes)
+	}
+}
+
+func (s *session) warnOfBreaks(breaks []api.Breakage) {
+	const listed = 10
+	for _, breakage := range breaks[:min(len(breaks), listed)] {
+		s.notice("warning: %s", breakage.String())
+	}
+	if len(breaks) > listed {
+		s.notice("warning: and more, which --json lists")
 	}
 }

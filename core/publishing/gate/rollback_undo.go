@@ -1,0 +1,144 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/live"
+	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
+)
+
+//go:generate go tool msgp -io=false -tests=false
+//msgp:vartuple Undo
+
+// Undo is a Rollback that can be stored, and passed in pieces.
+type Undo struct {
+	Manifest   manifest.Manifest          // by Families. Its LeftOut has the paths that are left alone
+	Authors    map[string][]review.Person // of what comes back
+	Breaks     []Breakage
+	Unattended bool // it was approved with what it takes back, as the end of a release is
+}
+
+// Superseded is why a rollback leaves a path alone that others have decided on since.
+const Superseded = "has been published or withdrawn again since"
+
+// Undo leaves alone the pages that are held, so that one of them does not keep the rest live.
+func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
+	erased := p.giveUpErased(r)
+	m, err := p.Manifest(r)
+	if err != nil {
+		return nil, err
+	}
+	undo := &Undo{Authors: map[string][]review.Person{}, Unattended: unattended}
+	if held := p.spareHeld(r, m, undo); len(held) > 0 {
+		if m, err = p.Manifest(r); err != nil {
+			return nil, err
+		}
+		m.LeftOut = held
+	}
+	m.Entries = slices.Concat(m.Families()...)
+	leaveOut := func(paths []string, why string) {
+		for _, path := range paths {
+			m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: why})
+		}
+	}
+	leaveOut(p.Superseded, Superseded)
+	leaveOut(erased, "cannot come back as it was, since that is no longer kept")
+	leaveOut(p.InUse, "is used by other live pages")
+	leaveOut(p.Parents, "is needed by pages that have gone live below it")
+	for _, entry := range m.Entries {
+		if entry.Action == manifest.Publish {
+			undo.Authors[entry.Path] = p.targets[entry.Path].Authors
+		}
+	}
+	uses := usesOf(r, m.Entries)
+	setDepths(m.Entries, uses)
+	undo.Manifest, undo.Breaks = *m, breaks(r, m.Entries, uses)
+	return undo, nil
+}
+
+// spareHeld gives up each of a manifest's returns that may not be made, and says why. The page then stays as it
+// is, at whatever address.
+func (p *Rollback) spareHeld(r storage.Reader, m *manifest.Manifest, undo *Undo) (held []manifest.Omission) {
+	holds := undo.holdsOn(r, m.Entries)
+	for _, entry := range m.Entries {
+		why, paths := whyHeld(holds[entry.Path]), []string{entry.Path}
+		if entry.Action == manifest.Publish && entry.Reason != manifest.Part {
+			if why == "" && undo.Unattended && entry.Live == "" && wasDeletedWhileDown(r, entry.Document) {
+				why = "has been deleted since it came down"
+			}
+			paths = append(paths, live.AddressOf(r, entry.Document))
+		}
+		for _, path := range paths {
+			if why != "" && p.covers([]string{path}) {
+				p.leaveAlone(r, path)
+				held = append(held, manifest.Omission{Path: path, Why: why})
+			}
+		}
+	}
+	p.spareSuccessors(r)
+	return held
+}
+
+// leaveAlone takes a path out of the rollback, with the parts that it has and those that it was to get back.
+func (p *Rollback) leaveAlone(r storage.Reader, path string) {
+	var names []string
+	if present := live.Publications.Get(r, path); present != nil {
+		names = present.Children
+	}
+	if target := p.targets[path]; target != nil {
+		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, target.Children))))
+	}
+	delete(p.targets, path)
+	for _, name := range names {
+		if name != content.ContentName {
+			p.leaveAlone(r, content.Join(path, name))
+		}
+	}
+}
+
+// holdsOn is holdsOnReturn. Only a refusal stops what is unattended: a protection was passed when that was
+// approved, and an author must not be able to keep a campaign live by asking for a review.
+func (u *Undo) holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
+	holds := holdsOnReturn(r, entries)
+	dropHolds(holds, func(hold review.Hold) bool { return u.Unattended && hold.Kind != review.Refused })
+	return holds
+}
+
+func whyHeld(holds []review.Hold) string {
+	for _, hold := range holds {
+		switch hold.Kind {
+		case review.Refused:
+			return "has been refused since"
+		case review.InReview:
+			return "has come into review since"
+		case review.Protected: // which stops the whole rollback
+		}
+	}
+	return ""
+}
+
+// ErrOutdatedUndo says that a path has changed in public, or has come to be held, since an Undo was planned.
+var ErrOutdatedUndo = fault.Conflict.New("something was decided while the rollback was being prepared")
+
+// PassUndo carries out a piece of an Undo, whose grounds give its origin. The caller has checked the right to publish.
+func (g Gate) PassUndo(piece Piece, undo *Undo) error {
+	facts := review.Case{
+		Manifest: &manifest.Manifest{Entries: piece.Entries}, Origin: piece.Grounds.Origin, Now: g.Now, Schedule: piece.Schedule,
+		Holds: undo.holdsOn(g.Tx, piece.Entries), Authors: map[string]review.Authorship{}, NeedPublish: func(string) error { return nil },
+	}
+	for _, entry := range piece.Entries {
+		if liveRevision(g.Tx, entry.Path) != entry.Live || whyHeld(facts.Holds[entry.Path]) != "" {
+			return ErrOutdatedUndo
+		}
+		facts.Authors[entry.Path] = review.Authorship{People: undo.Authors[entry.Path]}
+	}
+	clearance, err := review.ClearRollback(facts)
+	if err != nil {
+		return err
+	}
+	return g.carryOut(clearance)
+}

@@ -1,0 +1,108 @@
+package service_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/wftui/wftui/core/access"
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/service/servicetest"
+)
+
+// These tests are about what an author can bring into a request that somebody else has set going.
+
+const withAssets = `{id: with-assets, starters: [author], steps: [{participant: reviewers}, {process: activate, args: {assets: true}}]}`
+
+func TestAnOverridePassesNoProtectionOfWhatAnAuthorLinksTo(t *testing.T) {
+	w := newNewsroom(t)
+	w.Sync(withAssets)
+	w.Grant("author", access.Write, "/content")
+	terms := w.addFile("/content/dam/legal/terms.txt", "Draft")
+	w.protect("/content/dam/legal", "request_for_withdrawal")
+	w.protect(page, "request_for_withdrawal")
+	wantEqual(t, w.tryStart(w.Admin, api.StartRequest{Model: "with-assets", Payload: page, Override: "Urgent"}), "")
+	w.Edit(w.author, page, "link", terms)
+	wantText(t, fmt.Sprint(w.show(w.first).LeftOut), terms, "protected")
+	w.Complete(w.first, "")
+	if w.live(page) == "" || w.isPublished(terms) {
+		t.Errorf("these are public: %s", w.publicFiles())
+	}
+}
+
+func TestAnAuthorCannotCarryAnOverrideIntoAProtectedSubtree(t *testing.T) {
+	for name, start := range map[string]func(newsroom){
+		"a request": func(w newsroom) {
+			w.tryStart(w.Admin, api.StartRequest{Model: "request_for_activation", Payload: page, Override: "Urgent"})
+		},
+		"a release": func(w newsroom) {
+			servicetest.Call(w.Workspace, w.Admin, api.CreateRelease, api.ReleaseMembers{Name: "r", Paths: []string{page}})
+			servicetest.Call(w.Workspace, w.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: "r", Override: "Urgent"})
+		},
+	} {
+		for _, byAdmin := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, byAdmin), func(t *testing.T) {
+				w := newNewsroom(t)
+				w.protect(renamedPage, "request_for_withdrawal")
+				start(w)
+				w.Advance(time.Minute)
+				mover := map[bool]api.Client{false: w.author, true: w.Admin}[byAdmin]
+				servicetest.Call(w.Workspace, mover, api.MoveNode, api.MoveRequest{Path: page, To: renamedPage})
+				w.show(w.first)
+				w.Complete(w.first, "Approve")
+				if isLive := w.live(renamedPage) != ""; isLive != byAdmin {
+					t.Errorf("the page is live: %t", isLive)
+				}
+			})
+		}
+	}
+}
+
+func TestAnAssetThatCannotLeaveItsProtectedAddressIsLeftOut(t *testing.T) {
+	w := newNewsroom(t)
+	w.Sync(withAssets)
+	w.Grant("author", access.Write, "/content")
+	old := w.addFile("/content/dam/legal/terms.txt", "Terms")
+	w.runToEnd("publish_example", old)
+	w.protect("/content/dam/legal", "request_for_withdrawal")
+	moved := w.move(old, "/content/dam/terms.txt").Path
+	w.Edit(w.author, page, "link", moved)
+	w.Start(w.author, "with-assets", page)
+	wantText(t, fmt.Sprint(w.show(w.first).LeftOut), moved, "old address")
+	w.Complete(w.first, "")
+	if w.live(page) == "" || w.isPublished(moved) || !w.isPublished(old) {
+		t.Errorf("these are public: %s", w.publicFiles())
+	}
+}
+
+func TestAnOlderOnTimeBringsBackNoAssetWhoseOffTimeWasBroughtForward(t *testing.T) {
+	w := newNewsroom(t)
+	w.Sync(withAssets)
+	w.Grant("author", access.Write, "/content")
+	offer := w.Page("/content/experience-fragments/offer", "Offer")
+	w.Edit(w.author, offer, "offTime", w.timeIn(9*time.Hour))
+	w.runToEnd("publish_example", offer)
+	w.Edit(w.author, page, "link", offer)
+	w.Edit(w.author, page, "onTime", w.timeIn(3*time.Hour))
+	w.Start(w.author, "with-assets", page)
+	w.Complete(w.first, "")
+	servicetest.Call(w.Workspace, w.Admin, api.MoveCalendarEntry, api.CalendarRequest{ID: string(api.OffTime) + ":" + offer, At: "1h"})
+	w.Advance(time.Hour)
+	w.Advance(2 * time.Hour)
+	w.wantLive(page, "Draft")
+	w.wantLive(offer, "")
+}
+
+func TestALiveReleaseDoesNotListWhatWasLeftOutAsPublished(t *testing.T) {
+	w := newNewsroom(t)
+	w.Grant("author", access.Write, "/content")
+	picture := w.addFile("/content/dam/picture.txt", "Picture")
+	w.Edit(w.author, page, "image", picture)
+	w.release(api.ReleaseMembers{Paths: []string{page}}, api.SubmitReleaseRequest{At: "1h"})
+	w.Start(w.author, "request_for_activation", picture)
+	w.Complete(w.first, "Reject")
+	w.Advance(time.Hour)
+	shown := servicetest.Call(w.Workspace, w.Admin, api.ShowRelease, api.ReleaseRequest{Name: "r"})
+	wantEqual(t, fmt.Sprint(shown.State, " ", shown.Size()), "LIVE 1 publication")
+	wantText(t, fmt.Sprint(shown.LeftOut), picture, "refused")
+}
