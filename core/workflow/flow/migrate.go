@@ -148,7 +148,11 @@ func (g *migration) carryApprovals(places places) {
 		if problem != "" && approval.Failed {
 			g.block(approval.Step, "the failure of %q keeps the request from publishing, and that step %s", approval.Step, problem)
 		} else if problem != "" && g.binds(approval) {
-			g.block(approval.Step, "%q was approved, and %s; map it to the task that should decide again if the payload changes", approval.Step, problem)
+			verdict := "approved"
+			if approval.Refuses {
+				verdict = "rejected"
+			}
+			g.block(approval.Step, "%q was %s, and %s; map it to the task that should decide again if the payload changes", approval.Step, verdict, problem)
 		}
 	}
 	g.Approvals = kept

@@ -100,6 +100,18 @@ func TestWhatBlocksAMigration(t *testing.T) {
 	}
 }
 
+func TestABlockedMigrationCallsARejectionOne(t *testing.T) {
+	t.Parallel()
+	w := servicetest.New(t)
+	source := "{id: m, steps: [{id: legal, participant: admin}, {or: [{route: Approve, steps: [{process: activate}]}, {route: Reject, steps: [{id: revise, participant: admin}]}]}]}"
+	w.Start(w.Admin, w.Sync(source), w.Page("/content/a", "A"))
+	w.Complete(w.Admin, "Reject")
+	w.Sync("{id: m, steps: [{id: revise, participant: admin}]}")
+	if _, err := migrateAll(w, nil); err == nil || !strings.Contains(err.Error(), `"legal" was rejected`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAnApprovalOutlivesItsStep(t *testing.T) {
 	t.Parallel()
 	w := servicetest.New(t)
