@@ -2,6 +2,7 @@ package service
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
@@ -25,7 +26,7 @@ func (in *view) readPeriod(written api.Period) (p report.Period, err error) {
 }
 
 func (in *view) readMoment(written string) (time.Time, error) {
-	if ago, err := text.ParseDuration(written); err == nil {
+	if ago, err := text.ParseDuration(written); err == nil || strings.EqualFold(written, "now") {
 		return in.now.Add(-ago).UTC(), nil
 	}
 	moment, err := text.ParseTime(written, time.UTC)

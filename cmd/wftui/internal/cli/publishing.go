@@ -15,7 +15,7 @@ func publicationsCommand(s *session) *cobra.Command {
 		wftui publications /content/site/en
 		wftui publications /content/site/en --at 2027-03-01`,
 		listing[api.Publication]{
-			empty:   "Nothing was published there, or live at that time.",
+			empty:   "Nothing that you may read was published there, or live at that time. Rows from before a move need a grant on the old address.",
 			columns: []string{"TIME", "ACTION", "PATH", "REVISION", "AUTHORS", "APPROVERS", "NOTE"},
 			row: func(p api.Publication) []string {
 				return []string{moment(p.Time), string(p.Action), p.Path, p.Revision, commas(p.Authors), commas(p.Approvers), p.Note()}
