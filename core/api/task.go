@@ -219,12 +219,17 @@ type ReassignRequest struct {
 type ReassignResult struct {
 	Count    int `json:"count"`
 	Released int `json:"released"` // of those, the claimed ones that went back to their group
+	Barred   int `json:"barred"`   // of those, the ones that the successor gets and may not approve
 }
 
-// Caveats tells of the tasks that the successor does not get.
-func (r ReassignResult) Caveats() []string {
-	if r.Released == 0 {
-		return nil
+// Caveats tells of the tasks that the successor does not get, or cannot finish.
+func (r ReassignResult) Caveats() (caveats []string) {
+	if r.Released > 0 {
+		caveats = append(caveats, "the group, not the successor, gets back "+text.Count(r.Released, "claimed task"))
 	}
-	return []string{"the group, not the successor, gets back " + text.Count(r.Released, "claimed task")}
+	if r.Barred > 0 {
+		caveats = append(caveats, "the successor cannot approve "+text.Count(r.Barred, "task")+
+			" that they requested, wrote or already approved, and must delegate to someone who can")
+	}
+	return caveats
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/inbox"
 	"github.com/wftui/wftui/core/workflow/model"
 )
@@ -17,7 +18,7 @@ func (in *view) inbox(request api.InboxRequest) (api.Page[api.Task], error) {
 	}
 	owned := in.tasksOf(request.All && in.user.Admin)
 	if request.All && !in.user.Admin {
-		owned.oversees = in.oversees
+		owned.oversees = in.overseesWork
 	}
 	in.known.measuresTasks = request.Sizes
 	query := inbox.Query{
@@ -36,9 +37,9 @@ func (in *view) presentRow(task engine.Task) api.Task { return in.presentTask(in
 type ownedTasks struct {
 	in        *view
 	assignees []string
-	assigned  int                       // how many tasks those have
-	adopts    func(engine.Task) bool    // picks tasks of other assignees; nil for none
-	oversees  func(payload string) bool // likewise
+	assigned  int                      // how many tasks those have
+	adopts    func(engine.Task) bool   // picks tasks of other assignees; nil for none
+	oversees  func(flow.Location) bool // likewise
 }
 
 // tasksOf returns the caller's tasks, or everyone's. An administrator's include those that nobody can act on.

@@ -52,15 +52,18 @@ func (in *view) listInstances(request api.ListInstancesRequest) (api.Page[api.In
 		return shown
 	}
 	if request.Search != "" {
-		return searchPage(api.SearchRequest{Search: request.Search, Paging: request.Paging}, selection.list, present, searchedTexts)
+		return searchPage(api.SearchRequest{Search: request.Search, Paging: request.Paging}, selection.withReleases, present, searchedTexts)
 	}
-	return pageOf(request.Paging, selection.list, selection.count, present)
+	return pageOf(request.Paging, selection.withReleases, selection.count, present)
 }
 
 // selection is the instances that a filter selects and the caller sees.
 type selection struct {
 	list  listing[*flow.Instance]
 	count func() int // nil unless counters give the number
+	// withReleases is list and, for a filter by path, the overseen releases that have a member there. Those are
+	// only for reading, since ending or moving one affects pages elsewhere too.
+	withReleases listing[*flow.Instance]
 }
 
 // selectInstances picks the index that suits a filter. With states, it selects only among those.
@@ -92,10 +95,16 @@ func (in *view) selectInstances(filter api.InstanceFilter, states []flow.State) 
 			chosen.count = func() int { return engine.Count(in.r, wanted) }
 		}
 	}
-	chosen.list = where(watched(in, chosen.list), func(i *flow.Instance) bool {
+	matches := func(i *flow.Instance) bool {
 		return wanted(engine.Tally{Status: engine.StatusOf(i), Model: i.Model}) && (!namesTrouble(filter) || hasTrouble(i, filter)) &&
 			(filter.Initiator == "" || i.Initiator.User == filter.Initiator) && in.seesInstance(i) && (filter.Payload == "" || in.followsMoves(i))
-	})
+	}
+	chosen.list = where(watched(in, chosen.list), matches)
+	chosen.withReleases = func(after string) engine.Listing {
+		releases := func(after string) engine.Listing { return engine.ReleasesWithin(in.r, filter.Payload, after) }
+		overseen := func(i *flow.Instance) bool { return in.overseesWork(i.Location()) && matches(i) }
+		return engine.Concat(chosen.list(after), where(releases, overseen)(after))
+	}
 	return chosen, nil
 }
 

@@ -15,6 +15,8 @@ type known struct {
 	measuresTasks bool                      // the request asks for the size of each task's change
 	members       map[string][]*access.Principal
 	releases      map[string]map[string]bool // the paths that each shows the caller through a task
+	overseen      map[uint64]bool            // by a release's submission
+	managed       map[uint64]bool            // likewise
 }
 
 type versionID struct {

@@ -19,7 +19,7 @@ var leadActions = []api.Action{api.ActionComment, api.ActionDelegate, api.Action
 // findShown is findDiscussed that also lets in an auditor, who may only read.
 func (in *view) findShown(id string) (*engine.Review, error) {
 	instanceID, _, _ := parseTaskID(id)
-	if instance := engine.Get(in.r, instanceID); instance != nil && in.oversees(instance.Payload) {
+	if instance := engine.Get(in.r, instanceID); instance != nil && in.overseesWork(instance.Location()) {
 		return in.findVisibleReview(id)
 	}
 	return in.findDiscussed(id)
@@ -50,7 +50,7 @@ func (in *view) managedTasksOf(holder string) iter.Seq[engine.Task] {
 		for _, instance := range engine.Involving(in.r, []string{holder}, "") {
 			for token := range engine.OpenTasks(instance) {
 				held := token.Task.Assignee == holder || token.Task.ClaimedBy == holder && holder != ""
-				if held && in.manages(instance.Payload) && !yield(engine.Task{Instance: instance, Token: token}) {
+				if held && in.managesWork(instance.Location()) && !yield(engine.Task{Instance: instance, Token: token}) {
 					return
 				}
 			}
@@ -92,7 +92,7 @@ func (in *view) tasksToChase(request api.ChaseRequest) ([]string, error) {
 	ids := slices.Compact(slices.Sorted(slices.Values(request.Tasks)))
 	if request.Overdue {
 		for _, task := range watched(in, in.tasksOf(true).oldestFirst)("") {
-			if task.Task.Overdue(in.now) && in.manages(task.Instance.Payload) {
+			if task.Task.Overdue(in.now) && in.managesWork(task.Instance.Location()) {
 				ids = append(ids, engine.VisitID(task.Instance.ID, task.ID))
 			}
 		}
@@ -105,11 +105,12 @@ func (in *view) tasksToChase(request api.ChaseRequest) ([]string, error) {
 
 // noteChase puts a chase into a task's history.
 func (c *call) noteChase(change *engine.Change, id, comment string) (engine.Task, error) {
-	task, err := c.over(change.Tx).findVisibleTask(id)
+	in := c.over(change.Tx)
+	task, err := in.findVisibleTask(id)
 	if err != nil {
 		return task, err
 	}
-	if !c.manages(task.Instance.Payload) {
+	if !in.managesWork(task.Instance.Location()) {
 		return task, fault.Denied.New("%s has no manage grant on the payload of task %s", c.user.Name, id)
 	}
 	note := strings.TrimSuffix("Reminded "+notify.Holder(change.Tx, task.Task, change.Now)+": "+comment, ": ")

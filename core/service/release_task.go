@@ -14,13 +14,13 @@ import (
 // describedInTask bounds the publications whose changes come with a release's task, and the withdrawals whose users do.
 const describedInTask = 100
 
-// refreshReleasesOf brings the release that a task of the caller's is about, if any, up to date with its pages.
+// refreshReleasesOf brings the release that a task of the caller's is about, or one that they oversee, up to date with its pages.
 func (c *call) refreshReleasesOf(taskID string) error {
 	name, err := read(c, func(in *view) (string, error) {
 		if len(gate.Claims(in.r)) == 0 {
 			return "", nil
 		}
-		if task, absent := in.findTask(taskID); absent == nil {
+		if task, absent := in.findVisibleTask(taskID); absent == nil {
 			return model.ReleaseOf(task.Instance.Payload), nil
 		}
 		return "", nil

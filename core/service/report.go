@@ -20,7 +20,7 @@ func (in *view) report(request api.ReportRequest) (api.Report, error) {
 	if err != nil {
 		return api.Report{}, err
 	}
-	query := report.Query{Period: period, Model: model.CanonicalID(request.Model), Roots: roots, Now: in.now}
+	query := report.Query{Period: period, Model: model.CanonicalID(request.Model), Includes: in.areaOf(roots, period).has, Now: in.now}
 	figures, err := report.Make(in.ctx, in.r, &in.engine.Models, query)
 	if err != nil {
 		return api.Report{}, err

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -49,7 +50,7 @@ func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow
 	case api.ActionBack:
 		return flow.StepBack{OnTask: on}, nil
 	case api.ActionDelegate:
-		refusal := cmp.Or(in.checkDelegate(task, request.To), in.ownHandoverCheck(task)(request.To))
+		refusal := cmp.Or(in.checkDelegate(task, request.To), in.ownHandoverCheck(task)(request.To), in.deciderCheck(task)(request.To))
 		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task, request.To)}, refusal
 	default:
 		return nil, fault.Invalid.New("%.80q is not an action on a task", request.Action)
@@ -61,7 +62,7 @@ func (in *view) checkDelegate(task engine.Task, to string) error {
 	if to == task.Task.Assignee {
 		return fault.Conflict.New("the task is with %s already", to)
 	}
-	if in.manages(task.Instance.Payload) {
+	if in.managesWork(task.Instance.Location()) {
 		return cmp.Or(in.checkStaffed(to), in.checkHandover(task, to))
 	}
 	return in.checkInsider(task, to)
@@ -84,6 +85,24 @@ func (in *view) ownHandoverCheck(task engine.Task) func(to string) error {
 	}
 }
 
+// deciderCheck returns a check that a task does not go to people whom the four-eyes rules all keep from approving it.
+func (in *view) deciderCheck(task engine.Task) func(to string) error {
+	if rules := in.rulesOf(task); !rules.Approval && !rules.FourEyes {
+		return func(string) error { return nil }
+	}
+	review := in.reviewOf(task)
+	mayApprove := func(member *access.Principal) bool {
+		person := flow.Person{User: member.Name}
+		return review.MayDecide(person, false, false) == nil || in.isAdmin(member.Name) && review.MayDecide(person, true, false) == nil
+	}
+	return func(to string) error {
+		if to == task.Task.Pool || slices.ContainsFunc(in.members(to), mayApprove) {
+			return nil
+		}
+		return fault.Denied.New("four eyes: %.200s could not approve this, having requested, written or already approved it; name someone else", to)
+	}
+}
+
 // checkInsider refuses a delegate who has nothing to do with a task or its payload.
 func (in *view) checkInsider(task engine.Task, to string) error {
 	if to == task.Task.Pool && len(in.members(to)) > 0 {
@@ -100,7 +119,7 @@ func (in *view) checkInsider(task engine.Task, to string) error {
 // delegatesByGrant reports whether checkDelegate lets a task go to someone only because they can read its payload.
 func (in *view) delegatesByGrant(task engine.Task, to string) bool {
 	delegate := access.Identify(in.r, to)
-	return !in.manages(task.Instance.Payload) && delegate != nil && !delegate.Is(task.Task.Pool)
+	return !in.managesWork(task.Instance.Location()) && delegate != nil && !delegate.Is(task.Task.Pool)
 }
 
 // checkStaffed refuses a principal who could not take a task. Only administrators are told of similar names.
@@ -115,13 +134,14 @@ func (in *view) checkStaffed(name string) error {
 }
 
 func (in *view) listDelegates(request api.TaskRequest) ([]string, error) {
-	task, err := in.findTaskIf(request.ID, func(instance *flow.Instance) bool { return in.manages(instance.Payload) })
+	task, err := in.findTaskIf(request.ID, func(instance *flow.Instance) bool { return in.managesWork(instance.Location()) })
 	if err != nil {
 		return nil, err
 	}
-	names, checkOwn := []string{}, in.ownHandoverCheck(task)
+	names, checkOwn, checkDecider := []string{}, in.ownHandoverCheck(task), in.deciderCheck(task)
 	for _, name := range access.Names(in.r) {
-		if in.checkDelegate(task, name) == nil && checkOwn(name) == nil && (in.user.Admin || in.checkInsider(task, name) == nil) {
+		if in.checkDelegate(task, name) == nil && checkOwn(name) == nil && (in.user.Admin || in.checkInsider(task, name) == nil) &&
+			checkDecider(name) == nil {
 			names = append(names, name)
 		}
 	}
@@ -148,6 +168,8 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 				result.Released++
 			} else if err := cmp.Or(in.checkHandover(task, request.To), in.ownHandoverCheck(task)(request.To)); err != nil {
 				return result, err
+			} else if in.deciderCheck(task)(request.To) != nil { // a leaver's other tasks must still move
+				result.Barred++
 			}
 			if _, err := change.Apply(task.Instance.ID, event); err != nil {
 				return result, err

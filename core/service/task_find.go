@@ -23,7 +23,7 @@ func (in *view) findTask(id string) (engine.Task, error) {
 
 // findVisibleTask also finds a task that the caller only oversees, and so may not decide.
 func (in *view) findVisibleTask(id string) (engine.Task, error) {
-	return in.findTaskIf(id, func(instance *flow.Instance) bool { return in.oversees(instance.Payload) })
+	return in.findTaskIf(id, func(instance *flow.Instance) bool { return in.overseesWork(instance.Location()) })
 }
 
 // findTaskIf finds the caller's own tasks, and any task of an instance that passes a test.
@@ -76,7 +76,7 @@ func openTask(r storage.Reader, instanceID uint64, tokenID int) (task engine.Tas
 func (in *view) findDiscussed(id string) (*engine.Review, error) {
 	instanceID, tokenID, _ := parseTaskID(id)
 	task, open := openTask(in.r, instanceID, tokenID)
-	if open && in.manages(task.Instance.Payload) {
+	if open && in.managesWork(task.Instance.Location()) {
 		return in.findVisibleReview(id)
 	}
 	if !open || task.Instance.Initiator.User != in.user.Name || in.holds(task) {
@@ -156,7 +156,7 @@ func (in *view) checkClaim(task engine.Task) error {
 
 // checkTaskAction says why the caller may not take an action on a task that they can see.
 func (in *view) checkTaskAction(action api.Action, task *engine.Review) error {
-	steers := in.manages(task.Instance.Payload) && slices.Contains(leadActions, action)
+	steers := in.managesWork(task.Instance.Location()) && slices.Contains(leadActions, action)
 	if action == api.ActionComment && task.Instance.Initiator.User == in.user.Name {
 		return nil
 	}

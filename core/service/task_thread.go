@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/api"
 	"github.com/wftui/wftui/core/fault"
 	readable "github.com/wftui/wftui/core/site/prose"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/thread"
@@ -141,7 +142,7 @@ func (c *call) resolveThread(request api.ResolveRequest) (api.Thread, error) {
 		}
 		target, err := in.findThread(task, request.Thread)
 		if err != nil || request.Reopen == (target.ResolvedBy == "") {
-			return presentThread(&target, in.opensPayload(task.Task)), err
+			return presentThread(&target, in.seesQuote(task, &target)), err
 		}
 		what := "resolved"
 		if target.ResolvedBy = c.by.User; request.Reopen {
@@ -150,15 +151,15 @@ func (c *call) resolveThread(request api.ResolveRequest) (api.Thread, error) {
 		if _, err := thread.Save(change.Tx, target); err != nil {
 			return api.Thread{}, err
 		}
-		return presentThread(&target, in.opensPayload(task.Task)), in.recordThread(change, task, &target, what, "")
+		return presentThread(&target, in.seesQuote(task, &target)), in.recordThread(change, task, &target, what, "")
 	})
 }
 
 // threadsOf returns a request's threads, each at the place that its passage has now.
 func (in *view) threadsOf(task *engine.Review, text *taskText) []api.Thread {
-	threads, locator, opens := []api.Thread{}, thread.Locator{Reader: in.r}, in.opensPayload(task.Task)
+	threads, locator := []api.Thread{}, thread.Locator{Reader: in.r}
 	for _, stored := range thread.All(in.r, task.Request.ID()) {
-		shown := presentThread(stored, opens)
+		shown := presentThread(stored, in.seesQuote(task, stored))
 		if d := text.numbered(stored.Anchor.Revision.Document); d != nil {
 			if position := locator.Locate(stored.Anchor, d.Text); position != readable.Absent {
 				shown.Place = &api.Place{Document: d.path, Position: position}
@@ -169,10 +170,21 @@ func (in *view) threadsOf(task *engine.Review, text *taskText) []api.Thread {
 	return threads
 }
 
-// presentThread has the words of the payload only for someone whom the task opens it to.
-func presentThread(t *thread.Thread, opensPayload bool) api.Thread {
+// seesQuote reports whether the caller may read the words that a thread is about. Those may be from something that
+// only goes along, on which anyone but the task's holders needs a grant.
+func (in *view) seesQuote(task *engine.Review, t *thread.Thread) bool {
+	if !in.opensPayload(task.Task) {
+		return false
+	} else if in.holds(task.Task) || t.Anchor.Revision.IsZero() {
+		return true
+	}
+	path, _ := repository.LastPath(in.r, t.Anchor.Revision.Document)
+	return path != "" && in.user.Can(access.Read, path)
+}
+
+func presentThread(t *thread.Thread, withQuote bool) api.Thread {
 	shown := api.Thread{ID: strconv.Itoa(t.Number), Applied: t.Applied, Resolved: t.ResolvedBy != "", ResolvedBy: t.ResolvedBy}
-	if opensPayload {
+	if withQuote {
 		shown.Quote, shown.Suggests, shown.Suggestion = t.Anchor.Quote, t.Suggests, t.Suggestion
 	}
 	for _, comment := range t.Comments {

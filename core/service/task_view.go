@@ -51,7 +51,7 @@ func (in *view) presentTask(task *engine.Review) api.Task {
 	}
 	shown.ApproveRoute, shown.RejectRoute = shortcuts(step.Task.Routes)
 	shown.Form = presentForm(step.Task.Form)
-	if in.oversees(instance.Payload) {
+	if in.overseesWork(instance.Location()) {
 		shown.Unattended = in.unattended(task)
 	}
 	for _, action := range taskActions {

@@ -58,7 +58,7 @@ func (in *view) trail(request api.TrailRequest) (iter.Seq[api.TrailEntry], error
 	if err != nil {
 		return nil, err
 	}
-	var parts []iter.Seq[api.TrailEntry]
+	parts := []iter.Seq[api.TrailEntry]{in.workflowTrail(roots, p)}
 	for _, root := range roots {
 		// What happened at an earlier address within another root is listed there.
 		once := func(entries iter.Seq[api.TrailEntry]) iter.Seq[api.TrailEntry] {
@@ -71,14 +71,15 @@ func (in *view) trail(request api.TrailRequest) (iter.Seq[api.TrailEntry], error
 				}
 			}
 		}
-		parts = append(parts, once(in.workflowTrail(root, p)), once(in.publishingTrail(root, p)), in.contentTrail(root, p))
+		parts = append(parts, once(in.publishingTrail(root, p)), in.contentTrail(root, p))
 	}
 	parts = append(parts, in.adminTrail(roots, p))
 	return func(yield func(api.TrailEntry) bool) {
 		for _, part := range parts {
 			for entry := range part {
 				// A page's history includes what happened at its earlier addresses, which may be elsewhere.
-				if (entry.Source == adminSource || in.oversees(entry.Target)) && !yield(entry) {
+				isChecked := entry.Source == adminSource || entry.Source == workflowSource
+				if (isChecked || in.oversees(entry.Target)) && !yield(entry) {
 					return
 				}
 			}
@@ -96,9 +97,9 @@ func (c *call) overseenPayloads(typed string) ([]string, error) {
 }
 
 // workflowTrail goes instance by instance, so that a trail of any length takes little memory.
-func (in *view) workflowTrail(payload string, p report.Period) iter.Seq[api.TrailEntry] {
+func (in *view) workflowTrail(roots []string, p report.Period) iter.Seq[api.TrailEntry] {
 	return func(yield func(api.TrailEntry) bool) {
-		for instance := range in.instancesFor(payload, p) {
+		for instance := range in.areaOf(roots, p).instances() {
 			if in.ctx.Err() != nil {
 				return
 			}
@@ -107,7 +108,7 @@ func (in *view) workflowTrail(payload string, p report.Period) iter.Seq[api.Trai
 			}
 			for _, e := range presentHistory(nil, engine.History(in.r, instance)) {
 				if p.Has(e.Time) && !yield(api.TrailEntry{
-					Time: e.Time, Source: "workflow", By: e.By, Actor: e.Actor, Event: e.Event, Target: instance.Payload,
+					Time: e.Time, Source: workflowSource, By: e.By, Actor: e.Actor, Event: e.Event, Target: instance.Payload,
 					Instance: formatID(instance.ID), Model: instance.Model, Step: e.Step, Route: e.Route, Revision: e.Revision,
 					Comment: e.Comment, Detail: e.Detail,
 				}) {
@@ -118,7 +119,10 @@ func (in *view) workflowTrail(payload string, p report.Period) iter.Seq[api.Trai
 	}
 }
 
-const adminSource = "admin"
+const (
+	workflowSource = "workflow"
+	adminSource    = "admin"
+)
 
 // adminTrail has the administrators' actions that name a path within some roots. An auditor gets those
 // that name no path outside their part; an auditor of "/" also gets those that name none at all.

@@ -69,6 +69,9 @@ func TestATrailKeepsTheWorkflowsOfAPageThatWasMoved(t *testing.T) {
 				t.Errorf("the trail of %s has %q %d times", root, comment, got)
 			}
 		}
+		if started := servicetest.Call(w, w.Admin, api.GetReport, api.ReportRequest{Payload: root}).Throughput.Started; started != 2 {
+			t.Errorf("the report on %s counts %d instances", root, started)
+		}
 	}
 }
 
@@ -81,6 +84,9 @@ func TestAMovedSectionKeepsItsChildrensPublicationsInItsLogAndOnceInATrail(t *te
 	servicetest.Call(w, w.Admin, api.MoveNode, api.MoveRequest{Path: "/content/a/old", To: "/content/b/new"})
 	if rows := servicetest.Call(w, w.Admin, api.ListPublications, api.PublicationsRequest{Path: "/content/b/new"}).Items; len(rows) != 1 {
 		t.Errorf("the section's log is %+v", rows)
+	}
+	if rows := servicetest.Call(w, w.Admin, api.ListPublications, api.PublicationsRequest{At: "now"}).Items; len(rows) != 1 {
+		t.Errorf("live now are %+v", rows)
 	}
 	for _, root := range []string{"/content/a", "/content/b"} {
 		servicetest.Call(w, w.Admin, api.AddGrant, api.Grant{Principal: "auditor", Right: "audit", Path: root})

@@ -40,9 +40,28 @@ func (c *call) oversees(payload string) bool {
 	return c.user.Admin || strings.HasPrefix(payload, "/") && c.user.Oversees(payload)
 }
 
-// manages reports whether the caller may reassign and chase the work on a payload.
-func (c *call) manages(payload string) bool {
-	return c.user.Admin || strings.HasPrefix(payload, "/") && c.user.Can(access.Manage, payload)
+// overseesWork reports whether the caller sees all of an instance, as an administrator, a lead or an auditor.
+func (in *view) overseesWork(at flow.Location) bool {
+	return in.coversWork(at, &in.known.overseen, in.user.Oversees)
+}
+
+// managesWork reports whether the caller may reassign and chase an instance's tasks.
+func (in *view) managesWork(at flow.Location) bool {
+	return in.coversWork(at, &in.known.managed, func(path string) bool { return in.user.Can(access.Manage, path) })
+}
+
+// coversWork reports whether the caller has a right everywhere that an instance's work lies. A release may
+// have very many paths, so the answers for those are kept.
+func (in *view) coversWork(at flow.Location, answers *map[uint64]bool, hasRight func(path string) bool) bool {
+	if in.user.Admin {
+		return true
+	} else if at.Submission == 0 {
+		return strings.HasPrefix(at.Payload, "/") && hasRight(at.Payload)
+	}
+	return remember(answers, at.Submission, func() bool {
+		paths := engine.PathsOf(in.r, at)
+		return len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !hasRight(path) })
+	})
 }
 
 // overseenWithin returns the parts of a clean path or URL that the caller oversees. With "" it asks for all
@@ -63,7 +82,7 @@ func (c *call) overseenWithin(payload string) (parts []string, _ error) {
 }
 
 func (in *view) seesInstance(instance *flow.Instance) bool {
-	return in.oversees(instance.Payload) || instance.Initiator.User == in.user.Name || slices.Contains(instance.People, in.user.Name) ||
+	return in.overseesWork(instance.Location()) || instance.Initiator.User == in.user.Name || slices.Contains(instance.People, in.user.Name) ||
 		instance.HasContent() && in.user.Can(access.Read, instance.Payload) || in.holdsTaskIn(instance)
 }
 

@@ -86,10 +86,13 @@ func (s *Service) announceChanges() {
 		a.to(access.Everyone, api.TopicModels) // which say what they miss
 		a.to(access.Administrators, api.TopicPlugins)
 	})
-	announceEach(s, engine.Instances, func(a announcement, change storage.Change[flow.Instance]) {
-		a.instance(change.Old)
-		a.instance(change.New)
-		a.closedTasks(change)
+	engine.Instances.Observe(s.DB, s.announceInstances)
+	announceEach(s, release.Extents, func(a announcement, change storage.Change[release.Extent]) {
+		if change.Old != nil { // it may have outgrown somebody's grants
+			overseers := interest{path: change.Old.Paths[0], others: true}
+			a.toFollowers(overseers, true, api.TopicTasks)
+			a.toFollowers(overseers, true, api.TopicInstances)
+		}
 	})
 	repository.Observe(s.DB, func(changed []repository.Changed) {
 		s.hub.announce(func(a announcement) {
@@ -122,8 +125,36 @@ func (s *Service) announceChanges() {
 		a.to(access.Administrators, api.TopicRuns)
 	})
 	s.engine.Hooks.Progress = func(instance *flow.Instance) {
-		s.hub.announce(func(a announcement) { a.instance(instance) })
+		s.announceInstances([]storage.Change[flow.Instance]{{New: instance}})
 	}
+}
+
+// announceInstances reads first, as announceModels does.
+func (s *Service) announceInstances(changes []storage.Change[flow.Instance]) {
+	var members map[uint64]string
+	for _, change := range changes {
+		if instance := cmp.Or(change.New, change.Old); instance != nil && instance.Submission != 0 {
+			remember(&members, instance.Submission, func() string { return s.someMemberOf(instance) })
+		}
+	}
+	s.hub.announce(func(a announcement) {
+		for _, change := range changes {
+			a.instance(change.Old, members)
+			a.instance(change.New, members)
+			a.closedTasks(change)
+		}
+	})
+}
+
+// someMemberOf returns one path of a release's instance. Whoever oversees all of them has an interest in that one.
+func (s *Service) someMemberOf(instance *flow.Instance) (path string) {
+	_ = s.DB.View(func(r storage.Reader) error { // if the store fails, leads miss one update
+		if paths := engine.PathsOf(r, instance.Location()); len(paths) > 0 {
+			path = paths[0]
+		}
+		return nil
+	})
+	return path
 }
 
 // content tells of a document, which may be a part of the payloads above it.
@@ -133,9 +164,15 @@ func (a announcement) content(path string, part bool) {
 	a.toFollowers(interest{path: path, byTask: true}, part, api.TopicContent)
 }
 
-func (a announcement) instance(instance *flow.Instance) {
+// instance takes someMemberOf each release's submission.
+func (a announcement) instance(instance *flow.Instance, members map[uint64]string) {
 	if instance == nil {
 		return
+	}
+	overseers := interest{path: instance.Payload, others: true}
+	if instance.Submission != 0 {
+		overseers.path = members[instance.Submission]
+		a.toFollowers(overseers, true, api.TopicInstances)
 	}
 	a.to(access.Administrators, api.TopicInstances)
 	a.to(instance.Initiator.User, api.TopicInstances)
@@ -145,7 +182,7 @@ func (a announcement) instance(instance *flow.Instance) {
 	}
 	for token := range engine.OpenTasks(instance) {
 		a.to(access.Administrators, api.TopicTasks)
-		a.toFollowers(interest{path: instance.Payload, others: true}, true, api.TopicTasks)
+		a.toFollowers(overseers, true, api.TopicTasks)
 		a.to(actingFor(token.Task.Assignee), api.TopicTasks)
 		a.to(actingFor(token.Task.Assignee), api.TopicInstances)
 	}

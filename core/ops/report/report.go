@@ -6,12 +6,11 @@ package report
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/wftui/wftui/core/api"
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/catalog"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -24,14 +23,14 @@ func (p Period) Has(t time.Time) bool { return !t.Before(p.Since) && t.Before(p.
 // Query says what a report covers.
 type Query struct {
 	Period
-	Model string   // an id; "" for all
-	Roots []string // the payloads, with all below them; "" stands for every payload
-	Now   time.Time
+	Model string // an id; "" for all
+	// Includes picks the instances by where and when they ran. Ended is zero for one that has not.
+	Includes func(at flow.Location, started, ended time.Time) bool
+	Now      time.Time
 }
 
 func (q Query) covers(s *summary) bool {
-	within := func(root string) bool { return root == "" || content.Within(s.Payload, root) }
-	return (q.Model == "" || s.Model == q.Model) && slices.ContainsFunc(q.Roots, within)
+	return (q.Model == "" || s.Model == q.Model) && q.Includes(flow.Location{Payload: s.Payload, Submission: s.Submission}, s.Started, s.Ended)
 }
 
 // Make returns the figures of a period. It leaves the diagrams out.

@@ -49,7 +49,7 @@ func (z *summarizer) summarize(instance *flow.Instance) *summary {
 	steps, history := z.layoutOf(instance), engine.History(z.r, instance)
 	return &summary{
 		ID: instance.ID, Parent: instance.Parent, Children: instance.Children, Model: instance.Model, Payload: instance.Payload,
-		Started: instance.Started, Ended: instance.Ended, Completed: instance.State == flow.Completed,
+		Started: instance.Started, Ended: instance.Ended, Completed: instance.State == flow.Completed, Submission: instance.Submission,
 		Visits: visitsOf(instance, history, steps, z.now), Tasks: tasksOf(instance, history, steps),
 	}
 }

@@ -17,6 +17,7 @@ type summary struct {
 	Completed      bool
 	Visits         []visit
 	Tasks          []task
+	Submission     uint64 // see flow.Instance
 }
 
 // visit is the time that a step took once.

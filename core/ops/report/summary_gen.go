@@ -89,8 +89,8 @@ func (z *block) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *summary) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 10
-	o = append(o, 0x9a)
+	// array header, size 11
+	o = append(o, 0x9b)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendUint64(o, z.Parent)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Children)))
@@ -118,6 +118,7 @@ func (z *summary) MarshalMsg(b []byte) (o []byte, err error) {
 			return
 		}
 	}
+	o = msgp.AppendUint64(o, z.Submission)
 	return
 }
 
@@ -283,6 +284,14 @@ func (z *summary) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Submission, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Submission")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -305,6 +314,7 @@ func (z *summary) Msgsize() (s int) {
 	for za0003 := range z.Tasks {
 		s += z.Tasks[za0003].Msgsize()
 	}
+	s += msgp.Uint64Size
 	return
 }
 

@@ -130,6 +130,7 @@ func (r *Release) Store(tx *storage.Tx, drawing *Drawing) bool {
 	}
 	Hold(tx, drawing.Manifest.Entries)
 	drawings.Put(tx, drawing)
+	r.extend(tx, drawing.Manifest.Entries)
 	return true
 }
 

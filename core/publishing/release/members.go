@@ -150,12 +150,10 @@ func (r *Release) setMembers(tx *storage.Tx, members []Member) {
 	r.Edition++
 	r.Scope, r.TakesDown = "", false
 	for _, member := range members {
-		r.Scope = cmp.Or(r.Scope, member.Path)
-		for !content.Within(member.Path, r.Scope) {
-			r.Scope = content.Parent(r.Scope)
-		}
+		r.Scope = widened(r.Scope, member.Path)
 		r.TakesDown = r.TakesDown || member.Withdraw
 	}
+	r.extend(tx, nil)
 	r.save(tx)
 }
 

@@ -143,6 +143,7 @@ func (r *Release) Open(tx *storage.Tx, drawing *Drawing) error {
 // Link names the instance that a submission has started.
 func (r *Release) Link(tx *storage.Tx, instance, run uint64) {
 	r.Origin.Request, r.Origin.Run = instance, run
+	r.extend(tx, r.Drawing(tx).Manifest.Entries)
 	r.save(tx)
 }
 

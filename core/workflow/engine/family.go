@@ -163,7 +163,7 @@ func (c *Change) startChild(parent *flow.Instance, token *flow.Token) (child *fl
 	origin := descendant(parent, parent.Payload)
 	origin.Parent, origin.ParentToken, origin.Run, origin.Item = parent.ID, token.ID, parent.Run, parent.Item
 	origin.Typed = slices.Clone(parent.Typed)
-	origin.Launcher, origin.Remains = parent.Launcher, parent.Remains
+	origin.Launcher, origin.Remains, origin.Submission = parent.Launcher, parent.Remains, parent.Submission
 	err = c.Tx.Try(func() error {
 		child, err = c.Start(version, origin, flow.Start{Variables: parent.Variables})
 		return err

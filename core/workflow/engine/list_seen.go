@@ -6,10 +6,12 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/storage"
 )
 
-// Viewer is someone who sees only some instances: at most those within Roots, and those Involving Principals.
+// Viewer is someone who sees only some instances: at most those within Roots, those of releases, and those
+// Involving Principals.
 type Viewer struct {
 	Roots, Principals []string
 	Sees              func(*flow.Instance) bool
@@ -44,7 +46,7 @@ func ListSeen(r storage.Reader, wanted func(Tally) bool, viewer Viewer, after st
 // The slice is used again for the next.
 func (v Viewer) keys(r storage.Reader) iter.Seq[[]string] {
 	const atOnce = 16
-	lists := []iter.Seq2[string, string]{byPerson.Merge(r, prefixesOf(v.Principals), "")}
+	lists := []iter.Seq2[string, string]{byPerson.Merge(r, prefixesOf(v.Principals), ""), byPayload.Entries(r, storage.Range{Prefix: step.ReleasePrefix})}
 	for _, root := range v.Roots {
 		lists = append(lists, byPayload.Entries(r, storage.Range{Prefix: content.Below(root)}))
 	}

@@ -130,6 +130,7 @@ func (c *Change) linkRelease(origin *flow.Instance) error {
 	if r == nil || r.State != release.InReview || r.Origin.Request != 0 {
 		return fault.Invalid.New("a workflow is started on a release with `wftui release submit`")
 	}
+	origin.Submission = origin.ID
 	r.Link(c.Tx, origin.ID, origin.Run)
 	return nil
 }

@@ -87,6 +87,8 @@ type Instance struct {
 	Typed []Typed // the variables that hold somebody's own text
 
 	Aimed bool // Document is settled, also if it is 0: a page that comes to the path later is not the one meant
+
+	Submission uint64 // if the payload is a release: the instance that submitting it started, which is this one or a parent
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.

@@ -225,8 +225,8 @@ func (z *Choice) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 43
-	o = append(o, 0xdc, 0x0, 0x2b)
+	// array header, size 44
+	o = append(o, 0xdc, 0x0, 0x2c)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -325,6 +325,7 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 		o = msgp.AppendBool(o, z.Typed[za0008].Unshown)
 	}
 	o = msgp.AppendBool(o, z.Aimed)
+	o = msgp.AppendUint64(o, z.Submission)
 	return
 }
 
@@ -861,6 +862,14 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Submission, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Submission")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -903,7 +912,7 @@ func (z *Instance) Msgsize() (s int) {
 	for za0008 := range z.Typed {
 		s += 1 + msgp.StringPrefixSize + len(z.Typed[za0008].Variable) + msgp.StringPrefixSize + len(z.Typed[za0008].By) + msgp.BoolSize
 	}
-	s += msgp.BoolSize
+	s += msgp.BoolSize + msgp.Uint64Size
 	return
 }
 

@@ -11,6 +11,15 @@ import (
 // IsRelease reports whether the payload is a release.
 func (i *Instance) IsRelease() bool { return model.ReleaseOf(i.Payload) != "" }
 
+// Location is what tells where an instance's work lies. It has these fields of the Instance.
+type Location struct {
+	Payload    string
+	Submission uint64
+}
+
+// Location returns the instance's.
+func (i *Instance) Location() Location { return Location{Payload: i.Payload, Submission: i.Submission} }
+
 // Member marks the copy of a release's instance with which one of its members is put to a handler.
 type Member struct {
 	// Shown, for a condition, is the member's document as the release has it.

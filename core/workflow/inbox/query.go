@@ -9,6 +9,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/catalog"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -30,8 +31,8 @@ type Viewer struct {
 	Assignees []string // whose tasks are listed
 	// Adopts picks further tasks from those that flow.Task calls Strict. It may be nil.
 	Adopts func(engine.Task) bool
-	// Oversees picks further tasks by their payload. It may be nil.
-	Oversees func(payload string) bool
+	// Oversees picks further tasks by where their work lies. It may be nil.
+	Oversees func(flow.Location) bool
 	SeesAll  bool // if so, the rest is not asked
 	// Variables returns those of an instance that the asker may see.
 	Variables func(*flow.Instance) data.Map
@@ -125,7 +126,7 @@ func (s *scan) expand(summary *row) []row {
 }
 
 func (s *scan) consider(r *row) {
-	assigned := s.assignees[r.get(assigneeField)] || s.Oversees != nil && s.Oversees(r.get(payloadField))
+	assigned := s.assignees[r.get(assigneeField)] || s.Oversees != nil && s.Oversees(s.locationOf(r))
 	if !assigned && (s.Adopts == nil || !r.Strict) || !s.passesFilters(r) || !s.matches(r) {
 		return
 	}
@@ -138,9 +139,20 @@ func (s *scan) consider(r *row) {
 	s.best.offer(r, place{Group: s.sortKey(r, s.query.GroupBy), Key: s.orderKey(r, s.query.Sort), Since: r.Since, Instance: r.Instance, Token: r.Token})
 }
 
+// locationOf reads the instance only for a release.
+func (s *scan) locationOf(r *row) flow.Location {
+	payload := r.get(payloadField)
+	if model.ReleaseOf(payload) != "" {
+		if instance := engine.Get(s.Reader, r.Instance); instance != nil {
+			return instance.Location()
+		}
+	}
+	return flow.Location{Payload: payload}
+}
+
 func (s *scan) passesFilters(r *row) bool {
-	model, step := s.query.Model, s.query.Step
-	return (!s.query.Overdue || s.isOverdue(r)) && (model == "" || r.get(modelField) == model) &&
+	id, step := s.query.Model, s.query.Step
+	return (!s.query.Overdue || s.isOverdue(r)) && (id == "" || r.get(modelField) == id) &&
 		(step == "" || r.get(stepField) == step || strings.EqualFold(r.get(stepTitleField), step))
 }
 
