@@ -10,10 +10,13 @@ import (
 )
 
 // copySiteFiles gives the copy of a Markdown page the files that it needs, such as pictures: those of its
-// bundle, and those that it names by a relative address.
+// bundle, and those that it names by a relative address. Those that the original has lost are removed.
 func (c copier) copySiteFiles(original, copied string) error {
 	page, err := c.Node(original)
 	if err != nil || !page.IsMarkdown() {
+		return err
+	}
+	if err := c.removeLostFiles(original, copied); err != nil {
 		return err
 	}
 	if file, _ := page.SiteFile(original); content.IsIndexFile(content.Name(file)) {
@@ -21,15 +24,74 @@ func (c copier) copySiteFiles(original, copied string) error {
 			return err
 		}
 	}
+	return eachNamedFile(page, original, copied, c.copySiteFile)
+}
+
+// eachNamedFile visits where each file that a page names would lie for the original, and for its copy.
+func eachNamedFile(page *content.Node, original, copied string, visit func(from, to string) error) error {
 	for _, address := range prose.RelativeFiles(page) {
 		from, to := path.Join(original, address), path.Join(copied, address)
 		if !isInSiteOf(original, from) || !isInSiteOf(original, to) {
 			continue
 		}
-		if err := c.copySiteFile(from, to); err != nil {
+		if err := visit(from, to); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// removeLostFiles looks at the files in a copy's bundle, and at those that its text names.
+func (c copier) removeLostFiles(original, copied string) error {
+	page, err := c.Node(copied)
+	if err != nil || page == nil {
+		return err
+	}
+	if err := eachNamedFile(page, original, copied, c.removeIfLost); err != nil {
+		return err
+	}
+	return c.removeLostBelow(original, copied)
+}
+
+func (c copier) removeLostBelow(from, to string) error {
+	names, err := c.Children(to)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		source, copied := content.Join(from, name), content.Join(to, name)
+		child, err := c.Node(copied)
+		if err == nil && child != nil && child.Type == content.FolderType {
+			err = c.removeLostBelow(source, copied)
+		}
+		if err == nil {
+			err = c.removeIfLost(source, copied)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeIfLost removes a copied file, or an empty folder, whose source has gone. A file that the copy's editors
+// have replaced or renamed is their own.
+func (c copier) removeIfLost(from, to string) error {
+	if source, err := c.Node(from); err != nil || source != nil {
+		return err
+	}
+	copied, err := c.Node(to)
+	switch {
+	case err != nil || copied == nil:
+		return err
+	case copied.Type == content.FolderType && copied.IsSiteFolder():
+		if left, err := c.Children(to); err != nil || len(left) > 0 {
+			return err
+		}
+	case !hasCopiedBytes(copied) || copied.Body().Props[content.SiteFileProp].Text() != content.Name(to):
+		return nil
+	}
+	c.Remove(to)
 	return nil
 }
 
@@ -82,7 +144,7 @@ func (c copier) copySiteFile(from, to string) error {
 			return err
 		}
 		c.AddTree(to, content.NewAsset(content.Properties{content.SiteFileProp: content.String(content.Name(to)), content.SourceProp: hash}, file))
-	case isOutdated(existing, bytes.Hash):
+	case hasCopiedBytes(existing) && !existing.Body().Props[content.SourceProp].Equal(hash):
 		c.Remove(content.Join(to, content.OriginalPath))
 		c.AddTree(content.Join(to, content.OriginalPath), file)
 		c.Set(content.Join(to, content.ContentName), content.SourceProp, hash)
@@ -93,10 +155,10 @@ func (c copier) copySiteFile(from, to string) error {
 	return nil
 }
 
-// isOutdated reports whether a file still has the bytes that were copied to it, while its source has others.
-func isOutdated(copied *content.Node, sourceHash string) bool {
+// hasCopiedBytes reports whether a file still has the bytes that were copied to it.
+func hasCopiedBytes(copied *content.Node) bool {
 	own, _, isFile := copied.File()
-	return isFile && own.Hash != sourceHash && own.Hash == copied.Body().Props[content.SourceProp].Text()
+	return isFile && own.Hash == copied.Body().Props[content.SourceProp].Text()
 }
 
 // provideFolder makes the missing ones as a site's folders, which are published as no file of their own.
