@@ -112,14 +112,15 @@ func (j *importJob) permittedRoots() (roots []string, err error) {
 	}
 	wanted := j.upload.Roots()
 	if j.upload.Format == interchange.FileVault {
-		occupied, err := read(j.call, func(in *view) ([]string, error) {
-			j.elsewhere = transfer.Destinations(in.r, wanted)
-			return slices.DeleteFunc(slices.Clone(j.elsewhere), func(path string) bool { return !repository.Exists(in.r, path) }), nil
+		places, err := read(j.call, func(in *view) ([]string, error) {
+			_, j.elsewhere = transfer.Departures(in.r, wanted)
+			// A free one counts too, since what was deleted there may return.
+			return slices.DeleteFunc(slices.Clone(j.elsewhere), func(path string) bool { return !repository.Exists(in.r, content.Parent(path)) }), nil
 		})
 		if err != nil {
 			return nil, err
 		}
-		wanted = append(wanted, rootsOver(occupied)...)
+		wanted = append(wanted, rootsOver(places)...)
 	}
 	for _, root := range wanted {
 		if j.user.Can(access.Write, root) {
@@ -146,9 +147,7 @@ func (j *importJob) prepare(roots []string, stage *repository.Stage) error {
 	tree, err := read(j.call, func(in *view) (*transfer.Tree, error) {
 		target.UserByEmail = usersByEmail(in.r)
 		if j.upload.Format == interchange.FileVault {
-			for move := range history.MovedFrom(in.r, "/") {
-				settings.Moves = append(settings.Moves, interchange.Move{From: move.From, To: move.Path})
-			}
+			settings.Moves, _ = transfer.Departures(in.r, j.upload.Roots())
 		}
 		if stage != nil && !j.asked.NoLaunchers {
 			j.mends = in.awaitedMends(roots)

@@ -125,6 +125,20 @@ func TestAPackageLeavesDeletedPagesDeletedUntilAEMChangesThem(t *testing.T) {
 	s.expect(api.ImportRequest{Overwrite: true}, "added [b] changed [] moved [] deleted []")
 }
 
+func TestAMovedAndDeletedSectionReturnsToWhereItWasLast(t *testing.T) {
+	for _, to := range []string{english + "/renamed", "/content/archive/a"} {
+		s, shown := newAEMSite(t), strings.TrimPrefix(to, english+"/")
+		s.move(english+"/a", to)
+		s.remove(to)
+		s.expect(api.ImportRequest{}, "added [] changed [] moved [] deleted [a a/child]")
+		s.write(english+"/a/child", `v="2"`)
+		s.expect(api.ImportRequest{}, fmt.Sprintf("added [%s %[1]s/child %[1]s/folder] changed [] moved [{a %[1]s}] deleted []", shown))
+		s.expect(api.ImportRequest{Prune: true}, "added [] changed [] moved [{a "+shown+"}] deleted []")
+		s.expectProp(to+"/child", "v:2")
+		s.expectNothingAt(english + "/a")
+	}
+}
+
 func TestAPrunedPageComesBackWithItsFile(t *testing.T) {
 	s := newAEMSite(t)
 	delete(s.files, "jcr_root"+english+"/b/.content.xml")

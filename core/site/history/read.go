@@ -147,6 +147,11 @@ func MovedFrom(r storage.Reader, path string) iter.Seq[*Revision] {
 	return values(revisionsByDeparture.Scan(r, storage.Range{Prefix: content.Below(path)}))
 }
 
+// MovedFromExactly is MovedFrom without what is below the path.
+func MovedFromExactly(r storage.Reader, path string) iter.Seq[*Revision] {
+	return values(revisionsByDeparture.Scan(r, storage.Range{Prefix: storage.Fields(content.Below(path))}))
+}
+
 // Latest returns a document's newest revision, or nil. That may be of a big change that is still pending.
 func Latest(r storage.Reader, document uint64) *Revision {
 	for v := range values(revisions.Scan(r, storage.Range{Prefix: storage.Ascending(document)})) {

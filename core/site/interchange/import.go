@@ -28,6 +28,7 @@ type Tree interface {
 // Deleted is what is known of a document that has been removed.
 type Deleted struct {
 	Record
+	Place    string               // where it was; "" if that is taken, or its surroundings have gone too
 	IsPruned bool                 // an import has removed it
 	Imported func() *content.Node // as in Tree
 }
@@ -65,7 +66,7 @@ type Settings struct {
 	Prune         bool // remove what earlier imports made, and the upload no longer has
 	Overwrite     bool // replace edits even where the files have not changed
 	ReplaceAssets bool // the same, only for a package's assets, and also what processing has made
-	// Moves lists the moves that have been made in the workspace, in any order. Without them, a package cannot
+	// Moves lists the moves that may have carried the package's documents, in any order. Without them, a package cannot
 	// tell that a moved document which it lacks was its own.
 	Moves []Move
 	// MayWrite refuses a path that the import may not change. It is called from several goroutines.

@@ -62,10 +62,11 @@ func addPaths(hashes map[uint64]bool, p part) {
 	}
 }
 
-// placeOf returns where a package's path leads in the workspace. What is new goes to where its parent is.
+// placeOf returns where a package's path leads in the workspace. What is new goes to where its parent is, and
+// what has been deleted returns to where it was last.
 func (m *importer) placeOf(path string) string {
-	moved := m.whereabouts.moved()
-	if len(moved) == 0 || path == "/" {
+	moved, deleted := m.whereabouts.moved(), m.whereabouts.deleted()
+	if len(moved)+len(deleted) == 0 || path == "/" {
 		return path
 	}
 	if record, _ := m.tree.Record(path); originOf(record).isOf(path) {
@@ -73,6 +74,9 @@ func (m *importer) placeOf(path string) string {
 	}
 	if to, found := moved[hashOfNames(path)]; found {
 		return to
+	}
+	if last := deleted[hashOfNames(path)]; last != nil && last.Place != "" {
+		return last.Place
 	}
 	return content.Join(m.placeOf(content.Parent(path)), content.Name(path))
 }

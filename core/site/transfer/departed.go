@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
@@ -41,21 +42,36 @@ func (g region) holds(path string) bool {
 
 func (g region) overlaps(subtree string) bool { return g.above[subtree] || g.holds(subtree) }
 
-// Destinations returns the paths outside some subtrees to which their documents may have been moved, in any
-// number of steps. Some may be free again.
-func Destinations(r storage.Reader, roots []string) (paths []string) {
-	moves := slices.Collect(history.MovedFrom(r, "/"))
-	reached := regionOf(roots)
-	for known := -1; known < len(paths); {
-		known = len(paths)
-		for _, move := range moves {
-			if !reached.holds(move.Path) && reached.overlaps(move.From) {
-				reached.add(move.Path)
-				paths = append(paths, move.Path)
+// Departures returns the moves that may have carried the documents of some subtrees, in any number of steps, and
+// the paths outside those subtrees to which they lead. Some may be free again.
+func Departures(r storage.Reader, roots []string) (moves []interchange.Move, destinations []string) {
+	reached, seen, searchedAbove := regionOf(roots), map[interchange.Move]bool{}, map[string]bool{}
+	follow := func(revisions iter.Seq[*history.Revision]) {
+		for revision := range revisions {
+			move := interchange.Move{From: revision.From, To: revision.Path}
+			if !seen[move] {
+				moves, seen[move] = append(moves, move), true
+			}
+			if !reached.holds(move.To) {
+				reached.add(move.To)
+				destinations = append(destinations, move.To)
 			}
 		}
 	}
-	return paths
+	search := func(subtree string) {
+		follow(history.MovedFrom(r, subtree))
+		for above := content.Parent(subtree); above != "/" && !searchedAbove[above]; above = content.Parent(above) {
+			searchedAbove[above] = true
+			follow(history.MovedFromExactly(r, above))
+		}
+	}
+	for _, root := range roots {
+		search(root)
+	}
+	for i := 0; i < len(destinations); i++ { // which grows meanwhile
+		search(destinations[i])
+	}
+	return moves, destinations
 }
 
 // Deleted implements interchange.Tree.
@@ -72,13 +88,20 @@ func (t *Tree) Deleted() (deleted []interchange.Deleted) {
 		for _, top := range tops {
 			removal := history.Get(r, top.Revision)
 			isPruned := removal != nil && removal.Cause.Kind == history.Import
+			path, parent := repository.LastPath(r, top.Number())
+			hasPlace := top.Source != nil && repository.PathOf(r, parent) != "" && !repository.Exists(r, path)
 			for info := range repository.RemovedWith(r, top) {
-				if info.Source != nil {
-					deleted = append(deleted, interchange.Deleted{
-						Record: interchange.Record{Type: info.Type, Source: info.Source}, IsPruned: isPruned,
-						Imported: func() *content.Node { return t.read(info.Imported) },
-					})
+				if info.Source == nil {
+					continue
 				}
+				document := interchange.Deleted{
+					Record: interchange.Record{Type: info.Type, Source: info.Source}, IsPruned: isPruned,
+					Imported: func() *content.Node { return t.read(info.Imported) },
+				}
+				if hasPlace {
+					document.Place, _ = repository.LastPath(r, info.Number())
+				}
+				deleted = append(deleted, document)
 			}
 		}
 	})
