@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -90,6 +91,22 @@ func TestAWordDocumentBecomesAPage(t *testing.T) {
 	l.add("other.docx", wordDocument())
 	if instance := l.Start(l.Admin, model, dam+"other.docx"); instance.Failure == nil {
 		t.Error("a page that was written by hand was replaced")
+	}
+}
+
+func TestAPagesSourceDocumentFollowsAMoveAndIsNotPublished(t *testing.T) {
+	const page = "/content/documents/site/times"
+	l := newLibrary(t)
+	l.add("times.docx", wordDocument())
+	l.Start(l.Admin, "dam/dam-parse-word-documents", dam+"times.docx")
+	l.Start(l.Admin, "publish_example", page)
+	if public, err := os.ReadFile(l.PublishDir + page + ".json"); err != nil || strings.Contains(string(public), "sourceDocument") {
+		t.Errorf("published is %s, %v", public, err)
+	}
+	servicetest.Call(l.Workspace, l.Admin, api.MoveNode, api.MoveRequest{Path: dam + "times.docx", To: dam + "hours.docx"})
+	servicetest.Call(l.Workspace, l.Admin, api.Relink, api.RelinkRequest{From: dam + "times.docx", To: dam + "hours.docx"})
+	if got := l.Props(page)["dam:sourceDocument"].String(); got != dam+"hours.docx" {
+		t.Errorf("the page is made of %s", got)
 	}
 }
 

@@ -16,9 +16,6 @@ import (
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
-// documentProp, on a page's jcr:content, names the document that it was made of.
-const documentProp = "dam:sourceDocument"
-
 type wordArgs struct {
 	Parent string `arg:"parent,whole" default:"/content/documents" help:"Pages go below it, in the folders that their documents have"`
 }
@@ -61,7 +58,7 @@ func (a *asset) savePage(at string, page *content.Node) error {
 		return err
 	case existing == nil:
 		a.job.AddTree(at, page)
-	case existing.Child(content.ContentName) == nil || existing.Body().Props[documentProp].Text() != a.path:
+	case existing.Child(content.ContentName) == nil || existing.Body().Props[content.SourceDocumentProp].Text() != a.path:
 		return sdk.Permanent(fmt.Errorf("%s exists and was not made of this document; move it, or give the step another parent", at))
 	default:
 		a.job.Remove(content.Join(at, content.ContentName))
@@ -78,8 +75,8 @@ func (a *asset) pageOf(body []office.Paragraph, imageNames map[string]string) *c
 		firstHeading = body[i].Text
 	}
 	page := content.NewPage(content.Properties{
-		content.TitleProp: content.String(cmp.Or(a.node.Title(), firstHeading, strings.TrimSuffix(a.node.Name, path.Ext(a.path)))),
-		documentProp:      content.String(a.path),
+		content.TitleProp:          content.String(cmp.Or(a.node.Title(), firstHeading, strings.TrimSuffix(a.node.Name, path.Ext(a.path)))),
+		content.SourceDocumentProp: content.String(a.path),
 	})
 	var c components
 	for _, paragraph := range body {

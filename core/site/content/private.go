@@ -8,6 +8,9 @@ const (
 	TranslatedProp = "cq:translationSourceRevision" // the revision whose translation was last accepted
 )
 
+// SourceDocumentProp, on a page's jcr:content, holds the path of the Word document that it was made of.
+const SourceDocumentProp = "dam:sourceDocument"
+
 // AssetCommentsName is the node in which AEM keeps the team's remarks on an asset.
 const AssetCommentsName = "comments"
 
@@ -33,7 +36,7 @@ func IsPrivatePath(path string) bool {
 // cq:lastReplicatedBy_preview, so they are known by their form.
 func IsPrivateProperty(name string) bool {
 	switch name {
-	case OriginalProp, TranslatedProp, ImportedProp, UnreadableProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
+	case OriginalProp, TranslatedProp, ImportedProp, UnreadableProp, SourceDocumentProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
 		return true
 	}
 	prefix, local, _ := strings.Cut(name, ":")

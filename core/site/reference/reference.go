@@ -29,14 +29,17 @@ type Link struct {
 }
 
 // Links returns the links of a node and of all below it, in order. It leaves out what never goes public.
-func Links(tree content.Tree) []Link {
-	var finder linkFinder
+func Links(tree content.Tree) []Link { return linksExcept(tree, IsBookkeeping) }
+
+func linksExcept(tree content.Tree, skips func(property string) bool) []Link {
+	finder := linkFinder{skips: skips}
 	tree.Visit(&finder)
 	return finder.links
 }
 
 // linkFinder is the content.Visitor that collects links.
 type linkFinder struct {
+	skips func(property string) bool
 	open  []string // the names from the root down to the present node
 	links []Link
 }
@@ -52,7 +55,7 @@ func (f *linkFinder) Enter(_ content.ID, name, _ string) bool {
 func (f *linkFinder) Property(name string, value content.Value) {
 	for _, item := range value.Items {
 		links := LinksIn(item)
-		if len(links) == 0 || IsBookkeeping(name) {
+		if len(links) == 0 || f.skips(name) {
 			continue
 		}
 		for _, link := range links {
@@ -68,7 +71,7 @@ func (f *linkFinder) Leave() { f.open = f.open[:len(f.open)-1] }
 func IsBookkeeping(property string) bool {
 	switch property {
 	case "cq:parentPath", "cq:master", "cq:translationSourcePath", "cq:translationSourceJcrPath",
-		"dam:folderThumbnailPaths", "dam:relativePath", "dam:sourceDocument", content.TextProp:
+		"dam:folderThumbnailPaths", "dam:relativePath", content.TextProp:
 		return true
 	}
 	return content.IsPrivateProperty(property)

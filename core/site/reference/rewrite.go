@@ -32,7 +32,7 @@ func (m Move) breaks(link Link) bool {
 // Edits returns what rewrites the links of the document at a path so that they follow the move. Selectors,
 // fragments and each link's way of escaping stay as they are.
 func (m Move) Edits(path string, root *content.Node) (edits []content.Edit) {
-	for _, link := range Links(root) {
+	for _, link := range linksExcept(root, ignoresMoves) {
 		if !m.breaks(link) {
 			continue
 		}
@@ -51,6 +51,11 @@ func (m Move) Edits(path string, root *content.Node) (edits []content.Edit) {
 		edits[len(edits)-1].Props[link.Property] = after
 	}
 	return edits
+}
+
+// ignoresMoves is IsBookkeeping, apart from the path by which a Word document knows its page.
+func ignoresMoves(property string) bool {
+	return property != content.SourceDocumentProp && IsBookkeeping(property)
 }
 
 // spellings are the ways in which a value may write a path.
