@@ -51,7 +51,10 @@ func extractMetadata(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 		return err
 	}
 	a.setMetadata("dc:format", string(mediaType))
-	return a.describeBytes(a.original)
+	if err := a.describeBytes(a.original); err != nil || !a.hasLostWriteback() {
+		return err
+	}
+	return writeBackAgain(ctx, a.job)
 }
 
 func (a *asset) setMetadata(name string, value any) {

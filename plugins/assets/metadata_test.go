@@ -38,8 +38,14 @@ func TestAPersonsEditsOutliveProcessingAndANewOriginal(t *testing.T) {
 	second := asJPEG(flag(80, 20, blue), xmpWith("Other", "Agency"))
 	l.add("a.jpg", second)
 	l.wantMetadata("a.jpg", map[string]string{"dc:title": "Edited", "photoshop:City": "", "dc:rights": "Agency", "tiff:ImageWidth": "80"})
-	if width := l.picture("a.jpg" + renditions + web).Bounds().Dx(); width != 80 || !bytes.Equal(l.read("a.jpg"), second) {
+	if width := l.picture("a.jpg" + renditions + web).Bounds().Dx(); width != 80 || !bytes.Equal(l.read("a.jpg"+renditions+"uploaded"), second) {
 		t.Errorf("the original was not replaced, or its rendition is %d pixels wide", width)
+	}
+	l.add("download.jpg", l.read("a.jpg"))
+	l.wantMetadata("download.jpg", map[string]string{"dc:title": "Edited", "photoshop:City": "", "dc:rights": "Agency", "tiff:ImageWidth": "80"})
+	instances = len(l.instances())
+	if l.add("a.jpg", second); len(l.instances()) != instances {
+		t.Error("importing the replacement again started a workflow")
 	}
 }
 

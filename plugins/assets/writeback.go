@@ -11,6 +11,7 @@ import (
 	"github.com/wftui/wftui/plugins/assets/media"
 	"github.com/wftui/wftui/plugins/assets/metadata"
 	"github.com/wftui/wftui/plugins/assets/xmp"
+	"github.com/wftui/wftui/plugins/internal/convert"
 	"github.com/wftui/wftui/plugins/sdk"
 )
 
@@ -34,8 +35,27 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	}
 	resource := a.at(content.OriginalPath + "/" + content.ContentName)
 	a.job.Set(resource, content.DataProp, written)
-	a.job.Set(resource, content.WrittenBackProp, true) // which the launcher for replaced originals passes over
+	a.job.Set(resource, content.WrittenBackProp, true)                  // which the launcher for replaced originals passes over
+	a.job.Set(a.at(content.ContentName), content.WrittenBackProp, true) // which outlasts this original
 	return a.describeBytes(written)
+}
+
+// hasLostWriteback reports whether an original that held edits has been replaced.
+func (a *asset) hasLostWriteback() bool {
+	return a.node.Body().Props[content.WrittenBackProp].Text() == "true" && !a.node.IsWrittenBack()
+}
+
+// writeBackAgain gives a new original the edits that its predecessor carried. It reads the asset as the step has left it.
+func writeBackAgain(ctx context.Context, job convert.Job) error {
+	a, err := openAsset(job)
+	if err != nil {
+		return err
+	}
+	if err = writeBack(ctx, a, sdk.NoArgs{}); sdk.IsPermanent(err) { // the file is still to get its renditions
+		job.Comment("The edited metadata was not written into the file: " + err.Error())
+		return nil
+	}
+	return err
 }
 
 // storeWithEdits puts the edits into the XMP, and takes the values that they replace out of the rest of the file.
