@@ -13,16 +13,23 @@ import (
 // or for one paragraph.
 type admonitionParser struct{}
 
+// admonition passes for a quotation, since it is never rendered.
+type admonition struct {
+	ast.Blockquote
+	start int
+}
+
 var admonitionOpening = regexp.MustCompile(`^ *(?:(?:!!!|\?\?\?\+?) *\w|===[!+]* +")`)
 
 func (admonitionParser) Trigger() []byte { return []byte("!?=") }
 
 func (admonitionParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); !admonitionOpening.Match(line) {
+	line, segment := reader.PeekLine()
+	if !admonitionOpening.Match(line) {
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
-	return ast.NewBlockquote(), parser.HasChildren // any container will do, since it is never rendered
+	return &admonition{start: segment.Start}, parser.HasChildren
 }
 
 func (admonitionParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {

@@ -57,6 +57,17 @@ func (p *passageReader) marksOf(line Extent) (marks []Extent) {
 	return marks
 }
 
+// maskedLines returns where the lines start that are one mark, such as the fence of a callout.
+func (p *passageReader) maskedLines(lines *text.Segments) (starts []int) {
+	for i := range lines.Len() {
+		line := p.trim(lines.At(i).Start, lines.At(i).Stop)
+		if strings.HasPrefix(p.masked[line.Start:line.End], mask) && slices.Contains(p.marksOf(line), line) {
+			starts = append(starts, line.Start)
+		}
+	}
+	return starts
+}
+
 // isText reports whether the parser took a byte for text. A passage must not begin or end inside a tag or code.
 func (p *passageReader) isText(at int) bool { return len(clip(p.Words, Extent{at, at + 1})) > 0 }
 

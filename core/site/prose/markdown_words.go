@@ -18,12 +18,13 @@ import (
 // Extent is a range of a source's bytes.
 type Extent struct{ Start, End int }
 
-// Passage is a paragraph, a heading, a term, a table's cell or a stretch of HTML in a Markdown body.
+// Passage is a paragraph, a heading, a term, a table's cell, a callout's title or a stretch of HTML in a Markdown body.
 type Passage struct {
 	Extent
 	IsHTML bool
 	Words  []Extent // in order; all between them is markup, code or a template. See Unwrap for the line breaks in them.
 	Labels []Label  // in order
+	Titles []Extent // of links, in order; each stands between quotation marks, and holds no template
 
 	captions []Extent // words inside markup: a link's title, or a tag's alt or title
 }
@@ -41,16 +42,29 @@ var wordParser = goldmark.New(
 	goldmark.WithParserOptions(parser.WithAttribute(), parser.WithBlockParsers(util.Prioritized(admonitionParser{}, 0)))).Parser()
 
 // Passages says where a Markdown body has prose, in the order of its source.
-func Passages(body string) (passages []Passage) {
+func Passages(body string) []Passage {
+	passages, callouts := readPassages(body)
+	for _, at := range callouts {
+		passages = append(passages, calloutTitleAt(body, at)...)
+	}
+	slices.SortFunc(passages, func(a, b Passage) int { return a.Start - b.Start }) // the parser gathers footnotes at the end
+	return passages
+}
+
+// readPassages also returns where the lines start that may open a callout or a tab.
+func readPassages(body string) (passages []Passage, callouts []int) {
 	parsed := maskAll(extensions, maskTemplates(body))
 	masked := maskAll(annotations, parsed)
 	_ = ast.Walk(wordParser.Parse(text.NewReader([]byte(parsed))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if opened, isAdmonition := node.(*admonition); entering && isAdmonition {
+			callouts = append(callouts, opened.start)
+		}
 		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
 		lines := node.Lines()
 		start, end := lines.At(0).Start, lines.At(lines.Len()-1).Stop
-		p := passageReader{body: body, parsed: parsed, masked: masked}
+		p := passageReader{body: body, parsed: parsed, masked: masked, isTitle: map[Extent]bool{}}
 		p.Extent = Extent{start, start + len(strings.TrimRight(body[start:end], " \t\r\n"))}
 		switch definition, isDefinition := node.(*ast.LinkReferenceDefinition); {
 		case isDefinition:
@@ -63,18 +77,18 @@ func Passages(body string) (passages []Passage) {
 		default:
 			return ast.WalkContinue, nil
 		}
-		passages = append(passages, p.passages(lines)...)
+		passages, callouts = append(passages, p.passages(lines)...), append(callouts, p.maskedLines(lines)...)
 		return ast.WalkSkipChildren, nil
 	})
-	slices.SortFunc(passages, func(a, b Passage) int { return a.Start - b.Start }) // the parser gathers footnotes at the end
-	return passages
+	return passages, callouts
 }
 
 // passageReader reads a block as one passage, and then divides that.
 type passageReader struct {
 	Passage
 	body, parsed, masked string
-	inCode               int // how many of HTML's elements for code are open
+	inCode               int             // how many of HTML's elements for code are open
+	isTitle              map[Extent]bool // for each of the captions
 }
 
 func (p *passageReader) passages(lines *text.Segments) (passages []Passage) {
@@ -82,6 +96,9 @@ func (p *passageReader) passages(lines *text.Segments) (passages []Passage) {
 	labels := p.Labels
 	for _, part := range p.divide(lines) {
 		passage := Passage{Extent: part, IsHTML: p.IsHTML, captions: unmasked(p.masked, clip(p.captions, part)...)}
+		passage.Titles = slices.DeleteFunc(slices.Compact(clip(p.captions, part)), func(caption Extent) bool {
+			return !p.isTitle[caption] || strings.Contains(p.masked[caption.Start:caption.End], mask)
+		})
 		passage.Words = joinWrapped(p.body, unmasked(p.masked, clip(p.Words, part)...))
 		for ; len(labels) > 0 && labels[0].At <= part.End; labels = labels[1:] {
 			if labels[0].At >= part.Start {
@@ -181,7 +198,8 @@ func (p *passageReader) title(from int, title []byte) {
 	}
 	for _, quote := range []string{`"`, `'`} {
 		if at := strings.Index(p.parsed[from:p.End], quote+string(title)+quote); at >= 0 {
-			p.captions = append(p.captions, Extent{from + at + 1, from + at + 1 + len(title)})
+			found := Extent{from + at + 1, from + at + 1 + len(title)}
+			p.captions, p.isTitle[found] = append(p.captions, found), true
 			return
 		}
 	}

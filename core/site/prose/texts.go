@@ -2,6 +2,7 @@ package prose
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,10 @@ type Text struct {
 
 var worded = slices.Concat(pageProse, componentProse,
 	[]string{content.TitleProp, "title", "heading", "headline", "pretitle", "cq:panelTitle", "alt", "actionText",
-		"summary", "excerpt", "linkTitle", "sidebar_label"})
+		"summary", "excerpt", "linkTitle", "menuTitle", "sidebar_label"})
+
+// menuEntry matches the nodes that a page's entries in its site's menus become: by menu, by number, or both.
+var menuEntry = regexp.MustCompile(`^` + content.ContentName + `/menus?(?:/[^/]+)?(?:/\d+)?$`)
 
 // LooksLikeHTML reports whether a value would be read as markup.
 func LooksLikeHTML(value string) bool { return startsWithTag.MatchString(value) }
@@ -34,7 +38,8 @@ func Texts(page *content.Node) (texts []Text) {
 			value := node.Props[name]
 			for i, item := range value.Items {
 				html := LooksLikeHTML(item) || name == "text" && first(node.Props, "textIsRich") == "true"
-				if value.Type == content.TypeString && strings.TrimSpace(item) != "" && (html || slices.Contains(worded, name)) {
+				isWorded := slices.Contains(worded, name) || name == "name" && page.IsMarkdown() && menuEntry.MatchString(path)
+				if value.Type == content.TypeString && strings.TrimSpace(item) != "" && (html || isWorded) {
 					texts = append(texts, Text{Path: path, Property: name, Item: i, Value: item, HTML: html})
 				}
 			}

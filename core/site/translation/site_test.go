@@ -106,3 +106,50 @@ func TestACopyTakesAlongOnlyThePicturesOfItsOriginal(t *testing.T) {
 	w.Complete(lea, "")
 	wantPublished(w, "fr/a.md fr/a.png")
 }
+
+func TestACopyLosesThePicturesThatItsOriginalHasLost(t *testing.T) {
+	w, lea := newBlog(t, "en/trip/index.md", "Trip ![](b.png)", "en/trip/a.png", "a", "en/trip/b.png", "b", "en/trip/days/one/c.png", "c",
+		"en/trip/sign.png", "sign", "en/trip/map.png", "map")
+	update := func() {
+		t.Helper()
+		startCopy(w, "en/trip")
+		translate(w, blog+"fr/trip")
+		w.Complete(lea, "")
+	}
+	update()
+	servicetest.Call(w, w.Admin, api.MoveNode, api.MoveRequest{Path: blog + "fr/trip/map.png", To: blog + "fr/trip/carte.png"})
+	importAs(w, api.ImportRequest{Prune: true, PruneMost: true}, "en/trip/index.md", "Tour", "en/trip/a.png", "a", "fr/trip/sign.png", "panneau")
+	update()
+	wantPublished(w, "fr/trip/a.png fr/trip/carte.png fr/trip/index.md fr/trip/sign.png")
+	if isThere(w, "fr/trip/days") {
+		t.Error("the emptied folder stays")
+	}
+}
+
+func isThere(w *servicetest.Workspace, name string) bool {
+	_, err := api.GetNode.Call(w.T.Context(), w.Admin, api.NodeRequest{Path: blog + name})
+	return err == nil
+}
+
+func TestALostPictureBesideACopyIsWithdrawnAsItsSourceIs(t *testing.T) {
+	w, lea := newBlog(t, "en/a.md", "A ![](a.png) ![](b.png)", "en/a.png", "a", "en/b.png", "b")
+	servicetest.Call(w, w.Admin, api.SaveLauncher, api.LauncherSource{Source: "{id: gone, event: removed, model: unpublish_example, glob: /content/blog/.*/jcr:content}"})
+	for range 2 {
+		startCopy(w, "en/a")
+		translate(w, blog+"fr/a")
+		w.Complete(lea, "")
+		importAs(w, api.ImportRequest{Prune: true}, "en/a.md", "B", "en/a.png", "a")
+	}
+	wantPublished(w, "fr/a.md fr/a.png")
+}
+
+func TestAMenuEntrysNameIsTranslated(t *testing.T) {
+	const page = "---\nauthor:\n  name: Ann\nmenu:\n  main:\n    name: %s\n    identifier: a\n    params:\n      name: icon\n---\n"
+	w, lea := newBlog(t, "en/a.md", fmt.Sprintf(page, "About"))
+	startCopy(w, "en/a")
+	translate(w, blog+"fr/a")
+	w.Complete(lea, "")
+	if got, err := os.ReadFile(w.PublishDir + blog + "fr/a.md"); string(got) != fmt.Sprintf(page, "FR About") {
+		t.Errorf("the copy is %q, %v", got, err)
+	}
+}

@@ -104,6 +104,14 @@ func (u unit) isUnchangedIn(target inline) bool {
 	return true
 }
 
+// quoteAfter returns the quotation mark of the title that follows a placeholder, or for 0 begins the unit; or "".
+func (u unit) quoteAfter(id int) string {
+	if id == len(u.pieces) {
+		return ""
+	}
+	return u.pieces[id].quote
+}
+
 func (u unit) translate(t translatedUnit) (string, error) {
 	if (unit{pieces: t.Source}).words() != u.words() {
 		return "", errors.New("has another source than the page; export the XLIFF again")
@@ -116,9 +124,12 @@ func (u unit) translate(t translatedUnit) (string, error) {
 	}
 	var out strings.Builder
 	var lastMarkup string
+	quote := u.quoteAfter(0)
 	used := map[int]bool{0: true}
 	for _, p := range t.Target {
 		switch id, _ := strconv.Atoi(p.text); {
+		case !p.markup && quote != "":
+			out.WriteString(escapeTitle(quote, p.text))
 		case !p.markup && u.syntax == markdown:
 			out.WriteString(escapeMarkdown(lastMarkup, p.text))
 		case !p.markup && u.syntax == htmlInMarkdown:
@@ -132,7 +143,7 @@ func (u unit) translate(t translatedUnit) (string, error) {
 		case !used[u.pieces[id-1].closes]:
 			return "", fmt.Errorf("has the placeholder %d before %d, which it ends", id, u.pieces[id-1].closes)
 		default:
-			used[id], lastMarkup = true, u.pieces[id-1].text
+			used[id], lastMarkup, quote = true, u.pieces[id-1].text, u.quoteAfter(id)
 			out.WriteString(lastMarkup)
 		}
 	}

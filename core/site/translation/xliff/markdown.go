@@ -2,6 +2,7 @@ package xliff
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/util"
@@ -10,7 +11,7 @@ import (
 	"github.com/wftui/wftui/core/site/prose"
 )
 
-// cut makes pieces of a passage's words, and of the markup between them. Each piece of markup must follow the
+// cut makes pieces of a passage's words and titles, and of the markup between them. Each piece of markup must follow the
 // one before, since Markdown's marks mean something else in another order.
 func cut(body string, passage prose.Passage) (pieces []piece) {
 	lastMarkup, at, labels := 0, passage.Start, passage.Labels
@@ -25,13 +26,22 @@ func cut(body string, passage prose.Passage) (pieces []piece) {
 			lastMarkup = len(pieces)
 		}
 	}
-	for _, run := range passage.Words {
+	runs := slices.Concat(passage.Words, passage.Titles)
+	slices.SortFunc(runs, func(a, b prose.Extent) int { return a.Start - b.Start })
+	for _, run := range runs {
+		if run.Start < at {
+			continue // words that only look like a link's title
+		}
 		addGap(run.Start)
 		words := body[run.Start:run.End]
 		if !passage.IsHTML {
 			words = string(util.UnescapePunctuations([]byte(prose.Unwrap(words))))
 		}
-		pieces = append(pieces, piece{text: html.UnescapeString(words)})
+		next := piece{text: html.UnescapeString(words)}
+		if _, isTitle := slices.BinarySearchFunc(passage.Titles, run.Start, func(title prose.Extent, start int) int { return title.Start - start }); isTitle {
+			next.quote = body[run.Start-1 : run.Start]
+		}
+		pieces = append(pieces, next)
 		at = run.End
 	}
 	addGap(passage.End)
@@ -63,4 +73,9 @@ func escapeMarkdown(before, words string) string {
 		return words[:digits] + `\` + words[digits:]
 	}
 	return words
+}
+
+// escapeTitle also keeps them from ending a link's title.
+func escapeTitle(quote, words string) string {
+	return strings.ReplaceAll(escapeMarkdown(quote, words), quote, html.EscapeString(quote))
 }

@@ -36,10 +36,13 @@ var dialects = []string{
 	"«cat :dog_face: <code>dog_a</code> ==cat== H~2~O[^1]  \ncat\\\ncat»\n\n<!--more-->\n\n[^1]: «cat»\n\n- [x] «cat»\n\n```go {dog=1}\ndog\n```",
 	// MkDocs
 	"!!! dog\n    «cat»\n\n    - «cat»\n    - «cat»\n\n    ```\n    dog\n\n    dog\n    ```\n\n???+ dog\n\n\t«cat»\n\n«cat»",
-	"=== \"dog\"\n\n    «cat»\n\n=== \"dog\"\n    !!! dog\n        «cat»",
+	"=== \"«cat»\"\n\n    «cat»\n\n===+ \"«:dog: A `dog` cat»\"\n    !!! dog inline end \"«A *cat*»\"\n        «cat»\n\n\t??? dog \"«cat»\"\n\n!!! dog \"\"",
+	"/// dog | «A cat»\n«cat»\n///\n\n```\n!!! dog \"dog\"\n:::dog dog\n```\n\n::: dog.dog\n\n«cat `a\n:::dog dog\nb`»",
 	"[TOC]\n\n--8<-- \"dog_a.md\"\n\n/// dog\n«cat»\n///\n\n*[dog]: «A cat»\n*[dog2]: «A cat»",
 	"# «cat» { #dog data-a='b' }\n\n«[cat](dog.md){ .dog } ++ctrl+dog++ :material-dog:{ .dog } ^^cat^^»",
 	// Jekyll and others
+	":::dog «A cat»\n«cat»\n:::\n\n> :::dog[«A **cat**»]{.dog}\n> «cat»\n> :::\n\n::: dog «cat» {dog}\n:::\n\n::: dog {.dog}\n:::",
+	"«[cat](dog \"A cat\") ![](dog 'cat') [cat][dog] [cat](dog \"{{ dog }} dog\")»\n\n![](dog \"«cat»\")\n\n[dog]: /dog \"«A cat»\"",
 	"{: .dog}\n«cat»\n\n# «cat» {: #dog}\n\n- {:.dog} «cat»\n\n«[cat](a){:target=\"_dog\"}»\n{: .dog}\n\n| «cat» | «`dog|dog` cat» |\n| «cat» | «cat» |",
 	"{% if dog %}\n«cat {{ dog | b }}»\n{% else %}\n«cat»\n{% endif %}\n\n- «cat»\n\n  :::dog\n  «cat [[dog]]»\n  :::",
 	"«<div><script>\n{{ dog }}\n- dog\n</script>cat</div>»",
@@ -80,5 +83,12 @@ func TestATranslationStartsNoBlock(t *testing.T) {
 		if want = "> " + want + "  \n> " + want; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestATranslationDoesNotEndALinksTitle(t *testing.T) {
+	got := translateBody(t, "[cat](a \"cat\") cat\n\n[b]: b 'cat'", func(source string) string { return strings.ReplaceAll(source, "cat", `l'"a"`) })
+	if want := `[l'"a"](a "l'&#34;a&#34;") l'"a"` + "\n\n" + `[b]: b 'l&#39;"a"'`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

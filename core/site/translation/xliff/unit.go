@@ -46,7 +46,8 @@ func (u unit) isBlock() bool { return u.Property == content.MarkdownProp }
 type piece struct {
 	text   string
 	markup bool
-	closes int // the id of the tag that this one ends
+	closes int    // the id of the tag that this one ends
+	quote  string // the mark around words that are a link's title
 }
 
 // unitsOf returns a page's or a content fragment's texts in order, and none for nil.
@@ -71,6 +72,9 @@ func unitsOf(document *content.Node) (units []unit) {
 	}
 	body, number := document.Body().Props[content.MarkdownProp].Text(), 0
 	for _, p := range prose.Passages(body) {
+		if len(p.Words) == 0 && len(p.Titles) == 1 { // as in a link's definition, which words before it would undo
+			p.Extent = p.Titles[0]
+		}
 		u := unit{Place: Place{content.ContentName, content.MarkdownProp}, whole: body, start: p.Start, end: p.End, syntax: markdown, pieces: cut(body, p)}
 		if p.IsHTML {
 			u.syntax = htmlInMarkdown
