@@ -22,6 +22,9 @@ func (t *trigger) whySpareMove(c *engine.Change, edited *engine.Edited, r *rule,
 		if edited.ForRelease && c.EffectsOf(r.Model).Has(model.Publishes) && live.AddressOf(c.Tx, gate.DocumentAt(c.Tx, document.Path)) != "" {
 			return "the change is part of a move, which a release publishes"
 		}
+		if document.Before == nil && c.EffectsOf(r.Model).Has(model.Publishes) && r.takesAlong(c.Tx, edited, document) {
+			return "it was moved with its page, and is published with that"
+		}
 		return ""
 	}
 	if !c.EffectsOf(r.Model).Has(model.Withdraws) {
@@ -35,6 +38,19 @@ func (t *trigger) whySpareMove(c *engine.Change, edited *engine.Edited, r *rule,
 		return "the page was never live, and another that was moved still is at its path"
 	}
 	return ""
+}
+
+// takesAlong reports whether a live file has arrived as a part of a moved page that the rule matches too.
+func (r *rule) takesAlong(tx *storage.Tx, edited *engine.Edited, file engine.EditedDocument) bool {
+	if file.After.Type == content.PageType {
+		return false
+	}
+	address, page := live.AddressOf(tx, gate.DocumentAt(tx, file.Path)), repository.PageAbove(tx, file.Path)
+	if address == "" || address == file.Path || page == "" || address != live.AddressOf(tx, gate.DocumentAt(tx, page))+file.Path[len(page):] {
+		return false
+	}
+	v, err := r.match(appendChanges(nil, page, nil, repository.Node(tx, page)), edited.ByStep)
+	return err == nil && v.stage == matched
 }
 
 // isTended reports whether a document has been moved to where it is still meant to be public: the rule that

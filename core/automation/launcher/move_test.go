@@ -229,3 +229,27 @@ func TestDeletingADraftAtAMovedPagesOldPathLeavesThatPageLive(t *testing.T) {
 	servicetest.Call(w.Workspace, w.Admin, api.RemoveNode, api.RemoveRequest{Path: w.Page(news, "Draft")})
 	w.expectLive(news, true)
 }
+
+func TestAMovedPagesFilesShareItsReview(t *testing.T) {
+	for _, count := range []int{1, 70} {
+		w := newSite(t)
+		for i := range count {
+			picture := fmt.Sprintf("%s/img/%d.png", news, i)
+			servicetest.Call(w.Workspace, w.Admin, api.AddNode, api.AddRequest{Path: picture, Type: "dam:Asset"})
+		}
+		w.Start(w.Admin, "publish_example", news)
+		for event, model := range map[string]string{"created": "request_for_activation", "removed": "unpublish_example"} {
+			w.save(fmt.Sprintf("{id: site-%s, event: %[1]s, glob: /content/site/.*/jcr:content, model: %s}", event, model))
+		}
+		reviewer := w.User("rita", "reviewers")
+		w.move(news, press)
+		w.expect("request_for_activation", 1)
+		w.expectLive(news+"/img/0.png", true)
+		w.Complete(reviewer, "Approve")
+		w.expectLive(news+"/img/0.png", false)
+		w.expectLive(press+"/img/0.png", true)
+
+		w.move(press+"/img", press+"/pictures") // without their page
+		w.expect("request_for_activation", 1+count)
+	}
+}
