@@ -8,7 +8,7 @@ const (
 	TranslatedProp = "cq:translationSourceRevision" // the revision whose translation was last accepted
 )
 
-// SourceDocumentProp, on a page's jcr:content, holds the path of the Word document that it was made of.
+// SourceDocumentProp holds the path of the Word document that a page was made of.
 const SourceDocumentProp = "dam:sourceDocument"
 
 // AssetCommentsName is the node in which AEM keeps the team's remarks on an asset.

@@ -65,11 +65,12 @@ func Departures(r storage.Reader, roots []string) (moves []interchange.Move, des
 			follow(history.MovedFromExactly(r, above))
 		}
 	}
-	for _, root := range roots {
-		search(root)
-	}
-	for i := 0; i < len(destinations); i++ { // which grows meanwhile
-		search(destinations[i])
+	for queue := roots; len(queue) > 0; {
+		known := len(destinations)
+		for _, subtree := range queue {
+			search(subtree)
+		}
+		queue = destinations[known:]
 	}
 	return moves, destinations
 }
