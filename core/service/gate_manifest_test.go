@@ -110,9 +110,12 @@ func TestATaskThatHasOutlivedItsGrantOpensNoAsset(t *testing.T) {
 	w.illustrate()
 	helper := w.User("helper")
 	w.Grant("helper", access.Read, page)
+	w.Grant("helper", access.Read, photo)
 	w.request(` [{participant: first}, {process: activate, args: {assets: true}}]`)
 	servicetest.Call(w.Workspace, w.first, api.ActOnTask, api.TaskActionRequest{ID: w.Inbox(w.first)[0].ID, Action: api.ActionDelegate, To: "helper"})
-	servicetest.Call(w.Workspace, w.Admin, api.RevokeGrant, api.Grant{Principal: "helper", Right: "read", Path: page})
+	for _, path := range []string{page, photo} {
+		servicetest.Call(w.Workspace, w.Admin, api.RevokeGrant, api.Grant{Principal: "helper", Right: "read", Path: path})
+	}
 	wantText(t, errorOf(w.Workspace, helper, api.GetNode, api.NodeRequest{Path: photo}), photo)
 }
 

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
@@ -27,10 +26,11 @@ func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
 		if err != nil {
 			return 0, err
 		}
-		if err := in.checkTaskAction(request.Action, in.reviewOf(task)); err != nil {
+		review := in.reviewOf(task)
+		if err := in.checkTaskAction(request.Action, review); err != nil {
 			return 0, err
 		}
-		event, err := in.taskEvent(task, request)
+		event, err := in.taskEvent(review, request)
 		if err != nil {
 			return 0, err
 		}
@@ -40,7 +40,7 @@ func (c *call) actOnTask(request api.TaskActionRequest) (api.Instance, error) {
 	return c.settled(id, request.NoWait, err)
 }
 
-func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow.Event, error) {
+func (in *view) taskEvent(task *engine.Review, request api.TaskActionRequest) (flow.Event, error) {
 	on := flow.OnTask{Token: task.ID, By: in.by, Comment: request.Comment}
 	switch request.Action {
 	case api.ActionClaim:
@@ -50,76 +50,10 @@ func (in *view) taskEvent(task engine.Task, request api.TaskActionRequest) (flow
 	case api.ActionBack:
 		return flow.StepBack{OnTask: on}, nil
 	case api.ActionDelegate:
-		refusal := cmp.Or(in.checkDelegate(task, request.To), in.ownHandoverCheck(task)(request.To), in.deciderCheck(task)(request.To))
-		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task, request.To)}, refusal
+		return flow.Delegate{OnTask: on, To: request.To, ByGrant: in.delegatesByGrant(task.Task, request.To)}, in.checkDelegate(task, request.To)
 	default:
 		return nil, fault.Invalid.New("%.80q is not an action on a task", request.Action)
 	}
-}
-
-// checkDelegate keeps a task from showing its payload to someone new, unless an administrator or a lead says so.
-func (in *view) checkDelegate(task engine.Task, to string) error {
-	if to == task.Task.Assignee {
-		return fault.Conflict.New("the task is with %s already", to)
-	}
-	if in.managesWork(task.Instance.Location()) {
-		return cmp.Or(in.checkStaffed(to), in.checkHandover(task, to))
-	}
-	return in.checkInsider(task, to)
-}
-
-// ownHandoverCheck returns a check of whom the caller hands a group's review to. Someone who may not decide it,
-// as its author may not, can only pass it to others in that group, or they would choose their own approver.
-func (in *view) ownHandoverCheck(task engine.Task) func(to string) error {
-	pool := access.Get(in.r, task.Task.Pool)
-	barred := !in.user.Admin && pool != nil && pool.Kind == access.Group &&
-		fault.CodeOf(in.reviewOf(task).MayDecide(in.by, false, false)) == fault.Denied
-	return func(to string) error {
-		if !barred || to == pool.Name {
-			return nil
-		}
-		if delegate := access.Identify(in.r, to); delegate == nil || to == in.user.Name || !delegate.Is(pool.Name) && !delegate.Admin {
-			return fault.Denied.New("four eyes: you may not decide this, so you can hand it only to someone else in %s", pool.Name)
-		}
-		return nil
-	}
-}
-
-// deciderCheck returns a check that a task does not go to people whom the four-eyes rules all keep from approving it.
-func (in *view) deciderCheck(task engine.Task) func(to string) error {
-	if rules := in.rulesOf(task); !rules.Approval && !rules.FourEyes {
-		return func(string) error { return nil }
-	}
-	review := in.reviewOf(task)
-	mayApprove := func(member *access.Principal) bool {
-		person := flow.Person{User: member.Name}
-		return review.MayDecide(person, false, false) == nil || in.isAdmin(member.Name) && review.MayDecide(person, true, false) == nil
-	}
-	return func(to string) error {
-		if to == task.Task.Pool || slices.ContainsFunc(in.members(to), mayApprove) {
-			return nil
-		}
-		return fault.Denied.New("four eyes: %.200s could not approve this, having requested, written or already approved it; name someone else", to)
-	}
-}
-
-// checkInsider refuses a delegate who has nothing to do with a task or its payload.
-func (in *view) checkInsider(task engine.Task, to string) error {
-	if to == task.Task.Pool && len(in.members(to)) > 0 {
-		return nil
-	}
-	delegate := access.Identify(in.r, to)
-	if delegate == nil || delegate.Service ||
-		!delegate.Admin && !delegate.Is(task.Task.Pool) && (!task.Instance.HasContent() || !delegate.Can(access.Read, task.Instance.Payload)) {
-		return fault.Denied.New("a delegate must be a user who belongs to %s or can already read the payload, and %.80q is not", task.Task.Pool, to)
-	}
-	return nil
-}
-
-// delegatesByGrant reports whether checkDelegate lets a task go to someone only because they can read its payload.
-func (in *view) delegatesByGrant(task engine.Task, to string) bool {
-	delegate := access.Identify(in.r, to)
-	return !in.managesWork(task.Instance.Location()) && delegate != nil && !delegate.Is(task.Task.Pool)
 }
 
 // checkStaffed refuses a principal who could not take a task. Only administrators are told of similar names.
@@ -138,10 +72,9 @@ func (in *view) listDelegates(request api.TaskRequest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, checkOwn, checkDecider := []string{}, in.ownHandoverCheck(task), in.deciderCheck(task)
+	names, review := []string{}, in.reviewOf(task)
 	for _, name := range access.Names(in.r) {
-		if in.checkDelegate(task, name) == nil && checkOwn(name) == nil && (in.user.Admin || in.checkInsider(task, name) == nil) &&
-			checkDecider(name) == nil {
+		if in.checkDelegate(review, name) == nil && (in.user.Admin || in.checkInsider(review, name) == nil) {
 			names = append(names, name)
 		}
 	}
@@ -152,8 +85,12 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 	if err := checkComment(request.Comment); err != nil {
 		return api.ReassignResult{}, err
 	}
-	return writeUnless(request.DryRun, c, func(change *engine.Change) (result api.ReassignResult, err error) {
-		in := c.over(change.Tx)
+	barred, err := read(c, func(in *view) (int, error) { return in.countBarred(request), nil })
+	if err != nil {
+		return api.ReassignResult{}, err
+	}
+	return writeUnless(request.DryRun, c, func(change *engine.Change) (api.ReassignResult, error) {
+		in, result := c.over(change.Tx), api.ReassignResult{Barred: barred}
 		if err := in.checkStaffed(request.To); err != nil {
 			return result, err
 		}
@@ -166,10 +103,8 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 			if task.Task.Assignee != request.From {
 				event = flow.Release{OnTask: on}
 				result.Released++
-			} else if err := cmp.Or(in.checkHandover(task, request.To), in.ownHandoverCheck(task)(request.To)); err != nil {
+			} else if err := in.checkSuccessor(task, request.To); err != nil {
 				return result, err
-			} else if in.deciderCheck(task)(request.To) != nil { // a leaver's other tasks must still move
-				result.Barred++
 			}
 			if _, err := change.Apply(task.Instance.ID, event); err != nil {
 				return result, err
@@ -179,4 +114,22 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 		c.audit(change, request.From, fmt.Sprintf("%s to %s", text.Count(result.Count, "task"), request.To))
 		return result, nil
 	})
+}
+
+// checkSuccessor spares an administrator, whom nothing bars, the drawing of each task's manifest.
+func (in *view) checkSuccessor(task engine.Task, to string) error {
+	if in.user.Admin {
+		return nil
+	}
+	return cmp.Or(in.checkHandover(task, to), in.checkOwnHandover(in.reviewOf(task), to))
+}
+
+// countBarred counts the tasks that a successor could not approve. They move all the same, as their holder is leaving.
+func (in *view) countBarred(request api.ReassignRequest) (barred int) {
+	for task := range in.managedTasksOf(request.From) {
+		if task.Task.Assignee == request.From && in.checkDecider(in.reviewOf(task), request.To) != nil {
+			barred++
+		}
+	}
+	return barred
 }

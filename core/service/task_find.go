@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -173,7 +174,7 @@ func (in *view) checkTaskAction(action api.Action, task *engine.Review) error {
 		_, err := flow.PreviousTask(in.versionOf(task.Instance).Model, task.Instance, task.Token)
 		return err
 	case action == api.ActionComplete || action == api.ActionClaim:
-		return task.MayDecide(in.by, in.user.Admin, false)
+		return cmp.Or(task.MayDecide(in.by, in.user.Admin, false), in.checkStandIn(task))
 	default:
 		return nil
 	}
@@ -197,8 +198,7 @@ func (in *view) unattended(task *engine.Review) string {
 		missing = max(1, in.versionOf(task.Instance).Step(task.Step).Task.Approvals-len(task.Voters()))
 	}
 	for _, member := range in.members(assignee) {
-		person := flow.Person{User: member.Name}
-		if task.MayDecide(person, false, false) == nil || in.isAdmin(member.Name) && task.MayDecide(person, true, false) == nil {
+		if in.mayApprove(task, member.Name) {
 			missing--
 		}
 		if missing == 0 {

@@ -25,6 +25,9 @@ var worded = slices.Concat(pageProse, componentProse,
 // menuEntry matches the nodes that a page's entries in its site's menus become: by menu, by number, or both.
 var menuEntry = regexp.MustCompile(`^` + content.ContentName + `/menus?(?:/[^/]+)?(?:/\d+)?$`)
 
+// IsMenuName reports whether a property of a Markdown page's node names one of its menu entries.
+func IsMenuName(path, property string) bool { return property == "name" && menuEntry.MatchString(path) }
+
 // LooksLikeHTML reports whether a value would be read as markup.
 func LooksLikeHTML(value string) bool { return startsWithTag.MatchString(value) }
 
@@ -38,7 +41,7 @@ func Texts(page *content.Node) (texts []Text) {
 			value := node.Props[name]
 			for i, item := range value.Items {
 				html := LooksLikeHTML(item) || name == "text" && first(node.Props, "textIsRich") == "true"
-				isWorded := slices.Contains(worded, name) || name == "name" && page.IsMarkdown() && menuEntry.MatchString(path)
+				isWorded := slices.Contains(worded, name) || IsMenuName(path, name) && page.IsMarkdown()
 				if value.Type == content.TypeString && strings.TrimSpace(item) != "" && (html || isWorded) {
 					texts = append(texts, Text{Path: path, Property: name, Item: i, Value: item, HTML: html})
 				}

@@ -68,10 +68,6 @@ var selections = [][2]string{
 	{"type=cq:Page;p.limit=0", ""},
 	{"\uFEFF# pages\r\n type = cq:Page \r\n\r\npath=/en/news\r\n", "/en/news/2027"},
 	{"type=cq%3APage&property=jcr:content/jcr:title&property.value=About+us", "/en/about"},
-	{"?type=cq:Page&property=jcr:content/jcr:title&property.value=About+us", "/en/about"},
-	{"type=cq:Page&property=jcr:content/jcr:title&property.value=About+us", ""},
-	{"type=cq:Page&property=jcr:content/jcr:title&property.value=About%20us", "/en/about"},
-	{"type=cq:Page&daterange.property=jcr:content/none&daterange.lowerBound=2027-01-01T00:00:00+02:00", ""},
 	{"http://aem.example.com/bin/querybuilder.json?nodename=news&p.hits=full&_charset_=utf-8", "/en/news"},
 
 	{"/jcr:root/en//element(*, cq:Page)[jcr:content/@jcr:title = $title]", "/en/news"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/translation/xliff"
 )
 
@@ -23,8 +24,14 @@ func (m merger) merge(path string, earlier, source, present *content.Node) *cont
 		keepOwnProperties(merged.Props, earlier.Props, present.Props)
 	}
 	for name := range source.Props {
-		if value, isText := m.translated[xliff.Place{Path: path, Property: name}]; isText {
-			merged.Props[name] = value
+		value, isText := m.translated[xliff.Place{Path: path, Property: name}]
+		if !isText {
+			continue
+		}
+		merged.Props[name] = value
+		// Hugo knows an entry without an identifier by its name, which others may give as their parent.
+		if _, has := source.Props["identifier"]; !has && prose.IsMenuName(path, name) {
+			merged.Props["identifier"] = source.Props[name]
 		}
 	}
 	for _, child := range source.Children {

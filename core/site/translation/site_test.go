@@ -153,3 +153,14 @@ func TestAMenuEntrysNameIsTranslated(t *testing.T) {
 		t.Errorf("the copy is %q, %v", got, err)
 	}
 }
+
+func TestATranslatedMenuEntryIsStillFoundByItsChildren(t *testing.T) {
+	w, lea := newBlog(t, "en/a.md", "---\nmenu:\n  main:\n    name: About\n---\n")
+	startCopy(w, "en/a")
+	translate(w, blog+"fr/a")
+	w.Complete(lea, "")
+	const want = "---\nmenu:\n  main:\n    name: FR About\n    identifier: About\n---\n"
+	if got, err := os.ReadFile(w.PublishDir + blog + "fr/a.md"); string(got) != want {
+		t.Errorf("the copy is %q, %v", got, err)
+	}
+}

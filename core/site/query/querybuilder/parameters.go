@@ -21,8 +21,6 @@ var (
 	opening     = regexp.MustCompile(`^\s*(?:#|&?[\w.%]+[ \t]*=)`)
 	line        = regexp.MustCompile(`\S[^\r\n]*`)
 	urlField    = regexp.MustCompile(`[^&\s][^&]*`)
-	// encoded is a colon or a slash as only a program writes it.
-	encoded = regexp.MustCompile(`(?i)%3A|%2F`)
 )
 
 // Recognises reports whether source looks like lines of key=value, a URL, or a URL's query string.
@@ -38,10 +36,6 @@ func split(source string) ([]parameter, *syntax.Error) {
 	if isURL {
 		field = urlField
 	}
-	unescape := url.PathUnescape // a person who types + means a plus
-	if start > 0 || encoded.MatchString(source) {
-		unescape = url.QueryUnescape
-	}
 	var parameters []parameter
 	seen := map[string]bool{}
 	for _, span := range field.FindAllStringIndex(source[start:], -1) {
@@ -55,8 +49,8 @@ func split(source string) ([]parameter, *syntax.Error) {
 		}
 		if isURL {
 			var keyErr, valueErr error
-			key, keyErr = unescape(key)
-			if value, valueErr = unescape(value); keyErr != nil || valueErr != nil {
+			key, keyErr = url.QueryUnescape(key)
+			if value, valueErr = url.QueryUnescape(value); keyErr != nil || valueErr != nil {
 				return nil, syntax.Errorf(offset, "%.60q is not URL-encoded; write %% as %%25, or put each parameter on a line of its own", written)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/wftui/wftui/core/service/servicetest"
 )
 
-// These tests are about what an author can bring into a request that somebody else has set going.
+// These tests are about what can be brought into a request, and to whom it can be handed, once it is under way.
 
 const withAssets = `{id: with-assets, starters: [author], steps: [{participant: reviewers}, {process: activate, args: {assets: true}}]}`
 
@@ -105,4 +105,33 @@ func TestALiveReleaseDoesNotListWhatWasLeftOutAsPublished(t *testing.T) {
 	shown := servicetest.Call(w.Workspace, w.Admin, api.ShowRelease, api.ReleaseRequest{Name: "r"})
 	wantEqual(t, fmt.Sprint(shown.State, " ", shown.Size()), "LIVE 1 publication")
 	wantText(t, fmt.Sprint(shown.LeftOut), picture, "refused")
+}
+
+func TestATaskIsNotDelegatedToAnOutsiderWhoMayNotReadItsAssets(t *testing.T) {
+	w := newNewsroom(t)
+	w.Sync(withAssets)
+	w.Grant("author", access.Write, "/content")
+	w.User("outsider")
+	w.Grant("outsider", access.Read, page)
+	w.Edit(w.author, page, "image", w.addFile("/content/dam/secret.txt", "Secret"))
+	w.Start(w.author, "with-assets", page)
+	request := api.TaskActionRequest{ID: w.Inbox(w.first)[0].ID, Action: api.ActionDelegate, To: "outsider"}
+	wantText(t, errorOf(w.Workspace, w.first, api.ActOnTask, request), "may not read /content/dam/secret.txt")
+	w.Grant("outsider", access.Read, "/content/dam")
+	servicetest.Call(w.Workspace, w.first, api.ActOnTask, request)
+}
+
+func TestAReviewerWhoHasEditedThePageCannotHaveAnOutsideSubstituteApproveIt(t *testing.T) {
+	w := newNewsroom(t)
+	editor, friend := w.User("editor", "reviewers", "club"), w.User("friend", "club")
+	w.Grant("editor", access.Write, page)
+	w.request(reviewThenPublish)
+	task := w.Inbox(w.first)[0].ID
+	servicetest.Call(w.Workspace, w.first, api.ActOnTask, api.TaskActionRequest{ID: task, Action: api.ActionDelegate, To: "editor"})
+	w.Edit(editor, page, "jcr:title", "Mine")
+	servicetest.Call(w.Workspace, editor, api.SetAbsence, api.AbsenceRequest{Substitute: "friend", Until: "1d"})
+	w.show(friend)
+	outcome := servicetest.Call(w.Workspace, friend, api.CompleteTasks, api.CompleteRequest{Tasks: []api.Shown{{ID: task}}, Route: "Approve"})[0]
+	wantText(t, outcome.Error, "four eyes")
+	w.wantLive(page, "")
 }
