@@ -7,6 +7,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/service/servicetest"
 )
 
@@ -133,5 +134,30 @@ func TestAReviewerWhoHasEditedThePageCannotHaveAnOutsideSubstituteApproveIt(t *t
 	w.show(friend)
 	outcome := servicetest.Call(w.Workspace, friend, api.CompleteTasks, api.CompleteRequest{Tasks: []api.Shown{{ID: task}}, Route: "Approve"})[0]
 	wantText(t, outcome.Error, "four eyes")
+	w.Grant("friend", access.Read, page)
+	wantText(t, errorOf(w.Workspace, friend, api.ActOnTask, api.TaskActionRequest{ID: task, Action: api.ActionDelegate, To: "friend"}), "four eyes")
 	w.wantLive(page, "")
+}
+
+func TestAnOverridePassesNoRefusalThatComesAfterItsSchedule(t *testing.T) {
+	for _, later := range []bool{false, true} {
+		w := newNewsroom(t)
+		refuse := func() {
+			w.Advance(time.Minute)
+			w.request(reviewThenPublish)
+			w.Complete(w.first, "Reject")
+		}
+		if !later {
+			refuse()
+		}
+		at := data.Map{"at": data.Text(w.timeIn(time.Hour))}
+		w.tryStart(w.Admin, api.StartRequest{Model: "scheduled_activation", Payload: page, Variables: at, Override: "Urgent"})
+		if later {
+			refuse()
+		}
+		w.Advance(time.Hour)
+		if isLive := w.live(page) != ""; isLive == later {
+			t.Errorf("refused later: %t, and live: %t", later, isLive)
+		}
+	}
 }

@@ -240,3 +240,51 @@ func TestARollbackNamesThePagesThatItBreaks(t *testing.T) {
 	w.publishAs(page, "Second")
 	wantEqual(t, fmt.Sprint(servicetest.Call(w.Workspace, w.Admin, api.Rollback, api.RollbackRequest{Path: page}).Breaks), want)
 }
+
+func TestNoWayBackTakesAMovedPageDownWhoseOldAddressIsInUse(t *testing.T) {
+	for name, publish := range waysBack {
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			w.publishAs(w.move(page, renamedPage).Path, "First")
+			w.move(renamedPage, page)
+			takeBack := publish(w)
+			w.publishAs(w.Page(renamedPage, "Successor"), "Successor")
+			takeBack()
+			w.wantLive(page, "First")
+			w.wantLive(renamedPage, "Successor")
+		})
+	}
+}
+
+func TestARollbackOfAnAddressLeavesAPageAloneThatHasMovedOn(t *testing.T) {
+	for _, withdrawn := range []bool{false, true} {
+		w := newNewsroom(t)
+		w.publishAs(page, "First")
+		w.publishAs(w.move(page, renamedPage).Path, "Moved")
+		if withdrawn {
+			w.runToEnd("unpublish_example", renamedPage)
+		}
+		w.publishAs(w.Page(page, "Successor"), "Successor")
+		wantText(t, w.tryRollback(page, ""), "another page was live")
+	}
+}
+
+func TestARefusedRevisionComesBackOnlyOnceItIsApproved(t *testing.T) {
+	w := newNewsroom(t)
+	decide := func(title, route string) {
+		w.Edit(w.author, page, "jcr:title", title)
+		w.request(reviewThenPublish)
+		w.Complete(w.first, route)
+	}
+	w.publishAs(page, "First")
+	wrong := w.publishAs(page, "Wrong")
+	decide("Wrong", "Reject")
+	wantEqual(t, w.tryRollback(page, ""), "<nil>")
+	for _, route := range []string{"Reject", "Approve"} {
+		decide("Revised", route)
+		wantText(t, w.tryRollback(page, wrong), "was refused")
+	}
+	decide("Wrong", "Approve")
+	decide("Later", "Approve")
+	wantEqual(t, w.tryRollback(page, wrong), "<nil>")
+}

@@ -28,6 +28,9 @@ func (in *view) checkDelegate(task *engine.Review, to string) (err error) {
 // checkOwnHandover keeps a caller who may not decide a group's review from handing it out of that group.
 func (in *view) checkOwnHandover(task *engine.Review, to string) error {
 	pool := in.confiningPool(task, in.by)
+	if pool == "" && !in.managesWork(task.Instance.Location()) {
+		pool = in.standInsPool(task)
+	}
 	if pool == "" || to == pool {
 		return nil
 	}
@@ -37,16 +40,21 @@ func (in *view) checkOwnHandover(task *engine.Review, to string) error {
 	return nil
 }
 
-// checkStandIn is checkOwnHandover for a task that has come to the caller as its holder's substitute.
+// checkStandIn keeps a substitute from deciding a review that may not leave its group.
 func (in *view) checkStandIn(task *engine.Review) error {
-	open := task.Task.Task
-	if in.user.Admin || in.user.Is(open.Assignee) || in.user.Is(open.Pool) {
-		return nil
-	}
-	if pool := in.confiningPool(task, flow.Person{User: open.Assignee}); pool != "" {
-		return fault.Denied.New("four eyes: %s may not decide this, so their substitute may only if they are in %s", open.Assignee, pool)
+	if pool := in.standInsPool(task); pool != "" {
+		return fault.Denied.New("four eyes: %s may not decide this, so their substitute may only if they are in %s", task.Task.Task.Assignee, pool)
 	}
 	return nil
+}
+
+// standInsPool is the holder's confiningPool, if the caller has a task only as their substitute.
+func (in *view) standInsPool(task *engine.Review) string {
+	open := task.Task.Task
+	if in.user.Admin || in.user.Is(open.Assignee) || in.user.Is(open.Pool) {
+		return ""
+	}
+	return in.confiningPool(task, flow.Person{User: open.Assignee})
 }
 
 // confiningPool returns the group that a person must keep its review in, or "". Someone who may not decide it,

@@ -120,6 +120,9 @@ func (j *Job) rollBackOne(c *engine.Change, p *Publication, origin review.Origin
 			outcomes = append(outcomes, Outcome{Item: p.Item, Path: path, Conflict: errors.New("it has been published or withdrawn again since")})
 		}
 	}
+	for _, path := range plan.Stranded {
+		outcomes = append(outcomes, Outcome{Item: p.Item, Path: path, Conflict: errors.New("it " + gate.Stranded)})
+	}
 	origin.Item = p.Item
 	clearance, err := c.Gate().RollBack(plan, origin, j.Editor.User)
 	if err != nil {

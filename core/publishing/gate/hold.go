@@ -46,6 +46,7 @@ func holdsOnReturn(r storage.Reader, entries []manifest.Entry) map[string][]revi
 		if entry.Action != manifest.Publish {
 			continue
 		}
+		holds[entry.Path] = append(holds[entry.Path], refusedSinceLive(r, entry)...)
 		isDown := live.AddressOf(r, entry.Document) == ""
 		isDisplaced := entry.Live != "" && DocumentAt(r, entry.Path) != entry.Document // what is said at its path is about another page
 		if isDown && !isDisplaced {

@@ -96,8 +96,7 @@ func liftRevisions(tx *storage.Tx, m *manifest.Manifest, lifted map[string][]Ref
 	}
 }
 
-// addRefusedRevisions holds back the revisions of a schedule that have been refused since it was made. A part
-// shares the fate of its page's own revision, so the refusal of a later draft of that page does not count for it.
+// addRefusedRevisions holds back the revisions of a schedule that have been refused since it was made.
 func addRefusedRevisions(r storage.Reader, facts *review.Case) {
 	if facts.Schedule == nil || !facts.Schedule.Pinned {
 		return
@@ -107,12 +106,34 @@ func addRefusedRevisions(r storage.Reader, facts *review.Case) {
 		if entry.Action != manifest.Publish || entry.IsIdle() || slices.ContainsFunc(facts.Holds[entry.Path], isHeld) {
 			continue
 		}
-		for _, refusal := range revisionRefusalsOf(r, entry) {
-			if refusal.Decided > facts.Schedule.Number && (!refusal.AsPart || entry.Reason != manifest.Part) {
-				facts.Holds[entry.Path] = append(facts.Holds[entry.Path], review.Hold{
-					Kind: review.Refused, Path: entry.Path, Request: refusal.Request, By: refusal.By, Time: refusal.Time, Revision: entry.Revision,
-				})
-			}
+		if holds := revisionHolds(r, entry, facts.Schedule.Number); len(holds) > 0 {
+			facts.Holds[entry.Path] = append(facts.Holds[entry.Path], holds...)
 		}
 	}
+}
+
+// revisionHolds returns the refusals of an entry's revision since a decision. A part shares the fate of its page's
+// own revision, so the refusal of a later draft of that page does not count for it.
+func revisionHolds(r storage.Reader, entry manifest.Entry, since uint64) (holds []review.Hold) {
+	for _, refusal := range revisionRefusalsOf(r, entry) {
+		if refusal.Decided > since && (!refusal.AsPart || entry.Reason != manifest.Part) {
+			holds = append(holds, review.Hold{
+				Kind: review.Refused, Path: entry.Path, Request: refusal.Request, By: refusal.By, Time: refusal.Time, Revision: entry.Revision,
+			})
+		}
+	}
+	return holds
+}
+
+// refusedSinceLive returns the refusals of an entry's revision since that was last cleared to go live.
+func refusedSinceLive(r storage.Reader, entry manifest.Entry) []review.Hold {
+	if len(revisionRefusalsOf(r, entry)) == 0 {
+		return nil
+	}
+	for _, row := range live.RowsOf(r, entry.Document) {
+		if row.Action == manifest.Publish && row.Revision == entry.Revision && row.Grounds.Cause != review.ByRollback {
+			return revisionHolds(r, entry, row.Decided)
+		}
+	}
+	return nil
 }

@@ -23,8 +23,11 @@ type Rollback struct {
 	InUse []string
 	// Parents lists the parent pages that stay, since pages outside the rollback have gone live below them.
 	Parents []string
+	// Stranded lists the moved pages that stay, since they cannot go back to their old addresses.
+	Stranded []string
 
 	targets map[string]*live.Row // the publication that is to be live at each path; nil for none
+	vacated map[string]uint64    // by path, the page that was live there before
 }
 
 func (p *Rollback) paths() []string { return slices.Sorted(maps.Keys(p.targets)) }

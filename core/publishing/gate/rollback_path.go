@@ -84,6 +84,9 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 	if other := live.Publications.Get(r, row.Path); row.Path != path && other != nil && other.Ref.Document != row.Ref.Document {
 		return nil, fault.Conflict.New("%s was published at another address then, where another page is live now", path)
 	}
+	if present := live.Publications.Get(r, path); present != nil && present.Ref.Document != row.Ref.Document && hasMovedOn(r, row) {
+		return nil, fault.Conflict.New("another page was live at %s before, and has moved to another address since; withdraw this one, or roll that one back", path)
+	}
 	plan := &Rollback{targets: map[string]*live.Row{}}
 	plan.takeDown(r, live.AddressOf(r, row.Ref.Document))
 	plan.takeDown(r, row.Path)
@@ -102,6 +105,14 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 	}
 	plan.spareSuccessors(r)
 	return plan, nil
+}
+
+// hasMovedOn reports whether the last word on a row's page was said at another address.
+func hasMovedOn(r storage.Reader, row *live.Row) bool {
+	for _, latest := range live.RowsOf(r, row.Ref.Document) {
+		return latest.Path != row.Path
+	}
+	return false
 }
 
 // takeDown has the plan withdraw what is live at a path, with its parts, unless a target is set later.

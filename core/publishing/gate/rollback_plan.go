@@ -27,11 +27,14 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		addLapsed(r, byPath, path, slices.MinFunc(byPath[path], byNumber).Number, lapsed)
 	}
-	plan := &Rollback{targets: map[string]*live.Row{}}
+	plan := &Rollback{targets: map[string]*live.Row{}, vacated: map[string]uint64{}}
 	for path, own := range byPath {
 		own = slices.DeleteFunc(own, func(row *live.Row) bool { return row.Idle })
 		if byPath[path] = own; len(own) == 0 {
 			continue
+		}
+		if first := slices.MinFunc(own, byNumber); first.Reason != manifest.Part && !first.Replaced.IsZero() {
+			plan.vacated[path] = first.Replaced.Document
 		}
 		if target, stands := before(r, path, own, lapsed); stands {
 			plan.targets[path] = target
@@ -43,7 +46,7 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 		own, origin := rows[0].Grounds.Origin, row.Grounds.Origin
 		return origin.Run == own.Run && origin.Release == own.Release || lapsed(row)
 	})
-	plan.spareSuccessors(r)
+	plan.spareMoved(r)
 	plan.spareParts(byPath)
 	plan.spareNeeded(r, byPath)
 	slices.Sort(plan.Superseded)

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/live"
@@ -142,6 +143,23 @@ func (p *Rollback) spareWithParts(r storage.Reader, path string, list *[]string)
 	}
 }
 
+// spareMoved has each moved page end up at one address: its old one, or else where it is.
+func (p *Rollback) spareMoved(r storage.Reader) {
+	for left := -1; left != len(p.targets); { // a page that stays may be in the way of another
+		left = len(p.targets)
+		p.spareSuccessors(r)
+		for _, path := range slices.Sorted(maps.Keys(p.vacated)) {
+			if p.covers([]string{path}) {
+				continue
+			}
+			if address := live.AddressOf(r, p.vacated[path]); p.covers([]string{address}) {
+				p.leaveAlone(r, address)
+				p.Stranded = append(p.Stranded, address)
+			}
+		}
+	}
+}
+
 // spareSuccessors keeps a page from coming back at an old address while it stays live at a newer one.
 func (p *Rollback) spareSuccessors(r storage.Reader) {
 	for _, path := range p.paths() {
@@ -156,4 +174,21 @@ func (p *Rollback) spareSuccessors(r storage.Reader) {
 func (p *Rollback) spare(path string, list *[]string) {
 	delete(p.targets, path)
 	*list = append(*list, path)
+}
+
+// leaveAlone takes a path out of the rollback, with the parts that it has and those that it was to get back.
+func (p *Rollback) leaveAlone(r storage.Reader, path string) {
+	var names []string
+	if present := live.Publications.Get(r, path); present != nil {
+		names = present.Children
+	}
+	if target := p.targets[path]; target != nil {
+		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, target.Children))))
+	}
+	delete(p.targets, path)
+	for _, name := range names {
+		if name != content.ContentName {
+			p.leaveAlone(r, content.Join(path, name))
+		}
+	}
 }

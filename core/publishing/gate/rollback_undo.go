@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
-	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -22,8 +20,11 @@ type Undo struct {
 	Unattended bool // it was approved with what it takes back, as the end of a release is
 }
 
-// Superseded is why a rollback leaves a path alone that others have decided on since.
-const Superseded = "has been published or withdrawn again since"
+// Why a rollback leaves the paths in its lists of these names alone.
+const (
+	Superseded = "has been published or withdrawn again since"
+	Stranded   = "cannot go back to its old address"
+)
 
 // Undo leaves alone the pages that are held, so that one of them does not keep the rest live.
 func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
@@ -34,6 +35,7 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
 	}
 	undo := &Undo{Authors: map[string][]review.Person{}, Unattended: unattended}
 	if held := p.spareHeld(r, m, undo); len(held) > 0 {
+		p.spareMoved(r)
 		if m, err = p.Manifest(r); err != nil {
 			return nil, err
 		}
@@ -46,6 +48,7 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
 		}
 	}
 	leaveOut(p.Superseded, Superseded)
+	leaveOut(p.Stranded, Stranded)
 	leaveOut(erased, "cannot come back as it was, since that is no longer kept")
 	leaveOut(p.InUse, "is used by other live pages")
 	leaveOut(p.Parents, "is needed by pages that have gone live below it")
@@ -60,44 +63,21 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
 	return undo, nil
 }
 
-// spareHeld gives up each of a manifest's returns that may not be made, and says why. The page then stays as it
-// is, at whatever address.
+// spareHeld gives up each of a manifest's returns that may not be made, and says why.
 func (p *Rollback) spareHeld(r storage.Reader, m *manifest.Manifest, undo *Undo) (held []manifest.Omission) {
 	holds := undo.holdsOn(r, m.Entries)
 	for _, entry := range m.Entries {
-		why, paths := whyHeld(holds[entry.Path]), []string{entry.Path}
-		if entry.Action == manifest.Publish && entry.Reason != manifest.Part {
-			if why == "" && undo.Unattended && entry.Live == "" && wasDeletedWhileDown(r, entry.Document) {
-				why = "has been deleted since it came down"
-			}
-			paths = append(paths, live.AddressOf(r, entry.Document))
+		why := whyHeld(holds[entry.Path])
+		fillsGap := entry.Action == manifest.Publish && entry.Reason != manifest.Part && entry.Live == ""
+		if why == "" && undo.Unattended && fillsGap && wasDeletedWhileDown(r, entry.Document) {
+			why = "has been deleted since it came down"
 		}
-		for _, path := range paths {
-			if why != "" && p.covers([]string{path}) {
-				p.leaveAlone(r, path)
-				held = append(held, manifest.Omission{Path: path, Why: why})
-			}
+		if why != "" && p.covers([]string{entry.Path}) {
+			p.leaveAlone(r, entry.Path)
+			held = append(held, manifest.Omission{Path: entry.Path, Why: why})
 		}
 	}
-	p.spareSuccessors(r)
 	return held
-}
-
-// leaveAlone takes a path out of the rollback, with the parts that it has and those that it was to get back.
-func (p *Rollback) leaveAlone(r storage.Reader, path string) {
-	var names []string
-	if present := live.Publications.Get(r, path); present != nil {
-		names = present.Children
-	}
-	if target := p.targets[path]; target != nil {
-		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, target.Children))))
-	}
-	delete(p.targets, path)
-	for _, name := range names {
-		if name != content.ContentName {
-			p.leaveAlone(r, content.Join(path, name))
-		}
-	}
 }
 
 // holdsOn is holdsOnReturn. Only a refusal stops what is unattended: a protection was passed when that was

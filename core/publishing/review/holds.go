@@ -9,9 +9,6 @@ import (
 
 // checkHolds refuses a manifest if something that it cannot do without is held.
 func (c Case) checkHolds(reviewed bool) error {
-	if c.Origin.Override != "" {
-		return nil
-	}
 	for _, entry := range c.Manifest.Entries {
 		if entry.GoesAlong() { // Screen has left it out if it is held
 			continue
@@ -19,12 +16,17 @@ func (c Case) checkHolds(reviewed bool) error {
 		for _, hold := range c.Holds[entry.Path] {
 			// A file's own review settles it, whatever becomes of the page or the folder around it.
 			settled := reviewed && hold.Kind != Protected && hold.Path != entry.Path
-			if c.binds(hold, entry) && !settled {
+			if c.binds(hold, entry) && !settled && !c.overrides(hold) {
 				return hold.fault(entry.Path)
 			}
 		}
 	}
 	return nil
+}
+
+// overrides reports whether an administrator has passed a hold. They cannot have meant a refusal that came after their schedule.
+func (c Case) overrides(hold Hold) bool {
+	return c.Origin.Override != "" && (hold.Kind != Refused || c.Schedule == nil || !hold.Time.After(c.Schedule.Made))
 }
 
 // Admit says at a request's start what would stop it at its end, so that nobody works for nothing.

@@ -122,7 +122,7 @@ func releaseRollback(s *session) *cobra.Command {
 		}
 		return s.reportRelease(api.RollBackRelease.Call(s.ctx, s, request))
 	})
-	overrideFlag(command, &request.Override)
+	nonEmptyFlag(command.Flags(), &request.Override, "override", "an administrator's `REASON` for passing protections; it is logged")
 	return command
 }
 
