@@ -161,3 +161,17 @@ func TestAnOverridePassesNoRefusalThatComesAfterItsSchedule(t *testing.T) {
 		}
 	}
 }
+
+func TestAGroupsReviewThatIsReassignedToOneMemberStaysInTheGroup(t *testing.T) {
+	w := newNewsroom(t)
+	w.User("outsider")
+	w.Grant("outsider", access.Read, page)
+	w.Grant("first", access.Write, page)
+	w.request(reviewThenPublish)
+	servicetest.Call(w.Workspace, w.Admin, api.ReassignTasks, api.ReassignRequest{From: "reviewers", To: "first"})
+	w.Edit(w.first, page, "jcr:title", "Mine")
+	request := api.TaskActionRequest{ID: w.Inbox(w.first)[0].ID, Action: api.ActionDelegate, To: "outsider"}
+	wantText(t, errorOf(w.Workspace, w.first, api.ActOnTask, request), "four eyes")
+	request.To = "second"
+	servicetest.Call(w.Workspace, w.first, api.ActOnTask, request)
+}

@@ -110,6 +110,9 @@ func (in *view) presentRelease(r *release.Release, drawn *manifest.Manifest) api
 	}
 	showUndo(&shown, r.Undone(in.r), reads)
 	for _, entry := range inReadingOrder(drawn) {
+		if entry.With != "" && !reads(entry.With) {
+			entry.With = ""
+		}
 		if reads(entry.Path) {
 			shown.Entries = append(shown.Entries, presentEntry(entry))
 		}

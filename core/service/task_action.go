@@ -97,9 +97,11 @@ func (c *call) reassignTasks(request api.ReassignRequest) (api.ReassignResult, e
 		if request.From == request.To {
 			return result, fault.Invalid.New("the tasks are with %s already", request.To)
 		}
+		// A group's review is still that group's while one person holds it, for the four-eyes rules.
+		staysInPool := in.isGroup(request.From) && !in.isGroup(request.To)
 		for task := range in.managedTasksOf(request.From) {
 			on := flow.OnTask{Token: task.ID, By: c.by, Comment: request.Comment}
-			var event flow.Event = flow.Delegate{OnTask: on, To: request.To, ForGood: task.Task.Pool == request.From}
+			var event flow.Event = flow.Delegate{OnTask: on, To: request.To, ForGood: task.Task.Pool == request.From && !staysInPool}
 			if task.Task.Assignee != request.From {
 				event = flow.Release{OnTask: on}
 				result.Released++

@@ -60,11 +60,16 @@ func (in *view) standInsPool(task *engine.Review) string {
 // confiningPool returns the group that a person must keep its review in, or "". Someone who may not decide it,
 // as its author may not, would otherwise choose their own approver.
 func (in *view) confiningPool(task *engine.Review, person flow.Person) string {
-	pool := access.Get(in.r, task.Task.Task.Pool)
-	if pool == nil || pool.Kind != access.Group || in.isAdmin(person.User) || fault.CodeOf(task.MayDecide(person, false, false)) != fault.Denied {
+	pool := task.Task.Task.Pool
+	if !in.isGroup(pool) || in.isAdmin(person.User) || fault.CodeOf(task.MayDecide(person, false, false)) != fault.Denied {
 		return ""
 	}
-	return pool.Name
+	return pool
+}
+
+func (in *view) isGroup(name string) bool {
+	principal := access.Get(in.r, name)
+	return principal != nil && principal.Kind == access.Group
 }
 
 // checkDecider keeps a task from people whom the four-eyes rules all keep from approving it.

@@ -68,6 +68,7 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File) (stored con
 	if err != nil || len(edits) == 0 {
 		return a.source, err
 	}
+	a.dropOutdatedEquivalents(edits)
 	outdated := slices.DeleteFunc(slices.Collect(maps.Keys(edits)), func(name string) bool { return len(inFile.Props[name].Items) == 0 })
 	if len(outdated) == 0 {
 		return a.storeWithXMP(file, edits, nil)
@@ -78,6 +79,18 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File) (stored con
 		return err
 	})
 	return stored, err
+}
+
+// dropOutdatedEquivalents removes the properties that still say what an edit has replaced, such as a creator's name.
+func (a *asset) dropOutdatedEquivalents(edits extracted) {
+	for _, name := range slices.Sorted(maps.Keys(edits)) {
+		equivalent := metadata.EXIFEquivalent(name)
+		_, isEdited := edits[equivalent]
+		if _, isThere := a.metadata()[equivalent]; isThere && !isEdited {
+			a.setMetadata(equivalent, nil)
+			edits[equivalent] = nil
+		}
+	}
 }
 
 // storeWithXMP is told which properties have been erased from the file.

@@ -54,7 +54,7 @@ func show(id string) ui.Job[api.TaskDetail] {
 func emptyText(who api.Session) string {
 	const nothing = "✓ Nothing waits for you. New tasks appear here by themselves.\n"
 	if !who.Admin && who.Reaches(api.Overseers) {
-		return nothing + "Press E for the tasks that you oversee."
+		return nothing + "E switches between your tasks and those that you oversee."
 	}
 	return nothing + "Press 2 for your requests and decisions."
 }

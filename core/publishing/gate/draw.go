@@ -178,6 +178,9 @@ func (d *drawing) compare() {
 			}
 		}
 		d.Entries[i] = entry
+		if earlier != nil && earlier.InSite {
+			d.addLostCopies(entry, earlier)
+		}
 		if earlier == nil || earlier.Ref.Document != entry.Document {
 			d.addOldAddress(entry)
 		}

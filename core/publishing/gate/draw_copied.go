@@ -1,6 +1,9 @@
 package gate
 
 import (
+	"slices"
+
+	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/prose"
@@ -35,4 +38,21 @@ func (d *drawing) addCopiedFiles() error {
 		}
 	}
 	return nil
+}
+
+// addLostCopies withdraws the pictures that went live with a language copy and have been deleted since, unless another
+// live page shows them. Having no review of their own, they would stay for good.
+func (d *drawing) addLostCopies(page manifest.Entry, earlier *live.Publication) {
+	isCopy := func(document uint64) bool { return languageCopies.Get(d.r, storage.Ascending(document)) != nil }
+	if !isCopy(page.Document) {
+		return
+	}
+	staysAsItIs := func(user string) bool { return !d.listed[user] }
+	for _, path := range earlier.Uses {
+		file := live.Publications.Get(d.r, path)
+		isLost := file != nil && file.IsFile && isCopy(file.Ref.Document) && repository.PathOf(d.r, file.Ref.Document) == ""
+		if isLost && !slices.ContainsFunc(live.UsersOf(d.r, path), staysAsItIs) {
+			d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Removed, With: page.Path, OnTime: page.OnTime}, nil)
+		}
+	}
 }

@@ -131,16 +131,21 @@ func isThere(w *servicetest.Workspace, name string) bool {
 	return err == nil
 }
 
-func TestALostPictureBesideACopyIsWithdrawnAsItsSourceIs(t *testing.T) {
-	w, lea := newBlog(t, "en/a.md", "A ![](a.png) ![](b.png)", "en/a.png", "a", "en/b.png", "b")
-	servicetest.Call(w, w.Admin, api.SaveLauncher, api.LauncherSource{Source: "{id: gone, event: removed, model: unpublish_example, glob: /content/blog/.*/jcr:content}"})
-	for range 2 {
-		startCopy(w, "en/a")
-		translate(w, blog+"fr/a")
+func TestALostPictureBesideCopiesComesDownWithTheLastThatShowedIt(t *testing.T) {
+	w, lea := newBlog(t, "en/a.md", "A ![](a.png) ![](b.png)", "en/b.md", "B ![](b.png)", "en/a.png", "a", "en/b.png", "b")
+	update := func(name string) {
+		t.Helper()
+		startCopy(w, "en/"+name)
+		translate(w, blog+"fr/"+name)
 		w.Complete(lea, "")
-		importAs(w, api.ImportRequest{Prune: true}, "en/a.md", "B", "en/a.png", "a")
 	}
-	wantPublished(w, "fr/a.md fr/a.png")
+	update("a")
+	update("b")
+	importAs(w, api.ImportRequest{Prune: true}, "en/a.md", "A ![](a.png)", "en/b.md", "B", "en/a.png", "a")
+	update("a")
+	wantPublished(w, "fr/a.md fr/a.png fr/b.md fr/b.png")
+	update("b")
+	wantPublished(w, "fr/a.md fr/a.png fr/b.md")
 }
 
 func TestAMenuEntrysNameIsTranslated(t *testing.T) {

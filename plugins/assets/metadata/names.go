@@ -45,6 +45,16 @@ var exifEquivalents = []struct{ exif, xmp string }{
 	{"tiff:Software", "xmp:CreatorTool"},
 }
 
+// EXIFEquivalent returns the EXIF property that says the same as a descriptive one, or "".
+func EXIFEquivalent(property string) string {
+	for _, pair := range exifEquivalents {
+		if pair.xmp == property {
+			return pair.exif
+		}
+	}
+	return ""
+}
+
 // exifCopies are further tags that repeat a property: Windows writes the first five.
 var exifCopies = map[string]string{
 	"XPTitle": "dc:title", "XPAuthor": "dc:creator", "XPKeywords": "dc:subject", "XPSubject": "dc:description", "XPComment": "exif:UserComment",
