@@ -134,8 +134,10 @@ func TestAReviewerWhoHasEditedThePageCannotHaveAnOutsideSubstituteApproveIt(t *t
 	w.show(friend)
 	outcome := servicetest.Call(w.Workspace, friend, api.CompleteTasks, api.CompleteRequest{Tasks: []api.Shown{{ID: task}}, Route: "Approve"})[0]
 	wantText(t, outcome.Error, "four eyes")
-	w.Grant("friend", access.Read, page)
-	wantText(t, errorOf(w.Workspace, friend, api.ActOnTask, api.TaskActionRequest{ID: task, Action: api.ActionDelegate, To: "friend"}), "four eyes")
+	for _, right := range []access.Right{access.Read, access.Manage} {
+		w.Grant("friend", right, page)
+		wantText(t, errorOf(w.Workspace, friend, api.ActOnTask, api.TaskActionRequest{ID: task, Action: api.ActionDelegate, To: "friend"}), "four eyes")
+	}
 	w.wantLive(page, "")
 }
 
@@ -174,4 +176,25 @@ func TestAGroupsReviewThatIsReassignedToOneMemberStaysInTheGroup(t *testing.T) {
 	wantText(t, errorOf(w.Workspace, w.first, api.ActOnTask, request), "four eyes")
 	request.To = "second"
 	servicetest.Call(w.Workspace, w.first, api.ActOnTask, request)
+}
+
+func TestAReviewerCannotChooseAnOutsideApproverAndThenEditThePage(t *testing.T) {
+	w := newNewsroom(t)
+	friend := w.User("friend")
+	w.Grant("friend", access.Read, page)
+	w.Grant("first", access.Write, page)
+	w.request(reviewThenPublish)
+	task := w.Inbox(w.first)[0].ID
+	delegate := func(by api.Client, to string) {
+		servicetest.Call(w.Workspace, by, api.ActOnTask, api.TaskActionRequest{ID: task, Action: api.ActionDelegate, To: to})
+	}
+	delegate(w.first, "friend")
+	w.Edit(w.first, page, "jcr:title", "Mine")
+	w.show(friend)
+	approval := api.CompleteRequest{Tasks: []api.Shown{{ID: task}}, Route: "Approve"}
+	wantText(t, servicetest.Call(w.Workspace, friend, api.CompleteTasks, approval)[0].Error, "you have this from first")
+	delegate(friend, "second")
+	delegate(w.second, "friend")
+	w.Complete(friend, "Approve")
+	w.wantLive(page, "Mine")
 }

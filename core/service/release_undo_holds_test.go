@@ -264,7 +264,9 @@ func TestARollbackOfAnAddressLeavesAPageAloneThatHasMovedOn(t *testing.T) {
 		if withdrawn {
 			w.runToEnd("unpublish_example", renamedPage)
 		}
-		w.publishAs(w.Page(page, "Successor"), "Successor")
+		w.Page(page, "Successor")
+		wantText(t, w.tryRollback(page, ""), "another page was live")
+		w.publishAs(page, "Successor")
 		wantText(t, w.tryRollback(page, ""), "another page was live")
 	}
 }
@@ -287,4 +289,31 @@ func TestARefusedRevisionComesBackOnlyOnceItIsApproved(t *testing.T) {
 	decide("Wrong", "Approve")
 	decide("Later", "Approve")
 	wantEqual(t, w.tryRollback(page, wrong), "<nil>")
+}
+
+func TestNoWayBackRevivesAPageThatWasWithdrawnAtItsNewAddress(t *testing.T) {
+	for name, publish := range waysBack {
+		if name == "rollback" { // which is asked to bring back what was withdrawn
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			w := newNewsroom(t)
+			w.publishAs(w.move(page, renamedPage).Path, "First")
+			w.move(renamedPage, page)
+			takeBack := publish(w)
+			w.runToEnd("unpublish_example", page)
+			takeBack()
+			wantEqual(t, w.publicFiles(), "")
+		})
+	}
+}
+
+func TestTheRollbackOfAMoveCanBeTakenBack(t *testing.T) {
+	w := newNewsroom(t)
+	w.publishAs(page, "First")
+	w.publishAs(w.move(page, renamedPage).Path, "Moved")
+	wantEqual(t, w.tryRollback(renamedPage, ""), "<nil>")
+	wantEqual(t, w.tryRollback(page, ""), "<nil>")
+	w.wantLive(renamedPage, "Moved")
+	w.wantLive(page, "")
 }

@@ -90,7 +90,7 @@ func (c *call) completeTask(change *engine.Change, request api.CompleteRequest, 
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(in.checkClaim(task.Task), in.checkStandIn(task)); err != nil {
+	if err := cmp.Or(in.checkClaim(task.Task), in.checkOutsider(task)); err != nil {
 		return err
 	}
 	step := in.versionOf(task.Instance).Step(task.Step)

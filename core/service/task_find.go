@@ -174,7 +174,7 @@ func (in *view) checkTaskAction(action api.Action, task *engine.Review) error {
 		_, err := flow.PreviousTask(in.versionOf(task.Instance).Model, task.Instance, task.Token)
 		return err
 	case action == api.ActionComplete || action == api.ActionClaim:
-		return cmp.Or(task.MayDecide(in.by, in.user.Admin, false), in.checkStandIn(task))
+		return cmp.Or(task.MayDecide(in.by, in.user.Admin, false), in.checkOutsider(task))
 	default:
 		return nil
 	}

@@ -28,8 +28,8 @@ func (in *view) checkDelegate(task *engine.Review, to string) (err error) {
 // checkOwnHandover keeps a caller who may not decide a group's review from handing it out of that group.
 func (in *view) checkOwnHandover(task *engine.Review, to string) error {
 	pool := in.confiningPool(task, in.by)
-	if pool == "" && !in.managesWork(task.Instance.Location()) {
-		pool = in.standInsPool(task)
+	if pool == "" && in.holds(task.Task) && in.barredGiver(task) != "" {
+		pool = task.Task.Task.Pool
 	}
 	if pool == "" || to == pool {
 		return nil
@@ -40,21 +40,43 @@ func (in *view) checkOwnHandover(task *engine.Review, to string) error {
 	return nil
 }
 
-// checkStandIn keeps a substitute from deciding a review that may not leave its group.
-func (in *view) checkStandIn(task *engine.Review) error {
-	if pool := in.standInsPool(task); pool != "" {
-		return fault.Denied.New("four eyes: %s may not decide this, so their substitute may only if they are in %s", task.Task.Task.Assignee, pool)
+// checkOutsider keeps someone outside a review's group from deciding it, if they have it from one who may not.
+func (in *view) checkOutsider(task *engine.Review) error {
+	if giver := in.barredGiver(task); giver != "" {
+		return fault.Denied.New("four eyes: you have this from %s, who may not decide it, so someone in %s must", giver, task.Task.Task.Pool)
 	}
 	return nil
 }
 
-// standInsPool is the holder's confiningPool, if the caller has a task only as their substitute.
-func (in *view) standInsPool(task *engine.Review) string {
+// barredGiver returns someone who is confined to a review's group, and has let the caller have it outside that: as
+// their substitute, or by a delegation from before they were. It is "" if there is none.
+func (in *view) barredGiver(task *engine.Review) string {
 	open := task.Task.Task
-	if in.user.Admin || in.user.Is(open.Assignee) || in.user.Is(open.Pool) {
+	if in.user.Admin || in.user.Is(open.Pool) {
 		return ""
 	}
-	return in.confiningPool(task, flow.Person{User: open.Assignee})
+	var givers []flow.Person
+	if !in.user.Is(open.Assignee) {
+		givers = append(givers, flow.Person{User: open.Assignee})
+	}
+	for _, entry := range slices.Backward(engine.History(in.r, task.Instance)) {
+		if entry.Token != task.ID || entry.Kind != flow.TaskDelegated {
+			continue
+		}
+		if delegate := access.Identify(in.r, entry.To); entry.To == open.Pool || delegate != nil && delegate.Is(open.Pool) {
+			break
+		}
+		givers = append(givers, entry.By)
+		if by := access.Identify(in.r, entry.By.User); by != nil && by.Can(access.Manage, in.payloadPath(task.Instance)) {
+			break // a lead has chosen afresh
+		}
+	}
+	for _, giver := range givers {
+		if in.confiningPool(task, giver) != "" {
+			return giver.User
+		}
+	}
+	return ""
 }
 
 // confiningPool returns the group that a person must keep its review in, or "". Someone who may not decide it,

@@ -128,7 +128,7 @@ func TestARemovedOrChangedValueLeavesTheWholeFile(t *testing.T) {
 			"dc:creator": nil, "exif:SerialNumber": nil, "photoshop:City": nil, "dc:subject": []string{"sea"},
 			"Iptc4xmpCore:CreatorContactInfo.CiEmailWork": nil, "dc:title.de": nil,
 		})
-		l.wantMetadata(name, map[string]string{"tiff:Artist": "", "tiff:Model": "Kept"})
+		l.wantMetadata(name, map[string]string{"tiff:Artist": "", "tiff:XPAuthor": "", "tiff:Model": "Kept"})
 		written := l.read(name)
 		l.Must(os.WriteFile(path, written, 0o600))
 		read := exiftool(t, "-a", "-G1", path)[0]

@@ -84,11 +84,12 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File) (stored con
 // dropOutdatedEquivalents removes the properties that still say what an edit has replaced, such as a creator's name.
 func (a *asset) dropOutdatedEquivalents(edits extracted) {
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
-		equivalent := metadata.EXIFEquivalent(name)
-		_, isEdited := edits[equivalent]
-		if _, isThere := a.metadata()[equivalent]; isThere && !isEdited {
-			a.setMetadata(equivalent, nil)
-			edits[equivalent] = nil
+		for _, equivalent := range metadata.Repeating(name) {
+			_, isEdited := edits[equivalent]
+			if _, isThere := a.metadata()[equivalent]; isThere && !isEdited {
+				a.setMetadata(equivalent, nil)
+				edits[equivalent] = nil
+			}
 		}
 	}
 }

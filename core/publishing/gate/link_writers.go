@@ -87,7 +87,7 @@ func (rs *readers) mayReadTargetOf(writers []string, link reference.Link) bool {
 func (rs *readers) mayShowCopy(page *repository.Info, address, file string) bool {
 	source := file
 	if sources := originalDocuments(rs.r, repository.Stat(rs.r, file)); len(sources) > 0 {
-		source = repository.PathOf(rs.r, sources[len(sources)-1].Number())
+		source, _ = repository.LastPath(rs.r, sources[len(sources)-1].Number())
 	}
 	if isLiveAsItIs(rs.r, file) || isLiveAsItIs(rs.r, source) {
 		return true

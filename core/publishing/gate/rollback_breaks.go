@@ -1,12 +1,13 @@
 package gate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/site/history"
-	"github.com/wftui/wftui/core/site/reference"
+	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -26,10 +27,14 @@ func usesOf(r storage.Reader, entries []manifest.Entry) map[string][]string {
 	uses := map[string][]string{}
 	for _, entry := range entries {
 		if entry.Action == manifest.Publish {
-			uses[entry.Path] = live.UsesOf(r, history.ReadLazily(r, RefOf(entry)))
+			uses[entry.Path] = append(live.UsesOf(r, history.ReadLazily(r, RefOf(entry))), namedFiles(r, entry.Path, RefOf(entry))...)
 		}
 	}
 	return uses
+}
+
+func namedFiles(r storage.Reader, path string, page history.Ref) []string {
+	return slices.Compact(slices.Sorted(maps.Values(repository.NamedFiles(path, history.ReadOutline(r, page)))))
 }
 
 func breaks(r storage.Reader, entries []manifest.Entry, uses map[string][]string) (found []Breakage) {
@@ -44,7 +49,7 @@ func breaks(r storage.Reader, entries []manifest.Entry, uses map[string][]string
 			}
 		}
 		for _, used := range uses[entry.Path] {
-			if reference.IsEmbedded(used) && (actions[used] == manifest.Withdraw || actions[used] == "" && isWithdrawn(r, used)) {
+			if actions[used] == manifest.Withdraw || actions[used] == "" && isWithdrawn(r, used) {
 				found = append(found, Breakage{Page: entry.Path, Missing: used})
 			}
 		}

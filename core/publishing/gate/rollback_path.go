@@ -10,6 +10,7 @@ import (
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/storage"
 )
@@ -18,15 +19,13 @@ import (
 // be named by its beginning. Without one, that is the publication before the present one, or the one that was
 // withdrawn. Parts go along; assets and fragments that it uses stay as they are. It returns the row too.
 func PlanReturn(r storage.Reader, path, revision string, now time.Time) (*Rollback, *live.Row, error) {
-	document := DocumentAt(r, path)
-	if present := live.Publications.Get(r, path); present != nil {
-		document = present.Ref.Document
-	}
+	document := pageAt(r, path)
 	isLive := live.Publications.Get(r, path) != nil || live.AddressOf(r, document) != ""
 	replacedAt := uint64(math.MaxUint64)
-	for _, row := range rowsOfPage(r, path, document) {
+	rows := rowsOfPage(r, path, document)
+	for i, row := range rows {
 		if row.Action == manifest.Withdraw {
-			if revision == "" && isLive && row.Reason != manifest.Moved {
+			if revision == "" && isLive && row.Reason != manifest.Moved && (i == 0 || !movesBack(row, rows[i-1])) {
 				return nil, nil, fault.Conflict.New("%s was not live before its present publication; withdraw it, or name an earlier revision with --to", path)
 			}
 			continue
@@ -43,6 +42,20 @@ func PlanReturn(r storage.Reader, path, revision string, now time.Time) (*Rollba
 		return nil, nil, fault.NotFound.New("the revision %.80q was never live at %s; 'wftui publications %[2]s' lists those that were", revision, path)
 	}
 	return nil, nil, fault.NotFound.New("%s has no earlier publication to go back to", path)
+}
+
+// movesBack reports whether a withdrawal and the row after it are one rollback's, of a move.
+func movesBack(withdrawal, next *live.Row) bool {
+	return withdrawal.Grounds.Cause == review.ByRollback && next.Grounds.Cause == review.ByRollback && next.Action == manifest.Publish &&
+		next.Ref.Document == withdrawal.Ref.Document && next.Path != withdrawal.Path
+}
+
+// pageAt returns the document that is live at a path, or else the draft there, or 0.
+func pageAt(r storage.Reader, path string) uint64 {
+	if present := live.Publications.Get(r, path); present != nil {
+		return present.Ref.Document
+	}
+	return DocumentAt(r, path)
 }
 
 // planChange is planRow, and reports whether the plan changes anything.
@@ -84,8 +97,8 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 	if other := live.Publications.Get(r, row.Path); row.Path != path && other != nil && other.Ref.Document != row.Ref.Document {
 		return nil, fault.Conflict.New("%s was published at another address then, where another page is live now", path)
 	}
-	if present := live.Publications.Get(r, path); present != nil && present.Ref.Document != row.Ref.Document && hasMovedOn(r, row) {
-		return nil, fault.Conflict.New("another page was live at %s before, and has moved to another address since; withdraw this one, or roll that one back", path)
+	if meant := pageAt(r, path); meant != 0 && meant != row.Ref.Document && hasMovedOn(r, row) {
+		return nil, fault.Conflict.New("another page was live at %s before, and has moved to another address since, so this one has nothing to go back to", path)
 	}
 	plan := &Rollback{targets: map[string]*live.Row{}}
 	plan.takeDown(r, live.AddressOf(r, row.Ref.Document))
@@ -101,6 +114,11 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 			default:
 				waiting = append(waiting, part)
 			}
+		}
+	}
+	for _, file := range namedFiles(r, row.Path, row.Ref) {
+		if lost := lostWithItsPage(r, file); lost != nil && !plan.covers([]string{file}) {
+			plan.targets[file] = lost
 		}
 	}
 	plan.spareSuccessors(r)
@@ -152,4 +170,19 @@ func wasTakenDownAlone(r storage.Reader, part *live.Row) bool {
 	}
 	latest := slices.MaxFunc(append(rowsSince(r, part.Path, part.Ref.Document, part.Number), part), byNumber)
 	return latest.Action == manifest.Withdraw && latest.Reason == manifest.Requested
+}
+
+// lostWithItsPage returns the last publication of a file that is down only because a page no longer showed it, or nil.
+func lostWithItsPage(r storage.Reader, path string) *live.Row {
+	isDown := false
+	for _, row := range live.RowsAt(r, path) {
+		switch {
+		case isDown && row.Action == manifest.Publish:
+			return row
+		case row.Reason != manifest.Removed:
+			return nil
+		}
+		isDown = true
+	}
+	return nil
 }

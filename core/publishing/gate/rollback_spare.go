@@ -7,24 +7,32 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/storage"
 )
 
-// spareTakenDown keeps down what somebody else has withdrawn while it was down already, at its address or at
-// the one that it has moved to.
+// spareTakenDown keeps down what somebody else has withdrawn since: while it was down already, or at the address
+// that it has moved to.
 func (p *Rollback) spareTakenDown(r storage.Reader, byPath map[string][]*live.Row, ignored func(*live.Row) bool) {
 	for _, path := range p.paths() {
-		target := p.targets[path]
-		if target == nil || live.Publications.Get(r, path) != nil {
+		target, isVacant := p.targets[path], live.Publications.Get(r, path) == nil
+		if target == nil || !isVacant && live.AddressOf(r, target.Ref.Document) != "" {
 			continue
 		}
-		withdrawal := slices.MaxFunc(byPath[path], byNumber)
-		takesDown := func(row *live.Row) bool { return row.Idle && !ignored(row) }
-		if slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, withdrawal.Number), takesDown) || p.hasLostItsPage(r, target, withdrawal, ignored) {
-			p.spare(path, &p.Superseded)
+		last := slices.MaxFunc(byPath[path], byNumber)
+		takesDown := func(row *live.Row) bool {
+			elsewhere := row.Path != path && row.Action == manifest.Withdraw && row.Reason != manifest.Moved && row.Grounds.Cause != review.ByRollback
+			return (row.Idle || elsewhere) && !ignored(row)
+		}
+		if !slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, last.Number), takesDown) && (!isVacant || !p.hasLostItsPage(r, target, last, ignored)) {
+			continue
+		}
+		p.spare(path, &p.Superseded)
+		if !isVacant { // the page that took its place still comes down
+			p.targets[path] = nil
 		}
 	}
 }

@@ -125,7 +125,7 @@ func (p *Publication) describe(r storage.Reader, document content.LazyTree) {
 	p.IsPage = root.Type == content.PageType
 	p.Uses = UsesOf(r, document)
 	if root.IsMarkdownCopy() { // so that undoing one page leaves a picture that another shows
-		p.Uses = append(p.Uses, slices.Sorted(maps.Values(repository.CopiedFiles(r, p.Path, root)))...)
+		p.Uses = append(p.Uses, slices.Sorted(maps.Values(repository.NamedFiles(p.Path, root)))...)
 	}
 }
 

@@ -139,6 +139,9 @@ func follow(r storage.Reader, path string, stored bool) place {
 		return entries.Get(r, entryKey(parent, name)).visible(r)
 	}
 	found := place{path: path}
+	if path == "" { // which PathOf gives for a removed document
+		return found
+	}
 	if path == "/" {
 		if found.info = get(0, ""); found.info == nil {
 			found.info = emptyRootInfo

@@ -146,6 +146,17 @@ func TestALostPictureBesideCopiesComesDownWithTheLastThatShowedIt(t *testing.T) 
 	wantPublished(w, "fr/a.md fr/a.png fr/b.md fr/b.png")
 	update("b")
 	wantPublished(w, "fr/a.md fr/a.png fr/b.md")
+	servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
+	wantPublished(w, "fr/a.md fr/a.png fr/b.md fr/b.png")
+}
+
+func TestAPictureMayBeDeletedWhileItsPageIsBeingTranslated(t *testing.T) {
+	w, lea := newBlog(t, "en/a.md", "A ![](a.png)", "en/a.png", "a")
+	startCopy(w, "en/a")
+	servicetest.Call(w, w.Admin, api.RemoveNode, api.RemoveRequest{Path: blog + "en/a.png"})
+	translate(w, blog+"fr/a")
+	w.Complete(lea, "")
+	wantPublished(w, "fr/a.md fr/a.png")
 }
 
 func TestAMenuEntrysNameIsTranslated(t *testing.T) {

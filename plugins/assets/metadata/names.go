@@ -45,20 +45,25 @@ var exifEquivalents = []struct{ exif, xmp string }{
 	{"tiff:Software", "xmp:CreatorTool"},
 }
 
-// EXIFEquivalent returns the EXIF property that says the same as a descriptive one, or "".
-func EXIFEquivalent(property string) string {
-	for _, pair := range exifEquivalents {
-		if pair.xmp == property {
-			return pair.exif
-		}
-	}
-	return ""
-}
-
 // exifCopies are further tags that repeat a property: Windows writes the first five.
 var exifCopies = map[string]string{
 	"XPTitle": "dc:title", "XPAuthor": "dc:creator", "XPKeywords": "dc:subject", "XPSubject": "dc:description", "XPComment": "exif:UserComment",
 	"SerialNumber": "aux:SerialNumber", "LensSerialNumber": "aux:LensSerialNumber", "OwnerName": "aux:OwnerName",
+}
+
+// Repeating returns the properties from EXIF that may say the same as another.
+func Repeating(property string) (names []string) {
+	for _, pair := range exifEquivalents {
+		if pair.xmp == property {
+			names = append(names, pair.exif)
+		}
+	}
+	for tag, repeated := range exifCopies {
+		if repeated == property {
+			names = append(names, "tiff:"+tag, "exif:"+tag)
+		}
+	}
+	return names
 }
 
 // dataSet is a value of IPTC's application record, with the XMP property that the standard pairs it with.
