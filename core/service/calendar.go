@@ -47,8 +47,8 @@ func (in *view) listCalendar(api.None) ([]api.CalendarEntry, error) {
 	for deferral := range gate.DueDeferrals.All(in.r) {
 		by := deferral.Grounds.Origin.Requester.User
 		onTime := api.CalendarEntry{Time: deferral.Schedule.Due, Action: api.Publish, Path: deferral.Path, By: by}
-		if deferral.IsDeleted(in.r) {
-			onTime.Note = "only if it is restored by then"
+		if deferral.HasLapsed(in.r) {
+			onTime.Note = cannotGoLive
 		}
 		add(api.OnTime, deferral.Path, onTime)
 		offTime := deferral.ListedOffTime(in.r)
@@ -60,6 +60,8 @@ func (in *view) listCalendar(api.None) ([]api.CalendarEntry, error) {
 	slices.SortStableFunc(entries, func(a, b api.CalendarEntry) int { return a.Time.Compare(b.Time) })
 	return entries, nil
 }
+
+const cannotGoLive = "cannot go live as things stand"
 
 // calendarOf returns a release's start and end. Either has no time if it is not to come.
 func (in *view) calendarOf(r *release.Release) (start, end api.CalendarEntry) {
@@ -77,7 +79,7 @@ func (in *view) calendarOf(r *release.Release) (start, end api.CalendarEntry) {
 	case r.State == release.InReview:
 		start.Note = "if it is approved; " + start.Note
 	case slices.ContainsFunc(r.Conflicts(in.r, drawing, in.now), func(c release.Conflict) bool { return c.Blocks }):
-		start.Note = "cannot go live as things stand"
+		start.Note = cannotGoLive
 	}
 	start.Time = r.Time()
 	return start, end

@@ -198,3 +198,28 @@ func TestAReviewerCannotChooseAnOutsideApproverAndThenEditThePage(t *testing.T) 
 	w.Complete(friend, "Approve")
 	w.wantLive(page, "Mine")
 }
+
+func TestAnOlderOnTimeTakesDownNoFileThatWasPublishedSince(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addFile(page+"/price.txt", "10")
+	w.publishAs(page, "First")
+	w.remove(file)
+	w.Edit(w.author, page, "onTime", w.timeIn(time.Hour))
+	w.publishAs(page, "Second")
+	w.runToEnd("publish_example", w.addFile(file, "20"))
+	w.Advance(time.Hour)
+	w.wantLive(page, "Second")
+	if !w.isPublished(file) {
+		t.Error("the newer file has come down")
+	}
+}
+
+func TestTheCalendarSaysThatAnOnTimeHasBeenOvertaken(t *testing.T) {
+	w := newNewsroom(t)
+	w.Edit(w.author, page, "onTime", w.timeIn(time.Hour))
+	w.publishAs(page, "First")
+	note := func() string { return servicetest.Call(w.Workspace, w.Admin, api.ListCalendar, api.None{})[0].Note }
+	wantEqual(t, note(), "")
+	w.runToEnd("unpublish_example", page)
+	wantText(t, note(), "cannot go live")
+}

@@ -139,12 +139,7 @@ func (c *call) returnTo(change *engine.Change, path string, request api.Rollback
 			})
 		}
 	}
-	for _, omission := range clearance.LeftOut() {
-		result.LeftOut = append(result.LeftOut, api.Omission{Path: omission.Path, Reason: omission.Why})
-	}
-	for _, spared := range slices.DeleteFunc(plan.Superseded, func(path string) bool { return !reads(path) }) {
-		result.LeftOut = append(result.LeftOut, api.Omission{Path: spared, Reason: gate.Superseded})
-	}
+	result.LeftOut = presentOmissions(slices.Concat(clearance.LeftOut(), plan.LeftAlone), func(part string) bool { return content.Within(part, path) || reads(part) })
 	c.audit(change, path, "to "+row.Revision)
 	return result, nil
 }

@@ -147,3 +147,12 @@ func TestARemovedOrChangedValueLeavesTheWholeFile(t *testing.T) {
 		wantColour(t, name, l.picture(name), image.Point{}, red)
 	}
 }
+
+func TestAStepsEditIsWrittenBack(t *testing.T) {
+	l := newLibrary(t)
+	l.add("a.jpg", asJPEG(flag(40, 20, blue), xmpWith("Ferry", "Company")))
+	l.Start(l.Admin, l.Sync(`{id: scrub, steps: [{process: set, args: {"metadata/dc:rights": null}}]}`), dam+"a.jpg")
+	if bytes.Contains(l.read("a.jpg"), []byte("Company")) {
+		t.Error("the file still has the removed value")
+	}
+}

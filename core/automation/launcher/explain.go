@@ -79,7 +79,7 @@ func (r *rule) explain(path string, root *content.Node) (fires bool, reason stri
 		}
 	}
 	r.allowance.beginChange()
-	v, err := r.match(assumed, false)
+	v, err := r.match(assumed, "")
 	switch {
 	case err != nil:
 		return false, err.Error()

@@ -82,11 +82,11 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 			}
 			v, obstacle := matchResult{}, overrun[r]
 			if obstacle == nil {
-				v, obstacle = r.match(changes, edited.ByStep)
+				v, obstacle = r.match(changes, edited.StepOf)
 				overrun[r] = obstacle
 			}
 			if v.stage == excluded {
-				recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.ByStep))
+				recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.StepOf))
 			} else if v.stage == matched || obstacle != nil {
 				if err := t.fire(c, edited, r, document, obstacle); err != nil {
 					return err
@@ -97,9 +97,9 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 	return nil
 }
 
-func (r *rule) whyExcluded(v matchResult, byStep bool) string {
-	if r.ignoresSteps(byStep) {
-		return "a step made the change, and the launcher excludes " + stepEdits
+func (r *rule) whyExcluded(v matchResult, stepOf string) string {
+	if r.ignoresSteps(stepOf) {
+		return "a step made the change, and the launcher excludes those of " + stepOf
 	}
 	return fmt.Sprintf("the change touched only what is excluded: %.300s", strings.Join(v.at.touched(), ", "))
 }

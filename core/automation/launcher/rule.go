@@ -16,6 +16,9 @@ import (
 // stepEdits is AEM's entry in an exclude list for whatever a workflow's step changes.
 const stepEdits = "event-user-data:changedByWorkflowProcess"
 
+// modelEdits and a model's id are the entry for what the steps of that model change.
+const modelEdits = "model:"
+
 // rule is a launcher ready for matching.
 type rule struct {
 	*Launcher
@@ -115,7 +118,7 @@ type matchResult struct {
 
 // match tests the changed nodes of one document. Without a node type, only the outermost node that the
 // glob matches is tested: any condition with != would hold for some component further in.
-func (r *rule) match(changes []nodeChange, byStep bool) (best matchResult, err error) {
+func (r *rule) match(changes []nodeChange, stepOf string) (best matchResult, err error) {
 	r.allowance.addNodes(len(changes))
 	var outermost string // a node whose descendants are not tested
 	for i := range changes {
@@ -123,7 +126,7 @@ func (r *rule) match(changes []nodeChange, byStep bool) (best matchResult, err e
 		if change.event != r.Event || outermost != "" && content.Within(change.path, outermost) {
 			continue
 		}
-		v, err := r.test(change, byStep)
+		v, err := r.test(change, stepOf)
 		if err != nil || v.stage == matched {
 			return v, err
 		}
@@ -137,7 +140,7 @@ func (r *rule) match(changes []nodeChange, byStep bool) (best matchResult, err e
 	return best, nil
 }
 
-func (r *rule) test(change *nodeChange, byStep bool) (matchResult, error) {
+func (r *rule) test(change *nodeChange, stepOf string) (matchResult, error) {
 	node := change.node()
 	if r.NodeType != "" && !query.IsOfType(node, r.NodeType) {
 		return matchResult{stage: otherType, at: change}, nil
@@ -150,13 +153,15 @@ func (r *rule) test(change *nodeChange, byStep bool) (matchResult, error) {
 			return matchResult{stage: failedCondition, at: change, condition: &r.conditions[i]}, err
 		}
 	}
-	if r.ignoresSteps(byStep) || r.Event == Modified && r.excludesAll(change.touched()) {
+	if r.ignoresSteps(stepOf) || r.Event == Modified && r.excludesAll(change.touched()) {
 		return matchResult{stage: excluded, at: change}, nil
 	}
 	return matchResult{stage: matched, at: change}, nil
 }
 
-func (r *rule) ignoresSteps(byStep bool) bool { return byStep && slices.Contains(r.Exclude, stepEdits) }
+func (r *rule) ignoresSteps(stepOf string) bool {
+	return stepOf != "" && (slices.Contains(r.Exclude, stepEdits) || slices.Contains(r.Exclude, modelEdits+stepOf))
+}
 
 func (r *rule) excludesAll(touched []string) bool {
 	return len(touched) > 0 && !slices.ContainsFunc(touched, func(relative string) bool {

@@ -63,33 +63,35 @@ func TestWhichChangesMatch(t *testing.T) {
 	for name, c := range map[string]struct {
 		launcher      Launcher
 		before, after *content.Node
-		byStep        bool
+		stepOf        string
 		want          stage
 	}{
-		"a property":              {Launcher{NodeType: "cq:PageContent"}, empty, tagged, false, matched},
-		"a component":             {Launcher{NodeType: "cq:PageContent"}, page(nil, text("a")), page(nil, text("b")), false, matched},
-		"a page by its content":   {Launcher{NodeType: "cq:Page", Conditions: []string{"title==T"}}, empty, tagged, false, matched},
-		"another type":            {Launcher{NodeType: "dam:Asset"}, empty, tagged, false, otherType},
-		"another path":            {Launcher{Glob: "/other"}, empty, tagged, false, otherPath},
-		"only a stamp":            {Launcher{}, empty, page(one(content.ModifiedByProp, "author")), false, otherEvent},
-		"a creation is no edit":   {Launcher{}, nil, tagged, false, otherEvent},
-		"a new component":         {Launcher{Event: Created}, empty, page(nil, text("a")), false, matched},
-		"a removed component":     {Launcher{Event: Removed, Conditions: []string{"text==a"}}, page(nil, text("a")), empty, false, matched},
-		"all excluded":            {Launcher{Exclude: []string{"tags", "title"}}, empty, tagged, false, excluded},
-		"partly excluded":         {Launcher{Exclude: []string{"tags"}}, empty, tagged, false, matched},
-		"steps excluded":          {Launcher{Exclude: []string{stepEdits}}, empty, tagged, true, excluded},
-		"people not excluded":     {Launcher{Exclude: []string{stepEdits}}, empty, tagged, false, matched},
-		"an item by expression":   {Launcher{Conditions: []string{"jcr:content/tags==video/.*"}}, empty, tagged, false, matched},
-		"no item may be equal":    {Launcher{Conditions: []string{"tags!=a"}}, empty, tagged, false, failedCondition},
-		"a quoted value":          {Launcher{Conditions: []string{`title=="T"`, `jcr:content/tags=='video/.*'`}}, empty, tagged, false, matched},
-		"quoted emptiness":        {Launcher{Conditions: []string{`format!=""`}}, empty, tagged, false, failedCondition},
-		"quoted text only":        {Launcher{Conditions: []string{`title=="*"`}}, empty, page(one("title", "*")), false, matched},
-		"absent is empty":         {Launcher{Conditions: []string{"format!="}}, empty, tagged, false, failedCondition},
-		"the outermost is tested": {Launcher{Conditions: []string{"title!=T"}}, page(one("title", "T"), text("a")), page(one("title", "T"), text("b")), false, failedCondition},
+		"a property":              {Launcher{NodeType: "cq:PageContent"}, empty, tagged, "", matched},
+		"a component":             {Launcher{NodeType: "cq:PageContent"}, page(nil, text("a")), page(nil, text("b")), "", matched},
+		"a page by its content":   {Launcher{NodeType: "cq:Page", Conditions: []string{"title==T"}}, empty, tagged, "", matched},
+		"another type":            {Launcher{NodeType: "dam:Asset"}, empty, tagged, "", otherType},
+		"another path":            {Launcher{Glob: "/other"}, empty, tagged, "", otherPath},
+		"only a stamp":            {Launcher{}, empty, page(one(content.ModifiedByProp, "author")), "", otherEvent},
+		"a creation is no edit":   {Launcher{}, nil, tagged, "", otherEvent},
+		"a new component":         {Launcher{Event: Created}, empty, page(nil, text("a")), "", matched},
+		"a removed component":     {Launcher{Event: Removed, Conditions: []string{"text==a"}}, page(nil, text("a")), empty, "", matched},
+		"all excluded":            {Launcher{Exclude: []string{"tags", "title"}}, empty, tagged, "", excluded},
+		"partly excluded":         {Launcher{Exclude: []string{"tags"}}, empty, tagged, "", matched},
+		"steps excluded":          {Launcher{Exclude: []string{stepEdits}}, empty, tagged, "m", excluded},
+		"a model's steps":         {Launcher{Exclude: []string{"model:m"}}, empty, tagged, "m", excluded},
+		"another model's":         {Launcher{Exclude: []string{"model:m"}}, empty, tagged, "n", matched},
+		"people not excluded":     {Launcher{Exclude: []string{stepEdits}}, empty, tagged, "", matched},
+		"an item by expression":   {Launcher{Conditions: []string{"jcr:content/tags==video/.*"}}, empty, tagged, "", matched},
+		"no item may be equal":    {Launcher{Conditions: []string{"tags!=a"}}, empty, tagged, "", failedCondition},
+		"a quoted value":          {Launcher{Conditions: []string{`title=="T"`, `jcr:content/tags=='video/.*'`}}, empty, tagged, "", matched},
+		"quoted emptiness":        {Launcher{Conditions: []string{`format!=""`}}, empty, tagged, "", failedCondition},
+		"quoted text only":        {Launcher{Conditions: []string{`title=="*"`}}, empty, page(one("title", "*")), "", matched},
+		"absent is empty":         {Launcher{Conditions: []string{"format!="}}, empty, tagged, "", failedCondition},
+		"the outermost is tested": {Launcher{Conditions: []string{"title!=T"}}, page(one("title", "T"), text("a")), page(one("title", "T"), text("b")), "", failedCondition},
 	} {
 		l := c.launcher
 		l.ID, l.Model, l.Event, l.Glob = "l", "m", cmp.Or(l.Event, Modified), cmp.Or(l.Glob, "/site")
-		if v, err := mustCompile(&l).match(appendChanges(nil, "/site/news", c.before, c.after), c.byStep); v.stage != c.want || err != nil {
+		if v, err := mustCompile(&l).match(appendChanges(nil, "/site/news", c.before, c.after), c.stepOf); v.stage != c.want || err != nil {
 			t.Errorf("%s: got to stage %d, want %d (%v)", name, v.stage, c.want, err)
 		}
 	}

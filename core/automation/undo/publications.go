@@ -2,6 +2,7 @@ package undo
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/gate"
@@ -32,13 +33,25 @@ func PublicationsOf(r storage.Reader, run uint64) []*Publication {
 		path   string
 	}
 	var rows []logged
-	broughtBy, wentAlong := map[string]string{}, map[string]bool{}
+	together, wentAlong := groups{}, map[string]bool{}
+	published, displaced := map[uint64]string{}, map[uint64]string{} // paths by document
 	for _, row := range live.RowsOfRun(r, run) {
 		rows = append(rows, logged{row.Number, row.Grounds.Origin.Item, row.Path})
 		if row.Reason == manifest.Referenced {
 			wentAlong[row.Path] = true
 		} else if row.With != "" {
-			broughtBy[row.Path] = row.With
+			together.join(row.Path, row.With)
+		}
+		if row.Action == manifest.Publish {
+			published[row.Ref.Document] = row.Path
+		}
+		if !row.Replaced.IsZero() && row.Replaced.Document != row.Ref.Document {
+			displaced[row.Replaced.Document] = row.Path
+		}
+	}
+	for _, document := range slices.Sorted(maps.Keys(displaced)) { // another page has taken the old address of one that moved
+		if path := published[document]; path != "" {
+			together.join(displaced[document], path)
 		}
 	}
 	var pages, references []*Publication
@@ -49,10 +62,7 @@ func PublicationsOf(r storage.Reader, run uint64) []*Publication {
 	}
 	byPath := map[string]*Publication{}
 	for _, row := range rows {
-		top := row.path
-		for hops := 0; broughtBy[top] != "" && hops < len(broughtBy); hops++ { // pages that swap places lead in a circle
-			top = broughtBy[top]
-		}
+		top := together.top(row.path)
 		p := byPath[top]
 		if p == nil {
 			p = &Publication{Path: top}
@@ -66,6 +76,22 @@ func PublicationsOf(r storage.Reader, run uint64) []*Publication {
 		p.Item, p.rows = row.item, append(p.rows, row.number)
 	}
 	return append(pages, references...)
+}
+
+// groups has, for each path that is rolled back with others, one that is nearer to their top.
+type groups map[string]string
+
+func (g groups) top(path string) string {
+	for g[path] != "" {
+		path = g[path]
+	}
+	return path
+}
+
+func (g groups) join(path, with string) {
+	if path, with = g.top(path), g.top(with); path != with {
+		g[path] = with
+	}
 }
 
 // RollBack puts back through the gate what the publications replaced.
@@ -115,13 +141,11 @@ func (j *Job) rollBackOne(c *engine.Change, p *Publication, origin review.Origin
 		}
 	}
 	plan := gate.PlanRollback(c.Tx, rows, release.Lapsed(c.Tx))
-	for _, path := range plan.Superseded {
-		if own := earliest[path]; own != nil && !isRolledBack(c.Tx, own) {
-			outcomes = append(outcomes, Outcome{Item: p.Item, Path: path, Conflict: errors.New("it has been published or withdrawn again since")})
+	for _, left := range plan.LeftAlone {
+		isOthers := left.Why == gate.Superseded || left.Why == gate.Stranded
+		if own := earliest[left.Path]; isOthers && own != nil && !isRolledBack(c.Tx, own) {
+			outcomes = append(outcomes, Outcome{Item: p.Item, Path: left.Path, Conflict: errors.New("it " + left.Why)})
 		}
-	}
-	for _, path := range plan.Stranded {
-		outcomes = append(outcomes, Outcome{Item: p.Item, Path: path, Conflict: errors.New("it " + gate.Stranded)})
 	}
 	origin.Item = p.Item
 	clearance, err := c.Gate().RollBack(plan, origin, j.Editor.User)

@@ -86,10 +86,14 @@ func (g Gate) Release(path string) (owner review.Person, obstacle error) {
 	})
 }
 
-// IsDeleted reports whether what waits is no longer in the content.
-func (d *Deferral) IsDeleted(r storage.Reader) bool {
+// HasLapsed reports whether its page has been deleted, or a newer decision has overtaken it.
+func (d *Deferral) HasLapsed(r storage.Reader) bool {
 	first := d.Manifest.Entries[0]
-	return first.Action == manifest.Publish && repository.PathOf(r, first.Document) == ""
+	facts := review.Case{
+		Manifest: &manifest.Manifest{Entries: []manifest.Entry{first}}, Schedule: &d.Schedule,
+		Since: map[string][]review.Event{first.Path: eventsSince(r, first, 0, d.Schedule.Number)},
+	}
+	return d.checkDocument(r) != nil || facts.CheckSchedule() != nil
 }
 
 // checkDocument ends a deferral as a schedule would end: when its page has been deleted. A part that has
@@ -99,7 +103,7 @@ func (d *Deferral) checkDocument(r storage.Reader) error {
 	if first.Action != manifest.Publish {
 		return nil
 	}
-	if d.IsDeleted(r) {
+	if repository.PathOf(r, first.Document) == "" {
 		return fault.NotFound.New("%s has been deleted", d.Path)
 	}
 	if first.Reason == manifest.Part {

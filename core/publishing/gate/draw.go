@@ -52,6 +52,7 @@ func Draw(r storage.Reader, spec Spec) (*manifest.Manifest, error) {
 		}
 	}
 	d.compare()
+	d.addLostCopies(nil)
 	if !spec.Requested.IsZero() {
 		d.leaveOutWithdrawn(spec.Requested)
 	}
@@ -84,6 +85,7 @@ func Redraw(r storage.Reader, earlier *manifest.Manifest) *manifest.Manifest {
 		}
 	}
 	d.compare()
+	d.addLostCopies(earlier)
 	return d.Manifest
 }
 
@@ -178,9 +180,6 @@ func (d *drawing) compare() {
 			}
 		}
 		d.Entries[i] = entry
-		if earlier != nil && earlier.InSite {
-			d.addLostCopies(entry, earlier)
-		}
 		if earlier == nil || earlier.Ref.Document != entry.Document {
 			d.addOldAddress(entry)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/prose"
 	"github.com/wftui/wftui/core/site/repository"
@@ -40,19 +41,61 @@ func (d *drawing) addCopiedFiles() error {
 	return nil
 }
 
-// addLostCopies withdraws the pictures that went live with a language copy and have been deleted since, unless another
-// live page shows them. Having no review of their own, they would stay for good.
-func (d *drawing) addLostCopies(page manifest.Entry, earlier *live.Publication) {
-	isCopy := func(document uint64) bool { return languageCopies.Get(d.r, storage.Ascending(document)) != nil }
-	if !isCopy(page.Document) {
-		return
+// addLostCopies withdraws the lostCopies of the language copies among the entries. If the drawing repeats an earlier
+// manifest, it keeps to those which that has listed.
+func (d *drawing) addLostCopies(earlier *manifest.Manifest) {
+	var byPath map[string]manifest.Entry
+	shows := func(user, file string) bool {
+		if byPath == nil {
+			byPath = entriesByPath(d.Manifest)
+		}
+		entry, changes := byPath[user]
+		return !changes || DocumentAt(d.r, file) != 0 && slices.Contains(namedFiles(d.r, user, RefOf(entry)), file)
 	}
-	staysAsItIs := func(user string) bool { return !d.listed[user] }
-	for _, path := range earlier.Uses {
-		file := live.Publications.Get(d.r, path)
-		isLost := file != nil && file.IsFile && isCopy(file.Ref.Document) && repository.PathOf(d.r, file.Ref.Document) == ""
-		if isLost && !slices.ContainsFunc(live.UsersOf(d.r, path), staysAsItIs) {
-			d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Removed, With: page.Path, OnTime: page.OnTime}, nil)
+	for _, page := range d.Entries {
+		if page.Action != manifest.Publish || page.Unchanged || page.Live == "" {
+			continue
+		}
+		for _, file := range lostCopies(d.r, page.Path, shows) {
+			wasListed := func(e manifest.Entry) bool { return e.Path == file && e.Action == manifest.Withdraw }
+			if earlier == nil || slices.ContainsFunc(earlier.Entries, wasListed) {
+				d.addWithdrawal(manifest.Entry{Path: file, Reason: manifest.Removed, With: page.Path, OnTime: page.OnTime}, nil)
+			}
 		}
 	}
+}
+
+func entriesByPath(m *manifest.Manifest) map[string]manifest.Entry {
+	byPath := make(map[string]manifest.Entry, len(m.Entries))
+	for _, entry := range m.Entries {
+		byPath[entry.Path] = entry
+	}
+	return byPath
+}
+
+// lostCopies returns the pictures that went live with the language copy at a path, and that no page shows after
+// some change. Having no review of their own, they would stay for good.
+func lostCopies(r storage.Reader, path string, shows func(user, file string) bool) (lost []string) {
+	isCopy := func(p *live.Publication) bool {
+		return p != nil && p.InSite && isLanguageCopy(r, p.Ref.Document)
+	}
+	page := live.Publications.Get(r, path)
+	if !isCopy(page) {
+		return nil
+	}
+	for _, used := range page.Uses {
+		if file := live.Publications.Get(r, used); !isCopy(file) || !file.IsFile || isListedAbove(r, used) && DocumentAt(r, used) != 0 {
+			continue
+		}
+		if !slices.ContainsFunc(live.UsersOf(r, used), func(user string) bool { return shows(user, used) }) {
+			lost = append(lost, used)
+		}
+	}
+	return lost
+}
+
+// isListedAbove reports whether a file is live as a part of its bundle or folder.
+func isListedAbove(r storage.Reader, path string) bool {
+	above := live.Publications.Get(r, content.Parent(path))
+	return above != nil && slices.Contains(above.Children, content.Name(path))
 }

@@ -43,6 +43,7 @@ func DrawRelease(r storage.Reader, spec Spec) (*DrawnRelease, error) {
 	}
 	d.examine()
 	d.compare()
+	d.addLostCopies(nil)
 	for _, takeDown := range spec.Withdraw {
 		delete(d.listed, takeDown.Path)
 		d.addTakeDown(takeDown)

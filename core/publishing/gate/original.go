@@ -27,6 +27,10 @@ func NoteOriginal(tx *storage.Tx, document uint64, original history.Ref) {
 	languageCopies.Put(tx, &languageCopy{Document: document, Original: original})
 }
 
+func isLanguageCopy(r storage.Reader, document uint64) bool {
+	return languageCopies.Get(r, storage.Ascending(document)) != nil
+}
+
 // originalDocuments returns the document that another translates, and so on, as far as those still exist.
 func originalDocuments(r storage.Reader, document *repository.Info) (originals []*repository.Info) {
 	for seen := []uint64{document.Number()}; ; seen = append(seen, document.Number()) {

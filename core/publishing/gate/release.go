@@ -103,6 +103,7 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 	for _, approved := range p.Entries {
 		entry, stands := compareAgain(r, approved)
 		if !stands {
+			facts.Manifest.LeftOut = append(facts.Manifest.LeftOut, manifest.Omission{Path: entry.Path, Why: "holds something else by now"})
 			continue
 		}
 		facts.Manifest.Entries = append(facts.Manifest.Entries, entry)

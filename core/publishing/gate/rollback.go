@@ -17,37 +17,26 @@ import (
 // Rollback is a return of some paths to what the log says was live there. Only this package can make one,
 // so nothing that was never live goes live through it.
 type Rollback struct {
-	// Superseded lists the paths that are left alone, since others have published or withdrawn them since.
-	Superseded []string
-	// InUse lists the assets and fragments that stay, since live pages outside the rollback use them.
-	InUse []string
-	// Parents lists the parent pages that stay, since pages outside the rollback have gone live below them.
-	Parents []string
-	// Stranded lists the moved pages that stay, since they cannot go back to their old addresses.
-	Stranded []string
+	// LeftAlone has the paths that do not get back what they had, and why.
+	LeftAlone []manifest.Omission
 
 	targets map[string]*live.Row // the publication that is to be live at each path; nil for none
 	vacated map[string]uint64    // by path, the page that was live there before
 }
 
+// The reasons in LeftAlone that others ask about.
+const (
+	Superseded = "has been published or withdrawn again since"
+	Stranded   = "cannot go back to its old address"
+)
+
 func (p *Rollback) paths() []string { return slices.Sorted(maps.Keys(p.targets)) }
 
-func (p *Rollback) covers(paths []string) bool {
+func (p *Rollback) covers(paths ...string) bool {
 	return !slices.ContainsFunc(paths, func(path string) bool {
 		_, listed := p.targets[path]
 		return !listed
 	})
-}
-
-// giveUpErased has the rollback do without the revisions that are no longer kept, and returns their paths.
-// What has replaced one still comes down, or one erased page would keep a whole campaign live.
-func (p *Rollback) giveUpErased(r storage.Reader) (paths []string) {
-	for _, path := range p.paths() {
-		if target := p.targets[path]; target != nil && history.Read(r, target.Ref) == nil {
-			p.targets[path], paths = nil, append(paths, path)
-		}
-	}
-	return paths
 }
 
 // Manifest lists what the rollback would change in public.

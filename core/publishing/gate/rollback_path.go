@@ -110,19 +110,31 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 			switch part := partAt(r, content.Join(parent.Path, name), row, replacedAt); {
 			case part == nil:
 			case wasTakenDownAlone(r, part):
-				plan.Superseded = append(plan.Superseded, part.Path)
+				plan.spare(r, part.Path, Superseded)
 			default:
 				waiting = append(waiting, part)
 			}
 		}
 	}
-	for _, file := range namedFiles(r, row.Path, row.Ref) {
-		if lost := lostWithItsPage(r, file); lost != nil && !plan.covers([]string{file}) {
-			plan.targets[file] = lost
+	plan.addPictures(r, row)
+	plan.keepToOneAddress(r)
+	return plan, nil
+}
+
+// addPictures has a language copy's pictures, which are no parts of it, come and go with the revision of a row.
+func (p *Rollback) addPictures(r storage.Reader, row *live.Row) {
+	named, address := namedFiles(r, row.Path, row.Ref), live.AddressOf(r, row.Ref.Document)
+	for _, file := range named {
+		if lost := lostWithItsPage(r, file); lost != nil && !p.covers(file) {
+			p.targets[file] = lost
 		}
 	}
-	plan.spareSuccessors(r)
-	return plan, nil
+	shows := func(user, file string) bool { return user != address || slices.Contains(named, file) }
+	for _, file := range lostCopies(r, address, shows) {
+		if !p.covers(file) {
+			p.takeDown(r, file)
+		}
+	}
 }
 
 // hasMovedOn reports whether the last word on a row's page was said at another address.
@@ -131,18 +143,6 @@ func hasMovedOn(r storage.Reader, row *live.Row) bool {
 		return latest.Path != row.Path
 	}
 	return false
-}
-
-// takeDown has the plan withdraw what is live at a path, with its parts, unless a target is set later.
-func (p *Rollback) takeDown(r storage.Reader, path string) {
-	if present := live.Publications.Get(r, path); present != nil {
-		p.targets[path] = nil
-		for _, name := range present.Children {
-			if part := live.PartAt(r, content.Join(path, name)); part != nil {
-				p.takeDown(r, part.Path)
-			}
-		}
-	}
 }
 
 // partAt returns what was live at a part's path once a page's row had taken effect, or nil.
@@ -179,7 +179,7 @@ func lostWithItsPage(r storage.Reader, path string) *live.Row {
 		switch {
 		case isDown && row.Action == manifest.Publish:
 			return row
-		case row.Reason != manifest.Removed:
+		case row.Action == manifest.Publish || row.Reason != manifest.Removed && (row.Grounds.Cause != review.ByRollback || !isLanguageCopy(r, row.Ref.Document)):
 			return nil
 		}
 		isDown = true

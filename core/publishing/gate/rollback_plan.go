@@ -28,8 +28,8 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 		addLapsed(r, byPath, path, slices.MinFunc(byPath[path], byNumber).Number, lapsed)
 	}
 	plan := &Rollback{targets: map[string]*live.Row{}, vacated: map[string]uint64{}}
-	for path, own := range byPath {
-		own = slices.DeleteFunc(own, func(row *live.Row) bool { return row.Idle })
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		own := slices.DeleteFunc(byPath[path], func(row *live.Row) bool { return row.Idle })
 		if byPath[path] = own; len(own) == 0 {
 			continue
 		}
@@ -39,17 +39,16 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 		if target, stands := before(r, path, own, lapsed); stands {
 			plan.targets[path] = target
 		} else {
-			plan.Superseded = append(plan.Superseded, path)
+			plan.LeftAlone = append(plan.LeftAlone, manifest.Omission{Path: path, Why: Superseded})
 		}
 	}
 	plan.spareTakenDown(r, byPath, func(row *live.Row) bool {
 		own, origin := rows[0].Grounds.Origin, row.Grounds.Origin
 		return origin.Run == own.Run && origin.Release == own.Release || lapsed(row)
 	})
-	plan.spareMoved(r)
-	plan.spareParts(byPath)
+	plan.spareParts(r, byPath)
+	plan.settle(r)
 	plan.spareNeeded(r, byPath)
-	slices.Sort(plan.Superseded)
 	return plan
 }
 

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/live"
@@ -24,15 +23,12 @@ func (p *Rollback) spareTakenDown(r storage.Reader, byPath map[string][]*live.Ro
 		}
 		last := slices.MaxFunc(byPath[path], byNumber)
 		takesDown := func(row *live.Row) bool {
-			elsewhere := row.Path != path && row.Action == manifest.Withdraw && row.Reason != manifest.Moved && row.Grounds.Cause != review.ByRollback
+			isMove := row.Reason == manifest.Moved || row.Reason == manifest.Part // a part shares the fate of its page
+			elsewhere := row.Path != path && row.Action == manifest.Withdraw && !isMove && row.Grounds.Cause != review.ByRollback
 			return (row.Idle || elsewhere) && !ignored(row)
 		}
-		if !slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, last.Number), takesDown) && (!isVacant || !p.hasLostItsPage(r, target, last, ignored)) {
-			continue
-		}
-		p.spare(path, &p.Superseded)
-		if !isVacant { // the page that took its place still comes down
-			p.targets[path] = nil
+		if slices.ContainsFunc(rowsSince(r, path, target.Ref.Document, last.Number), takesDown) || isVacant && p.hasLostItsPage(r, target, last, ignored) {
+			p.keepDown(r, path, Superseded)
 		}
 	}
 }
@@ -86,16 +82,19 @@ func rowsSince(r storage.Reader, path string, document, number uint64) (rows []*
 	return rows
 }
 
-// spareParts leaves the files of a page alone if the page is, since the later decision was about them too.
-func (p *Rollback) spareParts(byPath map[string][]*live.Row) {
+// spareParts leaves the files of a superseded page alone, since the later decision was about them too.
+func (p *Rollback) spareParts(r storage.Reader, byPath map[string][]*live.Row) {
 	superseded := map[string]bool{}
-	for _, path := range p.Superseded {
-		superseded[path] = true
+	for _, omission := range p.LeftAlone {
+		superseded[omission.Path] = !p.covers(omission.Path)
 	}
 	for _, path := range p.paths() { // a page sorts before its parts
+		if len(byPath[path]) == 0 || !p.covers(path) {
+			continue
+		}
 		row := slices.MaxFunc(byPath[path], byNumber)
 		if (row.Reason == manifest.Part || row.Reason == manifest.Removed) && superseded[row.With] {
-			p.spare(path, &p.Superseded)
+			p.spare(r, path, Superseded)
 			superseded[path] = true
 		}
 	}
@@ -104,19 +103,19 @@ func (p *Rollback) spareParts(byPath map[string][]*live.Row) {
 // spareNeeded keeps live what only went along, if pages that stay live have come to need it.
 func (p *Rollback) spareNeeded(r storage.Reader, byPath map[string][]*live.Row) {
 	cameAs := func(path string, reason manifest.Reason) bool {
-		target, listed := p.targets[path]
-		return listed && target == nil && !slices.ContainsFunc(byPath[path], func(row *live.Row) bool { return row.Reason != reason })
+		rows := byPath[path]
+		return p.covers(path) && p.targets[path] == nil && len(rows) > 0 && !slices.ContainsFunc(rows, func(row *live.Row) bool { return row.Reason != reason })
 	}
 	for _, path := range p.paths() {
 		if cameAs(path, manifest.Parent) && p.hasNewcomerBelow(r, byPath[path][0]) {
-			p.spareWithParts(r, path, &p.Parents)
+			p.spare(r, path, "is needed by pages that have gone live below it")
 		}
 	}
 	for spared := true; spared; { // what stays may use more
 		spared = false
 		for _, path := range p.paths() {
-			if cameAs(path, manifest.Referenced) && !p.covers(live.UsersOf(r, path)) {
-				p.spareWithParts(r, path, &p.InUse)
+			if cameAs(path, manifest.Referenced) && !p.covers(live.UsersOf(r, path)...) {
+				p.spare(r, path, "is used by other live pages")
 				spared = true
 			}
 		}
@@ -126,7 +125,7 @@ func (p *Rollback) spareNeeded(r storage.Reader, byPath map[string][]*live.Row) 
 // hasNewcomerBelow reports whether something that stays live has been published below a row's page since.
 func (p *Rollback) hasNewcomerBelow(r storage.Reader, parent *live.Row) bool {
 	for _, path := range live.PublishedWithin(r, parent.Path) {
-		if _, listed := p.targets[path]; listed {
+		if p.covers(path) {
 			continue
 		}
 		for _, latest := range live.RowsAt(r, path) {
@@ -137,66 +136,4 @@ func (p *Rollback) hasNewcomerBelow(r storage.Reader, parent *live.Row) bool {
 		}
 	}
 	return false
-}
-
-func (p *Rollback) spareWithParts(r storage.Reader, path string, list *[]string) {
-	p.spare(path, list)
-	if present := live.Publications.Get(r, path); present != nil {
-		for _, name := range present.Children {
-			part := content.Join(path, name)
-			if target, listed := p.targets[part]; listed && target == nil {
-				p.spareWithParts(r, part, list)
-			}
-		}
-	}
-}
-
-// spareMoved has each moved page end up at one address: its old one, or else where it is.
-func (p *Rollback) spareMoved(r storage.Reader) {
-	for left := -1; left != len(p.targets); { // a page that stays may be in the way of another
-		left = len(p.targets)
-		p.spareSuccessors(r)
-		for _, path := range slices.Sorted(maps.Keys(p.vacated)) {
-			if p.covers([]string{path}) {
-				continue
-			}
-			if address := live.AddressOf(r, p.vacated[path]); p.covers([]string{address}) {
-				p.leaveAlone(r, address)
-				p.Stranded = append(p.Stranded, address)
-			}
-		}
-	}
-}
-
-// spareSuccessors keeps a page from coming back at an old address while it stays live at a newer one.
-func (p *Rollback) spareSuccessors(r storage.Reader) {
-	for _, path := range p.paths() {
-		if target := p.targets[path]; target != nil {
-			if address := live.AddressOf(r, target.Ref.Document); address != "" && !p.covers([]string{address}) {
-				p.spare(path, &p.Superseded)
-			}
-		}
-	}
-}
-
-func (p *Rollback) spare(path string, list *[]string) {
-	delete(p.targets, path)
-	*list = append(*list, path)
-}
-
-// leaveAlone takes a path out of the rollback, with the parts that it has and those that it was to get back.
-func (p *Rollback) leaveAlone(r storage.Reader, path string) {
-	var names []string
-	if present := live.Publications.Get(r, path); present != nil {
-		names = present.Children
-	}
-	if target := p.targets[path]; target != nil {
-		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, target.Children))))
-	}
-	delete(p.targets, path)
-	for _, name := range names {
-		if name != content.ContentName {
-			p.leaveAlone(r, content.Join(path, name))
-		}
-	}
 }

@@ -2,10 +2,12 @@ package gate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/manifest"
 	"github.com/wftui/wftui/core/publishing/review"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -20,38 +22,26 @@ type Undo struct {
 	Unattended bool // it was approved with what it takes back, as the end of a release is
 }
 
-// Why a rollback leaves the paths in its lists of these names alone.
-const (
-	Superseded = "has been published or withdrawn again since"
-	Stranded   = "cannot go back to its old address"
-)
-
-// Undo leaves alone the pages that are held, so that one of them does not keep the rest live.
+// Undo does without the pages that are held or erased, so that one of them does not keep the rest live.
 func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
-	erased := p.giveUpErased(r)
+	for _, path := range p.paths() {
+		if target := p.targets[path]; target != nil && history.Read(r, target.Ref) == nil {
+			p.keepDown(r, path, "cannot come back as it was, since that is no longer kept")
+		}
+	}
 	m, err := p.Manifest(r)
 	if err != nil {
 		return nil, err
 	}
 	undo := &Undo{Authors: map[string][]review.Person{}, Unattended: unattended}
-	if held := p.spareHeld(r, m, undo); len(held) > 0 {
-		p.spareMoved(r)
+	if p.spareHeld(r, m, undo) {
+		p.settle(r)
 		if m, err = p.Manifest(r); err != nil {
 			return nil, err
 		}
-		m.LeftOut = held
 	}
-	m.Entries = slices.Concat(m.Families()...)
-	leaveOut := func(paths []string, why string) {
-		for _, path := range paths {
-			m.LeftOut = append(m.LeftOut, manifest.Omission{Path: path, Why: why})
-		}
-	}
-	leaveOut(p.Superseded, Superseded)
-	leaveOut(p.Stranded, Stranded)
-	leaveOut(erased, "cannot come back as it was, since that is no longer kept")
-	leaveOut(p.InUse, "is used by other live pages")
-	leaveOut(p.Parents, "is needed by pages that have gone live below it")
+	m.Entries, m.LeftOut = slices.Concat(m.Families()...), p.LeftAlone
+	slices.SortStableFunc(m.LeftOut, func(a, b manifest.Omission) int { return strings.Compare(a.Path, b.Path) })
 	for _, entry := range m.Entries {
 		if entry.Action == manifest.Publish {
 			undo.Authors[entry.Path] = p.targets[entry.Path].Authors
@@ -63,8 +53,8 @@ func (p *Rollback) Undo(r storage.Reader, unattended bool) (*Undo, error) {
 	return undo, nil
 }
 
-// spareHeld gives up each of a manifest's returns that may not be made, and says why.
-func (p *Rollback) spareHeld(r storage.Reader, m *manifest.Manifest, undo *Undo) (held []manifest.Omission) {
+// spareHeld gives up each of a manifest's returns that may not be made, and reports whether there was one.
+func (p *Rollback) spareHeld(r storage.Reader, m *manifest.Manifest, undo *Undo) (spared bool) {
 	holds := undo.holdsOn(r, m.Entries)
 	for _, entry := range m.Entries {
 		why := whyHeld(holds[entry.Path])
@@ -72,12 +62,12 @@ func (p *Rollback) spareHeld(r storage.Reader, m *manifest.Manifest, undo *Undo)
 		if why == "" && undo.Unattended && fillsGap && wasDeletedWhileDown(r, entry.Document) {
 			why = "has been deleted since it came down"
 		}
-		if why != "" && p.covers([]string{entry.Path}) {
-			p.leaveAlone(r, entry.Path)
-			held = append(held, manifest.Omission{Path: entry.Path, Why: why})
+		if why != "" && p.covers(entry.Path) {
+			p.spare(r, entry.Path, why)
+			spared = true
 		}
 	}
-	return held
+	return spared
 }
 
 // holdsOn is holdsOnReturn. Only a refusal stops what is unattended: a protection was passed when that was

@@ -48,7 +48,7 @@ func Clear(c Case) (Clearance, error) {
 	if err := c.checkRefusals(); err != nil {
 		return Clearance{}, err
 	}
-	if err := c.checkSchedule(); err != nil {
+	if err := c.CheckSchedule(); err != nil {
 		return Clearance{}, err
 	}
 	c.Manifest = Screen(c)
@@ -105,8 +105,14 @@ func ClearExpiry(c Case, offTime time.Time) Clearance {
 // Screen returns a case's manifest without what may not go along. Tasks show this, so that they
 // promise no more than Clear allows.
 func Screen(c Case) *manifest.Manifest {
-	tied := c.tiedToProtected()
+	tied, removed := c.tiedToProtected(), map[string]bool{}
 	return c.Manifest.Without(func(entry manifest.Entry) string {
+		if entry.Reason == manifest.Removed || removed[entry.With] {
+			removed[entry.Path] = true
+			if event := c.correction(entry); event != nil && c.Schedule.Pinned {
+				return event.String()
+			}
+		}
 		if !entry.GoesAlong() || entry.Action == manifest.Publish && entry.Unchanged {
 			return ""
 		}

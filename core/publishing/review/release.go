@@ -57,20 +57,6 @@ func (c Case) checkEntry(entry manifest.Entry, reviewed bool) error {
 	return c.checkHolds(reviewed)
 }
 
-// correction returns the publication that a withdrawal would take down, if that was decided after the
-// release, whose reviewers so never saw it.
-func (c Case) correction(entry manifest.Entry) *Event {
-	if c.Schedule == nil || entry.Action != manifest.Withdraw || entry.Unchanged {
-		return nil
-	}
-	for _, event := range c.Since[entry.Path] {
-		if event.Action == manifest.Publish && event.Decided > c.Schedule.Number {
-			return &event
-		}
-	}
-	return nil
-}
-
 // ClearApproved decides on entries that Approve has given grounds for.
 func ClearApproved(c Case, grounds Grounds) (Clearance, error) {
 	if obstacles := Obstacles(c, grounds.Cause == ByReview); len(obstacles) > 0 {

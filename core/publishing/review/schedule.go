@@ -25,7 +25,8 @@ func (e Event) String() string {
 	return "was " + verb + " by a newer decision at " + e.Time.UTC().Format(time.RFC3339)
 }
 
-func (c Case) checkSchedule() error {
+// CheckSchedule returns Lapsed if the case's schedule would undo a newer decision on what it was asked for.
+func (c Case) CheckSchedule() error {
 	for _, entry := range c.Manifest.Entries {
 		if event := c.overtaking(entry); event != nil && entry.Reason == manifest.Requested {
 			return &Lapsed{Path: entry.Path, By: *event}
@@ -52,6 +53,20 @@ func (c Case) overtaking(entry manifest.Entry) *Event {
 			overtakes = c.Schedule.Pinned && !entry.Unchanged && event.Decided > c.Schedule.Number
 		}
 		if overtakes {
+			return &event
+		}
+	}
+	return nil
+}
+
+// correction returns the publication that a withdrawal would take down, if that was decided after the
+// schedule, whose reviewers so never saw it.
+func (c Case) correction(entry manifest.Entry) *Event {
+	if c.Schedule == nil || entry.Action != manifest.Withdraw || entry.Unchanged {
+		return nil
+	}
+	for _, event := range c.Since[entry.Path] {
+		if event.Action == manifest.Publish && event.Decided > c.Schedule.Number {
 			return &event
 		}
 	}

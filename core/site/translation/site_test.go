@@ -150,6 +150,20 @@ func TestALostPictureBesideCopiesComesDownWithTheLastThatShowedIt(t *testing.T) 
 	wantPublished(w, "fr/a.md fr/a.png fr/b.md fr/b.png")
 }
 
+func TestACopiedPictureIsLiveWhileALiveCopyShowsIt(t *testing.T) {
+	w, lea := newBlog(t, "en/a.md", "A ![](a.png)", "en/a.png", "a", "en/b.png", "b")
+	for range 2 {
+		startCopy(w, "en/a")
+		translate(w, blog+"fr/a")
+		w.Complete(lea, "")
+		importAs(w, api.ImportRequest{}, "en/a.md", "B ![](b.png)")
+	}
+	for _, picture := range []string{"fr/b.png", "fr/a.png", "fr/b.png"} {
+		wantPublished(w, "fr/a.md "+picture)
+		servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
+	}
+}
+
 func TestAPictureMayBeDeletedWhileItsPageIsBeingTranslated(t *testing.T) {
 	w, lea := newBlog(t, "en/a.md", "A ![](a.png)", "en/a.png", "a")
 	startCopy(w, "en/a")

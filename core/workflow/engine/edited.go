@@ -20,9 +20,9 @@ type Launcher interface {
 // Edited is the net effect of all the edits of one request, or of one step's result.
 type Edited struct {
 	By        flow.Person // for a step, its instance's initiator
-	ByStep    bool
-	Origin    uint64 // see flow.Instance; for an outside change, 0 until it has launched something
-	Depth     int    // of the instances that it launches
+	StepOf    string      // the model whose step has made the edits; "" for a person
+	Origin    uint64      // see flow.Instance; for an outside change, 0 until it has launched something
+	Depth     int         // of the instances that it launches
 	Documents []EditedDocument
 	// ForRelease says that those of the documents that are live go into a release, which publishes the change.
 	ForRelease bool
@@ -99,7 +99,7 @@ func (c *Change) launch(of *flow.Instance, others ...*flow.Instance) error {
 	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0], ForRelease: journal.forRelease, related: others}
 	var inherited uint64
 	if of != nil {
-		edited.By, edited.ByStep, edited.Depth, inherited = of.Initiator, true, of.Depth+1, originOf(of)
+		edited.By, edited.StepOf, edited.Depth, inherited = of.Initiator, of.Model, of.Depth+1, originOf(of)
 		edited.related = append(edited.related, of)
 	}
 	for _, document := range journal.documents {
