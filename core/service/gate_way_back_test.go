@@ -104,7 +104,7 @@ func (s *story) public() map[string]string {
 func (s *story) meanwhile(most int, onlyDrafts bool) {
 	kinds := []func(string){s.write, s.move, s.move, s.move}
 	if !onlyDrafts {
-		kinds = append(kinds, s.write, s.publish, s.publish, s.publish, s.withdraw, s.withdraw, s.refuse, s.delete)
+		kinds = append(kinds, s.write, s.publish, s.publish, s.publish, s.withdraw, s.withdraw, s.refuse, s.delete, s.rollBack)
 	}
 	for range s.random.IntN(most + 1) {
 		kinds[s.random.IntN(len(kinds))](s.address())
@@ -157,6 +157,14 @@ func (s *story) withdraw(path string) {
 		if after[address] == "" {
 			s.takenDown[nameIn(title)] = len(s.told)
 		}
+	}
+}
+
+func (s *story) rollBack(path string) {
+	if s.tryRollback(path, "") == "<nil>" {
+		s.tell("roll back", path, "gives", s.public())
+		s.checkPagesAreWhole()
+		s.wentBack = true
 	}
 }
 
@@ -219,13 +227,9 @@ func (s *story) takeBack() {
 	left := s.public()
 	s.tell("take back line", c.at, "gives", left)
 	for address, title := range left {
-		s.checkLive(c, address, title, found, left)
+		s.checkLive(c, address, title, found)
 	}
-	for _, address := range storyAddresses {
-		if file, _ := os.ReadFile(filepath.Join(s.PublishDir, address, "file.txt")); string(file) != nameIn(left[address]) {
-			s.failf("%s has the file of %q", address, file)
-		}
-	}
+	s.checkPagesAreWhole()
 	if !s.wentBack { // after which a way back also takes back what an earlier one had to leave
 		if isUndisturbed && !maps.Equal(left, c.before) {
 			s.failf("%v has not come back", c.before)
@@ -237,12 +241,23 @@ func (s *story) takeBack() {
 	s.wentBack = true
 }
 
+func (s *story) checkPagesAreWhole() {
+	public := s.public()
+	for _, address := range storyAddresses {
+		name := nameIn(public[address])
+		if file, _ := os.ReadFile(filepath.Join(s.PublishDir, address, "file.txt")); string(file) != name {
+			s.failf("%s has the file of %q", address, file)
+		}
+		if name != "" && len(addressesOf(name, public)) > 1 {
+			s.failf("%s is live twice", name)
+		}
+	}
+}
+
 // checkLive judges a page that is live after a way back.
-func (s *story) checkLive(c *storyChange, address, title string, found, left map[string]string) {
+func (s *story) checkLive(c *storyChange, address, title string, found map[string]string) {
 	name := nameIn(title)
 	switch {
-	case len(addressesOf(name, left)) > 1:
-		s.failf("%s is live twice", name)
 	case found[address] == title:
 	case s.refused[title] && !slices.Contains(slices.Collect(maps.Values(found)), title):
 		s.failf("the refused %s has gone live", title)

@@ -46,8 +46,15 @@ func (p *Rollback) Manifest(r storage.Reader) (*manifest.Manifest, error) {
 	for _, path := range p.paths() { // a page sorts before its parts
 		present, target := live.Publications.Get(r, path), p.targets[path]
 		entry := manifest.Entry{Path: path, Reason: manifest.Requested}
-		if parent, found := listed[content.Parent(path)]; found && slices.Contains(parent.Children, content.Name(path)) {
+		switch parent, found := listed[content.Parent(path)]; {
+		case !found:
+		case slices.Contains(parent.Children, content.Name(path)):
 			entry.Reason, entry.With, entry.OffTime = manifest.Part, parent.Path, parent.OffTime
+		case target != nil || !isListedAbove(r, path) || live.PartAt(r, path) == nil:
+		case parent.Action == manifest.Withdraw:
+			entry.Reason, entry.With = manifest.Part, parent.Path
+		default:
+			entry.Reason, entry.With = manifest.Removed, parent.Path
 		}
 		if present != nil {
 			entry.Action, entry.Live, entry.Document = manifest.Withdraw, present.Revision, present.Ref.Document

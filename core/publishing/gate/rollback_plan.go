@@ -24,8 +24,13 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 	for _, row := range rows {
 		byPath[row.Path] = append(byPath[row.Path], row)
 	}
+	passedBy := map[string]Lapsed{} // by page. Its parts go back as far as it does, and no further
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		addLapsed(r, byPath, path, slices.MinFunc(byPath[path], byNumber).Number, lapsed)
+		first, passes := slices.MinFunc(byPath[path], byNumber), lapsed
+		if isOfPart(first) && passedBy[first.With] != nil {
+			passes = passedBy[first.With]
+		}
+		passedBy[path] = addLapsed(r, byPath, path, first.Number, passes)
 	}
 	plan := &Rollback{targets: map[string]*live.Row{}, vacated: map[string]uint64{}}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
@@ -55,9 +60,10 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 func byNumber(a, b *live.Row) int { return cmp.Compare(a.Number, b.Number) }
 
 // addLapsed adds the lapsed rows that lie right behind a row of a path, with those of their parts. So when two
-// campaigns overlap, the end of the second does not bring back the first.
-func addLapsed(r storage.Reader, byPath map[string][]*live.Row, path string, behind uint64, lapsed Lapsed) {
+// campaigns overlap, the end of the second does not bring back the first. It returns lapsed for just their releases.
+func addLapsed(r storage.Reader, byPath map[string][]*live.Row, path string, behind uint64, lapsed Lapsed) Lapsed {
 	var passed []*live.Row
+	var releases, names []string
 	var ended string // a release whose end has been passed; that has cancelled out all since it went live
 	for _, row := range live.RowsAt(r, path) {
 		if row.Number >= behind {
@@ -75,16 +81,21 @@ func addLapsed(r storage.Reader, byPath map[string][]*live.Row, path string, beh
 			continue
 		}
 		if !lapsed(row) {
-			return
+			break
 		}
 		byPath[path], passed = append(byPath[path], passed...), nil
-		for _, name := range row.Children {
-			if part := content.Join(path, name); byPath[part] == nil && name != content.ContentName {
-				addLapsed(r, byPath, part, math.MaxUint64, lapsed)
-			}
+		releases, names = append(releases, row.Grounds.Origin.Release), append(names, row.Children...)
+	}
+	same := func(row *live.Row) bool { return slices.Contains(releases, row.Grounds.Origin.Release) && lapsed(row) }
+	for _, name := range names {
+		if part := content.Join(path, name); byPath[part] == nil && name != content.ContentName {
+			addLapsed(r, byPath, part, math.MaxUint64, same)
 		}
 	}
+	return same
 }
+
+func isOfPart(row *live.Row) bool { return row.Reason == manifest.Part || row.Reason == manifest.Removed }
 
 func hasSameOutcome(a, b *live.Row) bool {
 	return a.Action == b.Action && (a.Action == manifest.Withdraw || a.Revision == b.Revision)

@@ -93,7 +93,7 @@ func (p *Rollback) spareParts(r storage.Reader, byPath map[string][]*live.Row) {
 			continue
 		}
 		row := slices.MaxFunc(byPath[path], byNumber)
-		if (row.Reason == manifest.Part || row.Reason == manifest.Removed) && superseded[row.With] {
+		if isOfPart(row) && superseded[row.With] {
 			p.spare(r, path, Superseded)
 			superseded[path] = true
 		}
