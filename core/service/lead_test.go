@@ -121,3 +121,14 @@ func TestAnAuditorsTrailHasTheirPartAndNoMore(t *testing.T) {
 		t.Errorf("the trail has entries of %v", sources)
 	}
 }
+
+func TestALeadTakesTheirOwnUndoBack(t *testing.T) {
+	w := newNewsroom(t)
+	w.Grant("author", access.Manage, page)
+	plan := api.RunPlan{Model: w.Sync(`{id: m, starters: [everyone], steps: [{process: set, args: {checked: done}}]}`)}
+	id := servicetest.Call(w.Workspace, w.author, api.StartRun, api.StartRunRequest{RunPlan: plan, Paths: []string{page}}).ID
+	for range 2 {
+		id = servicetest.Call(w.Workspace, w.author, api.UndoRun, api.UndoRequest{ID: id}).ID
+	}
+	wantEqual(t, w.Props(page)["checked"].String(), "done")
+}

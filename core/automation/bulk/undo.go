@@ -42,6 +42,7 @@ func BeginUndo(change *engine.Change, db *storage.DB, of uint64, by flow.Person,
 		return 0, err
 	}
 	plan := Plan{Title: fmt.Sprintf("Undo of run %d", of), Runner: Parallel, InFlight: 1, NoLaunchers: undone.NoLaunchers}
+	plan.Confined = undone.Confined && by.User == undone.Initiator.User // so that a lead sees their own undo
 	id := Create(change, plan, by, payloads, nil)
 	ledger{change, id}.edit(func(run *Run) { run.Undoes, run.Claim = of, claim })
 	marked := *undone

@@ -52,13 +52,13 @@ func Draw(r storage.Reader, spec Spec) (*manifest.Manifest, error) {
 		}
 	}
 	d.compare()
-	d.addLostCopies(nil)
 	if !spec.Requested.IsZero() {
 		d.leaveOutWithdrawn(spec.Requested)
 	}
 	for _, takeDown := range spec.Withdraw {
 		d.addTakeDown(takeDown)
 	}
+	d.addLostCopies(nil)
 	if len(spec.Publish) == 0 && len(spec.Withdraw) == 1 {
 		d.Subject = Subject(r, spec.Withdraw[0].Path)
 	}

@@ -50,16 +50,20 @@ func (d *drawing) addLostCopies(earlier *manifest.Manifest) {
 			byPath = entriesByPath(d.Manifest)
 		}
 		entry, changes := byPath[user]
-		return !changes || DocumentAt(d.r, file) != 0 && slices.Contains(namedFiles(d.r, user, RefOf(entry)), file)
+		return !changes || entry.Action == manifest.Publish && DocumentAt(d.r, file) != 0 && slices.Contains(namedFiles(d.r, user, RefOf(entry)), file)
 	}
 	for _, page := range d.Entries {
-		if page.Action != manifest.Publish || page.Unchanged || page.Live == "" {
+		if page.Unchanged || page.Live == "" {
 			continue
+		}
+		reason := manifest.Removed
+		if page.Action == manifest.Withdraw {
+			reason = manifest.Part
 		}
 		for _, file := range lostCopies(d.r, page.Path, shows) {
 			wasListed := func(e manifest.Entry) bool { return e.Path == file && e.Action == manifest.Withdraw }
 			if earlier == nil || slices.ContainsFunc(earlier.Entries, wasListed) {
-				d.addWithdrawal(manifest.Entry{Path: file, Reason: manifest.Removed, With: page.Path, OnTime: page.OnTime}, nil)
+				d.addWithdrawal(manifest.Entry{Path: file, Reason: reason, With: page.Path, OnTime: page.OnTime}, nil)
 			}
 		}
 	}

@@ -43,12 +43,12 @@ func DrawRelease(r storage.Reader, spec Spec) (*DrawnRelease, error) {
 	}
 	d.examine()
 	d.compare()
-	d.addLostCopies(nil)
 	for _, takeDown := range spec.Withdraw {
 		delete(d.listed, takeDown.Path)
 		d.addTakeDown(takeDown)
 		subject.Entries = append(subject.Entries, manifest.Entry{Path: takeDown.Path, Action: manifest.Withdraw})
 	}
+	d.addLostCopies(nil)
 	d.Subject = subject.Revision()
 	needs := d.needs()
 	d.Entries = slices.Concat(slices.DeleteFunc(d.Families(), isLiveRider)...)

@@ -172,14 +172,14 @@ func wasTakenDownAlone(r storage.Reader, part *live.Row) bool {
 	return latest.Action == manifest.Withdraw && latest.Reason == manifest.Requested
 }
 
-// lostWithItsPage returns the last publication of a file that is down only because a page no longer showed it, or nil.
+// lostWithItsPage returns the last publication of a copied picture that is down only because no live page showed it, or nil.
 func lostWithItsPage(r storage.Reader, path string) *live.Row {
 	isDown := false
 	for _, row := range live.RowsAt(r, path) {
 		switch {
 		case isDown && row.Action == manifest.Publish:
 			return row
-		case row.Action == manifest.Publish || row.Reason != manifest.Removed && (row.Grounds.Cause != review.ByRollback || !isLanguageCopy(r, row.Ref.Document)):
+		case row.Action == manifest.Publish || !isLanguageCopy(r, row.Ref.Document) || !isOfPart(row) && row.Grounds.Cause != review.ByRollback:
 			return nil
 		}
 		isDown = true

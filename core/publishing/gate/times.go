@@ -74,6 +74,7 @@ func drawExpiry(r storage.Reader, path string) *manifest.Manifest {
 	d := newDrawing(r)
 	d.addWithdrawal(manifest.Entry{Path: path, Reason: manifest.Requested}, nil)
 	d.addOtherParts(d.Entries[0])
+	d.addLostCopies(nil)
 	return d.Manifest
 }
 

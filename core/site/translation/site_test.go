@@ -162,6 +162,10 @@ func TestACopiedPictureIsLiveWhileALiveCopyShowsIt(t *testing.T) {
 		wantPublished(w, "fr/a.md "+picture)
 		servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
 	}
+	w.Start(w.Admin, "unpublish_example", blog+"fr/a")
+	wantPublished(w, "")
+	servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
+	wantPublished(w, "fr/a.md fr/a.png")
 }
 
 func TestAPictureMayBeDeletedWhileItsPageIsBeingTranslated(t *testing.T) {

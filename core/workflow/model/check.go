@@ -70,6 +70,7 @@ func Examine(ctx context.Context, source []byte, catalog Catalog) (*Model, Probl
 	}
 	if parsed != nil {
 		parsed.checkRefusals(catalog.Models, &r.report)
+		parsed.checkWritebacks(catalog.Models, &r.report)
 		parsed.checkTimeoutsAgainstChecks(&r.report)
 	}
 	return parsed, r.sorted()
