@@ -162,10 +162,11 @@ func TestACopiedPictureIsLiveWhileALiveCopyShowsIt(t *testing.T) {
 		wantPublished(w, "fr/a.md "+picture)
 		servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
 	}
+	w.Start(w.Admin, "publish_example", blog+"en/a")
 	w.Start(w.Admin, "unpublish_example", blog+"fr/a")
-	wantPublished(w, "")
+	wantPublished(w, "en/a.md")
 	servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
-	wantPublished(w, "fr/a.md fr/a.png")
+	wantPublished(w, "en/a.md fr/a.md fr/a.png")
 }
 
 func TestAPictureMayBeDeletedWhileItsPageIsBeingTranslated(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -111,7 +112,7 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 		return err
 	}
 	editor := Editor{User: user, NoLaunchers: instance.NoLaunchers, spared: family}
-	for _, edit := range result.Edits {
+	for _, edit := range content.JoinSets(result.Edits) {
 		editor.Credited = c.authorsOf(family, s, edit)
 		if _, err := c.Edit(editor, edit); err != nil {
 			return err
