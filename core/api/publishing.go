@@ -27,8 +27,8 @@ const (
 type ManifestEntry struct {
 	Path   string       `json:"path"`
 	Action PublicAction `json:"action"`
-	// Reason is requested, part, referenced, removed (a part that is gone), moved (an old address)
-	// below (a deleted page) or parent (of a release's page). With names the entry that brings this one along.
+	// Reason is requested, part, referenced, removed (a part that is gone), unused (a translation's picture), moved (an old
+	// address), below (a deleted page) or parent (of a release's page). With names the entry that brings this one along.
 	Reason   string `json:"reason"`
 	With     string `json:"with,omitempty"`
 	Revision string `json:"revision,omitempty"` // that goes live
@@ -69,6 +69,7 @@ func (e ManifestEntry) Summary() string {
 	}
 	reasons := map[string]string{
 		"part": "part of ", "referenced": "used by ", "removed": "removed from ", "moved": "old address of ", "below": "below ", "parent": "above ",
+		"unused": "last used by ",
 	}
 	if e.With == "" {
 		return state

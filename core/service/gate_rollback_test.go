@@ -157,3 +157,15 @@ func TestARollbackLeavesDownAFileThatWasWithdrawnOnItsOwn(t *testing.T) {
 		t.Errorf("the file is live: %t; left out: %v", w.isPublished(file), done.LeftOut)
 	}
 }
+
+func TestAWithdrawnPageComesBackWithItsFilesAsTheyWereThen(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addFile(page+"/price.txt", "10")
+	w.publishAs(page, "First")
+	w.remove(file)
+	w.runToEnd("publish_example", w.addFile(file, "20"))
+	w.runToEnd("unpublish_example", page)
+	wantEqual(t, w.tryRollback(page, ""), "<nil>")
+	published, _ := os.ReadFile(filepath.Join(w.PublishDir, file))
+	wantEqual(t, string(published), "20")
+}

@@ -79,7 +79,7 @@ func (r *rule) explain(path string, root *content.Node) (fires bool, reason stri
 		}
 	}
 	r.allowance.beginChange()
-	v, err := r.match(assumed, "")
+	v, err := r.match(assumed, nil)
 	switch {
 	case err != nil:
 		return false, err.Error()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wftui/wftui/core/internal/scheduler"
 	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -97,9 +98,9 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 	return nil
 }
 
-func (r *rule) whyExcluded(v matchResult, stepOf string) string {
+func (r *rule) whyExcluded(v matchResult, stepOf *model.Model) string {
 	if r.ignoresSteps(stepOf) {
-		return "a step made the change, and the launcher excludes those of " + stepOf
+		return "a step made the change, and the launcher excludes those of " + stepOf.ID
 	}
 	return fmt.Sprintf("the change touched only what is excluded: %.300s", strings.Join(v.at.touched(), ", "))
 }

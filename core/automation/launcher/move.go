@@ -57,7 +57,7 @@ func (r *rule) takesAlong(tx *storage.Tx, edited *engine.Edited, file engine.Edi
 // would take it down applies there too, or another has it published there.
 func (t *trigger) isTended(c *engine.Change, remover *rule, to string, document engine.EditedDocument) bool {
 	matches := func(r *rule, changes []nodeChange) bool {
-		v, err := r.match(changes, "")
+		v, err := r.match(changes, nil)
 		return err != nil || v.stage == matched // in doubt, the page stays live
 	}
 	if matches(remover, appendChanges(nil, to, document.Before, nil)) {
@@ -79,7 +79,7 @@ func coverage(e *engine.Engine, site Site) func(r storage.Reader, id, path strin
 		}
 		remover, effects := mustCompile(l), version.Effects(e.Models.Children(r))
 		remover.allowance.beginChange()
-		v, err := remover.match(appendChanges(nil, path, document, nil), "")
+		v, err := remover.match(appendChanges(nil, path, document, nil), nil)
 		return err == nil && v.stage == matched && effects.Has(model.Withdraws) && !effects.Has(model.Reviews)
 	}
 	return func(r storage.Reader, id, path string, document *content.Node) bool {

@@ -16,8 +16,8 @@ import (
 // stepEdits is AEM's entry in an exclude list for whatever a workflow's step changes.
 const stepEdits = "event-user-data:changedByWorkflowProcess"
 
-// modelEdits and a model's id are the entry for what the steps of that model change.
-const modelEdits = "model:"
+// withStep and a step's name are the entry for what the models that have that step change.
+const withStep = "step:"
 
 // rule is a launcher ready for matching.
 type rule struct {
@@ -118,7 +118,7 @@ type matchResult struct {
 
 // match tests the changed nodes of one document. Without a node type, only the outermost node that the
 // glob matches is tested: any condition with != would hold for some component further in.
-func (r *rule) match(changes []nodeChange, stepOf string) (best matchResult, err error) {
+func (r *rule) match(changes []nodeChange, stepOf *model.Model) (best matchResult, err error) {
 	r.allowance.addNodes(len(changes))
 	var outermost string // a node whose descendants are not tested
 	for i := range changes {
@@ -140,7 +140,7 @@ func (r *rule) match(changes []nodeChange, stepOf string) (best matchResult, err
 	return best, nil
 }
 
-func (r *rule) test(change *nodeChange, stepOf string) (matchResult, error) {
+func (r *rule) test(change *nodeChange, stepOf *model.Model) (matchResult, error) {
 	node := change.node()
 	if r.NodeType != "" && !query.IsOfType(node, r.NodeType) {
 		return matchResult{stage: otherType, at: change}, nil
@@ -159,8 +159,11 @@ func (r *rule) test(change *nodeChange, stepOf string) (matchResult, error) {
 	return matchResult{stage: matched, at: change}, nil
 }
 
-func (r *rule) ignoresSteps(stepOf string) bool {
-	return stepOf != "" && (slices.Contains(r.Exclude, stepEdits) || slices.Contains(r.Exclude, modelEdits+stepOf))
+func (r *rule) ignoresSteps(stepOf *model.Model) bool {
+	return stepOf != nil && slices.ContainsFunc(r.Exclude, func(entry string) bool {
+		handler, namesStep := strings.CutPrefix(entry, withStep)
+		return entry == stepEdits || namesStep && slices.ContainsFunc(stepOf.All(), func(s *model.Step) bool { return s.Handler == handler })
+	})
 }
 
 func (r *rule) excludesAll(touched []string) bool {

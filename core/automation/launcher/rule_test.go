@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 func TestGlobs(t *testing.T) {
@@ -60,34 +61,35 @@ func TestWhichChangesMatch(t *testing.T) {
 		return &content.Node{Name: "body", Type: content.UnstructuredType, Props: one("text", words)}
 	}
 	empty, tagged := page(nil), page(content.Properties{"tags": content.Strings("a", "video/mp4"), "title": content.String("T")})
+	setter, _ := model.Parse([]byte("{id: m, steps: [{process: set, args: {a: b}}]}"))
 	for name, c := range map[string]struct {
 		launcher      Launcher
 		before, after *content.Node
-		stepOf        string
+		stepOf        *model.Model
 		want          stage
 	}{
-		"a property":              {Launcher{NodeType: "cq:PageContent"}, empty, tagged, "", matched},
-		"a component":             {Launcher{NodeType: "cq:PageContent"}, page(nil, text("a")), page(nil, text("b")), "", matched},
-		"a page by its content":   {Launcher{NodeType: "cq:Page", Conditions: []string{"title==T"}}, empty, tagged, "", matched},
-		"another type":            {Launcher{NodeType: "dam:Asset"}, empty, tagged, "", otherType},
-		"another path":            {Launcher{Glob: "/other"}, empty, tagged, "", otherPath},
-		"only a stamp":            {Launcher{}, empty, page(one(content.ModifiedByProp, "author")), "", otherEvent},
-		"a creation is no edit":   {Launcher{}, nil, tagged, "", otherEvent},
-		"a new component":         {Launcher{Event: Created}, empty, page(nil, text("a")), "", matched},
-		"a removed component":     {Launcher{Event: Removed, Conditions: []string{"text==a"}}, page(nil, text("a")), empty, "", matched},
-		"all excluded":            {Launcher{Exclude: []string{"tags", "title"}}, empty, tagged, "", excluded},
-		"partly excluded":         {Launcher{Exclude: []string{"tags"}}, empty, tagged, "", matched},
-		"steps excluded":          {Launcher{Exclude: []string{stepEdits}}, empty, tagged, "m", excluded},
-		"a model's steps":         {Launcher{Exclude: []string{"model:m"}}, empty, tagged, "m", excluded},
-		"another model's":         {Launcher{Exclude: []string{"model:m"}}, empty, tagged, "n", matched},
-		"people not excluded":     {Launcher{Exclude: []string{stepEdits}}, empty, tagged, "", matched},
-		"an item by expression":   {Launcher{Conditions: []string{"jcr:content/tags==video/.*"}}, empty, tagged, "", matched},
-		"no item may be equal":    {Launcher{Conditions: []string{"tags!=a"}}, empty, tagged, "", failedCondition},
-		"a quoted value":          {Launcher{Conditions: []string{`title=="T"`, `jcr:content/tags=='video/.*'`}}, empty, tagged, "", matched},
-		"quoted emptiness":        {Launcher{Conditions: []string{`format!=""`}}, empty, tagged, "", failedCondition},
-		"quoted text only":        {Launcher{Conditions: []string{`title=="*"`}}, empty, page(one("title", "*")), "", matched},
-		"absent is empty":         {Launcher{Conditions: []string{"format!="}}, empty, tagged, "", failedCondition},
-		"the outermost is tested": {Launcher{Conditions: []string{"title!=T"}}, page(one("title", "T"), text("a")), page(one("title", "T"), text("b")), "", failedCondition},
+		"a property":              {Launcher{NodeType: "cq:PageContent"}, empty, tagged, nil, matched},
+		"a component":             {Launcher{NodeType: "cq:PageContent"}, page(nil, text("a")), page(nil, text("b")), nil, matched},
+		"a page by its content":   {Launcher{NodeType: "cq:Page", Conditions: []string{"title==T"}}, empty, tagged, nil, matched},
+		"another type":            {Launcher{NodeType: "dam:Asset"}, empty, tagged, nil, otherType},
+		"another path":            {Launcher{Glob: "/other"}, empty, tagged, nil, otherPath},
+		"only a stamp":            {Launcher{}, empty, page(one(content.ModifiedByProp, "author")), nil, otherEvent},
+		"a creation is no edit":   {Launcher{}, nil, tagged, nil, otherEvent},
+		"a new component":         {Launcher{Event: Created}, empty, page(nil, text("a")), nil, matched},
+		"a removed component":     {Launcher{Event: Removed, Conditions: []string{"text==a"}}, page(nil, text("a")), empty, nil, matched},
+		"all excluded":            {Launcher{Exclude: []string{"tags", "title"}}, empty, tagged, nil, excluded},
+		"partly excluded":         {Launcher{Exclude: []string{"tags"}}, empty, tagged, nil, matched},
+		"steps excluded":          {Launcher{Exclude: []string{stepEdits}}, empty, tagged, setter, excluded},
+		"a model with the step":   {Launcher{Exclude: []string{"step:set"}}, empty, tagged, setter, excluded},
+		"a model without it":      {Launcher{Exclude: []string{"step:replace"}}, empty, tagged, setter, matched},
+		"people not excluded":     {Launcher{Exclude: []string{stepEdits}}, empty, tagged, nil, matched},
+		"an item by expression":   {Launcher{Conditions: []string{"jcr:content/tags==video/.*"}}, empty, tagged, nil, matched},
+		"no item may be equal":    {Launcher{Conditions: []string{"tags!=a"}}, empty, tagged, nil, failedCondition},
+		"a quoted value":          {Launcher{Conditions: []string{`title=="T"`, `jcr:content/tags=='video/.*'`}}, empty, tagged, nil, matched},
+		"quoted emptiness":        {Launcher{Conditions: []string{`format!=""`}}, empty, tagged, nil, failedCondition},
+		"quoted text only":        {Launcher{Conditions: []string{`title=="*"`}}, empty, page(one("title", "*")), nil, matched},
+		"absent is empty":         {Launcher{Conditions: []string{"format!="}}, empty, tagged, nil, failedCondition},
+		"the outermost is tested": {Launcher{Conditions: []string{"title!=T"}}, page(one("title", "T"), text("a")), page(one("title", "T"), text("b")), nil, failedCondition},
 	} {
 		l := c.launcher
 		l.ID, l.Model, l.Event, l.Glob = "l", "m", cmp.Or(l.Event, Modified), cmp.Or(l.Glob, "/site")

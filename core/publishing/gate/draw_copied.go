@@ -56,14 +56,9 @@ func (d *drawing) addLostCopies(earlier *manifest.Manifest) {
 		if page.Unchanged || page.Live == "" {
 			continue
 		}
-		reason := manifest.Removed
-		if page.Action == manifest.Withdraw {
-			reason = manifest.Part
-		}
 		for _, file := range lostCopies(d.r, page.Path, shows) {
-			wasListed := func(e manifest.Entry) bool { return e.Path == file && e.Action == manifest.Withdraw }
-			if earlier == nil || slices.ContainsFunc(earlier.Entries, wasListed) {
-				d.addWithdrawal(manifest.Entry{Path: file, Reason: reason, With: page.Path, OnTime: page.OnTime}, nil)
+			if earlier == nil || earlier.Withdraws(file) {
+				d.addWithdrawal(manifest.Entry{Path: file, Reason: manifest.Unused, With: page.Path, OnTime: page.OnTime}, nil)
 			}
 		}
 	}
@@ -80,22 +75,22 @@ func entriesByPath(m *manifest.Manifest) map[string]manifest.Entry {
 // lostCopies returns the pictures that went live with the language copy at a path, and that no page shows after
 // some change. Having no review of their own, they would stay for good.
 func lostCopies(r storage.Reader, path string, shows func(user, file string) bool) (lost []string) {
-	isCopy := func(p *live.Publication) bool {
-		return p != nil && p.InSite && isLanguageCopy(r, p.Ref.Document)
-	}
 	page := live.Publications.Get(r, path)
-	if !isCopy(page) {
+	if page == nil || !page.InSite || !isLanguageCopy(r, page.Ref.Document) {
 		return nil
 	}
 	for _, used := range page.Uses {
-		if file := live.Publications.Get(r, used); !isCopy(file) || !file.IsFile || isListedAbove(r, used) && DocumentAt(r, used) != 0 {
-			continue
-		}
-		if !slices.ContainsFunc(live.UsersOf(r, used), func(user string) bool { return shows(user, used) }) {
+		if isLooseCopy(r, used) && !slices.ContainsFunc(live.UsersOf(r, used), func(user string) bool { return shows(user, used) }) {
 			lost = append(lost, used)
 		}
 	}
 	return lost
+}
+
+// isLooseCopy reports whether a path has a live picture that a translation has copied, and that no bundle or folder keeps.
+func isLooseCopy(r storage.Reader, path string) bool {
+	file := live.Publications.Get(r, path)
+	return file != nil && file.IsFile && file.InSite && isLanguageCopy(r, file.Ref.Document) && (!isListedAbove(r, path) || DocumentAt(r, path) == 0)
 }
 
 // isListedAbove reports whether a file is live as a part of its bundle or folder.

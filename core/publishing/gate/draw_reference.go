@@ -63,7 +63,7 @@ func (d *drawing) leaveOutWithdrawn(since time.Time) {
 			if row.Time.Before(since) {
 				break
 			}
-			if row.Action == manifest.Withdraw && row.Revision == entry.Revision {
+			if row.Action == manifest.Withdraw && row.Reason != manifest.Unused && row.Revision == entry.Revision {
 				return "was withdrawn after this was requested"
 			}
 		}

@@ -113,6 +113,7 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 			}
 			event := review.Event{Action: row.Action, Time: row.Time, Decided: row.Decided, Due: row.Due}
 			switch {
+			case row.Reason == manifest.Unused: // nobody has decided against the picture
 			case !wanted(row) || request != 0 && row.Grounds.Origin.Request == request:
 			case row.Grounds.Cause != review.ByOffTime:
 				events = append(events, event)

@@ -102,8 +102,8 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 	}
 	for _, approved := range p.Entries {
 		entry, stands := compareAgain(r, approved)
-		if !stands {
-			facts.Manifest.LeftOut = append(facts.Manifest.LeftOut, manifest.Omission{Path: entry.Path, Why: "holds something else by now"})
+		if !stands || entry.Reason == manifest.Unused && p.isUsedBeside(r, entry.Path) {
+			facts.Manifest.LeftOut = append(facts.Manifest.LeftOut, manifest.Omission{Path: entry.Path, Why: "is in other use by now"})
 			continue
 		}
 		facts.Manifest.Entries = append(facts.Manifest.Entries, entry)
@@ -120,6 +120,13 @@ func (p Piece) gather(r storage.Reader, now time.Time) review.Case {
 		return h.Release != "" && (h.Release == facts.Origin.Release || facts.Origin.Request != 0 && h.Request > facts.Origin.Request)
 	})
 	return facts
+}
+
+// isUsedBeside reports whether a live page outside the piece uses a path.
+func (p Piece) isUsedBeside(r storage.Reader, path string) bool {
+	return slices.ContainsFunc(live.UsersOf(r, path), func(user string) bool {
+		return !slices.ContainsFunc(p.Entries, func(e manifest.Entry) bool { return e.Path == user })
+	})
 }
 
 // whyLost says why an approved entry is no longer to be published, or is "". Deleting a member calls its

@@ -150,8 +150,10 @@ func partAt(r storage.Reader, path string, page *live.Row, replacedAt uint64) *l
 	if present := live.Publications.Get(r, path); content.Name(path) == content.ContentName || present != nil && present.IsPage {
 		return nil
 	}
+	// A withdrawn page gets its files back as they were when it came down.
+	isDown := replacedAt == math.MaxUint64 && live.AddressOf(r, page.Ref.Document) == ""
 	for _, row := range live.RowsAt(r, path) {
-		wentAlong := row.Action == manifest.Publish && row.Reason == manifest.Part && row.Number < replacedAt
+		wentAlong := row.Action == manifest.Publish && (row.Reason == manifest.Part || isDown) && row.Number < replacedAt
 		switch {
 		case row.Idle || row.Number > page.Number && !wentAlong:
 		case row.Action == manifest.Publish:

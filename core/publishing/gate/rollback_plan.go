@@ -53,6 +53,11 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 	})
 	plan.spareParts(r, byPath)
 	plan.settle(r)
+	for _, path := range plan.paths() {
+		if target := plan.targets[path]; target != nil && isLanguageCopy(r, target.Ref.Document) {
+			plan.addPictures(r, target)
+		}
+	}
 	plan.spareNeeded(r, byPath)
 	return plan
 }
@@ -95,7 +100,9 @@ func addLapsed(r storage.Reader, byPath map[string][]*live.Row, path string, beh
 	return same
 }
 
-func isOfPart(row *live.Row) bool { return row.Reason == manifest.Part || row.Reason == manifest.Removed }
+func isOfPart(row *live.Row) bool {
+	return row.Reason == manifest.Part || row.Reason == manifest.Removed || row.Reason == manifest.Unused
+}
 
 func hasSameOutcome(a, b *live.Row) bool {
 	return a.Action == b.Action && (a.Action == manifest.Withdraw || a.Revision == b.Revision)

@@ -36,5 +36,5 @@ func NoteTakenBack(r storage.Reader, m *manifest.Manifest, request uint64, began
 // revision that holds it, and says nothing against its successor.
 func takesBack(row *live.Row) bool {
 	cause := row.Grounds.Cause
-	return cause == review.ByRollback || row.Action == manifest.Withdraw && !row.Idle && cause != review.ByOffTime
+	return cause == review.ByRollback || row.Action == manifest.Withdraw && !row.Idle && cause != review.ByOffTime && row.Reason != manifest.Unused
 }

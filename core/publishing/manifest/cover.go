@@ -10,6 +10,11 @@ func (m *Manifest) Covers(later *Manifest) bool {
 	return m.Subject == later.Subject && len(m.Unshown(later)) == 0 && m.ListsDeleted(later.Deletes)
 }
 
+// Withdraws reports whether the manifest lists the withdrawal of a path, or may later take down what it publishes there.
+func (m *Manifest) Withdraws(path string) bool {
+	return slices.ContainsFunc(m.Entries, func(e Entry) bool { return e.Path == path && (e.Action == Withdraw || m.ThenWithdraws) })
+}
+
 // ListsDeleted reports whether a reader of m has been told that all of some documents are deleted.
 func (m *Manifest) ListsDeleted(documents []uint64) bool {
 	return !slices.ContainsFunc(documents, func(document uint64) bool {

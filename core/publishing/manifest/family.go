@@ -1,9 +1,9 @@
 package manifest
 
-// BeginsFamily reports whether an entry stands for a page or an asset of its own. Any other is a part or
-// an old address of the entry that brings it along, and shares its fate.
+// BeginsFamily reports whether an entry stands for a page or an asset of its own. Any other is a part, a picture
+// or an old address of the entry that brings it along, and shares its fate.
 func (e Entry) BeginsFamily() bool {
-	return e.Reason != Part && e.Reason != Removed && e.Reason != Moved
+	return e.Reason != Part && e.Reason != Removed && e.Reason != Unused && e.Reason != Moved
 }
 
 // Families groups the entries: each that BeginsFamily, followed by those that share its fate. Withdrawals

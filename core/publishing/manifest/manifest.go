@@ -35,6 +35,7 @@ const (
 	Part       Reason = "part"       // it lies in a page or a folder, and is no page itself
 	Referenced Reason = "referenced" // an asset or a fragment that is used
 	Removed    Reason = "removed"    // a part that is live, and is no longer in the content
+	Unused     Reason = "unused"     // a picture that was copied for a translation, and that no live page is to show
 	Moved      Reason = "moved"      // where something was published before it was moved
 	Below      Reason = "below"      // it is live below a deleted path
 	Parent     Reason = "parent"     // a page above one of a release's, which is not live
@@ -88,10 +89,11 @@ type Omission struct{ Path, Why string }
 const Withheld = "is missing, or closed to the author"
 
 // GoesAlong reports whether the request can do without the entry, which is then left out if anything stands
-// in its way. A take-down can do without the path that its page has been moved to, where nothing is live.
+// in its way. A take-down can do without the path that its page has been moved to, where nothing is live,
+// and any request can leave an Unused picture live.
 func (e Entry) GoesAlong() bool {
 	if e.Action == Withdraw {
-		return e.Reason == Requested && e.With != ""
+		return e.Reason == Requested && e.With != "" || e.Reason == Unused
 	}
 	return e.Reason != Requested
 }

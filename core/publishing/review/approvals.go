@@ -69,6 +69,13 @@ func (c Case) checkApprovals() (Grounds, error) {
 	return grounds, nil
 }
 
+// wasShown reports whether every approver has seen an entry.
+func (c Case) wasShown(entry manifest.Entry) bool {
+	return !slices.ContainsFunc(c.Decisions, func(d Decision) bool {
+		return !d.Refuses && (d.Shown == nil || !d.Shown.Withdraws(entry.Path))
+	})
+}
+
 // checkAside lets a step publish what steps have made, such as an index page. A person's draft that
 // no task has shown goes only if the requester could have published it alone.
 func (c Case) checkAside(unshown []manifest.Entry) error {

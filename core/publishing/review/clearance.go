@@ -107,7 +107,7 @@ func ClearExpiry(c Case, offTime time.Time) Clearance {
 func Screen(c Case) *manifest.Manifest {
 	tied, removed := c.tiedToProtected(), map[string]bool{}
 	return c.Manifest.Without(func(entry manifest.Entry) string {
-		if entry.Reason == manifest.Removed || removed[entry.With] {
+		if entry.Reason == manifest.Removed || entry.Reason == manifest.Unused || removed[entry.With] {
 			removed[entry.Path] = true
 			if event := c.correction(entry); event != nil && c.Schedule.Pinned {
 				return event.String()
@@ -118,6 +118,9 @@ func Screen(c Case) *manifest.Manifest {
 		}
 		if entry.Action == manifest.Withdraw && c.NeedPublish != nil && c.NeedPublish(entry.Path) != nil {
 			return "is outside the step's rights"
+		}
+		if entry.Reason == manifest.Unused && !c.wasShown(entry) {
+			return "was still in use when this was approved"
 		}
 		if event := c.overtaking(entry); event != nil {
 			return event.String()

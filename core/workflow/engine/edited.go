@@ -6,6 +6,7 @@ import (
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
@@ -19,10 +20,10 @@ type Launcher interface {
 
 // Edited is the net effect of all the edits of one request, or of one step's result.
 type Edited struct {
-	By        flow.Person // for a step, its instance's initiator
-	StepOf    string      // the model whose step has made the edits; "" for a person
-	Origin    uint64      // see flow.Instance; for an outside change, 0 until it has launched something
-	Depth     int         // of the instances that it launches
+	By        flow.Person  // for a step, its instance's initiator
+	StepOf    *model.Model // whose step has made the edits; nil for a person
+	Origin    uint64       // see flow.Instance; for an outside change, 0 until it has launched something
+	Depth     int          // of the instances that it launches
 	Documents []EditedDocument
 	// ForRelease says that those of the documents that are live go into a release, which publishes the change.
 	ForRelease bool
@@ -99,7 +100,11 @@ func (c *Change) launch(of *flow.Instance, others ...*flow.Instance) error {
 	edited := Edited{By: journal.by, Depth: 1, Documents: journal.documents[:0], ForRelease: journal.forRelease, related: others}
 	var inherited uint64
 	if of != nil {
-		edited.By, edited.StepOf, edited.Depth, inherited = of.Initiator, of.Model, of.Depth+1, originOf(of)
+		version, err := c.versionOf(of)
+		if err != nil {
+			return err
+		}
+		edited.By, edited.StepOf, edited.Depth, inherited = of.Initiator, version.Model, of.Depth+1, originOf(of)
 		edited.related = append(edited.related, of)
 	}
 	for _, document := range journal.documents {

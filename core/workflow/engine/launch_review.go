@@ -55,7 +55,7 @@ func (c *Change) ReviewJoined(edited *Edited, launch Launch) uint64 {
 	}
 	// A language copy's pictures go live with it, and a review of a folder around them would hold them back.
 	after := launch.Document.After
-	goesAlong := edited.StepOf != "" && after != nil && (after.IsCopiedFile() || launch.Document.Before == nil && after.IsSiteFolder())
+	goesAlong := edited.StepOf != nil && after != nil && (after.IsCopiedFile() || launch.Document.Before == nil && after.IsSiteFolder())
 	for _, instance := range edited.related {
 		request := c.engine.RequestOf(c.Tx, instance)
 		covers := request.document() == launch.Document.Path || goesAlong && isMarkdownCopy(c.Tx, request.document())

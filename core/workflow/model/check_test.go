@@ -86,6 +86,7 @@ func TestACapitalMIsRefused(t *testing.T) {
 func TestAPicturesMetadataIsWrittenBackBeforeItIsPublished(t *testing.T) {
 	const scrub, activate = `{process: set, args: {"metadata/dc:creator": null}}, `, `{process: activate}`
 	for steps, refused := range map[string]bool{
+		`{process: set, args: {note: "see metadata/dc:title"}}, ` + activate: false,
 		scrub + activate: true,
 		scrub + `{process: dam-writeback}, ` + activate:                        false,
 		scrub + `{participant: reviewers}, ` + activate:                        false,

@@ -4,8 +4,8 @@ import "regexp"
 
 const writebackStep = "dam-writeback"
 
-// fileMetadata matches the name of a property that a picture also holds in its file.
-var fileMetadata = regexp.MustCompile(`\bmetadata/(?:dc|tiff|exif|aux|photoshop|xmp\w*|Iptc\w*):`)
+// fileMetadata matches, in a step's arguments, the assignment of a property that a picture also holds in its file.
+var fileMetadata = regexp.MustCompile(`\bmetadata/(?:dc|tiff|exif|aux|photoshop|xmp\w*|Iptc\w*):[\w.-]+(?:":|=)`)
 
 // checkWritebacks reports the edits of a picture's metadata that would be published before they are in its file.
 // The launcher that writes them there runs beside the model, and so comes too late.

@@ -143,6 +143,7 @@ class Job {
   setProps(values) { this.#edit({ op: "set", values: eachValue(values, typed) }); }
   set(path, name, value) {
     if (!path) throw new Permanent(`set needs the path of a node, not ${show(path)}`); // wftui would take it to mean the payload
+    if (typeof name !== "string") throw new Permanent(`set takes a path, a property's name and a value; ${show(name)} is no name`);
     this.#edit({ op: "set", path, values: { [name]: typed(value) } });
   }
   add(path, type, props = {}) { this.#edit({ op: "add", path, type, values: eachValue(props, typed) }); }

@@ -1,0 +1,80 @@
+package translation_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/service/servicetest"
+)
+
+// sharing is a site whose pages a and c show one picture. The translation of c is live.
+type sharing struct {
+	*servicetest.Workspace
+	lea api.Client
+}
+
+func newSharing(t *testing.T) sharing {
+	w, lea := newBlog(t, "en/a.md", "A ![](x.png)", "en/c.md", "C ![](x.png)", "en/x.png", "x")
+	s := sharing{w, lea}
+	s.publishCopy("c")
+	return s
+}
+
+func (s sharing) publishCopy(name string) {
+	s.T.Helper()
+	startCopy(s.Workspace, "en/"+name)
+	translate(s.Workspace, blog+"fr/"+name)
+	s.Complete(s.lea, "")
+}
+
+func (s sharing) withdrawInBulk(name string) (run string) {
+	request := api.StartRunRequest{RunPlan: api.RunPlan{Model: "unpublish_example"}, Paths: []string{blog + "fr/" + name}}
+	return servicetest.Call(s.Workspace, s.Admin, api.StartRun, request).ID
+}
+
+func (s sharing) undo(run string) string {
+	return servicetest.Call(s.Workspace, s.Admin, api.UndoRun, api.UndoRequest{ID: run}).ID
+}
+
+func TestAScheduledReleaseLeavesAPictureThatHasComeIntoUse(t *testing.T) {
+	s := newSharing(t)
+	servicetest.Call(s.Workspace, s.Admin, api.CreateRelease, api.ReleaseMembers{Name: "r", Paths: []string{blog + "fr/c"}, Withdraw: true})
+	servicetest.Call(s.Workspace, s.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: "r", Model: "unpublish_example", At: "1h"})
+	s.publishCopy("a")
+	s.Advance(time.Hour)
+	wantPublished(s.Workspace, "fr/a.md fr/x.png")
+}
+
+func TestAnUndoKeepsAndBringsBackTheSharedPictureThatIsNeeded(t *testing.T) {
+	s := newSharing(t)
+	undone := s.undo(s.withdrawInBulk("c"))
+	s.publishCopy("a")
+	redone := s.undo(undone)
+	wantPublished(s.Workspace, "fr/a.md fr/x.png")
+	s.withdrawInBulk("a")
+	s.undo(redone)
+	wantPublished(s.Workspace, "fr/c.md fr/x.png")
+}
+
+func TestAWithdrawalTakesNoPictureDownThatItsReviewerWasNotShown(t *testing.T) {
+	s := newSharing(t)
+	s.publishCopy("a")
+	s.Start(s.Admin, s.Sync(`{id: retire, steps: [{participant: lea}, {wait: 1h}, {process: deactivate}]}`), blog+"fr/c")
+	s.Complete(s.lea, "")
+	s.withdrawInBulk("a")
+	s.Advance(time.Hour)
+	wantPublished(s.Workspace, "fr/x.png")
+}
+
+func TestAScheduledTranslationBringsBackAPictureThatWasOnlyUnused(t *testing.T) {
+	s := newSharing(t)
+	startCopy(s.Workspace, "en/a")
+	translate(s.Workspace, blog+"fr/a")
+	s.Edit(s.Admin, blog+"fr/a", "onTime", s.Clock.Now().Add(time.Hour).Format(time.RFC3339))
+	servicetest.Call(s.Workspace, s.lea, api.ShowTask, api.TaskRequest{ID: s.Inbox(s.lea)[0].ID})
+	s.Complete(s.lea, "")
+	s.withdrawInBulk("c")
+	s.Advance(time.Hour)
+	wantPublished(s.Workspace, "fr/a.md fr/x.png")
+}
