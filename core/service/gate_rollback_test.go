@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -104,8 +105,8 @@ func TestARollbackBringsBackFilesAsTheyWereWithThatPublication(t *testing.T) {
 }
 
 // publishInBulk returns a function that undoes the run.
-func (w newsroom) publishInBulk(model, path string) (undo func() api.Undo) {
-	run := servicetest.Call(w.Workspace, w.Admin, api.StartRun, api.StartRunRequest{RunPlan: api.RunPlan{Model: model}, Paths: []string{path}})
+func (w newsroom) publishInBulk(model string) (undo func() api.Undo) {
+	run := servicetest.Call(w.Workspace, w.Admin, api.StartRun, api.StartRunRequest{RunPlan: api.RunPlan{Model: model}, Paths: []string{page}})
 	return func() api.Undo {
 		return servicetest.Call(w.Workspace, w.Admin, api.UndoRun, api.UndoRequest{ID: run.ID})
 	}
@@ -117,7 +118,7 @@ func TestAnUndoCountsARollbackOnlyIfThatRestoredTheRunsWork(t *testing.T) {
 		revisions := map[string]string{"Oldest": w.publishAs(page, "Oldest")}
 		w.publishAs(page, "Before")
 		w.Edit(w.author, page, content.TitleProp, "Run")
-		undo := w.publishInBulk("publish_example", page)
+		undo := w.publishInBulk("publish_example")
 		revisions["Run"] = servicetest.Call(w.Workspace, w.Admin, api.ListPublications, api.PublicationsRequest{}).Items[0].Revision
 		w.publishAs(page, "Mistake")
 		wantEqual(t, w.tryRollback(page, revisions[title]), "<nil>")
@@ -129,7 +130,7 @@ func TestAnUndoCountsARollbackOnlyIfThatRestoredTheRunsWork(t *testing.T) {
 func TestAnUndoBringsNoPageBackThatIsLiveElsewhere(t *testing.T) {
 	w := newNewsroom(t)
 	w.publishAs(page, "First")
-	undo := w.publishInBulk("unpublish_example", page)
+	undo := w.publishInBulk("unpublish_example")
 	w.publishAs(w.move(page, page+"-2").Path, "Moved")
 	undo()
 	w.wantLive(page, "")
@@ -138,7 +139,7 @@ func TestAnUndoBringsNoPageBackThatIsLiveElsewhere(t *testing.T) {
 func TestAnUndoRevivesNothingThatWasWithdrawnAgain(t *testing.T) {
 	w := newNewsroom(t)
 	w.publishAs(page, "First")
-	undo := w.publishInBulk("unpublish_example", page)
+	undo := w.publishInBulk("unpublish_example")
 	w.runToEnd("unpublish_example", page)
 	undo()
 	w.wantLive(page, "")
@@ -164,8 +165,10 @@ func TestAWithdrawnPageComesBackWithItsFilesAsTheyWereThen(t *testing.T) {
 	w.publishAs(page, "First")
 	w.remove(file)
 	w.runToEnd("publish_example", w.addFile(file, "20"))
+	later := w.addFile(page+"/later.txt", "Later")
+	w.runToEnd("publish_example", later)
 	w.runToEnd("unpublish_example", page)
 	wantEqual(t, w.tryRollback(page, ""), "<nil>")
 	published, _ := os.ReadFile(filepath.Join(w.PublishDir, file))
-	wantEqual(t, string(published), "20")
+	wantEqual(t, fmt.Sprint(string(published), " ", w.isPublished(later)), "20 true")
 }

@@ -33,7 +33,9 @@ func TestAStepThatSetsManyPropertiesMakesFewRevisions(t *testing.T) {
 		job.Set(page+"/jcr:content", "d", "set")
 		return nil
 	}))
-	count := func() int { return len(servicetest.Call(w.Workspace, w.Admin, api.ListVersions, api.NodeRequest{Path: page})) }
+	count := func() int {
+		return len(servicetest.Call(w.Workspace, w.Admin, api.ListVersions, api.NodeRequest{Path: page}))
+	}
 	before := count()
 	w.request(` [{process: fill}]`)
 	props := w.Props(page)

@@ -143,7 +143,7 @@ var waysBack = map[string]func(newsroom) (takeBack func()){
 		return func() { w.tryRollback(page, "") }
 	},
 	"bulk undo": func(w newsroom) func() {
-		undo := w.publishInBulk("publish_example", page)
+		undo := w.publishInBulk("publish_example")
 		return func() { undo() }
 	},
 	"a release's rollback": func(w newsroom) func() {

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/wftui/wftui/core/publishing/live"
@@ -34,7 +33,7 @@ func usesOf(r storage.Reader, entries []manifest.Entry) map[string][]string {
 }
 
 func namedFiles(r storage.Reader, path string, page history.Ref) []string {
-	return slices.Compact(slices.Sorted(maps.Values(repository.NamedFiles(path, history.ReadOutline(r, page)))))
+	return repository.NamedFiles(path, history.ReadOutline(r, page))
 }
 
 func breaks(r storage.Reader, entries []manifest.Entry, uses map[string][]string) (found []Breakage) {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -116,33 +117,50 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 			}
 		}
 	}
-	plan.addPictures(r, row)
+	plan.addLooseParts(r, row)
+	plan.addPictures(r)
 	plan.keepToOneAddress(r)
 	return plan, nil
 }
 
-// addPictures has a language copy's pictures, which are no parts of it, come and go with the revision of a row.
-func (p *Rollback) addPictures(r storage.Reader, row *live.Row) {
-	named, address := namedFiles(r, row.Path, row.Ref), live.AddressOf(r, row.Ref.Document)
-	for _, file := range named {
-		if lost := lostWithItsPage(r, file); lost != nil && !p.covers(file) {
-			p.targets[file] = lost
-		}
+// addLooseParts brings back the files that came down with a row's page, though they were published after it.
+func (p *Rollback) addLooseParts(r storage.Reader, page *live.Row) {
+	latest := latestRow(live.RowsOf(r, page.Ref.Document))
+	if latest == nil || latest.Action != manifest.Withdraw || latest.Replaced != page.Ref {
+		return
 	}
-	shows := func(user, file string) bool { return user != address || slices.Contains(named, file) }
-	for _, file := range lostCopies(r, address, shows) {
-		if !p.covers(file) {
-			p.takeDown(r, file)
+	for number := latest.Number + 1; ; number++ {
+		row := live.RowNumbered(r, number)
+		if row == nil || row.Reason != manifest.Part || !content.Within(row.Path, page.Path) {
+			return
+		}
+		isLatest := latestRow(live.RowsAt(r, row.Path)).Number == number && live.AddressOf(r, row.Ref.Document) == ""
+		if target := lastPublication(r, row.Path); isLatest && !row.Idle && !p.covers(row.Path) {
+			p.targets[row.Path] = target
 		}
 	}
 }
 
+func latestRow(newestFirst iter.Seq2[string, *live.Row]) *live.Row {
+	for _, row := range newestFirst {
+		return row
+	}
+	return nil
+}
+
+func lastPublication(r storage.Reader, path string) *live.Row {
+	for _, row := range live.RowsAt(r, path) {
+		if row.Action == manifest.Publish {
+			return row
+		}
+	}
+	return nil
+}
+
 // hasMovedOn reports whether the last word on a row's page was said at another address.
 func hasMovedOn(r storage.Reader, row *live.Row) bool {
-	for _, latest := range live.RowsOf(r, row.Ref.Document) {
-		return latest.Path != row.Path
-	}
-	return false
+	latest := latestRow(live.RowsOf(r, row.Ref.Document))
+	return latest != nil && latest.Path != row.Path
 }
 
 // partAt returns what was live at a part's path once a page's row had taken effect, or nil.
@@ -172,19 +190,4 @@ func wasTakenDownAlone(r storage.Reader, part *live.Row) bool {
 	}
 	latest := slices.MaxFunc(append(rowsSince(r, part.Path, part.Ref.Document, part.Number), part), byNumber)
 	return latest.Action == manifest.Withdraw && latest.Reason == manifest.Requested
-}
-
-// lostWithItsPage returns the last publication of a copied picture that is down only because no live page showed it, or nil.
-func lostWithItsPage(r storage.Reader, path string) *live.Row {
-	isDown := false
-	for _, row := range live.RowsAt(r, path) {
-		switch {
-		case isDown && row.Action == manifest.Publish:
-			return row
-		case row.Action == manifest.Publish || !isLanguageCopy(r, row.Ref.Document) || !isOfPart(row) && row.Grounds.Cause != review.ByRollback:
-			return nil
-		}
-		isDown = true
-	}
-	return nil
 }

@@ -53,12 +53,8 @@ func PlanRollback(r storage.Reader, rows []*live.Row, lapsed Lapsed) *Rollback {
 	})
 	plan.spareParts(r, byPath)
 	plan.settle(r)
-	for _, path := range plan.paths() {
-		if target := plan.targets[path]; target != nil && isLanguageCopy(r, target.Ref.Document) {
-			plan.addPictures(r, target)
-		}
-	}
 	plan.spareNeeded(r, byPath)
+	plan.addPictures(r)
 	return plan
 }
 

@@ -129,11 +129,8 @@ func (p *Rollback) hasNewcomerBelow(r storage.Reader, parent *live.Row) bool {
 		if p.covers(path) {
 			continue
 		}
-		for _, latest := range live.RowsAt(r, path) {
-			if latest.Number > parent.Number {
-				return true
-			}
-			break
+		if latest := latestRow(live.RowsAt(r, path)); latest != nil && latest.Number > parent.Number {
+			return true
 		}
 	}
 	return false

@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -124,8 +123,11 @@ func (p *Publication) describe(r storage.Reader, document content.LazyTree) {
 	_, _, p.IsFile = root.File()
 	p.IsPage = root.Type == content.PageType
 	p.Uses = UsesOf(r, document)
-	if root.IsMarkdownCopy() { // so that undoing one page leaves a picture that another shows
-		p.Uses = append(p.Uses, slices.Sorted(maps.Values(repository.NamedFiles(p.Path, root)))...)
+	for _, path := range repository.NamedFiles(p.Path, root) {
+		draft, other := repository.Stat(r, path), publications.Get(r, path)
+		if draft != nil && draft.Type == content.AssetType || other != nil && other.IsFile {
+			p.Uses = append(p.Uses, path)
+		}
 	}
 }
 

@@ -116,27 +116,32 @@ func Screen(c Case) *manifest.Manifest {
 		if !entry.GoesAlong() || entry.Action == manifest.Publish && entry.Unchanged {
 			return ""
 		}
-		if entry.Action == manifest.Withdraw && c.NeedPublish != nil && c.NeedPublish(entry.Path) != nil {
-			return "is outside the step's rights"
-		}
-		if entry.Reason == manifest.Unused && !c.wasShown(entry) {
-			return "was still in use when this was approved"
-		}
-		if event := c.overtaking(entry); event != nil {
-			return event.String()
-		}
-		for _, hold := range c.Holds[entry.Path] {
-			// An override is for the payload. It passes nothing that an author can link to, and no refused part.
-			overridden := hold.Kind == Protected && c.Origin.Override != "" && (entry.Reason == manifest.Part || entry.Action == manifest.Withdraw)
-			if c.binds(hold, entry) && !overridden {
-				return hold.describeFor(entry.Path)
-			}
-		}
 		if tied[entry.Path] && entry.Action == manifest.Publish && (c.Origin.Override == "" || entry.Reason != manifest.Part) {
 			return "cannot give up its old address, which is protected"
 		}
-		return ""
+		return c.whyLeftOut(entry)
 	})
+}
+
+// whyLeftOut says what stands in the way of an entry that only goes along, or is "".
+func (c Case) whyLeftOut(entry manifest.Entry) string {
+	if entry.Action == manifest.Withdraw && c.NeedPublish != nil && c.NeedPublish(entry.Path) != nil {
+		return "is outside the step's rights"
+	}
+	if entry.Reason == manifest.Unused && !c.wasShown(entry) {
+		return "was still in use when this was approved"
+	}
+	if event := c.overtaking(entry); event != nil {
+		return event.String()
+	}
+	for _, hold := range c.Holds[entry.Path] {
+		// An override is for the payload. It passes nothing that an author can link to, and no refused part.
+		overridden := hold.Kind == Protected && c.Origin.Override != "" && (entry.Reason == manifest.Part || entry.Action == manifest.Withdraw)
+		if c.binds(hold, entry) && !overridden {
+			return hold.describeFor(entry.Path)
+		}
+	}
+	return ""
 }
 
 // tiedToProtected returns the publications that would withdraw an old address, which is protected from this request.

@@ -2,7 +2,6 @@ package repository
 
 import (
 	"iter"
-	"maps"
 	"path"
 	"slices"
 
@@ -18,32 +17,46 @@ func IsPageOrAsset(r storage.Reader, path string) bool {
 	return info != nil && (info.Type == content.PageType || info.Type == content.AssetType)
 }
 
-// NamedFiles returns the paths of the files that a Markdown page at a path names, by their prose.RelativeFiles.
-// They need not exist, and the page may be nil.
-func NamedFiles(at string, page *content.Node) map[string]string {
+// NamedFiles returns, sorted, where the files may lie that a Markdown page at a path names. Only a generator knows
+// where an absolute address starts, so that may be at any folder above the page. The page may be nil.
+func NamedFiles(at string, page *content.Node) (files []string) {
 	if page == nil || !page.IsMarkdown() {
+		return nil
+	}
+	for _, address := range prose.Files(page) {
+		if !path.IsAbs(address) {
+			files = append(files, path.Join(at, address))
+			continue
+		}
+		for above := content.Parent(at); above != "/"; above = content.Parent(above) {
+			files = append(files, above+address)
+		}
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
+		clean, err := content.CleanPath(file)
+		return err != nil || clean != file
+	})
+}
+
+// CopiedFiles returns the paths of the files that a Markdown page names and a translation has copied, by their
+// prose.RelativeFiles. The page may be nil.
+func CopiedFiles(r storage.Reader, at string, page *content.Node) map[string]string {
+	if page == nil {
 		return nil
 	}
 	files := map[string]string{}
 	for _, address := range prose.RelativeFiles(page) {
-		if file, err := content.CleanPath(path.Join(at, address)); err == nil {
-			files[address] = file
+		file, err := content.CleanPath(path.Join(at, address))
+		if err != nil {
+			continue
+		}
+		if info := Stat(r, file); info != nil && info.Type == content.AssetType {
+			if asset := info.Outline(r); asset != nil && asset.IsCopiedFile() {
+				files[address] = file
+			}
 		}
 	}
-	return files
-}
-
-// CopiedFiles returns those of a page's NamedFiles that a translation has copied.
-func CopiedFiles(r storage.Reader, at string, page *content.Node) map[string]string {
-	files := NamedFiles(at, page)
-	maps.DeleteFunc(files, func(_, file string) bool {
-		info := Stat(r, file)
-		if info == nil || info.Type != content.AssetType {
-			return true
-		}
-		asset := info.Outline(r)
-		return asset == nil || !asset.IsCopiedFile()
-	})
 	return files
 }
 

@@ -53,8 +53,11 @@ func TestAnUndoKeepsAndBringsBackTheSharedPictureThatIsNeeded(t *testing.T) {
 	redone := s.undo(undone)
 	wantPublished(s.Workspace, "fr/a.md fr/x.png")
 	s.withdrawInBulk("a")
-	s.undo(redone)
+	undone = s.undo(redone)
 	wantPublished(s.Workspace, "fr/c.md fr/x.png")
+	s.Start(s.Admin, "publish_example", blog+"en/a")
+	s.undo(undone)
+	wantPublished(s.Workspace, "en/a.md")
 }
 
 func TestAWithdrawalTakesNoPictureDownThatItsReviewerWasNotShown(t *testing.T) {
@@ -77,4 +80,14 @@ func TestAScheduledTranslationBringsBackAPictureThatWasOnlyUnused(t *testing.T) 
 	s.withdrawInBulk("c")
 	s.Advance(time.Hour)
 	wantPublished(s.Workspace, "fr/a.md fr/x.png")
+}
+
+func TestAPictureStaysForAPageThatIsNoTranslation(t *testing.T) {
+	for _, address := range []string{"x.png", "/fr/x.png"} {
+		s := newSharing(t)
+		importAs(s.Workspace, api.ImportRequest{}, "fr/d.md", "D ![]("+address+")")
+		s.Start(s.Admin, "publish_example", blog+"fr/d")
+		s.withdrawInBulk("c")
+		wantPublished(s.Workspace, "fr/d.md fr/x.png")
+	}
 }
