@@ -156,3 +156,22 @@ func TestAStepsEditIsWrittenBack(t *testing.T) {
 		t.Error("the file still has the removed value")
 	}
 }
+
+func TestAModelPublishesNoPictureBeforeItsEditsAreInTheFile(t *testing.T) {
+	const scrub = `{process: set, args: {"metadata/dc:rights": null}}`
+	for steps, fails := range map[string]bool{
+		scrub:                                true,
+		`{container: scrub}`:                 true,
+		scrub + `, {process: dam-writeback}`: false,
+		`{process: replace, args: {find: Company, with: Other}}`: true,
+	} {
+		l := newLibrary(t)
+		l.add("a.jpg", asJPEG(flag(40, 20, blue), xmpWith("Company ferry", "Company")))
+		l.Sync(`{id: scrub, steps: [` + scrub + `]}`)
+		instance := l.Start(l.Admin, l.Sync(`{id: m, steps: [{process: set, args: {"metadata/dam:status": approved}}, `+steps+`, {process: activate}]}`), dam+"a.jpg")
+		published, _ := os.ReadFile(filepath.Join(l.PublishDir, dam, "a.jpg"))
+		if (len(published) == 0) != fails || bytes.Contains(published, []byte(">Company<")) {
+			t.Errorf("%s publishes %d bytes, and gives %+v", steps, len(published), instance.Failure)
+		}
+	}
+}

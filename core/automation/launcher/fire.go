@@ -86,16 +86,28 @@ func (t *trigger) Launch(c *engine.Change, edited *engine.Edited) error {
 				v, obstacle = r.match(changes, edited.StepOf)
 				overrun[r] = obstacle
 			}
-			if v.stage == excluded {
-				recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.StepOf))
-			} else if v.stage == matched || obstacle != nil {
-				if err := t.fire(c, edited, r, document, obstacle); err != nil {
-					return err
-				}
+			if err := t.answer(c, edited, r, document, v, obstacle); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// answer does what a rule's match of a document calls for.
+func (t *trigger) answer(c *engine.Change, edited *engine.Edited, r *rule, document engine.EditedDocument, v matchResult, obstacle error) error {
+	switch {
+	case v.stage == excluded:
+		recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.StepOf))
+		return nil
+	case v.stage == matched:
+		if err := r.checkWriteback(c, edited, document.Path, v.at); err != nil {
+			return err
+		}
+	case obstacle == nil:
+		return nil
+	}
+	return t.fire(c, edited, r, document, obstacle)
 }
 
 func (r *rule) whyExcluded(v matchResult, stepOf *model.Model) string {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
@@ -64,6 +66,14 @@ func (c *Change) ReviewJoined(edited *Edited, launch Launch) uint64 {
 		}
 	}
 	return 0
+}
+
+// IsAboutToPublish reports whether the request that has made some edits can publish a document before any step that stops says so of.
+func (c *Change) IsAboutToPublish(edited *Edited, path string, stops func(*model.Step) bool) bool {
+	return slices.ContainsFunc(edited.related, func(instance *flow.Instance) bool {
+		request := c.engine.RequestOf(c.Tx, instance)
+		return request.document() == path && request.reaches(model.Publishes, stops)
+	})
 }
 
 func isMarkdownCopy(r storage.Reader, path string) bool {

@@ -70,7 +70,6 @@ func Examine(ctx context.Context, source []byte, catalog Catalog) (*Model, Probl
 	}
 	if parsed != nil {
 		parsed.checkRefusals(catalog.Models, &r.report)
-		parsed.checkWritebacks(catalog.Models, &r.report)
 		parsed.checkTimeoutsAgainstChecks(&r.report)
 	}
 	return parsed, r.sorted()

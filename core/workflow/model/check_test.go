@@ -3,9 +3,7 @@ package model_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/wftui/wftui/core/data"
@@ -81,20 +79,4 @@ func TestACapitalMIsRefused(t *testing.T) {
 	source := withSteps("- wait: 3M\n")
 	_, problems := model.Examine(t.Context(), []byte(source), model.Catalog{})
 	expectError(t, "a wait", problems.Err(), "minutes or months")
-}
-
-func TestAPicturesMetadataIsWrittenBackBeforeItIsPublished(t *testing.T) {
-	const scrub, activate = `{process: set, args: {"metadata/dc:creator": null}}, `, `{process: activate}`
-	for steps, refused := range map[string]bool{
-		`{process: set, args: {note: "see metadata/dc:title"}}, ` + activate: false,
-		scrub + activate: true,
-		scrub + `{process: dam-writeback}, ` + activate:                        false,
-		scrub + `{participant: reviewers}, ` + activate:                        false,
-		`{process: set, args: {"metadata/dam:status": approved}}, ` + activate: false,
-	} {
-		_, problems := model.Examine(t.Context(), []byte("{id: m, steps: ["+steps+"]}"), model.Catalog{})
-		if said := fmt.Sprint(problems); strings.Contains(said, "dam-writeback") != refused || !refused && len(problems) > 0 {
-			t.Errorf("%s gives %s", steps, said)
-		}
-	}
 }
