@@ -168,7 +168,22 @@ func TestAWithdrawnPageComesBackWithItsFilesAsTheyWereThen(t *testing.T) {
 	later := w.addFile(page+"/later.txt", "Later")
 	w.runToEnd("publish_example", later)
 	w.runToEnd("unpublish_example", page)
+	w.runToEnd("unpublish_example", page)
 	wantEqual(t, w.tryRollback(page, ""), "<nil>")
 	published, _ := os.ReadFile(filepath.Join(w.PublishDir, file))
 	wantEqual(t, fmt.Sprint(string(published), " ", w.isPublished(later)), "20 true")
+}
+
+func TestARollbackLeavesDownAFileThatWasWithdrawnFromAnotherPage(t *testing.T) {
+	w := newNewsroom(t)
+	file, other := w.addFile(page+"/libel.txt", "Libel"), w.Page(page+"-2", "Other")
+	w.publishAs(page, "First")
+	w.runToEnd("unpublish_example", page)
+	moved := w.move(file, other+"/libel.txt").Path
+	w.publishAs(other, "Other")
+	w.runToEnd("unpublish_example", moved)
+	wantEqual(t, w.tryRollback(page, ""), "<nil>")
+	if w.isPublished(file) {
+		t.Error("the file is live again")
+	}
 }

@@ -21,6 +21,7 @@ type Rollback struct {
 	LeftAlone []manifest.Omission
 
 	targets map[string]*live.Row // the publication that is to be live at each path; nil for none
+	asked   string               // the address that one page is to return to, or ""
 	vacated map[string]uint64    // by path, the page that was live there before
 }
 
@@ -58,6 +59,13 @@ func (p *Rollback) Manifest(r storage.Reader) (*manifest.Manifest, error) {
 		}
 		if present != nil {
 			entry.Action, entry.Live, entry.Document = manifest.Withdraw, present.Revision, present.Ref.Document
+		}
+		switch {
+		case entry.With != "" || path == p.asked:
+		case target != nil && isCopiedPicture(r, target):
+			entry.Reason = manifest.Referenced
+		case target == nil && isLooseCopy(r, path):
+			entry.Reason = manifest.Unused
 		}
 		if target != nil {
 			if err := republish(r, &entry, target); err != nil {

@@ -101,7 +101,7 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 	if meant := pageAt(r, path); meant != 0 && meant != row.Ref.Document && hasMovedOn(r, row) {
 		return nil, fault.Conflict.New("another page was live at %s before, and has moved to another address since, so this one has nothing to go back to", path)
 	}
-	plan := &Rollback{targets: map[string]*live.Row{}}
+	plan := &Rollback{targets: map[string]*live.Row{}, asked: row.Path}
 	plan.takeDown(r, live.AddressOf(r, row.Ref.Document))
 	plan.takeDown(r, row.Path)
 	for waiting := []*live.Row{row}; len(waiting) > 0; waiting = waiting[1:] {
@@ -119,25 +119,34 @@ func planRow(r storage.Reader, path string, row *live.Row, replacedAt uint64) (*
 	}
 	plan.addLooseParts(r, row)
 	plan.addPictures(r)
+	plan.dropPictures(r)
 	plan.keepToOneAddress(r)
 	return plan, nil
 }
 
 // addLooseParts brings back the files that came down with a row's page, though they were published after it.
 func (p *Rollback) addLooseParts(r storage.Reader, page *live.Row) {
-	latest := latestRow(live.RowsOf(r, page.Ref.Document))
-	if latest == nil || latest.Action != manifest.Withdraw || latest.Replaced != page.Ref {
+	withdrawals := slices.DeleteFunc(rowsSince(r, page.Path, 0, page.Number), func(row *live.Row) bool { return row.Idle })
+	if len(withdrawals) != 1 || withdrawals[0].Action != manifest.Withdraw || live.AddressOf(r, page.Ref.Document) != "" {
 		return
 	}
-	for number := latest.Number + 1; ; number++ {
+	for number := withdrawals[0].Number + 1; ; number++ {
 		row := live.RowNumbered(r, number)
 		if row == nil || row.Reason != manifest.Part || !content.Within(row.Path, page.Path) {
 			return
 		}
-		isLatest := latestRow(live.RowsAt(r, row.Path)).Number == number && live.AddressOf(r, row.Ref.Document) == ""
-		if target := lastPublication(r, row.Path); isLatest && !row.Idle && !p.covers(row.Path) {
-			p.targets[row.Path] = target
+		if last := lastPublication(r, row.Path); last != nil && last.Ref == row.Replaced {
+			p.bringBack(r, last)
 		}
+	}
+}
+
+// bringBack adds a file that is down, unless the plan has its path already or somebody has withdrawn it on its own.
+func (p *Rollback) bringBack(r storage.Reader, file *live.Row) {
+	isDown := live.Publications.Get(r, file.Path) == nil && live.AddressOf(r, file.Ref.Document) == ""
+	isSpared := slices.ContainsFunc(p.LeftAlone, func(o manifest.Omission) bool { return o.Path == file.Path })
+	if isDown && !p.covers(file.Path) && !isSpared && !wasTakenDownAlone(r, file) {
+		p.targets[file.Path] = file
 	}
 }
 

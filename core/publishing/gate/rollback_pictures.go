@@ -5,39 +5,41 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/publishing/manifest"
-	"github.com/wftui/wftui/core/publishing/review"
 	"github.com/wftui/wftui/storage"
 )
 
-// addPictures has the pictures of the language copies in a rollback, which are no parts of those, come and go with them.
+// A language copy's pictures are no parts of it, and still come and go with it.
+
+// addPictures brings back those that the returning copies show.
 func (p *Rollback) addPictures(r storage.Reader) {
-	shows := func(user, file string) bool {
-		target := p.targets[user]
-		return !p.covers(user) || target != nil && slices.Contains(namedFiles(r, user, target.Ref), file)
-	}
-	var needed, lost []string
 	for _, path := range p.paths() {
-		if target := p.targets[path]; target != nil && isLanguageCopy(r, target.Ref.Document) {
-			needed = append(needed, namedFiles(r, path, target.Ref)...)
+		page := p.targets[path]
+		if page == nil || !isLanguageCopy(r, page.Ref.Document) {
+			continue
 		}
-		lost = append(lost, lostCopies(r, path, shows)...)
-	}
-	slices.Sort(needed)
-	for _, file := range lost {
-		if _, isNeeded := slices.BinarySearch(needed, file); !isNeeded && !p.covers(file) {
-			p.takeDown(r, file)
-		}
-	}
-	for _, file := range needed {
-		if !p.covers(file) && cameDownUnused(r, file) {
-			p.targets[file] = lastPublication(r, file)
+		for _, file := range namedFiles(r, path, page.Ref) {
+			if last := lastPublication(r, file); last != nil && isCopiedPicture(r, last) {
+				p.bringBack(r, last)
+			}
 		}
 	}
 }
 
-// cameDownUnused reports whether a copied picture is down only because no live page showed it.
-func cameDownUnused(r storage.Reader, path string) bool {
-	latest := latestRow(live.RowsAt(r, path))
-	return latest != nil && latest.Action == manifest.Withdraw && !latest.Idle && isLanguageCopy(r, latest.Ref.Document) &&
-		(isOfPart(latest) || latest.Grounds.Cause == review.ByRollback)
+// dropPictures takes down those that no page shows afterwards. A rollback of some rows has these among them.
+func (p *Rollback) dropPictures(r storage.Reader) {
+	shows := func(user, file string) bool {
+		return !p.covers(user) || slices.Contains(namedFiles(r, p.asked, p.targets[p.asked].Ref), file)
+	}
+	for _, path := range p.paths() {
+		for _, file := range lostCopies(r, path, shows) {
+			if last := lastPublication(r, file); last != nil && isCopiedPicture(r, last) && !p.covers(file) {
+				p.targets[file] = nil
+			}
+		}
+	}
+}
+
+// isCopiedPicture reports whether a publication is of a picture that went along with a language copy.
+func isCopiedPicture(r storage.Reader, row *live.Row) bool {
+	return row.Reason == manifest.Referenced && isLanguageCopy(r, row.Ref.Document)
 }

@@ -114,8 +114,7 @@ func (p *Rollback) spareNeeded(r storage.Reader, byPath map[string][]*live.Row) 
 	for spared := true; spared; { // what stays may use more
 		spared = false
 		for _, path := range p.paths() {
-			isPicture := p.covers(path) && p.targets[path] == nil && isLooseCopy(r, path)
-			if (isPicture || cameAs(path, manifest.Referenced)) && !p.covers(live.UsersOf(r, path)...) {
+			if cameAs(path, manifest.Referenced) && !p.covers(live.UsersOf(r, path)...) {
 				p.spare(r, path, "is used by other live pages")
 				spared = true
 			}

@@ -91,3 +91,12 @@ func TestAPictureStaysForAPageThatIsNoTranslation(t *testing.T) {
 		wantPublished(s.Workspace, "fr/d.md fr/x.png")
 	}
 }
+
+func TestAnUndoLeavesAPictureThatWasPublishedOnItsOwnSince(t *testing.T) {
+	s := newSharing(t)
+	undone := s.undo(s.withdrawInBulk("c"))
+	importAs(s.Workspace, api.ImportRequest{}, "fr/x.png", "better")
+	s.Start(s.Admin, "publish_example", blog+"fr/x.png")
+	s.undo(undone)
+	wantPublished(s.Workspace, "fr/x.png")
+}
