@@ -1,6 +1,5 @@
 version: "2"
 run:
-  timeout: 10m
 linters:
   default: standard
   enable:

@@ -47,7 +47,8 @@ func (in *view) listReferences(request api.NodeRequest) ([]api.Reference, error)
 	found := map[string]api.Reference{}
 	for _, user := range live.UsersWithin(in.r, target) {
 		if in.user.Can(access.Read, user) {
-			found[user] = api.Reference{Path: user, Live: true}
+			isNamed := func(file string) bool { return content.Within(file, target) }
+			found[user] = api.Reference{Path: user, Live: true, Present: slices.ContainsFunc(repository.NamedFiles(user, repository.Node(in.r, user)), isNamed)}
 		}
 	}
 	exists := func(path string) bool { return repository.IsPageOrAsset(in.r, path) }

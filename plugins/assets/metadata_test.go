@@ -162,6 +162,7 @@ func TestAModelPublishesNoPictureBeforeItsEditsAreInTheFile(t *testing.T) {
 	for steps, fails := range map[string]bool{
 		scrub:                                true,
 		`{container: scrub}`:                 true,
+		scrub + `, {wait: 0s}`:               true,
 		scrub + `, {process: dam-writeback}`: false,
 		`{process: replace, args: {find: Company, with: Other}}`: true,
 	} {

@@ -101,7 +101,7 @@ func (t *trigger) answer(c *engine.Change, edited *engine.Edited, r *rule, docum
 		recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.StepOf))
 		return nil
 	case v.stage == matched:
-		if err := r.checkWriteback(c, edited, document.Path, v.at); err != nil {
+		if err := r.checkWriteback(c, edited, document, v.at); err != nil {
 			return err
 		}
 	case obstacle == nil:

@@ -18,7 +18,8 @@ func IsPageOrAsset(r storage.Reader, path string) bool {
 }
 
 // NamedFiles returns, sorted, where the files may lie that a Markdown page at a path names. Only a generator knows
-// where an absolute address starts, so that may be at any folder above the page. The page may be nil.
+// where an absolute address starts, so that may be at any folder above the page, or in its static or public
+// folder. The page may be nil.
 func NamedFiles(at string, page *content.Node) (files []string) {
 	if page == nil || !page.IsMarkdown() {
 		return nil
@@ -29,7 +30,7 @@ func NamedFiles(at string, page *content.Node) (files []string) {
 			continue
 		}
 		for above := content.Parent(at); above != "/"; above = content.Parent(above) {
-			files = append(files, above+address)
+			files = append(files, above+address, above+"/static"+address, above+"/public"+address)
 		}
 	}
 	slices.Sort(files)

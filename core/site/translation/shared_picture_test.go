@@ -92,6 +92,15 @@ func TestAPictureStaysForAPageThatIsNoTranslation(t *testing.T) {
 	}
 }
 
+func TestAPictureInTheStaticFolderKnowsThePagesThatShowIt(t *testing.T) {
+	w, _ := newBlog(t, "content/a.md", "A ![](/img/x.png)", "static/img/x.png", "x")
+	w.Start(w.Admin, "publish_example", blog+"content/a")
+	found := servicetest.Call(w, w.Admin, api.ListReferences, api.NodeRequest{Path: blog + "static/img/x.png"})
+	if want := (api.Reference{Path: blog + "content/a", Live: true, Present: true}); len(found) != 1 || found[0] != want {
+		t.Errorf("it is used by %+v", found)
+	}
+}
+
 func TestAnUndoLeavesAPictureThatWasPublishedOnItsOwnSince(t *testing.T) {
 	s := newSharing(t)
 	undone := s.undo(s.withdrawInBulk("c"))

@@ -70,9 +70,11 @@ func (c *Change) ReviewJoined(edited *Edited, launch Launch) uint64 {
 
 // IsAboutToPublish reports whether the request that has made some edits can publish a document before any step that stops says so of.
 func (c *Change) IsAboutToPublish(edited *Edited, path string, stops func(*model.Step) bool) bool {
-	return slices.ContainsFunc(edited.related, func(instance *flow.Instance) bool {
+	return slices.Contains(c.activating, path) || slices.ContainsFunc(edited.related, func(instance *flow.Instance) bool {
 		request := c.engine.RequestOf(c.Tx, instance)
-		return request.document() == path && request.reaches(model.Publishes, stops)
+		r := request.Release()
+		isPayload := request.document() == path || r != nil && r.Drawing(c.Tx).Entry(path) != nil
+		return isPayload && request.reaches(model.Publishes, stops)
 	})
 }
 

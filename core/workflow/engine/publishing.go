@@ -39,6 +39,12 @@ func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (
 		return c.passRelease(family, s, result)
 	}
 	var notes []string
+	defer func(outer []string) { c.activating = outer }(c.activating)
+	for _, edit := range result.Edits {
+		if edit.Activates() {
+			c.activating = append(slices.Clip(c.activating), edit.Path)
+		}
+	}
 	err := c.try(func() error {
 		rest := *result
 		for {
