@@ -1,5 +1,4 @@
 version: "2"
-run:
 linters:
   default: standard
   enable:
