@@ -187,3 +187,15 @@ func TestARollbackLeavesDownAFileThatWasWithdrawnFromAnotherPage(t *testing.T) {
 		t.Error("the file is live again")
 	}
 }
+
+func TestARollbackLeavesDownTheFilesOfAFolderThatWasWithdrawnOnItsOwn(t *testing.T) {
+	w := newNewsroom(t)
+	file := w.addFile(page+"/documents/libel.txt", "Libel")
+	w.publishAs(page, "First")
+	w.runToEnd("unpublish_example", page)
+	w.runToEnd("unpublish_example", page+"/documents")
+	wantEqual(t, w.tryRollback(page, ""), "<nil>")
+	if w.isPublished(file) {
+		t.Error("the file is live again")
+	}
+}

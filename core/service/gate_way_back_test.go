@@ -55,6 +55,9 @@ func addressesOf(name string, titles map[string]string) (addresses []string) {
 }
 
 func TestWaysBackCrossMoves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("one user at a time gives the race detector nothing to find")
+	}
 	for seed := range *wayBackSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()

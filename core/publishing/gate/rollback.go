@@ -86,7 +86,7 @@ func (p *Rollback) Manifest(r storage.Reader) (*manifest.Manifest, error) {
 func republish(r storage.Reader, entry *manifest.Entry, row *live.Row) error {
 	root := history.Read(r, row.Ref)
 	if root == nil {
-		return fault.NotFound.New("the revision %s, which was live before, is no longer kept, so it cannot come back", row.Revision)
+		return fault.NotFound.New("the revision %s of %s, which was live before, is no longer kept, so it cannot come back", row.Revision, content.Name(row.Path))
 	}
 	entry.Action, entry.Document, entry.Version = manifest.Publish, row.Ref.Document, row.Ref.Number
 	entry.Revision, entry.Children = row.Revision, row.Children

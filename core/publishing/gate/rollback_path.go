@@ -135,18 +135,23 @@ func (p *Rollback) addLooseParts(r storage.Reader, page *live.Row) {
 		if row == nil || row.Reason != manifest.Part || !content.Within(row.Path, page.Path) {
 			return
 		}
-		if last := lastPublication(r, row.Path); last != nil && last.Ref == row.Replaced {
-			p.bringBack(r, last)
-		}
+		p.bringBack(r, row)
 	}
 }
 
-// bringBack adds a file that is down, unless the plan has its path already or somebody has withdrawn it on its own.
-func (p *Rollback) bringBack(r storage.Reader, file *live.Row) {
-	isDown := live.Publications.Get(r, file.Path) == nil && live.AddressOf(r, file.Ref.Document) == ""
-	isSpared := slices.ContainsFunc(p.LeftAlone, func(o manifest.Omission) bool { return o.Path == file.Path })
-	if isDown && !p.covers(file.Path) && !isSpared && !wasTakenDownAlone(r, file) {
-		p.targets[file.Path] = file
+// bringBack undoes a file's withdrawal, if that is the last word on the file and on the folders around it.
+func (p *Rollback) bringBack(r storage.Reader, withdrawal *live.Row) {
+	if withdrawal.Idle || p.covers(withdrawal.Path) || len(rowsSince(r, withdrawal.Path, withdrawal.Ref.Document, withdrawal.Number)) > 0 {
+		return
+	}
+	for above := content.Parent(withdrawal.Path); above != "/"; above = content.Parent(above) {
+		latest := latestRow(live.RowsAt(r, above))
+		if !p.covers(above) && latest != nil && latest.Number > withdrawal.Number && latest.Action == manifest.Withdraw {
+			return
+		}
+	}
+	if last := lastPublication(r, withdrawal.Path); last != nil {
+		p.targets[last.Path] = last
 	}
 }
 

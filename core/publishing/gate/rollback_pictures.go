@@ -10,16 +10,16 @@ import (
 
 // A language copy's pictures are no parts of it, and still come and go with it.
 
-// addPictures brings back those that the returning copies show.
+// addPictures brings back those that the returning copies show, and that came down only for being unused.
 func (p *Rollback) addPictures(r storage.Reader) {
 	for _, path := range p.paths() {
 		page := p.targets[path]
-		if page == nil || !isLanguageCopy(r, page.Ref.Document) {
+		if page == nil || !isLanguageCopy(r, page.Ref.Document) || liveRevision(r, path) == page.Revision {
 			continue
 		}
 		for _, file := range namedFiles(r, path, page.Ref) {
-			if last := lastPublication(r, file); last != nil && isCopiedPicture(r, last) {
-				p.bringBack(r, last)
+			if latest := latestRow(live.RowsAt(r, file)); latest != nil && latest.Reason == manifest.Unused {
+				p.bringBack(r, latest)
 			}
 		}
 	}
@@ -27,6 +27,9 @@ func (p *Rollback) addPictures(r storage.Reader) {
 
 // dropPictures takes down those that no page shows afterwards. A rollback of some rows has these among them.
 func (p *Rollback) dropPictures(r storage.Reader) {
+	if page := p.targets[p.asked]; page == nil || liveRevision(r, p.asked) == page.Revision {
+		return
+	}
 	shows := func(user, file string) bool {
 		return !p.covers(user) || slices.Contains(namedFiles(r, p.asked, p.targets[p.asked].Ref), file)
 	}

@@ -109,3 +109,18 @@ func TestAnUndoLeavesAPictureThatWasPublishedOnItsOwnSince(t *testing.T) {
 	s.undo(undone)
 	wantPublished(s.Workspace, "fr/x.png")
 }
+
+func TestARollbackMendsTheTextAndLeavesAWithdrawnPictureDown(t *testing.T) {
+	w, lea := newBlog(t, "en/a.md", "Good ![](img/x.png)", "en/img/x.png", "x")
+	s := sharing{w, lea}
+	s.publishCopy("a")
+	importAs(w, api.ImportRequest{}, "en/a.md", "Bad ![](img/x.png)")
+	s.publishCopy("a")
+	servicetest.Call(w, w.Admin, api.RemoveNode, api.RemoveRequest{Path: blog + "fr/img"})
+	w.Start(w.Admin, "unpublish_example", blog+"fr/img")
+	done := servicetest.Call(w, w.Admin, api.Rollback, api.RollbackRequest{Path: blog + "fr/a"})
+	wantPublished(w, "fr/a.md")
+	if len(done.Manifest) != 1 || done.Manifest[0].Path != blog+"fr/a" {
+		t.Errorf("it has changed %+v", done.Manifest)
+	}
+}
