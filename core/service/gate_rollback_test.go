@@ -189,13 +189,30 @@ func TestARollbackLeavesDownAFileThatWasWithdrawnFromAnotherPage(t *testing.T) {
 }
 
 func TestARollbackLeavesDownTheFilesOfAFolderThatWasWithdrawnOnItsOwn(t *testing.T) {
-	w := newNewsroom(t)
-	file := w.addFile(page+"/documents/libel.txt", "Libel")
-	w.publishAs(page, "First")
-	w.runToEnd("unpublish_example", page)
-	w.runToEnd("unpublish_example", page+"/documents")
-	wantEqual(t, w.tryRollback(page, ""), "<nil>")
-	if w.isPublished(file) {
-		t.Error("the file is live again")
+	for _, path := range []string{page, page + "-2"} {
+		w := newNewsroom(t)
+		file := w.addFile(page+"/documents/libel.txt", "Libel")
+		w.publishAs(page, "First")
+		w.runToEnd("unpublish_example", page)
+		if path != page {
+			w.move(page, path)
+		}
+		w.runToEnd("unpublish_example", path+"/documents")
+		wantEqual(t, w.tryRollback(path, ""), "<nil>")
+		if w.isPublished(file) {
+			t.Errorf("with the page at %s, the file is live again", path)
+		}
 	}
+}
+
+func TestAParentsWithdrawalKeepsNoFileOfItsChildPageDown(t *testing.T) {
+	w := newNewsroom(t)
+	child := w.Page(page+"/child", "Child")
+	w.publishAs(page, "First")
+	w.publishAs(child, "Child")
+	file := w.addFile(child+"/later.txt", "Later")
+	w.runToEnd("publish_example", file)
+	w.runToEnd("unpublish_example", child)
+	w.runToEnd("unpublish_example", page)
+	wantEqual(t, fmt.Sprint(w.tryRollback(child, ""), " ", w.isPublished(file)), "<nil> true")
 }

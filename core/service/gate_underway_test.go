@@ -223,3 +223,15 @@ func TestTheCalendarSaysThatAnOnTimeHasBeenOvertaken(t *testing.T) {
 	w.runToEnd("unpublish_example", page)
 	wantText(t, note(), "cannot go live")
 }
+
+func TestALauncherForRemovedPagesLeavesOneLiveThatHasLostAComponent(t *testing.T) {
+	w := newNewsroom(t)
+	component := page + "/jcr:content/teaser"
+	servicetest.Call(w.Workspace, w.author, api.AddNode, api.AddRequest{Path: component})
+	w.publishAs(page, "First")
+	servicetest.Call(w.Workspace, w.Admin, api.SaveLauncher, api.LauncherSource{Source: "{id: gone, event: removed, glob: /content/site, model: unpublish_example}"})
+	w.remove(component)
+	w.wantLive(page, "First")
+	w.remove(page)
+	w.wantLive(page, "")
+}

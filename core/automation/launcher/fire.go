@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/core/internal/scheduler"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
@@ -100,6 +101,9 @@ func (t *trigger) answer(c *engine.Change, edited *engine.Edited, r *rule, docum
 	case v.stage == excluded:
 		recordSkip(c, edited, r.ID, document.Path, r.whyExcluded(v, edited.StepOf))
 		return nil
+	case v.stage == matched && r.mistakesComponentForPage(c, document, v.at):
+		recordSkip(c, edited, r.ID, document.Path, "only a component was removed, and the launcher does not ask for those")
+		return nil
 	case v.stage == matched:
 		if err := r.checkWriteback(c, edited, document, v.at); err != nil {
 			return err
@@ -108,6 +112,13 @@ func (t *trigger) answer(c *engine.Change, edited *engine.Edited, r *rule, docum
 		return nil
 	}
 	return t.fire(c, edited, r, document, obstacle)
+}
+
+// mistakesComponentForPage keeps a launcher that takes removed pages down from doing so for a page that has only been edited.
+func (r *rule) mistakesComponentForPage(c *engine.Change, document engine.EditedDocument, change *nodeChange) bool {
+	asksForComponents := r.NodeType != "" || len(r.Conditions) > 0 || strings.Contains(r.Glob, content.ContentName)
+	isComponent := strings.HasPrefix(change.path, content.Below(content.Join(document.Path, content.ContentName)))
+	return r.Event == Removed && document.After != nil && isComponent && !asksForComponents && c.EffectsOf(r.Model).Has(model.Withdraws)
 }
 
 func (r *rule) whyExcluded(v matchResult, stepOf *model.Model) string {

@@ -135,18 +135,19 @@ func (p *Rollback) addLooseParts(r storage.Reader, page *live.Row) {
 		if row == nil || row.Reason != manifest.Part || !content.Within(row.Path, page.Path) {
 			return
 		}
-		p.bringBack(r, row)
+		p.bringBack(r, row, page.Path)
 	}
 }
 
-// bringBack undoes a file's withdrawal, if that is the last word on the file and on the folders around it.
-func (p *Rollback) bringBack(r storage.Reader, withdrawal *live.Row) {
+// bringBack undoes a file's withdrawal for a page, if that is the last word on the file and on the folders between them.
+func (p *Rollback) bringBack(r storage.Reader, withdrawal *live.Row, page string) {
 	if withdrawal.Idle || p.covers(withdrawal.Path) || len(rowsSince(r, withdrawal.Path, withdrawal.Ref.Document, withdrawal.Number)) > 0 {
 		return
 	}
-	for above := content.Parent(withdrawal.Path); above != "/"; above = content.Parent(above) {
+	for above := content.Parent(withdrawal.Path); !content.Within(page, above); above = content.Parent(above) {
 		latest := latestRow(live.RowsAt(r, above))
-		if !p.covers(above) && latest != nil && latest.Number > withdrawal.Number && latest.Action == manifest.Withdraw {
+		isWithdrawnSince := latest != nil && latest.Number > withdrawal.Number && latest.Action == manifest.Withdraw
+		if !p.covers(above) && (isWithdrawnSince || slices.ContainsFunc(p.LeftAlone, func(o manifest.Omission) bool { return o.Path == above })) {
 			return
 		}
 	}

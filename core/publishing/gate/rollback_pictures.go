@@ -19,7 +19,7 @@ func (p *Rollback) addPictures(r storage.Reader) {
 		}
 		for _, file := range namedFiles(r, path, page.Ref) {
 			if latest := latestRow(live.RowsAt(r, file)); latest != nil && latest.Reason == manifest.Unused {
-				p.bringBack(r, latest)
+				p.bringBack(r, latest, path)
 			}
 		}
 	}
