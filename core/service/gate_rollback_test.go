@@ -191,8 +191,9 @@ func TestARollbackLeavesDownAFileThatWasWithdrawnFromAnotherPage(t *testing.T) {
 func TestARollbackLeavesDownTheFilesOfAFolderThatWasWithdrawnOnItsOwn(t *testing.T) {
 	for _, path := range []string{page, page + "-2"} {
 		w := newNewsroom(t)
-		file := w.addFile(page+"/documents/libel.txt", "Libel")
 		w.publishAs(page, "First")
+		file := w.addFile(page+"/documents/libel.txt", "Libel")
+		w.runToEnd("publish_example", page+"/documents")
 		w.runToEnd("unpublish_example", page)
 		if path != page {
 			w.move(page, path)

@@ -229,7 +229,7 @@ func TestALauncherForRemovedPagesLeavesOneLiveThatHasLostAComponent(t *testing.T
 	component := page + "/jcr:content/teaser"
 	servicetest.Call(w.Workspace, w.author, api.AddNode, api.AddRequest{Path: component})
 	w.publishAs(page, "First")
-	servicetest.Call(w.Workspace, w.Admin, api.SaveLauncher, api.LauncherSource{Source: "{id: gone, event: removed, glob: /content/site, model: unpublish_example}"})
+	servicetest.Call(w.Workspace, w.Admin, api.SaveLauncher, api.LauncherSource{Source: "{id: gone, event: removed, glob: /content/site, conditions: [keep!=true], model: unpublish_example}"})
 	w.remove(component)
 	w.wantLive(page, "First")
 	w.remove(page)

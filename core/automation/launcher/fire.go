@@ -116,7 +116,7 @@ func (t *trigger) answer(c *engine.Change, edited *engine.Edited, r *rule, docum
 
 // mistakesComponentForPage keeps a launcher that takes removed pages down from doing so for a page that has only been edited.
 func (r *rule) mistakesComponentForPage(c *engine.Change, document engine.EditedDocument, change *nodeChange) bool {
-	asksForComponents := r.NodeType != "" || len(r.Conditions) > 0 || strings.Contains(r.Glob, content.ContentName)
+	asksForComponents := r.NodeType != "" || strings.Contains(r.Glob, content.ContentName)
 	isComponent := strings.HasPrefix(change.path, content.Below(content.Join(document.Path, content.ContentName)))
 	return r.Event == Removed && document.After != nil && isComponent && !asksForComponents && c.EffectsOf(r.Model).Has(model.Withdraws)
 }

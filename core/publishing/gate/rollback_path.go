@@ -145,9 +145,12 @@ func (p *Rollback) bringBack(r storage.Reader, withdrawal *live.Row, page string
 		return
 	}
 	for above := content.Parent(withdrawal.Path); !content.Within(page, above); above = content.Parent(above) {
-		latest := latestRow(live.RowsAt(r, above))
-		isWithdrawnSince := latest != nil && latest.Number > withdrawal.Number && latest.Action == manifest.Withdraw
-		if !p.covers(above) && (isWithdrawnSince || slices.ContainsFunc(p.LeftAlone, func(o manifest.Omission) bool { return o.Path == above })) {
+		var folder uint64 // which may have been moved before it was withdrawn
+		if last := lastPublication(r, above); last != nil {
+			folder = last.Ref.Document
+		}
+		isTakeDown := func(row *live.Row) bool { return row.Action == manifest.Withdraw && row.Reason == manifest.Requested }
+		if !p.covers(above) && slices.ContainsFunc(rowsSince(r, above, folder, withdrawal.Number), isTakeDown) {
 			return
 		}
 	}
