@@ -37,8 +37,8 @@ func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hol
 	return holds
 }
 
-// holdsOnReturn is holdsOn for entries that bring back what was live before, and the one rule for every way of
-// doing that. A page that is down is held as any other is. One that is live is only being mended, so neither an
+// holdsOnReturn is holdsOn for entries that bring back what was live before.
+// A page that is down is held as any other is. One that is live is only being mended, so neither an
 // open review nor the refusal of another revision counts.
 func holdsOnReturn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
 	holds := holdsOn(r, entries)
@@ -55,7 +55,7 @@ func holdsOnReturn(r storage.Reader, entries []manifest.Entry) map[string][]revi
 		found := slices.DeleteFunc(holds[entry.Path], func(h review.Hold) bool {
 			return h.Kind == review.InReview || h.Kind == review.Refused && h.Revision != entry.Revision
 		})
-		if isDown && repository.PathOf(r, entry.Document) != "" {
+		if isDown {
 			found = append(found, refusalHolds(entry.Path, refusalsOf(r, entry.Document))...)
 			found = append(found, holdsAround{r: r, known: map[string][]review.Hold{}}.whereMoved(entry)...)
 		}

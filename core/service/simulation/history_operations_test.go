@@ -183,13 +183,7 @@ func (s *sim) checkRollback(change liveChange) {
 		s.failf("%s was rolled back to %v, which was never live there", change.path, change.after)
 	}
 	by := &request{override: s.past.rollback.override}
-	objections := []string{s.passesProtection(by, change)}
-	isThatPage := func(live version) bool { return live.name() == change.after.name() }
-	// A live page is only being mended, so the refusal of another version does not count.
-	if !slices.ContainsFunc(slices.Collect(maps.Values(s.before.live)), isThatPage) || maps.Equal(s.refused[change.after.name()].of, change.after) {
-		objections = append(objections, s.passesRefusal(by, change))
-	}
-	for _, objection := range objections {
+	for _, objection := range []string{s.passesProtection(by, change), s.passesRefusal(by, change)} {
 		if objection != "" {
 			s.failf("%s was rolled back, though %s", change.path, objection)
 		}
