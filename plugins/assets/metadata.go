@@ -47,11 +47,15 @@ func extractMetadata(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	if !a.node.IsWrittenBack() {
 		a.removeRendition(content.UploadedName)
 	}
-	if err := a.merge(found.Props); err != nil {
+	agreeing, err := a.merge(found.Props)
+	if err != nil {
 		return err
 	}
 	a.setMetadata("dc:format", string(mediaType))
-	if err := a.describeBytes(a.original); err != nil || !a.hasLostWriteback() {
+	if takesWriteback(mediaType) && !a.node.KnowsValuesInFile() && !a.node.HasLostWriteback() {
+		a.recordValuesInFile(a.original, agreeing)
+	}
+	if err := a.describeBytes(a.original); err != nil || !a.node.HasLostWriteback() {
 		return err
 	}
 	return writeBackAgain(ctx, a.job)
@@ -61,13 +65,14 @@ func (a *asset) setMetadata(name string, value any) {
 	a.job.Set(a.at(content.MetadataPath), name, value)
 }
 
-// merge brings the metadata up to date, apart from what a person has set, changed or removed.
-func (a *asset) merge(found content.Properties) error {
+// merge brings the metadata up to date, apart from what a person has set, changed or removed. It returns
+// the found values that the metadata then has.
+func (a *asset) merge(found content.Properties) (agreeing extracted, err error) {
 	earlier, err := a.lastExtracted()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	current, record := a.metadata(), extracted{}
+	current, record, agreeing := a.metadata(), extracted{}, extracted{}
 	isUnedited := func(name string) bool { return slices.Equal(current[name].Items, earlier[name]) }
 	for name, items := range earlier {
 		if _, stays := found[name]; !stays && isUnedited(name) {
@@ -80,15 +85,18 @@ func (a *asset) merge(found content.Properties) error {
 		if record[name] = value.Items; isUnedited(name) || isTechnical(name) {
 			a.setMetadata(name, value)
 		}
+		if isUnedited(name) || slices.Equal(current[name].Items, value.Items) {
+			agreeing[name] = value.Items
+		}
 	}
 	encoded, err := json.Marshal(record)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	binary, err := a.job.Store(bytes.NewReader(encoded))
 	a.job.Set(a.at(content.ContentName), extractedProp, binary)
 	a.job.Set(a.at(content.ContentName), content.SourceProp, a.source.Hash)
-	return err
+	return agreeing, err
 }
 
 // isTechnical reports whether a property states a fact about the bytes, which no edit can change.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wftui/wftui/core/api"
+	"github.com/wftui/wftui/core/service/servicetest"
 	"github.com/wftui/wftui/fixtures/need"
 )
 
@@ -157,22 +159,55 @@ func TestAStepsEditIsWrittenBack(t *testing.T) {
 	}
 }
 
-func TestAModelPublishesNoPictureBeforeItsEditsAreInTheFile(t *testing.T) {
-	const scrub = `{process: set, args: {"metadata/dc:rights": null}}`
-	for steps, fails := range map[string]bool{
-		scrub:                                true,
-		`{container: scrub}`:                 true,
-		scrub + `, {wait: 0s}`:               true,
-		scrub + `, {process: dam-writeback}`: false,
-		`{process: replace, args: {find: Company, with: Other}}`: true,
+func TestNoPictureGoesLiveBeforeItsEditsAreInTheFile(t *testing.T) {
+	const (
+		scrub    = `{process: set, args: {"metadata/dc:rights": null}}`
+		activate = `{process: activate, retry: {attempts: 1}}`
+	)
+	for steps, wantLive := range map[string]bool{
+		scrub + `, {process: dam-writeback}`: true,
+		`{process: set, args: {"metadata/dc:title": null}}, ` + scrub + `, {process: dam-writeback}, {process: dam-metadata}`: true,
+		`{process: dam-writeback}, ` + scrub:                                               false,
+		scrub + `, {process: dam-metadata}`:                                                false,
+		`{process: dam-writeback}, {process: replace, args: {find: Company, with: Other}}`: false,
 	} {
 		l := newLibrary(t)
-		l.add("a.jpg", asJPEG(flag(40, 20, blue), xmpWith("Company ferry", "Company")))
-		l.Sync(`{id: scrub, steps: [` + scrub + `]}`)
-		instance := l.Start(l.Admin, l.Sync(`{id: m, steps: [{process: set, args: {"metadata/dam:status": approved}}, `+steps+`, {process: activate}]}`), dam+"a.jpg")
+		l.add("a.jpg", asJPEG(flag(40, 20, blue), xmpWith("Ferry", "Company")))
+		instance := l.Start(l.Admin, l.Sync(`{id: m, steps: [{process: set, args: {"metadata/dam:status": approved}}, `+steps+`, `+activate+`]}`), dam+"a.jpg")
 		published, _ := os.ReadFile(filepath.Join(l.PublishDir, dam, "a.jpg"))
-		if (len(published) == 0) != fails || bytes.Contains(published, []byte(">Company<")) {
+		if (len(published) > 0) != wantLive || bytes.Contains(published, []byte(">Company<")) {
 			t.Errorf("%s publishes %d bytes, and gives %+v", steps, len(published), instance.Failure)
 		}
+	}
+}
+
+func TestAPictureThatAwaitsWritebackGoesLiveByNoWay(t *testing.T) {
+	l := newLibrary(t)
+	l.add("a.jpg", asJPEG(flag(40, 20, blue), xmpWith("Ferry", "Company")))
+	l.create("/content/site", map[string]any{"image": dam + "a.jpg"})
+	l.Start(l.Admin, l.Sync(`{id: scrub, steps: [{process: dam-writeback}, {process: set, args: {"metadata/dc:rights": null}}]}`), dam+"a.jpg")
+	publish := l.Sync(`{id: publish, steps: [{process: activate, args: {assets: true}, retry: {attempts: 1}}]}`)
+	published := func() []byte {
+		file, _ := os.ReadFile(filepath.Join(l.PublishDir, dam, "a.jpg"))
+		return file
+	}
+
+	if along := l.Start(l.Admin, publish, "/content/site"); along.Failure == nil || !strings.Contains(along.Failure.Message, "start dam-xmp-writeback") {
+		t.Errorf("taking the picture along gives %+v", along.Failure)
+	}
+	servicetest.Call(l.Workspace, l.Admin, api.CreateRelease, api.ReleaseMembers{Name: "r", Paths: []string{dam + "a.jpg"}})
+	submitted := servicetest.Call(l.Workspace, l.Admin, api.SubmitRelease, api.SubmitReleaseRequest{Name: "r", Model: publish})
+	if submitted.Request.Failure == nil {
+		t.Errorf("the release gives %+v", submitted)
+	}
+	if file := published(); file != nil {
+		t.Fatal("the picture is live")
+	}
+
+	servicetest.Call(l.Workspace, l.Admin, api.CancelRelease, api.ReleaseRequest{Name: "r"})
+	l.Start(l.Admin, "dam-xmp-writeback", dam+"a.jpg")
+	l.Start(l.Admin, publish, "/content/site")
+	if file := published(); file == nil || bytes.Contains(file, []byte(">Company<")) {
+		t.Errorf("after the writeback, %d bytes are live", len(file))
 	}
 }

@@ -31,7 +31,7 @@ func reset(_ context.Context, a *asset, _ sdk.NoArgs) error {
 	if !isReplaced || a.metadata() == nil {
 		return nil
 	}
-	if err := a.merge(nil); err != nil {
+	if _, err := a.merge(nil); err != nil {
 		return err
 	}
 	for _, name := range []string{"dc:format", "dam:size", "dam:sha1"} {

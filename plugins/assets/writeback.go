@@ -18,16 +18,25 @@ import (
 // writeBack starts from the uploaded file each time, so the result depends only on the present metadata.
 func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	mediaType, err := a.detect()
-	if err != nil || mediaType != media.JPEG && mediaType != media.PNG {
+	if err != nil {
 		return err
 	}
+	if !takesWriteback(mediaType) {
+		a.job.Set(a.at(content.ContentName), content.InFileProp, nil) // of a picture that this file has replaced
+		return nil
+	}
 	var written content.Binary
+	held := extracted{}
 	err = a.withFile(mediaType, func(file media.File) (err error) {
-		written, err = a.storeWithEdits(ctx, file)
+		written, err = a.storeWithEdits(ctx, file, held)
 		return err
 	})
-	if err != nil || written == a.original {
+	if err != nil {
 		return err
+	}
+	if written == a.original {
+		a.recordValuesInFile(written, held)
+		return nil
 	}
 	a.job.Version(a.path, content.BeforeWriteback)
 	if a.source == a.original {
@@ -37,12 +46,20 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	a.job.Set(resource, content.DataProp, written)
 	a.job.Set(resource, content.WrittenBackProp, true)                  // which the launcher for replaced originals passes over
 	a.job.Set(a.at(content.ContentName), content.WrittenBackProp, true) // which outlasts this original
+	a.recordValuesInFile(written, held)
 	return a.describeBytes(written)
 }
 
-// hasLostWriteback reports whether an original that held edits has been replaced.
-func (a *asset) hasLostWriteback() bool {
-	return a.node.Body().Props[content.WrittenBackProp].Text() == "true" && !a.node.IsWrittenBack()
+func takesWriteback(mediaType media.Type) bool {
+	return mediaType == media.JPEG || mediaType == media.PNG
+}
+
+// recordValuesInFile lets the publishing gate tell when an edit has yet to reach a file.
+func (a *asset) recordValuesInFile(file content.Binary, held extracted) {
+	maps.DeleteFunc(held, func(name string, items []string) bool {
+		return len(items) == 0 || isTechnical(name) || strings.HasPrefix(name, "dam:") // the steps keep these themselves
+	})
+	a.job.Set(a.at(content.ContentName), content.InFileProp, content.InFile(file, held))
 }
 
 // writeBackAgain gives a new original the edits that its predecessor carried. It reads the asset as the step has left it.
@@ -59,10 +76,14 @@ func writeBackAgain(ctx context.Context, job convert.Job) error {
 }
 
 // storeWithEdits puts the edits into the XMP, and takes the values that they replace out of the rest of the file.
-func (a *asset) storeWithEdits(ctx context.Context, file media.File) (stored content.Binary, err error) {
+// It fills held with the metadata that the stored file has.
+func (a *asset) storeWithEdits(ctx context.Context, file media.File, held extracted) (stored content.Binary, err error) {
 	inFile, err := metadata.Read(ctx, file)
 	if err != nil {
 		return a.source, badFile(err)
+	}
+	for name := range inFile.Props {
+		held[name] = a.metadata()[name].Items
 	}
 	edits, err := a.edits(inFile.Props)
 	if err != nil || len(edits) == 0 {
@@ -71,11 +92,11 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File) (stored con
 	a.dropOutdatedEquivalents(edits)
 	outdated := slices.DeleteFunc(slices.Collect(maps.Keys(edits)), func(name string) bool { return len(inFile.Props[name].Items) == 0 })
 	if len(outdated) == 0 {
-		return a.storeWithXMP(file, edits, nil)
+		return a.storeWithXMP(file, edits, nil, held)
 	}
 	erase := func(to io.Writer) error { return metadata.Erase(to, file, outdated) }
 	err = media.Spool(file.Type, erase, func(erased media.File) (err error) {
-		stored, err = a.storeWithXMP(erased, edits, outdated)
+		stored, err = a.storeWithXMP(erased, edits, outdated, held)
 		return err
 	})
 	return stored, err
@@ -95,7 +116,7 @@ func (a *asset) dropOutdatedEquivalents(edits extracted) {
 }
 
 // storeWithXMP is told which properties have been erased from the file.
-func (a *asset) storeWithXMP(file media.File, edits extracted, erased []string) (content.Binary, error) {
+func (a *asset) storeWithXMP(file media.File, edits extracted, erased []string, held extracted) (content.Binary, error) {
 	slot, err := xmp.Find(file)
 	if err != nil {
 		return a.source, badFile(err)
@@ -107,7 +128,7 @@ func (a *asset) storeWithXMP(file media.File, edits extracted, erased []string) 
 	var written []string
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
 		if packet.Set(name, edits[name]) || packet.RemoveField(name) || slices.Contains(erased, name) {
-			written = append(written, name)
+			written, held[name] = append(written, name), edits[name]
 		}
 	}
 	if len(written) == 0 {

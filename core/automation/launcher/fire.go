@@ -14,7 +14,7 @@ import (
 
 // Attach has launchers react to an engine's edits. It returns the workers that delete their outdated records.
 func Attach(e *engine.Engine, site Site) []scheduler.Worker {
-	e.Hooks.Launcher, e.Hooks.Covers = &trigger{site: site}, coverage(e, site)
+	e.Hooks.Launcher, e.Hooks.Covers, e.Hooks.WritesBack = &trigger{site: site}, coverage(e, site), site.writesBack
 	e.Hooks.Changed = append(e.Hooks.Changed, trackReviews)
 	return cleanupWorkers(e)
 }
@@ -104,11 +104,7 @@ func (t *trigger) answer(c *engine.Change, edited *engine.Edited, r *rule, docum
 	case v.stage == matched && r.mistakesComponentForPage(c, document, v.at):
 		recordSkip(c, edited, r.ID, document.Path, "only a component was removed, and the launcher does not ask for those")
 		return nil
-	case v.stage == matched:
-		if err := r.checkWriteback(c, edited, document, v.at); err != nil {
-			return err
-		}
-	case obstacle == nil:
+	case v.stage != matched && obstacle == nil:
 		return nil
 	}
 	return t.fire(c, edited, r, document, obstacle)

@@ -1,38 +1,17 @@
 package launcher
 
 import (
-	"regexp"
 	"slices"
 
-	"github.com/wftui/wftui/core/fault"
-	"github.com/wftui/wftui/core/workflow/engine"
-	"github.com/wftui/wftui/core/workflow/model"
+	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/storage"
 )
 
-const (
-	writebackModel = "dam-xmp-writeback"
-	writebackStep  = "dam-writeback"
-)
+const writebackModel = "dam-xmp-writeback"
 
-// fileMetadata matches the properties that a picture also holds in its file.
-var fileMetadata = regexp.MustCompile(`(?:^|/)(?:dc|tiff|exif|aux|photoshop|xmp\w*|Iptc\w*):[^/]*$`)
-
-// checkWriteback fails a step whose edit of a picture's metadata would be published before it is in the file. A
-// launched writeback runs beside the step's model, and so comes too late.
-func (r *rule) checkWriteback(c *engine.Change, edited *engine.Edited, picture engine.EditedDocument, change *nodeChange) error {
-	if r.Model != writebackModel || r.Event != Modified || edited.StepOf == nil || !slices.ContainsFunc(change.touched(), fileMetadata.MatchString) {
-		return nil
-	}
-	before, _, _ := picture.Before.File()
-	if after, _, _ := picture.After.File(); after != before { // the step has written the file too
-		return nil
-	}
-	givesTime := func(s *model.Step) bool {
-		return s.Handler == writebackStep || s.Effects.Has(model.Reviews)
-	}
-	if !c.IsAboutToPublish(edited, picture.Path, givesTime) {
-		return nil
-	}
-	return fault.Invalid.New("this step edits the metadata of %s, whose file would be published with the old values; put `process: %s` after it",
-		picture.Path, writebackStep)
+// writesBack is the engine's hook WritesBack. Without such a launcher, a picture's file is meant to stay as it was uploaded.
+func (s Site) writesBack(r storage.Reader, path string, picture *content.Node) bool {
+	return slices.ContainsFunc(All(r), func(l *Launcher) bool {
+		return l.Model == writebackModel && l.Event == Modified && s.Idle(l) == "" && mustCompile(l).matchesPathIn(path, picture)
+	})
 }

@@ -41,6 +41,8 @@ type Application struct {
 	Schedule  *review.Schedule
 	Started   time.Time // when the request began
 	Launch    *Launch   // if a launcher has made the request
+	// WritesBack, if set, reports whether a picture's file is meant to follow its metadata.
+	WritesBack func(r storage.Reader, path string, picture *content.Node) bool
 }
 
 // Pass clears an application and carries it out, or returns what review.Clear has against it. After
@@ -60,6 +62,9 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	clearance, err := review.Clear(facts)
 	if err != nil {
 		return clearance, err
+	}
+	if err := a.checkFiles(g.Tx, append(clearance.Entries(), clearance.Deferred()...)); err != nil {
+		return review.Clearance{}, err
 	}
 	if a.Origin.Request != 0 && len(facts.Holds) > 0 {
 		Lift(g.Tx, a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -17,7 +18,7 @@ import (
 // Approve returns the grounds on which an application's manifest may take effect. It changes nothing in
 // public: PassApproved does the rest, when the time has come.
 func (g Gate) Approve(a Application) (review.Grounds, error) {
-	if err := a.checkOverride(g.Tx); err != nil {
+	if err := cmp.Or(a.checkOverride(g.Tx), a.checkFiles(g.Tx, a.Manifest.Entries)); err != nil {
 		return review.Grounds{}, err
 	}
 	grounds, err := review.Approve(review.Case{

@@ -36,7 +36,7 @@ func IsPrivatePath(path string) bool {
 // cq:lastReplicatedBy_preview, so they are known by their form.
 func IsPrivateProperty(name string) bool {
 	switch name {
-	case OriginalProp, TranslatedProp, ImportedProp, UnreadableProp, SourceDocumentProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
+	case OriginalProp, TranslatedProp, ImportedProp, UnreadableProp, SourceDocumentProp, InFileProp, "jcr:lockOwner", "cq:drivelock", "dam:extractedValues":
 		return true
 	}
 	prefix, local, _ := strings.Cut(name, ":")

@@ -34,7 +34,6 @@ type Change struct {
 	ephemerals uint64             // how many ids of ephemeral instances are taken
 	ended      *[]uint64          // while moves are made: the children whose parents have yet to hear of their end
 	untracked  []uint64           // while moves are made: the parents of children whose moves the gate has yet to hear of
-	activating []string           // the paths that the step whose result is being carried out publishes
 	followUps  int                // how often an instance's change has had effects beyond the instance
 	cascade    cascade            // of the event that is being applied
 	refusals   map[*outcome]error // the results that it could not carry out

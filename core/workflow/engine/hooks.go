@@ -31,6 +31,8 @@ type Hooks struct {
 	Launcher Launcher
 	// Covers reports whether a launcher may change, without a review, what is public of a document at a path.
 	Covers func(r storage.Reader, launcher, path string, document *content.Node) bool
+	// WritesBack reports whether a launcher writes a picture's edited metadata into its file.
+	WritesBack func(r storage.Reader, path string, picture *content.Node) bool
 	// Edits carries out the kinds of edit that the repository does not know.
 	Edits map[content.Op]EditHook
 	// Fields turns the values of some types of form field into edits of the payload.
@@ -52,5 +54,5 @@ type FieldHook func(r storage.Reader, payload string, value data.Value) ([]conte
 
 // forDrafts returns the hooks that decide whether a change can be made, without those that follow it up.
 func (h *Hooks) forDrafts() *Hooks {
-	return &Hooks{Mail: h.Mail, Covers: h.Covers, Edits: h.Edits, Fields: h.Fields, Callback: h.Callback}
+	return &Hooks{Mail: h.Mail, Covers: h.Covers, WritesBack: h.WritesBack, Edits: h.Edits, Fields: h.Fields, Callback: h.Callback}
 }

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
@@ -66,16 +64,6 @@ func (c *Change) ReviewJoined(edited *Edited, launch Launch) uint64 {
 		}
 	}
 	return 0
-}
-
-// IsAboutToPublish reports whether the request that has made some edits can publish a document before any step that stops says so of.
-func (c *Change) IsAboutToPublish(edited *Edited, path string, stops func(*model.Step) bool) bool {
-	return slices.Contains(c.activating, path) || slices.ContainsFunc(edited.related, func(instance *flow.Instance) bool {
-		request := c.engine.RequestOf(c.Tx, instance)
-		r := request.Release()
-		isPayload := request.document() == path || r != nil && r.Drawing(c.Tx).Entry(path) != nil
-		return isPayload && request.reaches(model.Publishes, stops)
-	})
 }
 
 func isMarkdownCopy(r storage.Reader, path string) bool {

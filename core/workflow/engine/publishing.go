@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
@@ -39,12 +40,6 @@ func (c *Change) passGate(family []member, s *model.Step, result *step.Result) (
 		return c.passRelease(family, s, result)
 	}
 	var notes []string
-	defer func(outer []string) { c.activating = outer }(c.activating)
-	for _, edit := range result.Edits {
-		if edit.Activates() {
-			c.activating = append(slices.Clip(c.activating), edit.Path)
-		}
-	}
 	err := c.try(func() error {
 		rest := *result
 		for {
@@ -88,7 +83,7 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 		return review.Clearance{}, err
 	}
 	request := c.engine.RequestOf(c.Tx, family[0].Instance)
-	application := request.application(user, family)
+	application := c.application(request, user, family)
 	document, _ := content.Split(edit.Path)
 	onPayload, withAssets := document == request.document(), edit.Op == content.OpActivateWithAssets
 
@@ -126,6 +121,11 @@ func (c *Change) publish(family []member, s *model.Step, edit content.Edit) (rev
 		}
 	}
 	return c.Gate().Pass(application)
+}
+
+// application returns what every application of a request has.
+func (c *Change) application(q *Request, user *access.Identity, family []member) gate.Application {
+	return gate.Application{Origin: q.origin, Started: q.root.Started, User: user, Decisions: q.decisions(family), WritesBack: c.hooks.WritesBack}
 }
 
 // Gate returns the gate of this change. Whoever waits for the change also waits for its deliveries.

@@ -245,7 +245,7 @@ func (c *Change) activateRelease(family []member, s *model.Step, activates bool)
 	if err != nil {
 		return "", err
 	}
-	if err := r.Approve(c.Gate(), q.application(user, family), q.Effects.Has(model.TakesReferences)); err != nil {
+	if err := r.Approve(c.Gate(), c.application(q, user, family), q.Effects.Has(model.TakesReferences)); err != nil {
 		return "", err
 	}
 	if r.Job.Due.After(c.Now) {

@@ -163,11 +163,6 @@ func (q *Request) pinned(revision string, references bool) (*manifest.Manifest, 
 	return gate.Redraw(q.r, pinned), nil
 }
 
-// application is what a step of the request asks of the gate in a user's name, still without its manifest.
-func (q *Request) application(user *access.Identity, family []member) gate.Application {
-	return gate.Application{Origin: q.origin, Started: q.root.Started, User: user, Decisions: q.decisions(family)}
-}
-
 // decisions returns the approvals and refusals that stand in a family, outermost first. A child may
 // not publish what its parent's reviewers have not seen.
 func (q *Request) decisions(family []member) (decisions []review.Decision) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
+	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -39,7 +40,10 @@ func (c *Change) refuse(o *outcome, why error) {
 	if c.refusals == nil {
 		c.refusals = map[*outcome]error{}
 	}
-	c.refusals[o] = step.Permanent(why)
+	if !errors.Is(why, gate.ErrOutdatedFile) {
+		why = step.Permanent(why)
+	}
+	c.refusals[o] = why
 	if o.hasEffects() {
 		c.dropAfter(o)
 	}
