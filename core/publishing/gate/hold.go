@@ -37,10 +37,18 @@ func holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hol
 	return holds
 }
 
+// refusalScope says which of a live page's refusals stop its return to an earlier revision.
+type refusalScope int
+
+const (
+	everyRefusal refusalScope = iota
+	// refusalsOfRevision is for a release, which was approved as a whole that can be taken back.
+	refusalsOfRevision
+)
+
 // holdsOnReturn is holdsOn for entries that bring back what was live before.
-// A page that is down is held as any other is. One that is live is only being mended, so neither an
-// open review nor the refusal of another revision counts.
-func holdsOnReturn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
+// A page that is down is held as any other is. One that is live is only being mended, so no open review counts.
+func holdsOnReturn(r storage.Reader, entries []manifest.Entry, scope refusalScope) map[string][]review.Hold {
 	holds := holdsOn(r, entries)
 	for _, entry := range entries {
 		if entry.Action != manifest.Publish {
@@ -53,7 +61,7 @@ func holdsOnReturn(r storage.Reader, entries []manifest.Entry) map[string][]revi
 			continue
 		}
 		found := slices.DeleteFunc(holds[entry.Path], func(h review.Hold) bool {
-			return h.Kind == review.InReview || h.Kind == review.Refused && h.Revision != entry.Revision
+			return h.Kind == review.InReview || h.Kind == review.Refused && scope == refusalsOfRevision && h.Revision != entry.Revision
 		})
 		if isDown {
 			found = append(found, refusalHolds(entry.Path, refusalsOf(r, entry.Document))...)

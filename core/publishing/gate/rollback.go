@@ -105,12 +105,8 @@ func (g Gate) RollBack(plan *Rollback, origin review.Origin, user *access.Identi
 		return review.Clearance{}, err
 	}
 	facts := review.Case{
-		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOnReturn(g.Tx, m.Entries), Authors: map[string]review.Authorship{},
+		Manifest: m, Origin: origin, Now: g.Now, Holds: holdsOnReturn(g.Tx, m.Entries, everyRefusal), Authors: map[string]review.Authorship{},
 		NeedPublish: func(path string) error { return needPublishQuietly(user, path) },
-	}
-	// Unlike a release, this was not approved as a whole that can be taken back, so every refusal that stands binds it.
-	for path, holds := range holdsOn(g.Tx, m.Entries) {
-		facts.Holds[path] = append(facts.Holds[path], slices.DeleteFunc(holds, func(h review.Hold) bool { return h.Kind != review.Refused })...)
 	}
 	for path, target := range plan.targets {
 		if target != nil {

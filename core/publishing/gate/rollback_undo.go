@@ -73,7 +73,7 @@ func (p *Rollback) spareHeld(r storage.Reader, m *manifest.Manifest, undo *Undo)
 // holdsOn is holdsOnReturn. Only a refusal stops what is unattended: a protection was passed when that was
 // approved, and an author must not be able to keep a campaign live by asking for a review.
 func (u *Undo) holdsOn(r storage.Reader, entries []manifest.Entry) map[string][]review.Hold {
-	holds := holdsOnReturn(r, entries)
+	holds := holdsOnReturn(r, entries, refusalsOfRevision)
 	dropHolds(holds, func(hold review.Hold) bool { return u.Unattended && hold.Kind != review.Refused })
 	return holds
 }

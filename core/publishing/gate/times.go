@@ -59,11 +59,8 @@ func (g Gate) Expire(path string) error {
 	m := drawExpiry(g.Tx, path)
 	facts := review.Case{Manifest: m, Holds: holdsOn(g.Tx, m.Entries[1:])}
 	if len(facts.Holds) > 0 {
-		for _, row := range live.RowsAt(g.Tx, path) {
-			if row.Action == manifest.Publish {
-				facts.Origin = row.Grounds.Origin
-				break
-			}
+		if row := lastPublication(g.Tx, path); row != nil {
+			facts.Origin = row.Grounds.Origin
 		}
 	}
 	return g.carryOut(review.ClearExpiry(facts, publication.OffTime))

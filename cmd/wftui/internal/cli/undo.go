@@ -37,6 +37,10 @@ func (s *session) describeUndo(done api.Undo, dryRun bool) {
 		s.say("Run %s has left nothing to undo.", done.Undoes)
 	case done.ID == "" && !dryRun:
 		s.say("Run %s has left nothing more that can be undone.", done.Undoes)
+	case done.Undone == 0 && dryRun:
+		s.say("No payload of run %s can be undone in full.", done.Undoes)
+	case done.Undone == 0:
+		s.say("Undid no payload of run %s in full. Run %s has undone all that is not in conflict.", done.Undoes, done.ID)
 	case dryRun:
 		s.say("Would undo run %s on %s.", done.Undoes, text.Count(done.Undone, "payload"))
 	default:
@@ -96,11 +100,13 @@ func (s *session) describeRollback(done api.RolledBack, dryRun bool) {
 	default:
 		s.say("Rolled %s back to revision %s, as published at %s. Its draft has not changed.", done.Path, done.Revision, moment(done.Published))
 	}
-	if len(done.Manifest) > 1 {
+	if len(done.Manifest) > 1 || len(done.Manifest) == 1 && done.Manifest[0].Path != done.Path {
 		part(s, "Manifest", done.Manifest, func(e api.ManifestEntry) []string { return []string{string(e.Action), e.Path} })
 	}
 	part(s, "Left out", done.LeftOut, omissionRow)
-	s.warnOfBreaks(done.Breaks)
+	if s.Yes || dryRun { // or else the question has named them
+		s.warnOfBreaks(done.Breaks)
+	}
 	for _, entry := range done.Manifest {
 		s.differences("What changes at "+entry.Path, entry.Changes)
 	}
