@@ -220,3 +220,20 @@ func TestAComponentThatMovesToAnotherPageKeepsItsWriter(t *testing.T) {
 	w.move(component, page+"/jcr:content/teaser")
 	wantText(t, w.Decide(w.first, w.request(reviewThenPublish).Waiting[0].Task, "Approve").Error, "you wrote part")
 }
+
+func TestAReviewersFormMakesThemAnAuthorInEveryOtherRequest(t *testing.T) {
+	const form = ` [{participant: first, form: [{name: teaser, save: payload}]}, {participant: first}, {process: activate}]`
+	w := newNewsroom(t)
+	w.publishAs(page, "Live")
+	request := w.request(form)
+	w.fill(w.first, "teaser", "Mine")
+	w.Must(w.terminate(w.author, request.ID))
+	w.request(reviewThenPublish)
+	wantText(t, w.Decide(w.first, w.show(w.first).ID, "Approve").Error, "you wrote part of this change")
+	w.Complete(w.second, "Approve")
+
+	w.request(form)
+	w.fill(w.first, "teaser", "Mine too")
+	w.Complete(w.first, "")
+	wantText(t, w.log(api.PublicationsRequest{Path: page}), page+" [first] [second]", page+" [] [first]")
+}

@@ -68,11 +68,3 @@ func (a *asset) storeFile(name string, mediaType media.Type, data []byte) (*cont
 	binary, err := a.job.Store(bytes.NewReader(data))
 	return content.NewFile(name, binary, string(mediaType)), err
 }
-
-// metadata returns the properties of jcr:content/metadata.
-func (a *asset) metadata() content.Properties {
-	if node := a.node.Find(content.MetadataPath); node != nil {
-		return node.Props
-	}
-	return nil
-}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/plugins/assets/media"
@@ -41,19 +42,17 @@ func extractMetadata(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	if flaws := errors.Join(found.Flaws...); flaws != nil {
 		a.job.Comment("Some metadata was left out: " + flaws.Error())
 	}
-	if a.node.Find(content.MetadataPath) == nil {
-		a.job.Add(a.at(content.MetadataPath), content.UnstructuredType)
-	}
+	a.ensureMetadata()
 	if !a.node.IsWrittenBack() {
 		a.removeRendition(content.UploadedName)
 	}
-	agreeing, err := a.merge(found.Props)
+	binding, err := a.merge(found.Props)
 	if err != nil {
 		return err
 	}
 	a.setMetadata("dc:format", string(mediaType))
 	if takesWriteback(mediaType) && !a.node.KnowsValuesInFile() && !a.node.HasLostWriteback() {
-		a.recordValuesInFile(a.original, agreeing)
+		a.recordValuesInFile(a.original, binding)
 	}
 	if err := a.describeBytes(a.original); err != nil || !a.node.HasLostWriteback() {
 		return err
@@ -61,18 +60,24 @@ func extractMetadata(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 	return writeBackAgain(ctx, a.job)
 }
 
+func (a *asset) ensureMetadata() {
+	if a.node.Find(content.MetadataPath) == nil {
+		a.job.Add(a.at(content.MetadataPath), content.UnstructuredType)
+	}
+}
+
 func (a *asset) setMetadata(name string, value any) {
 	a.job.Set(a.at(content.MetadataPath), name, value)
 }
 
 // merge brings the metadata up to date, apart from what a person has set, changed or removed. It returns
-// the found values that the metadata then has.
-func (a *asset) merge(found content.Properties) (agreeing extracted, err error) {
+// the found values that the file may hold only while the metadata has them too.
+func (a *asset) merge(found content.Properties) (binding extracted, err error) {
 	earlier, err := a.lastExtracted()
 	if err != nil {
 		return nil, err
 	}
-	current, record, agreeing := a.metadata(), extracted{}, extracted{}
+	current, record, binding := a.node.Metadata(), extracted{}, extracted{}
 	isUnedited := func(name string) bool { return slices.Equal(current[name].Items, earlier[name]) }
 	for name, items := range earlier {
 		if _, stays := found[name]; !stays && isUnedited(name) {
@@ -85,18 +90,28 @@ func (a *asset) merge(found content.Properties) (agreeing extracted, err error) 
 		if record[name] = value.Items; isUnedited(name) || isTechnical(name) {
 			a.setMetadata(name, value)
 		}
-		if isUnedited(name) || slices.Equal(current[name].Items, value.Items) {
-			agreeing[name] = value.Items
+		if isUnedited(name) || slices.Equal(current[name].Items, value.Items) || isWording(name, value) {
+			binding[name] = value.Items
 		}
 	}
+	a.job.Set(a.at(content.ContentName), content.SourceProp, a.source.Hash)
+	return binding, a.setExtracted(record)
+}
+
+func (a *asset) setExtracted(record extracted) error {
 	encoded, err := json.Marshal(record)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	binary, err := a.job.Store(bytes.NewReader(encoded))
 	a.job.Set(a.at(content.ContentName), extractedProp, binary)
-	a.job.Set(a.at(content.ContentName), content.SourceProp, a.source.Hash)
-	return agreeing, err
+	return err
+}
+
+// isWording reports whether another value in the metadata can only be a person's. AEM spells dates, numbers
+// and a camera's settings in ways of its own.
+func isWording(name string, value content.Value) bool {
+	return value.Type == content.TypeString && !strings.HasPrefix(name, "exif:") && !strings.HasPrefix(name, "tiff:")
 }
 
 // isTechnical reports whether a property states a fact about the bytes, which no edit can change.

@@ -168,7 +168,7 @@ func TestNoPictureGoesLiveBeforeItsEditsAreInTheFile(t *testing.T) {
 		scrub + `, {process: dam-writeback}`: true,
 		`{process: set, args: {"metadata/dc:title": null}}, ` + scrub + `, {process: dam-writeback}, {process: dam-metadata}`: true,
 		`{process: dam-writeback}, ` + scrub:                                               false,
-		scrub + `, {process: dam-metadata}`:                                                false,
+		`{process: dam-writeback}, ` + scrub + `, {process: dam-metadata}`:                 false,
 		`{process: dam-writeback}, {process: replace, args: {find: Company, with: Other}}`: false,
 	} {
 		l := newLibrary(t)
@@ -209,5 +209,41 @@ func TestAPictureThatAwaitsWritebackGoesLiveByNoWay(t *testing.T) {
 	l.Start(l.Admin, publish, "/content/site")
 	if file := published(); file == nil || bytes.Contains(file, []byte(">Company<")) {
 		t.Errorf("after the writeback, %d bytes are live", len(file))
+	}
+}
+
+func TestAValueLeavesTheFileHoweverItLeftTheMetadata(t *testing.T) {
+	uploaded := asJPEG(flag(40, 20, blue), xmpWith("Ferry", "Company"))
+	unprocessed := func(l library, properties map[string]any) {
+		_, err := api.Import.Upload(t.Context(), l.Admin, api.ImportRequest{Name: "a.jpg", To: dam + "a.jpg", NoLaunchers: true}, bytes.NewReader(uploaded))
+		l.Must(err)
+		l.set(dam+"a.jpg"+metadata, properties)
+	}
+	for how, edit := range map[string]func(library){
+		"with its node": func(l library) {
+			l.add("a.jpg", uploaded)
+			servicetest.Call(l.Workspace, l.Admin, api.RemoveNode, api.RemoveRequest{Path: dam + "a.jpg" + metadata})
+		},
+		"with the format": func(l library) {
+			l.add("a.jpg", uploaded)
+			l.set(dam+"a.jpg"+metadata, map[string]any{"dc:rights": nil, "dc:format": nil})
+		},
+		"before processing": func(l library) {
+			unprocessed(l, map[string]any{"dc:rights": "Other"})
+			l.Start(l.Admin, "dam/update_asset", dam+"a.jpg")
+		},
+		"without processing": func(l library) {
+			unprocessed(l, map[string]any{"dc:rights": "Company", "dc:format": "image/jpeg"})
+			l.set(dam+"a.jpg"+metadata, map[string]any{"dc:rights": nil})
+			l.Start(l.Admin, "dam/update_asset", dam+"a.jpg")
+			l.wantMetadata("a.jpg", map[string]string{"dc:rights": ""})
+		},
+	} {
+		l := newLibrary(t)
+		edit(l)
+		l.Start(l.Admin, l.Sync(`{id: publish, steps: [{process: activate, retry: {attempts: 1}}]}`), dam+"a.jpg")
+		if published, _ := os.ReadFile(filepath.Join(l.PublishDir, dam, "a.jpg")); len(published) == 0 || bytes.Contains(published, []byte(">Company<")) {
+			t.Errorf("%s: %d bytes are live, and the failure is %q", how, len(published), l.failure("a.jpg"))
+		}
 	}
 }

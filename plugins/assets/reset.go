@@ -24,11 +24,11 @@ func reset(_ context.Context, a *asset, _ sdk.NoArgs) error {
 	if err != nil {
 		return err
 	}
-	isWord := a.metadata()["dc:format"].Text() == string(media.DOCX) // its images belong to the page that was made of it
+	isWord := a.node.Metadata()["dc:format"].Text() == string(media.DOCX) // its images belong to the page that was made of it
 	if parts != nil && a.isOutdated(parts) && !isWord {
 		a.job.Remove(a.at(subassetsName))
 	}
-	if !isReplaced || a.metadata() == nil {
+	if !isReplaced || a.node.Metadata() == nil {
 		return nil
 	}
 	if _, err := a.merge(nil); err != nil {

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"maps"
 	"slices"
@@ -39,6 +40,7 @@ func writeBack(ctx context.Context, a *asset, _ sdk.NoArgs) error {
 		return nil
 	}
 	a.job.Version(a.path, content.BeforeWriteback)
+	a.ensureMetadata()
 	if a.source == a.original {
 		a.putRendition(content.NewFile(content.UploadedName, a.source, a.statedType))
 	}
@@ -83,7 +85,7 @@ func (a *asset) storeWithEdits(ctx context.Context, file media.File, held extrac
 		return a.source, badFile(err)
 	}
 	for name := range inFile.Props {
-		held[name] = a.metadata()[name].Items
+		held[name] = a.node.Metadata()[name].Items
 	}
 	edits, err := a.edits(inFile.Props)
 	if err != nil || len(edits) == 0 {
@@ -107,7 +109,7 @@ func (a *asset) dropOutdatedEquivalents(edits extracted) {
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
 		for _, equivalent := range metadata.Repeating(name) {
 			_, isEdited := edits[equivalent]
-			if _, isThere := a.metadata()[equivalent]; isThere && !isEdited {
+			if _, isThere := a.node.Metadata()[equivalent]; isThere && !isEdited {
 				a.setMetadata(equivalent, nil)
 				edits[equivalent] = nil
 			}
@@ -144,8 +146,8 @@ func (a *asset) storeWithXMP(file media.File, edits extracted, erased []string, 
 
 // edits returns the properties that differ from the file's. One that was removed has no items.
 func (a *asset) edits(inFile content.Properties) (extracted, error) {
-	earlier, err := a.lastExtracted()
-	current, edits := a.metadata(), extracted{}
+	earlier, err := a.knownValues(inFile)
+	current, edits := a.node.Metadata(), extracted{}
 	for name := range earlier {
 		if _, stays := current[name]; !stays && !isTechnical(name) {
 			edits[name] = nil
@@ -157,4 +159,22 @@ func (a *asset) edits(inFile content.Properties) (extracted, error) {
 		}
 	}
 	return edits, err
+}
+
+// knownValues is lastExtracted. A picture that was never processed has no such record, and gets one of the file's
+// values that its metadata has, or had until this edit, so that their removal counts.
+func (a *asset) knownValues(inFile content.Properties) (extracted, error) {
+	earlier, err := a.lastExtracted()
+	if err != nil || earlier != nil {
+		return earlier, err
+	}
+	var removed []string
+	_ = json.Unmarshal(a.job.Var(content.RemovedVariable), &removed) // only a launcher gives it
+	record := extracted{}
+	for name, value := range inFile {
+		if _, stays := a.node.Metadata()[name]; stays || slices.Contains(removed, name) {
+			record[name] = value.Items
+		}
+	}
+	return record, a.setExtracted(record)
 }

@@ -3,15 +3,61 @@ package launcher
 import (
 	"slices"
 
+	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/workflow/engine"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/storage"
 )
 
-const writebackModel = "dam-xmp-writeback"
+const (
+	writebackModel = "dam-xmp-writeback"
+	writebackStep  = "dam-writeback"
+)
+
+func (l *Launcher) isWriteback() bool { return l.Model == writebackModel && l.Event == Modified }
 
 // writesBack is the engine's hook WritesBack. Without such a launcher, a picture's file is meant to stay as it was uploaded.
-func (s Site) writesBack(r storage.Reader, path string, picture *content.Node) bool {
+func (s Site) writesBack(r storage.Reader, picture string) bool {
 	return slices.ContainsFunc(All(r), func(l *Launcher) bool {
-		return l.Model == writebackModel && l.Event == Modified && s.Idle(l) == "" && mustCompile(l).matchesPathIn(path, picture)
+		if !l.isWriteback() || s.Idle(l) != "" {
+			return false
+		}
+		rule := mustCompile(l)
+		rule.allowance.beginChange()
+		return rule.coversMetadataOf(picture)
 	})
+}
+
+func (r *rule) coversMetadataOf(picture string) bool {
+	r.allowance.addNodes(1)
+	matches, err := r.glob.matches(content.Join(picture, content.MetadataPath), &r.allowance)
+	return matches && err == nil
+}
+
+// owesWriteback reports whether an edit has left a picture with a file that the gate would refuse. The launcher
+// then fires whatever the edit was, unless a model has made it that writes back by itself.
+func (r *rule) owesWriteback(edited *engine.Edited, picture engine.EditedDocument) bool {
+	if !r.isWriteback() || picture.After == nil || !picture.After.KnowsValuesInFile() || !picture.After.AwaitsWriteback() {
+		return false
+	}
+	writesBack := func(s *model.Step) bool { return s.Handler == writebackStep }
+	return r.coversMetadataOf(picture.Path) && (edited.StepOf == nil || !slices.ContainsFunc(edited.StepOf.All(), writesBack))
+}
+
+// variables tells a writeback what an edit has removed from a picture that was never processed. Nothing else
+// could tell those values from the ones that were never read from its file.
+func (r *rule) variables(picture engine.EditedDocument) data.Map {
+	if !r.isWriteback() || picture.Before == nil || picture.After == nil || picture.After.KnowsValuesInFile() {
+		return nil
+	}
+	var removed []string
+	for name := range picture.Before.Metadata() {
+		if _, stays := picture.After.Metadata()[name]; !stays {
+			removed = append(removed, name)
+		}
+	}
+	slices.Sort(removed)
+	names, _ := data.Of(removed) // a list of texts is always JSON
+	return data.Map{content.RemovedVariable: names}
 }

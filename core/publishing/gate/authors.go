@@ -12,21 +12,37 @@ import (
 )
 
 // Authors returns who has had a hand in what an entry changes, oldest first. What a workflow's steps
-// and its reviewers' forms have written is nobody's, unless the step has credited its starter. A translation
+// have written is nobody's, unless the step has credited its starter. A translation
 // is also by whoever wrote the part of its original that is not live, a new address by whoever chose it, and
 // a deleted page's withdrawal by whoever deleted it.
 func Authors(r storage.Reader, entry manifest.Entry) []review.Person {
-	return authorshipOf(r, entry).People
+	return authorshipOf(r, entry, nil).People
 }
 
-func authorshipOf(r storage.Reader, entry manifest.Entry) review.Authorship {
+// AuthorsBeside is Authors without those who have only filled in a form of one request's reviews.
+func AuthorsBeside(r storage.Reader, entry manifest.Entry, request uint64) []review.Person {
+	return authorshipOf(r, entry, func(form history.Origin) bool { return form.Cause.Instance == request }).People
+}
+
+// ownForm reports whether a form's values are a part of a decision on the change, and so make nobody its author.
+type ownForm func(form history.Origin) bool
+
+// formsOf returns the ownForm of a request's approvers.
+func formsOf(request uint64, approvers []review.Person) ownForm {
+	return func(form history.Origin) bool {
+		return form.Cause.Instance == request && slices.Contains(review.Names(approvers), form.By)
+	}
+}
+
+// authorshipOf takes nil for isOwn if every form counts.
+func authorshipOf(r storage.Reader, entry manifest.Entry, isOwn ownForm) review.Authorship {
 	switch {
 	case entry.Unchanged || entry.Action == manifest.Withdraw && entry.Reason == manifest.Part:
 		return review.Authorship{}
 	case entry.Action == manifest.Withdraw:
 		return displacersOf(r, entry)
 	}
-	found := authors{r: r}
+	found := authors{r: r, isOwn: isOwn}
 	for _, original := range slices.Backward(originalsOf(r, entry)) {
 		found.addWriters(RefOf(original), publicationOf(r, original))
 	}
@@ -66,7 +82,8 @@ func publicationOf(r storage.Reader, entry manifest.Entry) *live.Publication {
 // authors is an Authorship in the making.
 type authors struct {
 	review.Authorship
-	r storage.Reader
+	r     storage.Reader
+	isOwn ownForm
 }
 
 func (a *authors) add(person review.Person) {
@@ -96,6 +113,9 @@ func (a *authors) addWriters(ref history.Ref, publication *live.Publication) (fi
 }
 
 func (a *authors) addOrigin(origin history.Origin) {
+	if origin.Cause.Kind == history.Form && a.isOwn != nil && a.isOwn(origin) {
+		return
+	}
 	if origin.Cause.Kind != history.Step && !access.IsSource(origin.By) {
 		a.add(review.Person{User: origin.By, Actor: origin.Actor})
 	}

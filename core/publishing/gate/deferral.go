@@ -78,7 +78,8 @@ func (g Gate) Release(path string) (owner review.Person, obstacle error) {
 		// A copy without the request's id, whose own later withdrawal must count against it too.
 		origin := deferral.Grounds.Origin
 		origin.Request = 0
-		clearance, err := review.ClearDeferred(g.gather(Redraw(g.Tx, &deferral.Manifest), origin, &deferral.Schedule), deferral.Grounds)
+		isOwn := formsOf(deferral.Grounds.Origin.Request, deferral.Grounds.Approvers)
+		clearance, err := review.ClearDeferred(g.gather(Redraw(g.Tx, &deferral.Manifest), origin, &deferral.Schedule, isOwn), deferral.Grounds)
 		if err != nil {
 			return err
 		}

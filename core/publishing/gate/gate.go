@@ -42,7 +42,16 @@ type Application struct {
 	Started   time.Time // when the request began
 	Launch    *Launch   // if a launcher has made the request
 	// WritesBack, if set, reports whether a picture's file is meant to follow its metadata.
-	WritesBack func(r storage.Reader, path string, picture *content.Node) bool
+	WritesBack func(r storage.Reader, picture string) bool
+}
+
+func (a Application) approvers() (people []review.Person) {
+	for _, decision := range a.Decisions {
+		if !decision.Refuses {
+			people = append(people, decision.By)
+		}
+	}
+	return people
 }
 
 // Pass clears an application and carries it out, or returns what review.Clear has against it. After
@@ -51,7 +60,7 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 	if err := cmp.Or(checkTimes(g.Tx, a.Manifest), a.checkOverride(g.Tx)); err != nil {
 		return review.Clearance{}, err
 	}
-	facts := g.gather(a.Manifest, a.Origin, a.Schedule)
+	facts := g.gather(a.Manifest, a.Origin, a.Schedule, formsOf(a.Origin.Request, a.approvers()))
 	facts.Decisions, facts.Aside = a.Decisions, a.Aside
 	strays := a.strays(g.Tx, facts.Authors)
 	facts.NeedPublish = func(path string) error { return cmp.Or(a.User.Need(access.Publish, path), strays[path]) }
@@ -67,7 +76,7 @@ func (g Gate) Pass(a Application) (review.Clearance, error) {
 		return review.Clearance{}, err
 	}
 	if a.Origin.Request != 0 && len(facts.Holds) > 0 {
-		Lift(g.Tx, a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })
+		g.Lift(a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })
 	}
 	return clearance, g.carryOut(clearance)
 }
@@ -91,13 +100,13 @@ func (g Gate) carryOut(clearance review.Clearance) error {
 }
 
 // gather reads what the store knows of a manifest's paths.
-func (g Gate) gather(m *manifest.Manifest, origin review.Origin, schedule *review.Schedule) review.Case {
+func (g Gate) gather(m *manifest.Manifest, origin review.Origin, schedule *review.Schedule, isOwn ownForm) review.Case {
 	facts := review.Case{
 		Manifest: m, Origin: origin, Now: g.Now, Schedule: schedule,
 		Authors: map[string]review.Authorship{}, Holds: holdsOn(g.Tx, m.Entries), Since: map[string][]review.Event{},
 	}
 	for _, entry := range m.Entries {
-		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry)
+		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry, isOwn)
 		if schedule != nil && !entry.IsIdle() {
 			events := eventsSince(g.Tx, entry, origin.Request, schedule.Number)
 			facts.Since[entry.Path] = append(events, schedulesSince(g.Tx, entry, origin.Request, schedule.Number)...)

@@ -44,17 +44,18 @@ func Refuse(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 	refuseRevisions(tx, m, refusal)
 }
 
-// Lift ends the refusals of those pages which an approval has answered.
-func Lift(tx *storage.Tx, m *manifest.Manifest, answered func(Refusal) bool) {
+// Lift ends the refusals of those pages which an approval has answered. A page that is past its offTime keeps
+// them, since its task has shown a withdrawal.
+func (g Gate) Lift(m *manifest.Manifest, answered func(Refusal) bool) {
 	lifted := map[string][]Refusal{} // by path, those that still stand there
-	for _, entry := range maybeRefused(tx, m) {
-		if standing := refusalsAt(tx, entry.Path, entry.Document); slices.ContainsFunc(standing, answered) {
+	for _, entry := range maybeRefused(g.Tx, m) {
+		if standing := refusalsAt(g.Tx, entry.Path, entry.Document); slices.ContainsFunc(standing, answered) && !entry.ExpiresFirst(g.Now) {
 			lifted[entry.Path] = slices.DeleteFunc(standing, answered)
-			setRefusals(tx, entry, lifted[entry.Path])
+			setRefusals(g.Tx, entry, lifted[entry.Path])
 		}
 	}
 	if len(lifted) > 0 {
-		liftRevisions(tx, m, lifted)
+		liftRevisions(g.Tx, m, lifted)
 	}
 }
 

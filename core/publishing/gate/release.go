@@ -26,7 +26,7 @@ func (g Gate) Approve(a Application) (review.Grounds, error) {
 		NeedPublish: func(path string) error { return a.User.Need(access.Publish, path) },
 	})
 	if err == nil {
-		Lift(g.Tx, a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })
+		g.Lift(a.Manifest, func(refusal Refusal) bool { return refusal.AnsweredIn == a.Origin.Request })
 	}
 	return grounds, err
 }
@@ -46,7 +46,7 @@ func (g Gate) PassApproved(piece Piece) ([]manifest.Omission, error) {
 		return nil, err
 	}
 	for _, entry := range facts.Manifest.Entries {
-		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry)
+		facts.Authors[entry.Path] = authorshipOf(g.Tx, entry, nil)
 	}
 	clearance, err := review.ClearApproved(facts, piece.Grounds)
 	if err != nil {

@@ -21,7 +21,7 @@ func (a Application) checkFiles(r storage.Reader, entries []manifest.Entry) erro
 			continue
 		}
 		asset := history.Read(r, RefOf(entry))
-		if asset != nil && asset.AwaitsWriteback() && a.WritesBack(r, entry.Path, asset) {
+		if asset != nil && asset.AwaitsWriteback() && a.WritesBack(r, entry.Path) {
 			return fmt.Errorf("the file of %s %w; start dam-xmp-writeback on it, or put `process: dam-writeback` after a model's last edit",
 				entry.Path, ErrOutdatedFile)
 		}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/reference"
@@ -38,13 +39,17 @@ func (m *Manifest) Moved(from, to string) *Manifest {
 	return &moved
 }
 
-// Widens reports whether m changes a reference or withdraws a path that an earlier manifest did not list.
-func (m *Manifest) Widens(earlier *Manifest) bool {
-	listed := make(map[string]bool, len(earlier.Entries))
+// Widens reports whether m changes a reference or withdraws a path that an earlier manifest did not list, or has
+// an offTime that turns a publication into a withdrawal, or back.
+func (m *Manifest) Widens(earlier *Manifest, now time.Time) bool {
+	expired := make(map[string]bool, len(earlier.Entries))
 	for _, entry := range earlier.Entries {
-		listed[entry.Path] = true
+		expired[entry.Path] = entry.ExpiresFirst(now)
 	}
 	return slices.ContainsFunc(m.Entries, func(entry Entry) bool {
-		return !listed[entry.Path] && !entry.Unchanged && (entry.Reason == Referenced || entry.Action == Withdraw)
+		if hadExpired, listed := expired[entry.Path]; listed {
+			return entry.Action == Publish && !entry.IsIdle() && entry.ExpiresFirst(now) != hadExpired
+		}
+		return !entry.Unchanged && (entry.Reason == Referenced || entry.Action == Withdraw)
 	})
 }

@@ -2,6 +2,7 @@ package manifest_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/wftui/wftui/core/publishing/manifest"
 )
@@ -47,7 +48,7 @@ func TestOnlyANewReferenceOrWithdrawalWidensAManifest(t *testing.T) {
 		for _, entry := range entries {
 			later := news()
 			later.Entries = append(later.Entries, entry)
-			if later.Widens(news()) != want {
+			if later.Widens(news(), time.Time{}) != want {
 				t.Errorf("%+v widens it: %t", entry, !want)
 			}
 		}

@@ -185,7 +185,7 @@ func (s *sim) checkRollback(change liveChange) {
 	by := &request{override: s.past.rollback.override}
 	for _, objection := range []string{s.passesProtection(by, change), s.passesRefusal(by, change)} {
 		if objection != "" {
-			s.failf("%s was rolled back from %v to %v, though %s", change.path, change.before, change.after, objection)
+			s.failf("%s was rolled back, though %s", change.path, objection)
 		}
 	}
 }

@@ -68,8 +68,8 @@ func (s *sim) recordDecision(r *request, a approval, rejected bool) {
 		return
 	}
 	r.approvals = append(r.approvals, a)
-	if !r.withdraws { // also for a page past its offTime, which the task does not list as going live
-		delete(s.refused, r.document)
+	for _, v := range a.saw.publishes {
+		delete(s.refused, v.name())
 	}
 }
 

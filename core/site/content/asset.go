@@ -28,6 +28,14 @@ const (
 	BeforeWriteback   = "Before XMP writeback"
 )
 
+// Metadata returns the properties of an asset's metadata, or nil if it lacks that node.
+func (n *Node) Metadata() Properties {
+	if node := n.Find(MetadataPath); node != nil {
+		return node.Props
+	}
+	return nil
+}
+
 // Rendition returns an asset's rendition of that name, or nil.
 func (n *Node) Rendition(name string) *Node { return n.Find(RenditionsPath).Child(name) }
 

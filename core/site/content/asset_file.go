@@ -12,6 +12,9 @@ import (
 // It holds the original's hash and then a fingerprint of each value, so that a search finds none of them.
 const InFileProp = "dam:valuesInFile"
 
+// RemovedVariable lists, for a writeback, the names that an edit has removed from a picture without an InFileProp.
+const RemovedVariable = "removed"
+
 const (
 	inFileSeparator   = "x"
 	fingerprintLength = 8
@@ -55,10 +58,8 @@ func (n *Node) AwaitsWriteback() bool {
 		return fingerprints != "" && n.HasLostWriteback()
 	}
 	present := map[string]bool{}
-	if metadata := n.Find(MetadataPath); metadata != nil {
-		for name, value := range metadata.Props {
-			present[fingerprint(name, value.Items)] = true
-		}
+	for name, value := range n.Metadata() {
+		present[fingerprint(name, value.Items)] = true
 	}
 	for held := range slices.Chunk([]byte(fingerprints), fingerprintLength) {
 		if !present[string(held)] {

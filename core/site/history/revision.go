@@ -60,16 +60,17 @@ const (
 	Restore             // of an earlier revision
 	Undo                // of a bulk run
 	Upgrade             // it was found in a store of format 1, which kept no cause
+	Form                // that a reviewer has filled in with a decision
 )
 
 func (k Kind) String() string {
-	return [...]string{"edit", "import", "step", "restore", "undo", "upgrade"}[k]
+	return [...]string{"edit", "import", "step", "restore", "undo", "upgrade", "form"}[k]
 }
 
 // Cause says why a revision was written.
 type Cause struct {
 	Kind     Kind
-	Instance uint64 // whose step it was; 0 if that was never stored
+	Instance uint64 // whose step it was, or 0 if that was never stored; of a Form, the request
 	Run      uint64 // the bulk run that it belongs to; an undo is a run of its own
 	Item     int    // the number of that run's payload
 }

@@ -109,7 +109,7 @@ func (c *Change) bindPage(task *Review, decision Decision, refusing bool, after 
 	}
 	publishes := func(s *model.Step) bool { return s.Effects.Has(model.Publishes) }
 	isLast := !c.engine.RequestOf(c.Tx, after).reaches(model.Reviews, publishes)
-	gate.Lift(c.Tx, task.Manifest, func(refusal gate.Refusal) bool {
+	c.Gate().Lift(task.Manifest, func(refusal gate.Refusal) bool {
 		return (isLast || refusal.By == decision.By.User) && (request.ChangesPublic() || refusal.Model == request.root.Model)
 	})
 	if request.ChangesPublic() {

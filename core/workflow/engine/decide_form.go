@@ -38,7 +38,7 @@ func (c *Change) saveForm(task *Review, values data.Map, event *flow.Decide) (er
 		return err
 	}
 	saved, mark, err := c.keepManifest(task.Instance)
-	if err == nil && !saved.Widens(task.Manifest) { // a path typed into a field does not approve what is there
+	if err == nil && !saved.Widens(task.Manifest, c.Now) { // a path typed into a field does not approve what is there
 		event.Saved = mark
 	}
 	return err
@@ -69,7 +69,7 @@ func fieldProperty(field model.Field, value data.Value) (content.Value, error) {
 }
 
 // saveFields needs no grant: the model's form is what allows these properties to be written. What a
-// reviewer fills in is a part of their decision, and does not make them an author.
+// reviewer fills in is a part of their decision, so it does not keep them from approving this request.
 func (c *Change) saveFields(task *Review, by flow.Person, props content.Properties, edits []content.Edit) error {
 	path := task.Instance.Payload
 	node := repository.Node(c.Tx, path)
@@ -84,7 +84,7 @@ func (c *Change) saveFields(task *Review, by flow.Person, props content.Properti
 		Cause: history.Cause{Kind: history.Edit, Instance: task.Instance.ID},
 	}
 	if task.rules.Approval && len(edits) == 0 {
-		writer.Cause.Kind = history.Step
+		writer.Cause = history.Cause{Kind: history.Form, Instance: task.Request.ID()}
 	}
 	if len(props) > 0 {
 		edits = append(edits, content.Edit{Op: content.OpSet, Path: path, Props: props})

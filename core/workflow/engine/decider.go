@@ -104,7 +104,7 @@ func (v *Review) authors() (authors []review.Person) {
 		return slices.Concat(r.Drawing(q.r).Authors, r.Editors)
 	}
 	for _, entry := range cmp.Or(v.Manifest, new(manifest.Manifest)).Entries {
-		authors = append(authors, gate.Authors(q.r, entry)...)
+		authors = append(authors, gate.AuthorsBeside(q.r, entry, q.ID())...)
 	}
 	return authors
 }

@@ -32,7 +32,7 @@ type Hooks struct {
 	// Covers reports whether a launcher may change, without a review, what is public of a document at a path.
 	Covers func(r storage.Reader, launcher, path string, document *content.Node) bool
 	// WritesBack reports whether a launcher writes a picture's edited metadata into its file.
-	WritesBack func(r storage.Reader, path string, picture *content.Node) bool
+	WritesBack func(r storage.Reader, picture string) bool
 	// Edits carries out the kinds of edit that the repository does not know.
 	Edits map[content.Op]EditHook
 	// Fields turns the values of some types of form field into edits of the payload.

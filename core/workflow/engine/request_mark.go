@@ -85,7 +85,7 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		_, err := c.Apply(id, flow.Wrote{Step: s})
 		return err
 	}
-	if reviewed && (before == nil || after == nil || after.Widens(before)) {
+	if reviewed && (before == nil || after == nil || after.Widens(before, c.Now)) {
 		return nil
 	}
 	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {
