@@ -232,6 +232,11 @@ func TestAValueLeavesTheFileHoweverItLeftTheMetadata(t *testing.T) {
 			unprocessed(l, map[string]any{"dc:rights": "Other"})
 			l.Start(l.Admin, "dam/update_asset", dam+"a.jpg")
 		},
+		"of an upload without processing": func(l library) { unprocessed(l, map[string]any{"dc:rights": "Other"}) },
+		"with its node, without processing": func(l library) {
+			unprocessed(l, map[string]any{"dc:rights": "Company"})
+			servicetest.Call(l.Workspace, l.Admin, api.RemoveNode, api.RemoveRequest{Path: dam + "a.jpg" + metadata})
+		},
 		"without processing": func(l library) {
 			unprocessed(l, map[string]any{"dc:rights": "Company", "dc:format": "image/jpeg"})
 			l.set(dam+"a.jpg"+metadata, map[string]any{"dc:rights": nil})

@@ -2,7 +2,6 @@ package assets
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"maps"
 	"slices"
@@ -162,17 +161,15 @@ func (a *asset) edits(inFile content.Properties) (extracted, error) {
 }
 
 // knownValues is lastExtracted. A picture that was never processed has no such record, and gets one of the file's
-// values that its metadata has, or had until this edit, so that their removal counts.
+// values that its metadata has, or has had, so that their removal counts.
 func (a *asset) knownValues(inFile content.Properties) (extracted, error) {
 	earlier, err := a.lastExtracted()
 	if err != nil || earlier != nil {
 		return earlier, err
 	}
-	var removed []string
-	_ = json.Unmarshal(a.job.Var(content.RemovedVariable), &removed) // only a launcher gives it
 	record := extracted{}
 	for name, value := range inFile {
-		if _, stays := a.node.Metadata()[name]; stays || slices.Contains(removed, name) {
+		if _, stays := a.node.Metadata()[name]; stays || a.node.IsAssumedInFile(name) {
 			record[name] = value.Items
 		}
 	}

@@ -133,7 +133,7 @@ func (r *rule) whyExcluded(v matchResult, stepOf *model.Model) string {
 // fire starts the launcher's model, unless a guard forbids that.
 func (t *trigger) fire(c *engine.Change, edited *engine.Edited, r *rule, document engine.EditedDocument, obstacle error) error {
 	id, payload := r.ID, document.Path
-	launch := engine.Launch{Launcher: id, Model: r.Model, Document: document, Variables: r.variables(document), Obstacle: obstacle}
+	launch := engine.Launch{Launcher: id, Model: r.Model, Document: document, Obstacle: obstacle}
 	if why := t.whySpareMove(c, edited, r, document); why != "" {
 		recordSkip(c, edited, id, payload, why)
 		return nil

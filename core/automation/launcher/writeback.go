@@ -3,7 +3,6 @@ package launcher
 import (
 	"slices"
 
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/engine"
 	"github.com/wftui/wftui/core/workflow/model"
@@ -43,21 +42,4 @@ func (r *rule) owesWriteback(edited *engine.Edited, picture engine.EditedDocumen
 	}
 	writesBack := func(s *model.Step) bool { return s.Handler == writebackStep }
 	return r.coversMetadataOf(picture.Path) && (edited.StepOf == nil || !slices.ContainsFunc(edited.StepOf.All(), writesBack))
-}
-
-// variables tells a writeback what an edit has removed from a picture that was never processed. Nothing else
-// could tell those values from the ones that were never read from its file.
-func (r *rule) variables(picture engine.EditedDocument) data.Map {
-	if !r.isWriteback() || picture.Before == nil || picture.After == nil || picture.After.KnowsValuesInFile() {
-		return nil
-	}
-	var removed []string
-	for name := range picture.Before.Metadata() {
-		if _, stays := picture.After.Metadata()[name]; !stays {
-			removed = append(removed, name)
-		}
-	}
-	slices.Sort(removed)
-	names, _ := data.Of(removed) // a list of texts is always JSON
-	return data.Map{content.RemovedVariable: names}
 }

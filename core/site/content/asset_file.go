@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,9 +12,6 @@ import (
 // InFileProp, on a picture's jcr:content, says which values of its metadata are also inside its original.
 // It holds the original's hash and then a fingerprint of each value, so that a search finds none of them.
 const InFileProp = "dam:valuesInFile"
-
-// RemovedVariable lists, for a writeback, the names that an edit has removed from a picture without an InFileProp.
-const RemovedVariable = "removed"
 
 const (
 	inFileSeparator   = "x"
@@ -67,4 +65,37 @@ func (n *Node) AwaitsWriteback() bool {
 		}
 	}
 	return false
+}
+
+// embeddable matches the properties that a picture's file can hold too.
+var embeddable = regexp.MustCompile(`^(?:dc|tiff|exif|aux|photoshop|xmp\w*|Iptc\w*):`)
+
+// AssumedInFile returns the InFileProp for a picture whose metadata is edited before any step has said what its
+// file holds, or "" for any other edit. It names what the metadata had, and matches no values, so a writeback is awaited.
+func AssumedInFile(before, after *Node) string {
+	original, mediaType, _ := before.File()
+	if mediaType != "image/jpeg" && mediaType != "image/png" || before.KnowsValuesInFile() {
+		return ""
+	}
+	if source := before.Body().Props[SourceProp].Text(); source != "" && source != before.Source().Hash {
+		return "" // it has been replaced, and the steps are clearing up
+	}
+	was, is := before.Metadata(), after.Metadata()
+	differs := func(name string) bool {
+		return name != "dc:format" && embeddable.MatchString(name) && !slices.Equal(was[name].Items, is[name].Items)
+	}
+	if !slices.ContainsFunc(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is)), differs) {
+		return ""
+	}
+	names := map[string][]string{"": nil} // so that it is never empty
+	for name := range was {
+		names[name] = nil
+	}
+	return InFile(original, names)
+}
+
+// IsAssumedInFile reports whether an asset's InFileProp is from AssumedInFile, and names a property.
+func (n *Node) IsAssumedInFile(name string) bool {
+	fingerprints, known := n.valuesInFile()
+	return known && strings.Contains(fingerprints, fingerprint(name, nil))
 }

@@ -87,8 +87,26 @@ func (w Writer) rewrite(path string, change func(*content.Node) *content.Node) {
 		return
 	}
 	if root := rewritten(before, inner, change); root != before {
-		w.save(p, *p.info, root)
+		w.save(p, *p.info, notingFile(before, root))
 	}
+}
+
+// notingFile has an edited picture say that its file may still hold the old metadata, if nothing else would.
+func notingFile(before, after *content.Node) *content.Node {
+	if before.Type != content.AssetType || after.Child(content.ContentName) == nil {
+		return after
+	}
+	assumed := content.AssumedInFile(before, after)
+	if assumed == "" {
+		return after
+	}
+	return rewritten(after, content.ContentName, func(body *content.Node) *content.Node {
+		noted := *body
+		noted.Props = content.Properties{}
+		maps.Copy(noted.Props, body.Props)
+		noted.Props[content.InFileProp] = content.String(assumed)
+		return &noted
+	})
 }
 
 // rewritten copies only the nodes on the way to the change.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 
-	"github.com/wftui/wftui/core/data"
 	"github.com/wftui/wftui/core/fault"
 	"github.com/wftui/wftui/core/publishing/live"
 	"github.com/wftui/wftui/core/site/content"
@@ -22,7 +21,6 @@ import (
 type Launch struct {
 	Launcher, Model string
 	Document        EditedDocument
-	Variables       data.Map
 	Comment         string // for the history; by default it names the launcher
 	Obstacle        error  // why it cannot start, if the launcher knows already
 }
@@ -60,7 +58,7 @@ func (c *Change) Launch(edited *Edited, launch Launch) (*flow.Instance, error) {
 	}
 	origin.Version = version.Source.Number
 	c.aim(version, &origin)
-	return c.run(version, nil, &origin, flow.Start{Comment: comment, Variables: launch.Variables})
+	return c.run(version, nil, &origin, flow.Start{Comment: comment})
 }
 
 // Launchable returns the version of a model that a launch starts, or why it would misfire.
