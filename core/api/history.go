@@ -35,7 +35,7 @@ type Version struct {
 	// version of a page together with its parts.
 	Action   string `json:"action,omitempty"`
 	From     string `json:"from,omitempty"`     // where it was before it moved
-	Cause    string `json:"cause,omitempty"`    // edit, import, step, form, restore, undo or upgrade
+	Cause    string `json:"cause,omitempty"`    // edit, import, step, restore, undo or upgrade
 	Actor    string `json:"actor,omitempty"`    // the administrator who acted as By
 	Credited string `json:"credited,omitempty"` // whose words an import, a step or a restore has written
 	Instance string `json:"instance,omitempty"`

@@ -178,24 +178,27 @@ func TestTextThatIsTypedInAContainerIsStillItsTypistsOutside(t *testing.T) {
 	wantAt(t, w.Show(id), api.Running, "review")
 }
 
-func TestOnlyTextThatANonApproverHasTypedLastOutdatesAnApproval(t *testing.T) {
+func TestAValueThatAStepWritesIsCoveredOnlyByItsGiversApproval(t *testing.T) {
 	const write = `{process: set, args: {note: "${vars.note}"}}, {process: activate}]`
 	for name, c := range map[string]struct {
-		steps, approvers string
-		act              func(newsroom)
+		steps, log string
+		act        func(newsroom)
 	}{
-		"a number": {`{participant: $initiator, form: [{name: note, type: number}]}`, "[first]", func(w newsroom) { w.fill(w.author, "note", "3") }},
-		"a text that an approver has replaced": {`{participant: $initiator, form: [{name: note}]}, {participant: second, form: [{name: note}]}`, "[first second]", func(w newsroom) {
-			w.fill(w.author, "note", "Theirs")
-			w.fill(w.second, "note", "Mine")
-		}},
+		"the requester's number": {`{participant: $initiator, form: [{name: note, type: number}]}`, "[admin author] [first]", func(w newsroom) { w.fill(w.author, "note", "3") }},
+		"the requester's date":   {`{participant: $initiator, form: [{name: note, type: date}]}`, "[admin author] [first]", func(w newsroom) { w.fill(w.author, "note", "2040-01-01") }},
+		"the last reviewer's":    {`{participant: second, form: [{name: note}]}`, "[admin] [first second]", func(w newsroom) { w.fill(w.second, "note", "Mine") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newNewsroom(t)
 			w.request(` [{participant: first}, ` + c.steps + `, ` + write)
 			w.Complete(w.first, "")
 			c.act(w)
-			wantEqual(t, w.log(api.PublicationsRequest{}), "publish "+page+" [admin] "+c.approvers)
+			w.wantPublished(false)
+
+			w.read(w.first)
+			w.Complete(w.first, "")
+			c.act(w)
+			wantEqual(t, w.log(api.PublicationsRequest{}), "publish "+page+" "+c.log)
 		})
 	}
 }

@@ -222,18 +222,23 @@ func TestAComponentThatMovesToAnotherPageKeepsItsWriter(t *testing.T) {
 }
 
 func TestAReviewersFormMakesThemAnAuthorInEveryOtherRequest(t *testing.T) {
-	const form = ` [{participant: first, form: [{name: teaser, save: payload}]}, {participant: first}, {process: activate}]`
-	w := newNewsroom(t)
-	w.publishAs(page, "Live")
-	request := w.request(form)
-	w.fill(w.first, "teaser", "Mine")
-	w.Must(w.terminate(w.author, request.ID))
-	w.request(reviewThenPublish)
-	wantText(t, w.Decide(w.first, w.show(w.first).ID, "Approve").Error, "you wrote part of this change")
-	w.Complete(w.second, "Approve")
+	for _, writing := range []string{
+		`{participant: first, form: [{name: teaser, save: payload}]}`,
+		`{participant: first, form: [{name: teaser}]}, {process: set, args: {teaser: "${vars.teaser}"}}`,
+	} {
+		steps := ` [` + writing + `, {participant: first}, {process: activate}]`
+		w := newNewsroom(t)
+		w.publishAs(page, "Live")
+		request := w.request(steps)
+		w.fill(w.first, "teaser", "Mine")
+		w.Must(w.terminate(w.author, request.ID))
+		w.request(reviewThenPublish)
+		wantText(t, w.Decide(w.first, w.show(w.first).ID, "Approve").Error, "you wrote part of this change")
+		w.Complete(w.second, "Approve")
 
-	w.request(form)
-	w.fill(w.first, "teaser", "Mine too")
-	w.Complete(w.first, "")
-	wantText(t, w.log(api.PublicationsRequest{Path: page}), page+" [first] [second]", page+" [] [first]")
+		w.request(steps)
+		w.fill(w.first, "teaser", "Mine too")
+		w.Complete(w.first, "")
+		wantText(t, w.log(api.PublicationsRequest{Path: page}), page+" [first] [second]", page+" [] [first]")
+	}
 }

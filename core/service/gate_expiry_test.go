@@ -43,15 +43,21 @@ func TestApprovingAnExpiredPageLiftsNoRefusal(t *testing.T) {
 	wantText(t, w.tryToPublish(page), "refused by second")
 }
 
-func TestAnOlderOnTimeBringsBackNoAssetThatANewerScheduleHasWithdrawn(t *testing.T) {
+func TestAnOlderOnTimeBringsBackNoAssetOrPartThatANewerScheduleHasWithdrawn(t *testing.T) {
 	w := newNewsroom(t)
 	w.illustrate()
 	w.runToEnd("publish_example", photo)
+	file := w.addFile(page+"/price.txt", "10")
+	w.runToEnd("publish_example", page)
 	w.Edit(w.author, page, "onTime", w.timeIn(3*time.Hour))
 	w.request(publishWithAssets)
 	w.schedule("scheduled_deactivation", photo, time.Hour)
+	w.schedule("scheduled_deactivation", file, time.Hour)
 	w.Advance(time.Hour)
 	w.Advance(2 * time.Hour)
 	w.wantLive(page, "Draft")
 	w.wantLive(photo, "")
+	if w.isPublished(file) {
+		t.Error("the file is live again")
+	}
 }

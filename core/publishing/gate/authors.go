@@ -21,16 +21,16 @@ func Authors(r storage.Reader, entry manifest.Entry) []review.Person {
 
 // AuthorsBeside is Authors without those who have only filled in a form of one request's reviews.
 func AuthorsBeside(r storage.Reader, entry manifest.Entry, request uint64) []review.Person {
-	return authorshipOf(r, entry, func(form history.Origin) bool { return form.Cause.Instance == request }).People
+	return authorshipOf(r, entry, func(of uint64, _ string) bool { return of == request }).People
 }
 
 // ownForm reports whether a form's values are a part of a decision on the change, and so make nobody its author.
-type ownForm func(form history.Origin) bool
+type ownForm func(request uint64, reviewer string) bool
 
 // formsOf returns the ownForm of a request's approvers.
 func formsOf(request uint64, approvers []review.Person) ownForm {
-	return func(form history.Origin) bool {
-		return form.Cause.Instance == request && slices.Contains(review.Names(approvers), form.By)
+	return func(of uint64, reviewer string) bool {
+		return of == request && slices.Contains(review.Names(approvers), reviewer)
 	}
 }
 
@@ -113,14 +113,16 @@ func (a *authors) addWriters(ref history.Ref, publication *live.Publication) (fi
 }
 
 func (a *authors) addOrigin(origin history.Origin) {
-	if origin.Cause.Kind == history.Form && a.isOwn != nil && a.isOwn(origin) {
-		return
-	}
 	if origin.Cause.Kind != history.Step && !access.IsSource(origin.By) {
 		a.add(review.Person{User: origin.By, Actor: origin.Actor})
 	}
 	a.add(review.Person{User: origin.Credited})
 	for _, name := range origin.CoAuthors {
 		a.add(review.Person{User: name})
+	}
+	for _, name := range origin.Forms.Reviewers {
+		if a.isOwn == nil || !a.isOwn(origin.Forms.Request, name) {
+			a.add(review.Person{User: name})
+		}
 	}
 }

@@ -125,7 +125,7 @@ func eventsSince(r storage.Reader, entry manifest.Entry, request, decision uint6
 			if row.Number < decision {
 				return
 			}
-			event := review.Event{Action: row.Action, Time: row.Time, Decided: row.Decided, Due: row.Due}
+			event := review.Event{Action: row.Action, Alone: row.Reason == manifest.Requested, Time: row.Time, Decided: row.Decided, Due: row.Due}
 			switch {
 			case row.Reason == manifest.Unused: // nobody has decided against the picture
 			case !wanted(row) || request != 0 && row.Grounds.Origin.Request == request:

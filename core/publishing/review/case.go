@@ -58,6 +58,7 @@ type Decision struct {
 // Event is a publication or a withdrawal by another request.
 type Event struct {
 	Action  manifest.Action
+	Alone   bool // it was asked for this path, and not for what is around it
 	Pending bool // the publication has been decided, and still waits for its time
 	Time    time.Time
 	Decided uint64    // see Schedule.Number

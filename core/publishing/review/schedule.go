@@ -48,7 +48,7 @@ func (c Case) overtaking(entry manifest.Entry) *Event {
 			overtakes = event.Action == manifest.Publish && event.Due.After(c.Schedule.Due)
 		case event.Action == manifest.Withdraw:
 			// A payload may be meant to come down first and return. Nobody has meant that for what only goes along.
-			isNewer := entry.Reason == manifest.Referenced && event.Decided > c.Schedule.Number
+			isNewer := entry.GoesAlong() && (entry.Reason != manifest.Part || event.Alone) && event.Decided > c.Schedule.Number
 			overtakes = isNewer || event.Due.IsZero() || !event.Due.Before(c.Schedule.Due)
 		default:
 			// Without a pin the present content is published, which is never the older.

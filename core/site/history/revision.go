@@ -15,7 +15,7 @@ import (
 )
 
 //go:generate go tool msgp -io=false -tests=false
-//msgp:vartuple Ref Revision Position Origin Cause Body Pin
+//msgp:vartuple Ref Revision Position Origin Forms Cause Body Pin
 //msgp:newtime
 //msgp:timezone utc
 
@@ -60,17 +60,16 @@ const (
 	Restore             // of an earlier revision
 	Undo                // of a bulk run
 	Upgrade             // it was found in a store of format 1, which kept no cause
-	Form                // that a reviewer has filled in with a decision
 )
 
 func (k Kind) String() string {
-	return [...]string{"edit", "import", "step", "restore", "undo", "upgrade", "form"}[k]
+	return [...]string{"edit", "import", "step", "restore", "undo", "upgrade"}[k]
 }
 
 // Cause says why a revision was written.
 type Cause struct {
 	Kind     Kind
-	Instance uint64 // whose step it was, or 0 if that was never stored; of a Form, the request
+	Instance uint64 // whose step it was; 0 if that was never stored
 	Run      uint64 // the bulk run that it belongs to; an undo is a run of its own
 	Item     int    // the number of that run's payload
 }
@@ -83,6 +82,14 @@ type Origin struct {
 	Credited  string // its author, as an imported file names them or a step writes for them; it gives no rights
 	Cause     Cause
 	CoAuthors []string // who else is credited, such as those who have changed an imported file
+	Forms     Forms
+}
+
+// Forms names the reviewers who have given a revision's values with their decisions on a request. They may still
+// approve that request, and are authors in any other.
+type Forms struct {
+	Request   uint64
+	Reviewers []string
 }
 
 // Revision is one state of a document, and how it came about. Read returns its nodes.

@@ -208,6 +208,78 @@ func (z *Cause) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *Forms) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendUint64(o, z.Request)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Reviewers)))
+	for za0001 := range z.Reviewers {
+		o = msgp.AppendString(o, z.Reviewers[za0001])
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Forms) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		z.Request, bts, err = msgp.ReadUint64Bytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Request")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Reviewers")
+			return
+		}
+		if cap(z.Reviewers) >= int(zb0002) {
+			z.Reviewers = (z.Reviewers)[:zb0002]
+		} else {
+			z.Reviewers = make([]string, zb0002)
+		}
+		for za0001 := range z.Reviewers {
+			z.Reviewers[za0001], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Reviewers", za0001)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		for ; zb0001 > 0; zb0001-- {
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Forms) Msgsize() (s int) {
+	s = 1 + msgp.Uint64Size + msgp.ArrayHeaderSize
+	for za0001 := range z.Reviewers {
+		s += msgp.StringPrefixSize + len(z.Reviewers[za0001])
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z Kind) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	o = msgp.AppendUint8(o, uint8(z))
@@ -238,8 +310,8 @@ func (z Kind) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	o = msgp.AppendTimeExt(o, z.Time)
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendString(o, z.Actor)
@@ -252,6 +324,13 @@ func (z *Origin) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendArrayHeader(o, uint32(len(z.CoAuthors)))
 	for za0001 := range z.CoAuthors {
 		o = msgp.AppendString(o, z.CoAuthors[za0001])
+	}
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendUint64(o, z.Forms.Request)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Forms.Reviewers)))
+	for za0002 := range z.Forms.Reviewers {
+		o = msgp.AppendString(o, z.Forms.Reviewers[za0002])
 	}
 	return
 }
@@ -326,6 +405,53 @@ func (z *Origin) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0003 uint32
+		zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Forms")
+			return
+		}
+		for zb0003 > 0 {
+			z.Forms.Request, bts, err = msgp.ReadUint64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Forms", "Request")
+				return
+			}
+			if zb0003--; zb0003 == 0 {
+				break
+			}
+			var zb0004 uint32
+			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Forms", "Reviewers")
+				return
+			}
+			if cap(z.Forms.Reviewers) >= int(zb0004) {
+				z.Forms.Reviewers = (z.Forms.Reviewers)[:zb0004]
+			} else {
+				z.Forms.Reviewers = make([]string, zb0004)
+			}
+			for za0002 := range z.Forms.Reviewers {
+				z.Forms.Reviewers[za0002], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Forms", "Reviewers", za0002)
+					return
+				}
+			}
+			if zb0003--; zb0003 == 0 {
+				break
+			}
+			for ; zb0003 > 0; zb0003-- {
+				bts, err = msgp.Skip(bts)
+				if err != nil {
+					err = msgp.WrapError(err)
+					return
+				}
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -343,6 +469,10 @@ func (z *Origin) Msgsize() (s int) {
 	s = 1 + msgp.TimeSize + msgp.StringPrefixSize + len(z.By) + msgp.StringPrefixSize + len(z.Actor) + msgp.StringPrefixSize + len(z.Credited) + z.Cause.Msgsize() + msgp.ArrayHeaderSize
 	for za0001 := range z.CoAuthors {
 		s += msgp.StringPrefixSize + len(z.CoAuthors[za0001])
+	}
+	s += 1 + msgp.Uint64Size + msgp.ArrayHeaderSize
+	for za0002 := range z.Forms.Reviewers {
+		s += msgp.StringPrefixSize + len(z.Forms.Reviewers[za0002])
 	}
 	return
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +34,7 @@ func PlanThinning(r storage.Reader, head, spared Ref, replacedBefore time.Time, 
 		if Held(r, v.Ref) {
 			clear(authors)
 		}
-		who := author{v.By, v.Actor, v.Credited, strings.Join(v.CoAuthors, "\n"), v.Cause.Kind}
+		who := author{v.By, v.Actor, v.Credited, strings.Join(slices.Concat(v.CoAuthors, v.Forms.Reviewers), "\n"), v.Cause.Kind}
 		needed := v.Ref == head || v.Ref == spared || v.From != "" || shared[v.Number] || !replaced.Before(replacedBefore)
 		stays := !v.Body.BaseOnly && (needed || Held(r, v.Ref) || !authors[who])
 		if !v.Body.BaseOnly {

@@ -87,7 +87,7 @@ func (w Writer) nextRevision(info *Info, path string, action history.Action) *hi
 }
 
 func (w Writer) origin() history.Origin {
-	return history.Origin{Time: w.Time, By: w.By, Actor: w.Actor, Credited: w.Credited, CoAuthors: w.CoAuthors, Cause: w.Cause}
+	return history.Origin{Time: w.Time, By: w.By, Actor: w.Actor, Credited: w.Credited, CoAuthors: w.CoAuthors, Forms: w.Forms, Cause: w.Cause}
 }
 
 // put stores the entry of a place whose parent exists. A nil info frees the place.

@@ -32,9 +32,10 @@ type Writer struct {
 	// Surveyed spares a move or a removal the walk over its subtree, of which Changed then does not hear.
 	// See Stage.Expect.
 	Surveyed *Extent
-	// Credited and CoAuthors: see history.Origin.
+	// Credited, CoAuthors and Forms: see history.Origin.
 	Credited  string
 	CoAuthors []string
+	Forms     history.Forms
 
 	stage   *Stage            // whose draft Tx is
 	carried map[string]string // the Referrers of the document that nodes are being moved from

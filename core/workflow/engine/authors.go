@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/wftui/wftui/core/site/content"
+	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // authorsOf returns the people whose words a step's edit can hold: whoever has chosen the change by starting
-// a bulk run or by giving an input, and whoever has typed a text that the step can read.
+// a bulk run or by giving an input, and whoever has given a form a value that the step can read. Reviewers are returned apart.
 //
 // A plugin can read every variable, and nothing tells which it did. So beyond its payload only a text that no
 // reviewer has been shown counts, or a note for the reviewers would keep it from publishing an index page.
-func (c *Change) authorsOf(family []member, s *model.Step, edit content.Edit) (authors []string) {
+func (c *Change) authorsOf(family []member, s *model.Step, edit content.Edit) (authors []string, forms history.Forms) {
 	instance := family[0].Instance
 	payload, _ := content.Split(instance.Payload)
 	inPayload := content.Within(edit.Path, payload)
@@ -30,9 +31,11 @@ func (c *Change) authorsOf(family []member, s *model.Step, edit content.Edit) (a
 	}
 	for _, typed := range instance.TypedFor(s) {
 		counts := inPayload || typed.Unshown || s.Args.Reads(typed.Variable)
-		if counts && !slices.Contains(authors, typed.By) {
+		if typed.InReview && inPayload && !slices.Contains(forms.Reviewers, typed.By) {
+			forms = history.Forms{Request: family[len(family)-1].ID, Reviewers: append(forms.Reviewers, typed.By)}
+		} else if !typed.InReview && counts && !slices.Contains(authors, typed.By) {
 			authors = append(authors, typed.By)
 		}
 	}
-	return authors
+	return authors, forms
 }

@@ -84,7 +84,7 @@ func (c *Change) saveFields(task *Review, by flow.Person, props content.Properti
 		Cause: history.Cause{Kind: history.Edit, Instance: task.Instance.ID},
 	}
 	if task.rules.Approval && len(edits) == 0 {
-		writer.Cause = history.Cause{Kind: history.Form, Instance: task.Request.ID()}
+		writer.Cause.Kind, writer.Forms = history.Step, history.Forms{Request: task.Request.ID(), Reviewers: []string{by.User}}
 	}
 	if len(props) > 0 {
 		edits = append(edits, content.Edit{Op: content.OpSet, Path: path, Props: props})

@@ -16,9 +16,10 @@ import (
 // Editor is who changes content. Every edit needs the matching grant of User.
 type Editor struct {
 	User        *access.Identity
-	Actor       string   // the administrator who acts as User
-	Credited    []string // whose words a step or a restore writes; see history.Origin
-	Stamp       bool     // a person's own edit, which cq:lastModified records
+	Actor       string        // the administrator who acts as User
+	Credited    []string      // whose words a step or a restore writes; see history.Origin
+	Forms       history.Forms // likewise
+	Stamp       bool          // a person's own edit, which cq:lastModified records
 	NoLaunchers bool
 	Relinks     bool               // see repository.Writer
 	ForRelease  bool               // see Edited
@@ -39,7 +40,7 @@ func (e Editor) payload() string {
 // Writer returns what writes in an editor's name. It checks no grants.
 func (c *Change) Writer(e Editor) repository.Writer {
 	w := repository.Writer{
-		Tx: c.Tx, By: e.User.Name, Actor: e.Actor, Time: c.Now, Cause: e.Cause,
+		Tx: c.Tx, By: e.User.Name, Actor: e.Actor, Time: c.Now, Cause: e.Cause, Forms: e.Forms,
 		Stamp: e.Stamp, Limited: c.limited(e), Relinks: e.Relinks, Surveyed: e.Surveyed, ForRelease: e.ForRelease,
 	}
 	if len(e.Credited) > 0 {
@@ -60,7 +61,7 @@ func (c *Change) limited(e Editor) (names []string) {
 	if isLimited(e.User) {
 		names = append(names, e.User.Name)
 	}
-	for _, name := range e.Credited {
+	for _, name := range slices.Concat(e.Credited, e.Forms.Reviewers) {
 		user, _ := c.identity(name) // after a failure they count as limited, like a disabled user
 		if isLimited(user) && (user != nil || access.Get(c.Tx, name) != nil) {
 			names = append(names, name)

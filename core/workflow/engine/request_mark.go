@@ -81,15 +81,17 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 	if from == to || s.MovesByExpression() {
 		return nil
 	}
-	if slices.ContainsFunc(family[0].TypedFor(s), flow.Typed.IsUnshown) {
-		_, err := c.Apply(id, flow.Wrote{Step: s})
-		return err
+	unshown, reviewer := family[0].UnshownFor(s)
+	if len(unshown) > 0 {
+		if _, err := c.Apply(id, flow.Wrote{Step: s}); err != nil || reviewer == "" {
+			return err
+		}
 	}
 	if reviewed && (before == nil || after == nil || after.Widens(before, c.Now)) {
 		return nil
 	}
 	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {
-		if _, err := c.Apply(relative.ID, flow.Edited{From: from, To: to}); err != nil {
+		if _, err := c.Apply(relative.ID, flow.Edited{From: from, To: to, Reviewer: reviewer}); err != nil {
 			return err
 		}
 	}

@@ -117,7 +117,7 @@ func (c *Change) commitEffects(family []member, s *model.Step, result *step.Resu
 	}
 	editor := Editor{User: user, NoLaunchers: instance.NoLaunchers, spared: family}
 	for _, edit := range content.JoinSets(result.Edits) {
-		editor.Credited = c.authorsOf(family, s, edit)
+		editor.Credited, editor.Forms = c.authorsOf(family, s, edit)
 		if _, err := c.Edit(editor, edit); err != nil {
 			return err
 		}

@@ -28,15 +28,24 @@ func (m *machine) follow(revision *string, from, to Mark) {
 
 // Edited says that one of the request's own steps has changed the payload. What stood for the
 // revision before stands for the one after.
-type Edited struct{ From, To Mark }
+type Edited struct {
+	From, To Mark
+	// Reviewer, if set, has given the values that were written. Nobody else has seen those, so only that reviewer's approvals stand.
+	Reviewer string
+}
 
 func (e Edited) apply(m *machine) error {
 	for _, approvals := range [][]Approval{m.Approvals, m.Carried} {
 		for a := range approvals {
-			m.follow(&approvals[a].Revision, e.From, e.To)
+			if e.Reviewer == "" || approvals[a].By.User == e.Reviewer {
+				m.follow(&approvals[a].Revision, e.From, e.To)
+			}
 		}
 	}
 	m.follow(&m.Pinned, e.From, e.To)
+	if e.Reviewer != "" {
+		return nil
+	}
 	m.followChoices(e.From, e.To)
 	for _, token := range m.Tokens {
 		if token.Task == nil {

@@ -84,7 +84,7 @@ type Instance struct {
 
 	Confined bool // it descends from a lead's bulk run, so its steps change nothing outside that lead's part
 
-	Typed []Typed // the variables that hold somebody's own text
+	Typed []Typed // the variables that somebody has given in a form
 
 	Aimed bool // Document is settled, also if it is 0: a page that comes to the path later is not the one meant
 
@@ -121,11 +121,15 @@ type Choice struct {
 	Assignee string // of a task that went to whom the content named
 }
 
-// Typed is a variable whose text somebody has typed into a task that is no approval. A step that writes it makes their edit.
+// Typed is a variable whose value somebody has given in a task's form. A step that writes it makes their edit.
 type Typed struct {
 	Variable string
 	By       string
-	Unshown  bool // no reviewer has had the chance to read it
+	Unshown  bool // no review has opened since
+	InReview bool // they gave it with a decision, which so covers it
+	// OnlyByName has it count only for a step whose arguments name it. A plugin is sent every variable, and
+	// a reviewer's note or a chosen time must not outdate approvals whenever a plugin edits the page.
+	OnlyByName bool
 }
 
 // IsUnshown returns Unshown.

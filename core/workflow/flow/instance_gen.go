@@ -318,11 +318,11 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.Confined)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Typed)))
 	for za0008 := range z.Typed {
-		// array header, size 3
-		o = append(o, 0x93)
-		o = msgp.AppendString(o, z.Typed[za0008].Variable)
-		o = msgp.AppendString(o, z.Typed[za0008].By)
-		o = msgp.AppendBool(o, z.Typed[za0008].Unshown)
+		o, err = z.Typed[za0008].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Typed", za0008)
+			return
+		}
 	}
 	o = msgp.AppendBool(o, z.Aimed)
 	o = msgp.AppendUint64(o, z.Submission)
@@ -811,44 +811,10 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Typed = make([]Typed, zb0014)
 		}
 		for za0008 := range z.Typed {
-			var zb0015 uint32
-			zb0015, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			bts, err = z.Typed[za0008].UnmarshalMsg(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Typed", za0008)
 				return
-			}
-			for zb0015 > 0 {
-				z.Typed[za0008].Variable, bts, err = msgp.ReadStringBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Typed", za0008, "Variable")
-					return
-				}
-				if zb0015--; zb0015 == 0 {
-					break
-				}
-				z.Typed[za0008].By, bts, err = msgp.ReadStringBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Typed", za0008, "By")
-					return
-				}
-				if zb0015--; zb0015 == 0 {
-					break
-				}
-				z.Typed[za0008].Unshown, bts, err = msgp.ReadBoolBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Typed", za0008, "Unshown")
-					return
-				}
-				if zb0015--; zb0015 == 0 {
-					break
-				}
-				for ; zb0015 > 0; zb0015-- {
-					bts, err = msgp.Skip(bts)
-					if err != nil {
-						err = msgp.WrapError(err)
-						return
-					}
-				}
 			}
 		}
 		if zb0001--; zb0001 == 0 {
@@ -910,7 +876,7 @@ func (z *Instance) Msgsize() (s int) {
 	}
 	s += msgp.StringPrefixSize + len(z.Override) + msgp.Int64Size + msgp.Uint64Size + msgp.BoolSize + msgp.StringPrefixSize + len(z.Address) + msgp.IntSize + msgp.BoolSize + msgp.ArrayHeaderSize
 	for za0008 := range z.Typed {
-		s += 1 + msgp.StringPrefixSize + len(z.Typed[za0008].Variable) + msgp.StringPrefixSize + len(z.Typed[za0008].By) + msgp.BoolSize
+		s += z.Typed[za0008].Msgsize()
 	}
 	s += msgp.BoolSize + msgp.Uint64Size
 	return
@@ -998,13 +964,15 @@ func (z State) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z Typed) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *Typed) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 3
-	o = append(o, 0x93)
+	// array header, size 5
+	o = append(o, 0x95)
 	o = msgp.AppendString(o, z.Variable)
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendBool(o, z.Unshown)
+	o = msgp.AppendBool(o, z.InReview)
+	o = msgp.AppendBool(o, z.OnlyByName)
 	return
 }
 
@@ -1041,6 +1009,22 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.InReview, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "InReview")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.OnlyByName, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "OnlyByName")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -1054,7 +1038,7 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z Typed) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize
+func (z *Typed) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
 	return
 }
