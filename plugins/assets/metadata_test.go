@@ -252,3 +252,16 @@ func TestAValueLeavesTheFileHoweverItLeftTheMetadata(t *testing.T) {
 		}
 	}
 }
+
+func TestABulkEditOfAnUnprocessedPictureCanBeUndone(t *testing.T) {
+	l := newLibrary(t)
+	upload := bytes.NewReader(asJPEG(flag(40, 20, blue), xmpWith("Ferry", "Company")))
+	_, err := api.Import.Upload(t.Context(), l.Admin, api.ImportRequest{Name: "a.jpg", To: dam + "a.jpg", NoLaunchers: true}, upload)
+	l.Must(err)
+	l.Sync(`{id: m, steps: [{process: set, args: {"metadata/dc:rights": Other}}]}`)
+	run := servicetest.Call(l.Workspace, l.Admin, api.StartRun, api.StartRunRequest{RunPlan: api.RunPlan{Model: "m"}, Paths: []string{dam + "a.jpg"}})
+	undone := servicetest.Call(l.Workspace, l.Admin, api.UndoRun, api.UndoRequest{ID: run.ID})
+	if undone.Undone != 1 || bytes.Contains(l.read("a.jpg"), []byte(">Other<")) {
+		t.Errorf("the undo gives %+v", undone)
+	}
+}

@@ -80,7 +80,7 @@ func takeBackProperties(before, after, present content.Properties) (_ content.Pr
 		case agree(before, present, name):
 			continue
 		case agree(after, present, name):
-		case content.IsStamp(name):
+		case content.IsStamp(name), name == content.InFileProp: // which a writeback has brought up to date
 			continue
 		default:
 			return nil, false, &Conflict{Place: name}

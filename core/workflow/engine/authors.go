@@ -5,6 +5,7 @@ import (
 
 	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/site/history"
+	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
@@ -38,4 +39,16 @@ func (c *Change) authorsOf(family []member, s *model.Step, edit content.Edit) (a
 		}
 	}
 	return authors, forms
+}
+
+// giversFor returns flow.Edited.Authors for a step's edit.
+func (c *Change) giversFor(instance *flow.Instance, s *model.Step) map[string]bool {
+	givers := map[string]bool{}
+	for _, typed := range instance.TypedFor(s) {
+		if !typed.InReview {
+			user, _ := c.identity(typed.By) // whoever cannot be identified is no administrator
+			givers[typed.By] = user != nil && user.Admin
+		}
+	}
+	return givers
 }

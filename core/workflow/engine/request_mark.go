@@ -90,8 +90,9 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 	if reviewed && (before == nil || after == nil || after.Widens(before, c.Now)) {
 		return nil
 	}
+	edited := flow.Edited{From: from, To: to, Reviewer: reviewer, Authors: c.giversFor(family[0].Instance, s)}
 	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {
-		if _, err := c.Apply(relative.ID, flow.Edited{From: from, To: to, Reviewer: reviewer}); err != nil {
+		if _, err := c.Apply(relative.ID, edited); err != nil {
 			return err
 		}
 	}

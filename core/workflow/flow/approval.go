@@ -3,6 +3,8 @@ package flow
 import (
 	"fmt"
 	"slices"
+
+	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // approve counts a decision. An approval answers the refusals that it is the appeal of. If it is of
@@ -32,12 +34,21 @@ type Edited struct {
 	From, To Mark
 	// Reviewer, if set, has given the values that were written. Nobody else has seen those, so only that reviewer's approvals stand.
 	Reviewer string
+	// Authors have given values outside a review, so the edit is their own change. Each is true for an administrator.
+	Authors map[string]bool
+}
+
+// carries reports whether an approval stands for the edited payload too.
+func (e Edited) carries(approval Approval, step *model.Step) bool {
+	isAdmin, isAuthor := e.Authors[approval.By.User]
+	mayApproveOwn := !approval.FourEyes && (isAdmin || step != nil && step.Task.OwnChange)
+	return (e.Reviewer == "" || approval.By.User == e.Reviewer) && (!isAuthor || mayApproveOwn)
 }
 
 func (e Edited) apply(m *machine) error {
 	for _, approvals := range [][]Approval{m.Approvals, m.Carried} {
 		for a := range approvals {
-			if e.Reviewer == "" || approvals[a].By.User == e.Reviewer {
+			if e.carries(approvals[a], m.model.Step(approvals[a].Step)) {
 				m.follow(&approvals[a].Revision, e.From, e.To)
 			}
 		}
@@ -53,7 +64,9 @@ func (e Edited) apply(m *machine) error {
 		}
 		m.follow(&token.Task.Opened.Revision, e.From, e.To)
 		for v := range token.Task.Votes {
-			m.follow(&token.Task.Votes[v].Revision, e.From, e.To)
+			if e.carries(token.Task.Votes[v], m.model.Step(token.Step)) {
+				m.follow(&token.Task.Votes[v].Revision, e.From, e.To)
+			}
 		}
 	}
 	return nil

@@ -1,8 +1,12 @@
 package flow
 
 import (
+	"bytes"
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/wftui/wftui/core/data"
 )
 
 // ChildStarted tells a container step which instance it waits for, or why none could start.
@@ -42,12 +46,9 @@ func (e ChildEnded) apply(m *machine) error {
 		m.fail(token, fmt.Sprintf("its child, instance %d, was terminated: %s", e.Child.ID, e.Child.Reason))
 		return nil
 	}
-	if err := m.setVariables(e.Child.Variables); err != nil {
+	if err := m.takeVariablesOf(e.Child); err != nil {
 		m.fail(token, err.Error())
 		return nil
-	}
-	for _, typed := range e.Child.Typed {
-		m.setTyped(typed)
 	}
 	for _, approval := range e.Child.Approvals {
 		approval.Step = token.Step
@@ -61,4 +62,19 @@ func (e ChildEnded) apply(m *machine) error {
 	}
 	m.complete(token, Entry{Detail: fmt.Sprint("instance ", e.Child.ID)})
 	return nil
+}
+
+// takeVariablesOf leaves alone what another branch has changed, and the child has only inherited.
+func (m *machine) takeVariablesOf(child *Instance) error {
+	changes := data.Map{}
+	for _, name := range slices.Sorted(maps.Keys(child.Variables)) {
+		value, isInherited := child.Variables[name], slices.Contains(child.Inherited, name)
+		if !isInherited {
+			changes[name] = value
+		}
+		if !isInherited || bytes.Equal(value, m.Variables[name]) { // a review in the child may have shown it
+			m.setTyped(name, slices.DeleteFunc(slices.Clone(child.Typed), func(typed Typed) bool { return typed.Variable != name })...)
+		}
+	}
+	return m.setVariables(changes)
 }

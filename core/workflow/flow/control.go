@@ -18,6 +18,7 @@ func (m *machine) setVariables(changes data.Map) error {
 		return nil
 	}
 	m.Variables = m.Variables.With(changes)
+	m.Inherited = slices.DeleteFunc(slices.Clone(m.Inherited), func(name string) bool { return changes[name] != nil })
 	if m.Variables.Size() > MaxVariableBytes {
 		return fault.Invalid.New("the variables would exceed the limit of %d KiB; keep large data in content", MaxVariableBytes>>10)
 	}
@@ -51,7 +52,11 @@ func (e Start) apply(m *machine) error {
 	}
 	m.record(nil, Entry{Kind: WasStarted, By: m.Initiator, Comment: e.Comment})
 	m.begin()
-	return m.takeInputs(e.Variables)
+	err := m.takeInputs(e.Variables)
+	if m.Parent != 0 {
+		m.Inherited = slices.Sorted(maps.Keys(e.Variables))
+	}
+	return err
 }
 
 func (m *machine) takeInputs(given data.Map) error {

@@ -89,6 +89,8 @@ type Instance struct {
 	Aimed bool // Document is settled, also if it is 0: a page that comes to the path later is not the one meant
 
 	Submission uint64 // if the payload is a release: the instance that submitting it started, which is this one or a parent
+
+	Inherited []string // the variables that it has from its parent, and has not set since
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.
@@ -121,19 +123,13 @@ type Choice struct {
 	Assignee string // of a task that went to whom the content named
 }
 
-// Typed is a variable whose value somebody has given in a task's form. A step that writes it makes their edit.
+// Typed says that somebody has given a variable's value, or part of it, in a task's form. A step that writes it makes their edit.
 type Typed struct {
 	Variable string
 	By       string
 	Unshown  bool // no review has opened since
 	InReview bool // they gave it with a decision, which so covers it
-	// OnlyByName has it count only for a step whose arguments name it. A plugin is sent every variable, and
-	// a reviewer's note or a chosen time must not outdate approvals whenever a plugin edits the page.
-	OnlyByName bool
 }
-
-// IsUnshown returns Unshown.
-func (t Typed) IsUnshown() bool { return t.Unshown }
 
 // Live reports whether the instance has not ended.
 func (i *Instance) Live() bool { return i.State != Completed && i.State != Aborted }

@@ -225,8 +225,8 @@ func (z *Choice) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 44
-	o = append(o, 0xdc, 0x0, 0x2c)
+	// array header, size 45
+	o = append(o, 0xdc, 0x0, 0x2d)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -326,6 +326,10 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	}
 	o = msgp.AppendBool(o, z.Aimed)
 	o = msgp.AppendUint64(o, z.Submission)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Inherited)))
+	for za0009 := range z.Inherited {
+		o = msgp.AppendString(o, z.Inherited[za0009])
+	}
 	return
 }
 
@@ -836,6 +840,27 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0015 uint32
+		zb0015, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Inherited")
+			return
+		}
+		if cap(z.Inherited) >= int(zb0015) {
+			z.Inherited = (z.Inherited)[:zb0015]
+		} else {
+			z.Inherited = make([]string, zb0015)
+		}
+		for za0009 := range z.Inherited {
+			z.Inherited[za0009], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Inherited", za0009)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -878,7 +903,10 @@ func (z *Instance) Msgsize() (s int) {
 	for za0008 := range z.Typed {
 		s += z.Typed[za0008].Msgsize()
 	}
-	s += msgp.BoolSize + msgp.Uint64Size
+	s += msgp.BoolSize + msgp.Uint64Size + msgp.ArrayHeaderSize
+	for za0009 := range z.Inherited {
+		s += msgp.StringPrefixSize + len(z.Inherited[za0009])
+	}
 	return
 }
 
@@ -966,13 +994,12 @@ func (z State) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Typed) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 4
+	o = append(o, 0x94)
 	o = msgp.AppendString(o, z.Variable)
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendBool(o, z.Unshown)
 	o = msgp.AppendBool(o, z.InReview)
-	o = msgp.AppendBool(o, z.OnlyByName)
 	return
 }
 
@@ -1017,14 +1044,6 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.OnlyByName, bts, err = msgp.ReadBoolBytes(bts)
-		if err != nil {
-			err = msgp.WrapError(err, "OnlyByName")
-			return
-		}
-		if zb0001--; zb0001 == 0 {
-			break
-		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -1039,6 +1058,6 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Typed) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
+	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize + msgp.BoolSize
 	return
 }

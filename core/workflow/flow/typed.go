@@ -12,7 +12,7 @@ import (
 // TypedFor returns the typed values that a step can read.
 func (i *Instance) TypedFor(step *model.Step) (used []Typed) {
 	for _, typed := range i.Typed {
-		if step.Args.Reads(typed.Variable) || !typed.OnlyByName && step.Reads(typed.Variable) {
+		if step.Reads(typed.Variable) {
 			used = append(used, typed)
 		}
 	}
@@ -23,9 +23,7 @@ func (i *Instance) TypedFor(step *model.Step) (used []Typed) {
 func (m *machine) noteTyped(step *model.Step, by Person, values data.Map) {
 	for _, field := range step.Task.Form {
 		if value, given := values[field.Name]; given && !bytes.Equal(value, m.Variables[field.Name]) {
-			isFree := field.Type == model.TextField || field.Type == model.LongTextField || field.Type == model.NumberField
-			inReview := step.Task.Approval
-			m.setTyped(Typed{Variable: field.Name, By: by.User, Unshown: true, InReview: inReview, OnlyByName: inReview || !isFree})
+			m.setTyped(field.Name, Typed{By: by.User, Unshown: true, InReview: step.Task.Approval})
 		}
 	}
 }
@@ -41,24 +39,25 @@ func (i *Instance) UnshownFor(step *model.Step) (unshown []Typed, reviewer strin
 	return unshown, reviewer
 }
 
-// passTypedOn has the variables that a step makes from a typed text count as that text.
+// passTypedOn has the variables that a step makes from typed values count as all of those.
 func (m *machine) passTypedOn(step *model.Step, made data.Map) {
 	used := m.TypedFor(step)
 	if len(used) == 0 {
 		return
 	}
-	source := used[max(0, slices.IndexFunc(used, Typed.IsUnshown))]
-	if other := slices.IndexFunc(used, func(t Typed) bool { return t.Unshown && !t.InReview }); other >= 0 {
-		source = used[other] // which no approval covers
-	}
 	for _, name := range slices.Sorted(maps.Keys(made)) {
-		source.Variable = name
-		m.setTyped(source)
+		m.setTyped(name, used...)
 	}
 }
 
-func (m *machine) setTyped(typed Typed) {
-	m.Typed = append(slices.DeleteFunc(m.Typed, func(other Typed) bool { return other.Variable == typed.Variable }), typed)
+// setTyped replaces all that is known of who gave a variable's value.
+func (m *machine) setTyped(variable string, sources ...Typed) {
+	m.Typed = slices.DeleteFunc(m.Typed, func(typed Typed) bool { return typed.Variable == variable })
+	for _, typed := range sources {
+		if typed.Variable = variable; !slices.Contains(m.Typed, typed) {
+			m.Typed = append(m.Typed, typed)
+		}
+	}
 }
 
 // showTyped is for a review that opens, since a task shows the variables.
@@ -73,9 +72,8 @@ func (m *machine) showTyped() {
 type Wrote struct{ Step *model.Step }
 
 func (e Wrote) apply(m *machine) error {
-	for _, typed := range m.TypedFor(e.Step) {
-		typed.Unshown = false
-		m.setTyped(typed)
+	for t, typed := range m.Typed {
+		m.Typed[t].Unshown = typed.Unshown && !e.Step.Reads(typed.Variable)
 	}
 	return nil
 }

@@ -1,0 +1,44 @@
+package service_test
+
+import (
+	"testing"
+
+	"github.com/wftui/wftui/core/api"
+)
+
+const askFirst = `{participant: first, approval: false, form: [{name: a}]}`
+
+func TestAValueMadeFromTwoPeoplesHasBothAsAuthors(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{participant: $initiator, form: [{name: b}]}, ` + askFirst + `, {process: set-variables, args: {c: "${vars.b} ${vars.a}"}},
+	 {process: set, args: {text: "${vars.c}"}}, {participant: reviewers}, {process: activate}]`)
+	w.fill(w.author, "b", "Ours")
+	w.fill(w.first, "a", "Mine")
+	wantText(t, w.Decide(w.first, w.show(w.first).ID, "").Error, "you wrote part of this change")
+}
+
+func TestAnApprovalDoesNotCoverItsGiversValueThatIsWrittenAfterwards(t *testing.T) {
+	for rule, wantLive := range map[string]bool{"": false, ", four_eyes: false": true} {
+		w := newNewsroom(t)
+		w.request(` [` + askFirst + `, {participant: reviewers` + rule + `}, {process: set, args: {text: "${vars.a}"}}, {process: activate}]`)
+		w.fill(w.first, "a", "Mine")
+		w.Complete(w.first, "")
+		w.wantPublished(wantLive)
+		if !wantLive {
+			wantText(t, w.Decide(w.first, w.show(w.first).ID, "").Error, "you wrote part of this change")
+			w.read(w.second)
+			w.Complete(w.second, "")
+			wantEqual(t, w.log(api.PublicationsRequest{}), "publish "+page+" [admin first] [second]")
+		}
+	}
+}
+
+func TestAContainerUndoesNoOtherBranchsValue(t *testing.T) {
+	w := newNewsroom(t)
+	w.Sync(`{id: legal, steps: [{participant: second}, {process: set-variables, args: {b: checked}}]}`)
+	instance := w.request(` [{process: set-variables, args: {a: old, b: old}}, {and: [{steps: [{container: legal}]}, {steps: [` + askFirst + `]}]}]`)
+	w.fill(w.first, "a", "new")
+	w.Complete(w.second, "")
+	variables := w.Show(instance.ID).Variables
+	wantEqual(t, variables["a"].String()+" "+variables["b"].String(), "new checked")
+}
