@@ -217,3 +217,17 @@ func TestAParentsWithdrawalKeepsNoFileOfItsChildPageDown(t *testing.T) {
 	w.runToEnd("unpublish_example", page)
 	wantEqual(t, fmt.Sprint(w.tryRollback(child, ""), " ", w.isPublished(file)), "<nil> true")
 }
+
+func TestARefusedMoveIsNoRefusalOfWhatWasLiveAtTheOldAddress(t *testing.T) {
+	w := newNewsroom(t)
+	w.publishAs(page, "First")
+	moved := w.move(page, page+"-2").Path
+	w.Sync("id: m\nstarters: [everyone]\nsteps:" + reviewThenPublish)
+	w.Start(w.author, "m", moved)
+	w.Complete(w.first, "Reject")
+	w.Edit(w.author, moved, "jcr:title", "Mended")
+	w.Start(w.author, "m", moved)
+	w.Complete(w.first, "Approve")
+	wantEqual(t, w.tryRollback(moved, ""), "<nil>")
+	w.wantLive(page, "First")
+}

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/wftui/wftui/core/api"
@@ -41,4 +42,46 @@ func TestAContainerUndoesNoOtherBranchsValue(t *testing.T) {
 	w.Complete(w.second, "")
 	variables := w.Show(instance.ID).Variables
 	wantEqual(t, variables["a"].String()+" "+variables["b"].String(), "new checked")
+}
+
+func TestNoDetourTakesAValuePastAnApproval(t *testing.T) {
+	const write, pause = `{process: set, args: {text: "${vars.a}"}}`, `{participant: $initiator}`
+	for detour, c := range map[string]struct {
+		steps string
+		act   func(newsroom)
+	}{
+		"written, taken out and written again": {`{participant: $initiator, form: [{name: a}]}, ` + write + `, ` + pause, func(w newsroom) {
+			w.fill(w.author, "a", "Unseen")
+			w.Edit(w.author, page, "text", "Approved")
+			w.Complete(w.author, "")
+		}},
+		"copied from a later draft": {pause + `, {process: set-variables, args: {a: "${props.text}"}}, ` + pause, func(w newsroom) {
+			w.Edit(w.author, page, "text", "Unseen")
+			w.Complete(w.author, "")
+			w.Edit(w.author, page, "text", "Approved")
+			w.Complete(w.author, "")
+		}},
+		"shown only to a later reviewer": {`{participant: $initiator, form: [{name: a}]}, {participant: second}`, func(w newsroom) {
+			w.fill(w.author, "a", "Unseen")
+			w.Complete(w.second, "")
+		}},
+	} {
+		t.Run(detour, func(t *testing.T) {
+			w := newNewsroom(t)
+			w.Edit(w.author, page, "text", "Approved")
+			w.request(` [{participant: first}, ` + c.steps + `, ` + write + `, {process: activate}]`)
+			w.Complete(w.first, "")
+			c.act(w)
+			w.wantPublished(false)
+			wantText(t, fmt.Sprint(w.show(w.first).Manifest), "Unseen")
+		})
+	}
+}
+
+func TestACopyOfWhatWasApprovedOutdatesNothing(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{participant: first}, {process: set, args: {state: checked}}, {process: set-variables, args: {a: "${props.state}"}},
+	 {process: set, args: {text: "${vars.a}"}}, {process: activate}]`)
+	w.Complete(w.first, "")
+	w.wantPublished(true)
 }

@@ -224,6 +224,10 @@ func TestAValueLeavesTheFileHoweverItLeftTheMetadata(t *testing.T) {
 			l.add("a.jpg", uploaded)
 			servicetest.Call(l.Workspace, l.Admin, api.RemoveNode, api.RemoveRequest{Path: dam + "a.jpg" + metadata})
 		},
+		"from a file with two packets": func(l library) {
+			l.add("a.jpg", asJPEG(flag(40, 20, blue), xmpWith("Ferry", "Company"), xmpWith("Boat", "Company")))
+			l.set(dam+"a.jpg"+metadata, map[string]any{"dc:rights": nil})
+		},
 		"with the format": func(l library) {
 			l.add("a.jpg", uploaded)
 			l.set(dam+"a.jpg"+metadata, map[string]any{"dc:rights": nil, "dc:format": nil})

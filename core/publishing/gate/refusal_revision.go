@@ -30,6 +30,8 @@ type revisionRefusal struct {
 	By      string
 	Time    time.Time
 	AsPart  bool // of the page or folder that was refused
+	// OnlyAt is the new address of a revision that was live elsewhere, since it is then the move that was refused.
+	OnlyAt string
 }
 
 var refusedRevisions = storage.NewTable("refused revision", func(r *refusedRevision) string { return revisionKey(r.Document, r.Revision) })
@@ -76,6 +78,9 @@ func refuseRevisions(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 	decided := live.Decisions.Next(tx)
 	for payload, entry := range requestedWithParts(m) {
 		latest := revisionRefusal{Decided: decided, Request: refusal.Request, By: refusal.By, Time: refusal.Time, AsPart: payload != entry.Path}
+		if present := publicationOf(tx, entry); present != nil && present.Path != entry.Path && present.Revision == entry.Revision {
+			latest.OnlyAt = entry.Path
+		}
 		others := slices.DeleteFunc(revisionRefusalsOf(tx, entry), func(r revisionRefusal) bool { return r.By == latest.By && r.AsPart == latest.AsPart })
 		setRevisionRefusals(tx, entry, append(others, latest))
 		live.Disturb(tx, entry.Path, entry.Document)
@@ -116,7 +121,8 @@ func addRefusedRevisions(r storage.Reader, facts *review.Case) {
 // own revision, so the refusal of a later draft of that page does not count for it.
 func revisionHolds(r storage.Reader, entry manifest.Entry, since uint64) (holds []review.Hold) {
 	for _, refusal := range revisionRefusalsOf(r, entry) {
-		if refusal.Decided > since && (!refusal.AsPart || entry.Reason != manifest.Part) {
+		isElsewhere := refusal.OnlyAt != "" && refusal.OnlyAt != entry.Path
+		if refusal.Decided > since && !isElsewhere && (!refusal.AsPart || entry.Reason != manifest.Part) {
 			holds = append(holds, review.Hold{
 				Kind: review.Refused, Path: entry.Path, Request: refusal.Request, By: refusal.By, Time: refusal.Time, Revision: entry.Revision,
 			})

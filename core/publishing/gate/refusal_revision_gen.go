@@ -94,13 +94,14 @@ func (z *refusedRevision) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *revisionRefusal) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 5
-	o = append(o, 0x95)
+	// array header, size 6
+	o = append(o, 0x96)
 	o = msgp.AppendUint64(o, z.Decided)
 	o = msgp.AppendUint64(o, z.Request)
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendTimeExt(o, z.Time)
 	o = msgp.AppendBool(o, z.AsPart)
+	o = msgp.AppendString(o, z.OnlyAt)
 	return
 }
 
@@ -153,6 +154,14 @@ func (z *revisionRefusal) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.OnlyAt, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "OnlyAt")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -167,6 +176,6 @@ func (z *revisionRefusal) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *revisionRefusal) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.Uint64Size + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize + msgp.BoolSize
+	s = 1 + msgp.Uint64Size + msgp.Uint64Size + msgp.StringPrefixSize + len(z.By) + msgp.TimeSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.OnlyAt)
 	return
 }

@@ -17,12 +17,12 @@ import (
 
 // Approve returns the grounds on which an application's manifest may take effect. It changes nothing in
 // public: PassApproved does the rest, when the time has come.
-func (g Gate) Approve(a Application) (review.Grounds, error) {
+func (g Gate) Approve(a Application, authors []review.Person) (review.Grounds, error) {
 	if err := cmp.Or(a.checkOverride(g.Tx), a.checkFiles(g.Tx, a.Manifest.Entries)); err != nil {
 		return review.Grounds{}, err
 	}
 	grounds, err := review.Approve(review.Case{
-		Manifest: a.Manifest, Origin: a.Origin, Decisions: a.Decisions,
+		Manifest: a.Manifest, Origin: a.Origin, Decisions: a.Decisions, AuthorsOfAll: authors,
 		NeedPublish: func(path string) error { return a.User.Need(access.Publish, path) },
 	})
 	if err == nil {

@@ -87,6 +87,106 @@ func (z *Reading) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *RequestKeys) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// map header, size 2
+	// string "manifests"
+	o = append(o, 0x82, 0xa9, 0x6d, 0x61, 0x6e, 0x69, 0x66, 0x65, 0x73, 0x74, 0x73)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.manifests)))
+	for za0001 := range z.manifests {
+		o = msgp.AppendString(o, z.manifests[za0001])
+	}
+	// string "readings"
+	o = append(o, 0xa8, 0x72, 0x65, 0x61, 0x64, 0x69, 0x6e, 0x67, 0x73)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.readings)))
+	for za0002 := range z.readings {
+		o = msgp.AppendString(o, z.readings[za0002])
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *RequestKeys) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var field []byte
+	_ = field
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadMapHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		zb0001--
+		field, bts, err = msgp.ReadMapKeyZC(bts)
+		if err != nil {
+			err = msgp.WrapError(err)
+			return
+		}
+		switch msgp.UnsafeString(field) {
+		case "manifests":
+			var zb0002 uint32
+			zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "manifests")
+				return
+			}
+			if cap(z.manifests) >= int(zb0002) {
+				z.manifests = (z.manifests)[:zb0002]
+			} else {
+				z.manifests = make([]string, zb0002)
+			}
+			for za0001 := range z.manifests {
+				z.manifests[za0001], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "manifests", za0001)
+					return
+				}
+			}
+		case "readings":
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "readings")
+				return
+			}
+			if cap(z.readings) >= int(zb0003) {
+				z.readings = (z.readings)[:zb0003]
+			} else {
+				z.readings = make([]string, zb0003)
+			}
+			for za0002 := range z.readings {
+				z.readings[za0002], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "readings", za0002)
+					return
+				}
+			}
+		default:
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *RequestKeys) Msgsize() (s int) {
+	s = 1 + 10 + msgp.ArrayHeaderSize
+	for za0001 := range z.manifests {
+		s += msgp.StringPrefixSize + len(z.manifests[za0001])
+	}
+	s += 9 + msgp.ArrayHeaderSize
+	for za0002 := range z.readings {
+		s += msgp.StringPrefixSize + len(z.readings[za0002])
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z *keptManifest) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 3

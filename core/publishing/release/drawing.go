@@ -104,7 +104,7 @@ func (d *Drawing) fill(from storage.Reader, r *Release) error {
 		d.Faults = append(d.Faults, manifest.Omission{Path: found.Path, Why: found.Err.Error()})
 	}
 	for _, entry := range d.Manifest.Entries {
-		for _, author := range gate.Authors(from, entry) {
+		for _, author := range gate.AuthorsBeside(from, entry, r.Origin.Request) {
 			if !slices.Contains(d.Authors, author) {
 				d.Authors = append(d.Authors, author)
 			}

@@ -203,7 +203,7 @@ func (r *Release) asDraft() *Release {
 // small goes live at once, and fails the caller if it cannot.
 func (r *Release) Approve(g gate.Gate, application gate.Application, takesAssets bool) error {
 	application.Manifest, application.Origin.Release = &r.Drawing(g.Tx).Manifest, r.Name
-	grounds, err := g.Approve(application)
+	grounds, err := g.Approve(application, r.Drawing(g.Tx).Authors)
 	if err == nil && grounds.Cause == review.ByRight {
 		err = r.checkUnreviewed(g.Tx, application.Manifest.Entries, takesAssets)
 	}

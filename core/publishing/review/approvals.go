@@ -52,6 +52,7 @@ func (c Case) checkApprovals() (Grounds, error) {
 			continue
 		}
 		unshown := cmp.Or(decision.Shown, new(manifest.Manifest)).Unshown(c.Manifest)
+		ownPath := c.pathWrittenBy(decision)
 		switch {
 		case decision.OwnChange:
 			return Grounds{}, fault.Denied.New("four eyes: %s approved their own change when its model changed nothing in public; "+
@@ -60,6 +61,8 @@ func (c Case) checkApprovals() (Grounds, error) {
 			return Grounds{Origin: c.Origin, Cause: ByRight}, c.checkAside(unshown)
 		case len(unshown) > 0:
 			return Grounds{}, &Outdated{Revision: decision.Revision, Present: c.Manifest.Revision(), Path: unshown[0].Path}
+		case ownPath != "":
+			return Grounds{}, &Outdated{Revision: decision.Revision, Present: c.Manifest.Revision(), Path: ownPath}
 		case decision.By.User == "" && grounds.Cause == ByRight:
 			grounds.Cause = ByTimeout
 		case decision.By.User != "" && !slices.Contains(grounds.Approvers, decision.By):
@@ -67,6 +70,20 @@ func (c Case) checkApprovals() (Grounds, error) {
 		}
 	}
 	return grounds, nil
+}
+
+// pathWrittenBy returns a path at which an approver has become an author since, and may not be one, or "".
+func (c Case) pathWrittenBy(decision Decision) string {
+	if !decision.BarsAuthor || c.Aside {
+		return ""
+	}
+	for _, entry := range c.Manifest.Entries {
+		isApprover := func(author Person) bool { return author.User == decision.By.User }
+		if entry.Action == manifest.Publish && (slices.ContainsFunc(c.Authors[entry.Path].People, isApprover) || slices.ContainsFunc(c.AuthorsOfAll, isApprover)) {
+			return entry.Path
+		}
+	}
+	return ""
 }
 
 // wasShown reports whether every approver has seen an entry.

@@ -31,10 +31,11 @@ type Case struct {
 	RequesterMayPublish func(path string) bool
 
 	// What the store knows of each entry, by its path.
-	Authors map[string]Authorship
-	Holds   map[string][]Hold
-	Since   map[string][]Event // what has happened there since the Schedule was made
-	Lost    map[string]string  // of a release: why the entry's content is no longer there to be published
+	Authors      map[string]Authorship
+	AuthorsOfAll []Person // of a release, in the place of Authors
+	Holds        map[string][]Hold
+	Since        map[string][]Event // what has happened there since the Schedule was made
+	Lost         map[string]string  // of a release: why the entry's content is no longer there to be published
 	// Expiries has, for each entry that is past its offTime, the withdrawals of all its parts that are live.
 	Expiries map[string][]manifest.Entry
 }
@@ -47,12 +48,13 @@ type Authorship struct {
 
 // Decision is one person's word on a request, or with no person, a timeout's.
 type Decision struct {
-	By        Person
-	Refuses   bool
-	Failed    bool // it refuses because a step has failed, and not because somebody has decided so
-	OwnChange bool // they asked for it or wrote it, and could approve it only since the model published nothing then
-	Revision  string
-	Shown     *manifest.Manifest // what Revision names; nil if that is not known
+	By         Person
+	Refuses    bool
+	Failed     bool // it refuses because a step has failed, and not because somebody has decided so
+	OwnChange  bool // they asked for it or wrote it, and could approve it only since the model published nothing then
+	BarsAuthor bool // it does not count for their own change, which a later step may yet make it
+	Revision   string
+	Shown      *manifest.Manifest // what Revision names; nil if that is not known
 }
 
 // Event is a publication or a withdrawal by another request.

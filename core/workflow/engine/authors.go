@@ -31,7 +31,7 @@ func (c *Change) authorsOf(family []member, s *model.Step, edit content.Edit) (a
 		authors = append(authors, instance.Initiator.User)
 	}
 	for _, typed := range instance.TypedFor(s) {
-		counts := inPayload || typed.Unshown || s.Args.Reads(typed.Variable)
+		counts := typed.By != "" && (inPayload || s.Args.Reads(typed.Variable) || !wasShown(family, typed))
 		if typed.InReview && inPayload && !slices.Contains(forms.Reviewers, typed.By) {
 			forms = history.Forms{Request: family[len(family)-1].ID, Reviewers: append(forms.Reviewers, typed.By)}
 		} else if !typed.InReview && counts && !slices.Contains(authors, typed.By) {
@@ -41,14 +41,8 @@ func (c *Change) authorsOf(family []member, s *model.Step, edit content.Edit) (a
 	return authors, forms
 }
 
-// giversFor returns flow.Edited.Authors for a step's edit.
-func (c *Change) giversFor(instance *flow.Instance, s *model.Step) map[string]bool {
-	givers := map[string]bool{}
-	for _, typed := range instance.TypedFor(s) {
-		if !typed.InReview {
-			user, _ := c.identity(typed.By) // whoever cannot be identified is no administrator
-			givers[typed.By] = user != nil && user.Admin
-		}
-	}
-	return givers
+func wasShown(family []member, typed flow.Typed) bool {
+	return slices.ContainsFunc(family, func(m member) bool {
+		return slices.ContainsFunc(m.Approvals, func(a flow.Approval) bool { return a.Covers(typed) })
+	})
 }

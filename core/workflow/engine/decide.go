@@ -53,6 +53,7 @@ func (c *Change) Decide(task *Review, decision Decision) (*flow.Instance, error)
 	event := flow.Decide{
 		OnTask: flow.OnTask{Token: task.ID, By: decision.By, Comment: decision.Comment},
 		Route:  decision.Route, Shown: c.keep(task.Request, task.Manifest), OwnChange: !refusing && task.passesOwnChange(decision),
+		BarsAuthor: task.rules.FourEyes || !task.rules.OwnChange && !decision.Admin,
 	}
 	if err := c.saveForm(task, values, &event); err != nil {
 		return nil, err

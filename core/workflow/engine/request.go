@@ -171,7 +171,7 @@ func (q *Request) decisions(family []member) (decisions []review.Decision) {
 			if approval.Revision != "" || approval.Refuses {
 				decisions = append(decisions, review.Decision{
 					By: review.Person(approval.By), Refuses: approval.Refuses, Failed: approval.Failed, OwnChange: approval.OwnChange,
-					Revision: approval.Revision, Shown: q.Kept(approval.Revision),
+					BarsAuthor: approval.BarsAuthor, Revision: approval.Revision, Shown: q.Kept(approval.Revision),
 				})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wftui/wftui/core/publishing/gate"
 	"github.com/wftui/wftui/core/publishing/manifest"
+	"github.com/wftui/wftui/core/site/content"
 	"github.com/wftui/wftui/core/workflow/flow"
 	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
@@ -49,8 +50,8 @@ func (c *Change) keep(request *Request, m *manifest.Manifest) flow.Mark {
 }
 
 // commitOwnEdits carries out a result that changes nothing in public. The request's approvals, pins and
-// choices survive its edits, unless those bring in a reference, a withdrawal, an address or a person's text that
-// no reviewer has seen.
+// choices survive its edits, unless those bring in a reference, a withdrawal, an address or a person's value that
+// their reviewers have not seen.
 func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Result) error {
 	if len(result.Edits)+len(result.Starts)+len(result.Mails) == 0 {
 		return nil
@@ -78,19 +79,14 @@ func (c *Change) commitOwnEdits(family []member, s *model.Step, result *step.Res
 		return err
 	}
 	after, to := state()
-	if from == to || s.MovesByExpression() {
+	moves := slices.ContainsFunc(result.Edits, func(edit content.Edit) bool { return edit.Op == content.OpMove })
+	if from == to || moves && !s.Args.Fixed() { // an author could have chosen the new path
 		return nil
-	}
-	unshown, reviewer := family[0].UnshownFor(s)
-	if len(unshown) > 0 {
-		if _, err := c.Apply(id, flow.Wrote{Step: s}); err != nil || reviewer == "" {
-			return err
-		}
 	}
 	if reviewed && (before == nil || after == nil || after.Widens(before, c.Now)) {
 		return nil
 	}
-	edited := flow.Edited{From: from, To: to, Reviewer: reviewer, Authors: c.giversFor(family[0].Instance, s)}
+	edited := flow.Edited{From: from, To: to, Read: family[0].TypedFor(s)}
 	for _, relative := range Kin(c.Tx, Get(c.Tx, id)) {
 		if _, err := c.Apply(relative.ID, edited); err != nil {
 			return err

@@ -3,8 +3,6 @@ package flow
 import (
 	"fmt"
 	"slices"
-
-	"github.com/wftui/wftui/core/workflow/model"
 )
 
 // approve counts a decision. An approval answers the refusals that it is the appeal of. If it is of
@@ -28,48 +26,42 @@ func (m *machine) follow(revision *string, from, to Mark) {
 	}
 }
 
-// Edited says that one of the request's own steps has changed the payload. What stood for the
-// revision before stands for the one after.
+// Edited says that one of the request's own steps has changed the payload. What stood for the revision before
+// stands for the one after, if it covers what the step could read.
 type Edited struct {
 	From, To Mark
-	// Reviewer, if set, has given the values that were written. Nobody else has seen those, so only that reviewer's approvals stand.
-	Reviewer string
-	// Authors have given values outside a review, so the edit is their own change. Each is true for an administrator.
-	Authors map[string]bool
-}
-
-// carries reports whether an approval stands for the edited payload too.
-func (e Edited) carries(approval Approval, step *model.Step) bool {
-	isAdmin, isAuthor := e.Authors[approval.By.User]
-	mayApproveOwn := !approval.FourEyes && (isAdmin || step != nil && step.Task.OwnChange)
-	return (e.Reviewer == "" || approval.By.User == e.Reviewer) && (!isAuthor || mayApproveOwn)
+	Read     []Typed
 }
 
 func (e Edited) apply(m *machine) error {
-	for _, approvals := range [][]Approval{m.Approvals, m.Carried} {
-		for a := range approvals {
-			if e.carries(approvals[a], m.model.Step(approvals[a].Step)) {
-				m.follow(&approvals[a].Revision, e.From, e.To)
-			}
-		}
-	}
+	e.carry(m, m.Approvals)
+	e.carry(m, m.Carried)
 	m.follow(&m.Pinned, e.From, e.To)
-	if e.Reviewer != "" {
-		return nil
+	if isNew := m.noteWritten(e); !isNew {
+		m.followChoices(e.From, e.To)
 	}
-	m.followChoices(e.From, e.To)
 	for _, token := range m.Tokens {
 		if token.Task == nil {
 			continue
 		}
-		m.follow(&token.Task.Opened.Revision, e.From, e.To)
-		for v := range token.Task.Votes {
-			if e.carries(token.Task.Votes[v], m.model.Step(token.Step)) {
-				m.follow(&token.Task.Votes[v].Revision, e.From, e.To)
-			}
+		if (Approval{Seen: token.Task.Seen}).Covers(e.Read...) {
+			m.follow(&token.Task.Opened.Revision, e.From, e.To)
 		}
+		e.carry(m, token.Task.Votes)
 	}
 	return nil
+}
+
+func (e Edited) carry(m *machine, approvals []Approval) {
+	for a := range approvals {
+		approval := &approvals[a]
+		if approval.Covers(e.Read...) {
+			m.follow(&approval.Revision, e.From, e.To)
+		}
+		if approval.Revision == e.To.Revision && !slices.Contains(approval.Seen, e.To.Subject) {
+			approval.Seen = append(slices.Clip(approval.Seen), e.To.Subject)
+		}
+	}
 }
 
 // Void says that a token's step would publish what an approval does not cover. The flow returns to

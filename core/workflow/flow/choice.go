@@ -77,7 +77,9 @@ func (m *machine) chooseAgain(token *Token, subject string, present bool) bool {
 		m.record(token, Entry{Kind: Jumped, Detail: "back to " + step.ID + ", since the payload changed after it was decided there"})
 		m.Pinned = ""
 		m.jumpBack(token, step)
-		m.Carried = slices.DeleteFunc(standing, func(a Approval) bool { return slices.Contains(m.Approvals, a) })
+		m.Carried = slices.DeleteFunc(standing, func(a Approval) bool {
+			return slices.ContainsFunc(m.Approvals, func(kept Approval) bool { return kept.Step == a.Step && kept.By == a.By && kept.Revision == a.Revision })
+		})
 		return true
 	}
 	return false

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -68,11 +67,8 @@ func (e ChildEnded) apply(m *machine) error {
 func (m *machine) takeVariablesOf(child *Instance) error {
 	changes := data.Map{}
 	for _, name := range slices.Sorted(maps.Keys(child.Variables)) {
-		value, isInherited := child.Variables[name], slices.Contains(child.Inherited, name)
-		if !isInherited {
-			changes[name] = value
-		}
-		if !isInherited || bytes.Equal(value, m.Variables[name]) { // a review in the child may have shown it
+		if !slices.Contains(child.Inherited, name) {
+			changes[name] = child.Variables[name]
 			m.setTyped(name, slices.DeleteFunc(slices.Clone(child.Typed), func(typed Typed) bool { return typed.Variable != name })...)
 		}
 	}

@@ -15,11 +15,11 @@ import (
 // Decide is a person's decision on a task. The caller has checked that they may decide it.
 type Decide struct {
 	OnTask
-	Route     string
-	Variables data.Map
-	Shown     Mark // the manifest that they decided on
-	Saved     Mark // the same with their form's fields saved
-	OwnChange bool // see review.Decision
+	Route                 string
+	Variables             data.Map
+	Shown                 Mark // the manifest that they decided on
+	Saved                 Mark // the same with their form's fields saved
+	OwnChange, BarsAuthor bool // see review.Decision
 }
 
 // PickRoute returns the branch that a decision names, or nil for a task without routes.
@@ -77,8 +77,8 @@ func (e Decide) apply(m *machine) error {
 	}
 	e.followForm(m, token)
 
-	vote := newVote(step, route, e.By, e.Saved)
-	vote.OwnChange = e.OwnChange
+	vote := newVote(step, route, e.By, task, e.Saved)
+	vote.OwnChange, vote.BarsAuthor = e.OwnChange, e.BarsAuthor
 	if step.ComputesAssignee() {
 		vote.Assignee = task.Pool
 	}
@@ -122,13 +122,14 @@ func (e Decide) followForm(m *machine, token *Token) {
 }
 
 // newVote takes a nil route for a task without routes.
-func newVote(step *model.Step, route *model.Branch, by Person, on Mark) Approval {
+func newVote(step *model.Step, route *model.Branch, by Person, task *Task, on Mark) Approval {
 	vote := Approval{Step: step.ID, By: by, FourEyes: step.Task.FourEyes}
 	if route != nil {
 		vote.Route = route.Route
 	}
 	if step.Task.Approval {
 		vote.Revision, vote.Refuses = on.Revision, route != nil && route.Refuses
+		vote.Seen = append(slices.Clip(task.Seen), on.Subject)
 	}
 	return vote
 }

@@ -84,13 +84,17 @@ type Instance struct {
 
 	Confined bool // it descends from a lead's bulk run, so its steps change nothing outside that lead's part
 
-	Typed []Typed // the variables that somebody has given in a form
+	Typed []Typed // the variables that hold what people chose
 
 	Aimed bool // Document is settled, also if it is 0: a page that comes to the path later is not the one meant
 
 	Submission uint64 // if the payload is a release: the instance that submitting it started, which is this one or a parent
 
 	Inherited []string // the variables that it has from its parent, and has not set since
+
+	// Written has each Typed.Source that its steps have written. It holds while the payload is as they left it.
+	Written []string
+	LeftAs  string // a Mark.Subject
 }
 
 // Person is who did something. Actor is set when an administrator acted in User's name.
@@ -101,15 +105,17 @@ func (p Person) SameAs(other Person) bool { return review.Person(p).SameAs(revie
 
 // Approval is one person's completion of a task.
 type Approval struct {
-	Step      string
-	By        Person
-	Route     string
-	Revision  string // what was approved; "" if the step is not an approval
-	Refuses   bool   // the route turns the request down, so this is no approval
-	FourEyes  bool   // as its task had it
-	Failed    bool   // nobody has refused: the step has failed, and the flow has gone on by its `on_error`
-	Assignee  string // of the task, if an expression or a chooser named them
-	OwnChange bool   // see review.Decision
+	Step       string
+	By         Person
+	Route      string
+	Revision   string   // what was approved; "" if the step is not an approval
+	Refuses    bool     // the route turns the request down, so this is no approval
+	FourEyes   bool     // as its task had it
+	Failed     bool     // nobody has refused: the step has failed, and the flow has gone on by its `on_error`
+	Assignee   string   // of the task, if an expression or a chooser named them
+	OwnChange  bool     // see review.Decision
+	BarsAuthor bool     // likewise
+	Seen       []string // each Typed.Source that its task showed
 }
 
 // Approves reports whether a manifest was approved.
@@ -123,12 +129,13 @@ type Choice struct {
 	Assignee string // of a task that went to whom the content named
 }
 
-// Typed says that somebody has given a variable's value, or part of it, in a task's form. A step that writes it makes their edit.
+// Typed says that a variable holds something that people chose: a value from a task's form, or a copy of the payload's
+// content. An approval outlasts a step's edit only if it covers all such that the step can read.
 type Typed struct {
 	Variable string
-	By       string
-	Unshown  bool // no review has opened since
-	InReview bool // they gave it with a decision, which so covers it
+	Source   string // names the value that was given, or is the Mark.Subject of what was copied
+	By       string // who gave it; "" for a copy
+	InReview bool   // they gave it with a decision
 }
 
 // Live reports whether the instance has not ended.

@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 9
-	o = append(o, 0x99)
+	// array header, size 11
+	o = append(o, 0x9b)
 	o = msgp.AppendString(o, z.Step)
 	// array header, size 2
 	o = append(o, 0x92)
@@ -23,6 +23,11 @@ func (z *Approval) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.Failed)
 	o = msgp.AppendString(o, z.Assignee)
 	o = msgp.AppendBool(o, z.OwnChange)
+	o = msgp.AppendBool(o, z.BarsAuthor)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Seen)))
+	for za0001 := range z.Seen {
+		o = msgp.AppendString(o, z.Seen[za0001])
+	}
 	return
 }
 
@@ -133,6 +138,35 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.BarsAuthor, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "BarsAuthor")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0003 uint32
+		zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Seen")
+			return
+		}
+		if cap(z.Seen) >= int(zb0003) {
+			z.Seen = (z.Seen)[:zb0003]
+		} else {
+			z.Seen = make([]string, zb0003)
+		}
+		for za0001 := range z.Seen {
+			z.Seen[za0001], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Seen", za0001)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -147,7 +181,10 @@ func (z *Approval) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Approval) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Assignee) + msgp.BoolSize
+	s = 1 + msgp.StringPrefixSize + len(z.Step) + 1 + msgp.StringPrefixSize + len(z.By.User) + msgp.StringPrefixSize + len(z.By.Actor) + msgp.StringPrefixSize + len(z.Route) + msgp.StringPrefixSize + len(z.Revision) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(z.Assignee) + msgp.BoolSize + msgp.BoolSize + msgp.ArrayHeaderSize
+	for za0001 := range z.Seen {
+		s += msgp.StringPrefixSize + len(z.Seen[za0001])
+	}
 	return
 }
 
@@ -225,8 +262,8 @@ func (z *Choice) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 45
-	o = append(o, 0xdc, 0x0, 0x2d)
+	// array header, size 47
+	o = append(o, 0xdc, 0x0, 0x2f)
 	o = msgp.AppendUint64(o, z.ID)
 	o = msgp.AppendString(o, z.Model)
 	o = msgp.AppendInt(o, z.Version)
@@ -330,6 +367,11 @@ func (z *Instance) MarshalMsg(b []byte) (o []byte, err error) {
 	for za0009 := range z.Inherited {
 		o = msgp.AppendString(o, z.Inherited[za0009])
 	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Written)))
+	for za0010 := range z.Written {
+		o = msgp.AppendString(o, z.Written[za0010])
+	}
+	o = msgp.AppendString(o, z.LeftAs)
 	return
 }
 
@@ -861,6 +903,35 @@ func (z *Instance) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0016 uint32
+		zb0016, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Written")
+			return
+		}
+		if cap(z.Written) >= int(zb0016) {
+			z.Written = (z.Written)[:zb0016]
+		} else {
+			z.Written = make([]string, zb0016)
+		}
+		for za0010 := range z.Written {
+			z.Written[za0010], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Written", za0010)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		z.LeftAs, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "LeftAs")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -907,6 +978,11 @@ func (z *Instance) Msgsize() (s int) {
 	for za0009 := range z.Inherited {
 		s += msgp.StringPrefixSize + len(z.Inherited[za0009])
 	}
+	s += msgp.ArrayHeaderSize
+	for za0010 := range z.Written {
+		s += msgp.StringPrefixSize + len(z.Written[za0010])
+	}
+	s += msgp.StringPrefixSize + len(z.LeftAs)
 	return
 }
 
@@ -997,8 +1073,8 @@ func (z *Typed) MarshalMsg(b []byte) (o []byte, err error) {
 	// array header, size 4
 	o = append(o, 0x94)
 	o = msgp.AppendString(o, z.Variable)
+	o = msgp.AppendString(o, z.Source)
 	o = msgp.AppendString(o, z.By)
-	o = msgp.AppendBool(o, z.Unshown)
 	o = msgp.AppendBool(o, z.InReview)
 	return
 }
@@ -1020,17 +1096,17 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.By, bts, err = msgp.ReadStringBytes(bts)
+		z.Source, bts, err = msgp.ReadStringBytes(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "By")
+			err = msgp.WrapError(err, "Source")
 			return
 		}
 		if zb0001--; zb0001 == 0 {
 			break
 		}
-		z.Unshown, bts, err = msgp.ReadBoolBytes(bts)
+		z.By, bts, err = msgp.ReadStringBytes(bts)
 		if err != nil {
-			err = msgp.WrapError(err, "Unshown")
+			err = msgp.WrapError(err, "By")
 			return
 		}
 		if zb0001--; zb0001 == 0 {
@@ -1058,6 +1134,6 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Typed) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize + msgp.BoolSize
+	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.Source) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize
 	return
 }

@@ -34,12 +34,9 @@ func (m *machine) openTask(token *Token, assignee string) {
 	if m.reuseApprovals(token, mark, m.principal(assignee)) {
 		return
 	}
-	if step.Task.Approval {
-		m.showTyped()
-	}
 	assignee = m.principal(assignee)
 	token.Wait = ForTask
-	token.Task = &Task{Pool: assignee, Opened: mark, Strict: isStrict(step)}
+	token.Task = &Task{Pool: assignee, Opened: mark, Strict: isStrict(step), Seen: m.typedSources()}
 	m.assign(token, assignee)
 	mistake := m.brief(token, step)
 	m.record(token, Entry{Kind: TaskOpened, Revision: mark.Revision, To: assignee, Detail: mistake})

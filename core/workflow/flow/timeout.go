@@ -91,7 +91,7 @@ func (m *machine) timeOut(token *Token) {
 		token.Task.Pool = token.Task.Assignee
 	case timeout.Route != "" && token.Task != nil:
 		// It stands for the revision that the task opened with, so a later edit still voids it.
-		m.finishTask(token, []Approval{newVote(step, step.Task.Route(timeout.Route), Person{}, token.Task.Opened)}, "")
+		m.finishTask(token, []Approval{newVote(step, step.Task.Route(timeout.Route), Person{}, token.Task, token.Task.Opened)}, "")
 	case timeout.Route != "" && !step.IsTask():
 		m.abandon(token)
 		m.complete(token, Entry{Route: timeout.Route})

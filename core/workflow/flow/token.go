@@ -68,6 +68,8 @@ type Task struct {
 
 	Due          time.Time // zero without a due time
 	Instructions string    // if they were computed; see InstructionsOf
+
+	Seen []string // each Typed.Source of the variables that it opened with
 }
 
 // Overdue reports whether the task's due time has passed.

@@ -73,8 +73,8 @@ func (z Mark) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Task) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 9
-	o = append(o, 0x99)
+	// array header, size 10
+	o = append(o, 0x9a)
 	o = msgp.AppendString(o, z.Assignee)
 	o = msgp.AppendString(o, z.Pool)
 	o = msgp.AppendString(o, z.ClaimedBy)
@@ -95,6 +95,10 @@ func (z *Task) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.ByGrant)
 	o = msgp.AppendInt64(o, toMillis(z.Due))
 	o = msgp.AppendString(o, z.Instructions)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Seen)))
+	for za0002 := range z.Seen {
+		o = msgp.AppendString(o, z.Seen[za0002])
+	}
 	return
 }
 
@@ -230,6 +234,27 @@ func (z *Task) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		var zb0005 uint32
+		zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Seen")
+			return
+		}
+		if cap(z.Seen) >= int(zb0005) {
+			z.Seen = (z.Seen)[:zb0005]
+		} else {
+			z.Seen = make([]string, zb0005)
+		}
+		for za0002 := range z.Seen {
+			z.Seen[za0002], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Seen", za0002)
+				return
+			}
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -248,7 +273,10 @@ func (z *Task) Msgsize() (s int) {
 	for za0001 := range z.Votes {
 		s += z.Votes[za0001].Msgsize()
 	}
-	s += msgp.BoolSize + msgp.BoolSize + msgp.Int64Size + msgp.StringPrefixSize + len(z.Instructions)
+	s += msgp.BoolSize + msgp.BoolSize + msgp.Int64Size + msgp.StringPrefixSize + len(z.Instructions) + msgp.ArrayHeaderSize
+	for za0002 := range z.Seen {
+		s += msgp.StringPrefixSize + len(z.Seen[za0002])
+	}
 	return
 }
 

@@ -2,6 +2,8 @@ package flow
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -9,7 +11,7 @@ import (
 	"github.com/wftui/wftui/core/workflow/model"
 )
 
-// TypedFor returns the typed values that a step can read.
+// TypedFor returns what people chose of the variables that a step can read.
 func (i *Instance) TypedFor(step *model.Step) (used []Typed) {
 	for _, typed := range i.Typed {
 		if step.Reads(typed.Variable) {
@@ -19,29 +21,40 @@ func (i *Instance) TypedFor(step *model.Step) (used []Typed) {
 	return used
 }
 
+// Covers reports whether an approval's task has shown some values, or its reviewer has given them.
+func (a Approval) Covers(values ...Typed) bool {
+	return !slices.ContainsFunc(values, func(typed Typed) bool {
+		return !slices.Contains(a.Seen, typed.Source) && (!typed.InReview || typed.By != a.By.User)
+	})
+}
+
+func (i *Instance) typedSources() (sources []string) {
+	for _, typed := range i.Typed {
+		sources = append(sources, typed.Source)
+	}
+	return sources
+}
+
 // noteTyped remembers the values that a form is about to change.
 func (m *machine) noteTyped(step *model.Step, by Person, values data.Map) {
 	for _, field := range step.Task.Form {
 		if value, given := values[field.Name]; given && !bytes.Equal(value, m.Variables[field.Name]) {
-			m.setTyped(field.Name, Typed{By: by.User, Unshown: true, InReview: step.Task.Approval})
+			source := fmt.Sprintf("%.16x", sha256.Sum256(append([]byte(field.Name+"="), value...)))
+			m.setTyped(field.Name, Typed{Source: source, By: by.User, InReview: step.Task.Approval})
 		}
 	}
 }
 
-// UnshownFor returns the typed values that a step can read, and that no review has shown. If all are from one
-// reviewer's decisions, it also returns that reviewer.
-func (i *Instance) UnshownFor(step *model.Step) (unshown []Typed, reviewer string) {
-	unshown = slices.DeleteFunc(i.TypedFor(step), func(typed Typed) bool { return !typed.Unshown })
-	isOthers := func(typed Typed) bool { return !typed.InReview || typed.By != unshown[0].By }
-	if len(unshown) > 0 && !slices.ContainsFunc(unshown, isOthers) {
-		reviewer = unshown[0].By
-	}
-	return unshown, reviewer
-}
-
-// passTypedOn has the variables that a step makes from typed values count as all of those.
+// passTypedOn has the variables that a step makes count as all that it could make them from. A copy that is made
+// before any review needs no note, since each review then shows it.
 func (m *machine) passTypedOn(step *model.Step, made data.Map) {
+	if len(made) == 0 {
+		return
+	}
 	used := m.TypedFor(step)
+	if step.CopiesContent() && m.choicesMatter() && (m.Parent != 0 || m.UnderReview()) {
+		used = append(used, Typed{Source: m.env.Subject(m.Instance)})
+	}
 	if len(used) == 0 {
 		return
 	}
@@ -50,7 +63,7 @@ func (m *machine) passTypedOn(step *model.Step, made data.Map) {
 	}
 }
 
-// setTyped replaces all that is known of who gave a variable's value.
+// setTyped replaces all that is known of where a variable's value is from.
 func (m *machine) setTyped(variable string, sources ...Typed) {
 	m.Typed = slices.DeleteFunc(m.Typed, func(typed Typed) bool { return typed.Variable == variable })
 	for _, typed := range sources {
@@ -60,20 +73,18 @@ func (m *machine) setTyped(variable string, sources ...Typed) {
 	}
 }
 
-// showTyped is for a review that opens, since a task shows the variables.
-func (m *machine) showTyped() {
-	for t := range m.Typed {
-		m.Typed[t].Unshown = false
+// noteWritten reports whether an edit can bring in a value that is new to the payload and to every reviewer. Branches
+// that the content chose are then chosen again, but only once, or a step that also writes the time would loop.
+func (m *machine) noteWritten(e Edited) (isNew bool) {
+	if m.LeftAs != e.From.Subject {
+		m.Written = nil
 	}
-}
-
-// Wrote says that a step has written unshown text into the payload, and so has outdated the approvals.
-// The next manifest shows that text, so writing it again in a later round outdates nothing.
-type Wrote struct{ Step *model.Step }
-
-func (e Wrote) apply(m *machine) error {
-	for t, typed := range m.Typed {
-		m.Typed[t].Unshown = typed.Unshown && !e.Step.Reads(typed.Variable)
+	m.LeftAs = e.To.Subject
+	for _, typed := range e.Read {
+		if !slices.Contains(m.Written, typed.Source) {
+			m.Written = append(slices.Clip(m.Written), typed.Source)
+			isNew = isNew || !slices.ContainsFunc(m.Approvals, func(a Approval) bool { return a.Covers(typed) })
+		}
 	}
-	return nil
+	return isNew
 }

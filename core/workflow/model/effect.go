@@ -171,7 +171,3 @@ func (s *Step) ReadsContent() bool {
 	opaqueCheck := s.Handler == "require" && (s.OnError != nil || s.Requirement == nil)
 	return opaqueCheck || s.Requirement.ReadsContent() || s.Condition.ReadsContent() || slices.ContainsFunc(s.Branches, func(b *Branch) bool { return b.Condition.ReadsContent() })
 }
-
-// MovesByExpression reports whether the step moves its payload to a path that the model does not fix, and that
-// an author could therefore choose.
-func (s *Step) MovesByExpression() bool { return s.Handler == "move" && !s.Args.Fixed() }

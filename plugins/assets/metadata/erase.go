@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wftui/wftui/plugins/assets/media"
+	"github.com/wftui/wftui/plugins/assets/xmp"
 )
 
 const (
@@ -16,7 +17,8 @@ const (
 	maxBlockBytes = 16 << 20
 )
 
-// Erase writes a JPEG or PNG without some properties in its EXIF, its IPTC and a PNG's own texts. XMP stays as it is.
+// Erase writes a JPEG or PNG without some properties in its EXIF, its IPTC and a PNG's own texts. Its XMP packet
+// stays as it is. A further one is dropped, since a file should have only one, and no other is edited.
 func Erase(to io.Writer, file media.File, properties []string) error {
 	e := &eraser{to: to, file: file, properties: properties}
 	if file.Type == media.PNG {
@@ -34,6 +36,7 @@ type eraser struct {
 	file       media.File
 	properties []string
 	copied     int64
+	hasXMP     bool  // so far
 	err        error // the first
 }
 
@@ -69,9 +72,12 @@ func (e *eraser) inJPEG() {
 		}
 	}
 	for segment := range media.JPEGSegments(e.file) {
-		if block, isEXIF := e.dataOf(segment, media.APP1, exifSignature); isEXIF {
+		application, _ := e.dataOf(segment, media.APP1, "")
+		if block, isEXIF := bytes.CutPrefix(application, []byte(exifSignature)); isEXIF {
 			e.inEXIF(block)
 			e.replace(segment.End-int64(len(block)), segment.End, block)
+		} else if bytes.HasPrefix(application, []byte(xmp.JPEGSignature)) {
+			e.dropFurtherXMP(segment.Start, segment.End)
 		} else if _, isOurs := e.dataOf(segment, media.APP13, photoshopSignature); isOurs {
 			e.replace(segment.Start, segment.End, nil)
 			if segment.Start == lastResources {
@@ -79,6 +85,13 @@ func (e *eraser) inJPEG() {
 			}
 		}
 	}
+}
+
+func (e *eraser) dropFurtherXMP(start, end int64) {
+	if e.hasXMP {
+		e.replace(start, end, nil)
+	}
+	e.hasXMP = true
 }
 
 // dataOf returns what follows the signature, if a segment is of that kind.
@@ -115,6 +128,8 @@ func (e *eraser) inPNG() {
 			keyword, _, _ := strings.Cut(string(e.read(io.LimitReader(chunk.Data, longestKeyword))), "\x00")
 			if e.erases(pngKeywords[keyword]) || isRawMetadata(keyword) {
 				e.replace(chunk.Start, chunk.End, nil)
+			} else if keyword == xmp.PNGKeyword {
+				e.dropFurtherXMP(chunk.Start, chunk.End)
 			}
 		}
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/wftui/wftui/plugins/assets/media"
 )
 
-const jpegSignature = "http://ns.adobe.com/xap/1.0/"
+// JPEGSignature begins the segment that holds a packet.
+const JPEGSignature = "http://ns.adobe.com/xap/1.0/"
 
 // findInJPEG places a new packet after the JFIF and EXIF segments, which must come first.
 func findInJPEG(file media.File) (*Slot, error) {
@@ -23,7 +24,7 @@ func findInJPEG(file media.File) (*Slot, error) {
 				return nil, err
 			}
 			// Some programs pad the signature with a space.
-			if signature, packet, _ := bytes.Cut(body, []byte{0}); string(bytes.TrimSpace(signature)) == jpegSignature {
+			if signature, packet, _ := bytes.Cut(body, []byte{0}); string(bytes.TrimSpace(signature)) == JPEGSignature {
 				if segment.End > file.Size {
 					return nil, io.ErrUnexpectedEOF
 				}
@@ -39,7 +40,7 @@ func findInJPEG(file media.File) (*Slot, error) {
 }
 
 func jpegSegment(packet []byte) ([]byte, error) {
-	data := append([]byte(jpegSignature+"\x00"), packet...)
+	data := append([]byte(JPEGSignature+"\x00"), packet...)
 	if len(data) > media.MaxSegmentBytes {
 		return nil, fmt.Errorf("the metadata takes %d KiB as XMP, and a JPEG has room for less than 64", (len(data)+1023)>>10)
 	}

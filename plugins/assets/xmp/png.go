@@ -10,9 +10,12 @@ import (
 	"github.com/wftui/wftui/plugins/assets/media"
 )
 
+// PNGKeyword names the text that holds a packet.
+const PNGKeyword = "XML:com.adobe.xmp"
+
 const (
 	pngType    = "iTXt"
-	pngKeyword = "XML:com.adobe.xmp\x00"
+	pngKeyword = PNGKeyword + "\x00"
 )
 
 func findInPNG(file media.File) (slot *Slot, err error) {
