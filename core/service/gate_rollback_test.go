@@ -231,3 +231,17 @@ func TestARefusedMoveIsNoRefusalOfWhatWasLiveAtTheOldAddress(t *testing.T) {
 	wantEqual(t, w.tryRollback(moved, ""), "<nil>")
 	w.wantLive(page, "First")
 }
+
+func TestARefusedMoveLeavesAnEarlierRefusalOfItsRevisionStanding(t *testing.T) {
+	w := newNewsroom(t)
+	w.publishAs(page, "First")
+	w.request(reviewThenPublish)
+	w.Complete(w.first, "Reject")
+	moved := w.move(page, page+"-2").Path
+	w.Start(w.author, "m", moved)
+	w.Complete(w.first, "Reject")
+	w.Edit(w.author, moved, "jcr:title", "Mended")
+	w.Start(w.author, "m", moved)
+	w.Complete(w.first, "Approve")
+	wantText(t, w.tryRollback(moved, ""), "refused by first")
+}

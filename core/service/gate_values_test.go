@@ -85,3 +85,46 @@ func TestACopyOfWhatWasApprovedOutdatesNothing(t *testing.T) {
 	w.Complete(w.first, "")
 	w.wantPublished(true)
 }
+
+func TestAValueThatAStepWritesHasABranchChosenAgain(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{or: [{when: '(props.price ?? 0) > 100', steps: [{participant: second}]}, {default: true}]},
+	 {participant: first, form: [{name: price, type: number}]}, {process: set, args: {price: "${vars.price}"}}, {process: activate}]`)
+	w.fill(w.first, "price", "5000")
+	w.wantPublished(false)
+	wantText(t, fmt.Sprint(w.show(w.second).Manifest), "5000")
+}
+
+func TestACopyBesideAContainedReviewIsReviewedToo(t *testing.T) {
+	w := newNewsroom(t)
+	w.Sync(`{id: check, steps: [{participant: first}]}`)
+	w.Edit(w.author, page, "text", "Unseen")
+	w.request(` [{and: [{steps: [{container: check}]}, {steps: [{process: set-variables, args: {a: "${props.text}"}}]}]},
+	 {process: set, args: {teaser: "${vars.a}"}}, {process: activate}]`)
+	w.Edit(w.author, page, "text", "Fine")
+	w.read(w.first)
+	w.Complete(w.first, "")
+	w.wantPublished(false)
+}
+
+func TestAValueThatChangedWhileATaskWasOpenCountsAsUnseen(t *testing.T) {
+	const ask = `{participant: $initiator, form: [{name: a}]}`
+	w := newNewsroom(t)
+	w.request(` [` + ask + `, {and: [{steps: [{participant: first}]}, {steps: [` + ask + `]}]}, ` + ask + `,
+	 {process: set, args: {text: "${vars.a}"}}, {process: activate}]`)
+	w.fill(w.author, "a", "Unseen")
+	w.fill(w.author, "a", "Fine")
+	w.read(w.first)
+	w.Complete(w.first, "")
+	w.fill(w.author, "a", "Unseen")
+	w.wantPublished(false)
+}
+
+func TestWhatIsMadeOfAShownValueOutdatesNothing(t *testing.T) {
+	w := newNewsroom(t)
+	w.request(` [{participant: $initiator, form: [{name: a}]}, {process: set-variables, args: {a: "${trim(vars.a)}"}}, {participant: first},
+	 {process: set-variables, args: {b: "${vars.a} ${now()}"}}, {process: set, args: {text: "${vars.b}"}}, {process: activate}]`)
+	w.fill(w.author, "a", " Shown ")
+	w.Complete(w.first, "")
+	w.wantPublished(true)
+}

@@ -81,7 +81,9 @@ func refuseRevisions(tx *storage.Tx, m *manifest.Manifest, refusal Refusal) {
 		if present := publicationOf(tx, entry); present != nil && present.Path != entry.Path && present.Revision == entry.Revision {
 			latest.OnlyAt = entry.Path
 		}
-		others := slices.DeleteFunc(revisionRefusalsOf(tx, entry), func(r revisionRefusal) bool { return r.By == latest.By && r.AsPart == latest.AsPart })
+		others := slices.DeleteFunc(revisionRefusalsOf(tx, entry), func(r revisionRefusal) bool {
+			return r.By == latest.By && r.AsPart == latest.AsPart && r.OnlyAt == latest.OnlyAt
+		})
 		setRevisionRefusals(tx, entry, append(others, latest))
 		live.Disturb(tx, entry.Path, entry.Document)
 	}

@@ -17,12 +17,21 @@ func (m *machine) setVariables(changes data.Map) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	m.Variables = m.Variables.With(changes)
-	m.Inherited = slices.DeleteFunc(slices.Clone(m.Inherited), func(name string) bool { return changes[name] != nil })
+	m.assignVariables(changes)
 	if m.Variables.Size() > MaxVariableBytes {
 		return fault.Invalid.New("the variables would exceed the limit of %d KiB; keep large data in content", MaxVariableBytes>>10)
 	}
 	return nil
+}
+
+// assignVariables is setVariables without the limit.
+func (m *machine) assignVariables(changes data.Map) {
+	m.forgetShown(changes)
+	m.Variables = m.Variables.With(changes)
+	m.Inherited = slices.DeleteFunc(slices.Clone(m.Inherited), func(name string) bool {
+		_, isSet := changes[name]
+		return isSet
+	})
 }
 
 func (i *Instance) require(states ...State) error {
@@ -200,6 +209,7 @@ func (e Restart) apply(m *machine) error {
 	m.cancelBelow(0)
 	m.Version, m.Variables, m.Approvals, m.Voided, m.Jumps = e.Version, m.model.Variables.With(m.unanswered()), nil, "", 0
 	m.Choices, m.Carried = nil, nil
+	m.Typed = slices.DeleteFunc(m.Typed, func(typed Typed) bool { return m.Variables[typed.Variable] == nil })
 	m.record(nil, Entry{Kind: WasRestarted, By: e.By, Comment: e.Comment})
 	m.begin()
 	if misfired { // so this is its real start

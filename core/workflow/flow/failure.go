@@ -13,8 +13,10 @@ func (m *machine) fail(token *Token, message string) {
 		return
 	}
 	// These are short, so they may pass the limit on variables, which can be what the step has failed for.
-	m.Variables = m.Variables.With(data.Map{model.ErrorVariable: data.Text(message), model.FailedStepVariable: data.Text(step.ID)})
-	m.Waited = true // so that a transient model's history keeps the failure
+	cause := data.Map{model.ErrorVariable: data.Text(message), model.FailedStepVariable: data.Text(step.ID)}
+	m.assignVariables(cause)
+	m.passTypedOn(step, data.Map{model.ErrorVariable: cause[model.ErrorVariable]}) // a message can quote what was read
+	m.Waited = true                                                                // so that a transient model's history keeps the failure
 	if step.OnError.Refuses {
 		m.Approvals = append(m.Approvals, Approval{Step: step.ID, Refuses: true, Failed: true})
 	}

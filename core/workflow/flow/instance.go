@@ -115,7 +115,7 @@ type Approval struct {
 	Assignee   string   // of the task, if an expression or a chooser named them
 	OwnChange  bool     // see review.Decision
 	BarsAuthor bool     // likewise
-	Seen       []string // each Typed.Source that its task showed
+	Seen       []string // the fingerprints of the variables that its task showed, and each Mark.Subject that it has covered
 }
 
 // Approves reports whether a manifest was approved.
@@ -133,9 +133,10 @@ type Choice struct {
 // content. An approval outlasts a step's edit only if it covers all such that the step can read.
 type Typed struct {
 	Variable string
-	Source   string // names the value that was given, or is the Mark.Subject of what was copied
-	By       string // who gave it; "" for a copy
-	InReview bool   // they gave it with a decision
+	Source   string   // the fingerprint of the value that was given, or the Mark.Subject of what was copied
+	Via      []string // the fingerprints of the variables that steps have made of it, up to this one
+	By       string   // who gave it; "" for a copy
+	InReview bool     // they gave it with a decision
 }
 
 // Live reports whether the instance has not ended.

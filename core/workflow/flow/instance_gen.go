@@ -1070,10 +1070,14 @@ func (z State) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Typed) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 4
-	o = append(o, 0x94)
+	// array header, size 5
+	o = append(o, 0x95)
 	o = msgp.AppendString(o, z.Variable)
 	o = msgp.AppendString(o, z.Source)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Via)))
+	for za0001 := range z.Via {
+		o = msgp.AppendString(o, z.Via[za0001])
+	}
 	o = msgp.AppendString(o, z.By)
 	o = msgp.AppendBool(o, z.InReview)
 	return
@@ -1100,6 +1104,27 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if err != nil {
 			err = msgp.WrapError(err, "Source")
 			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
+		var zb0002 uint32
+		zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Via")
+			return
+		}
+		if cap(z.Via) >= int(zb0002) {
+			z.Via = (z.Via)[:zb0002]
+		} else {
+			z.Via = make([]string, zb0002)
+		}
+		for za0001 := range z.Via {
+			z.Via[za0001], bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Via", za0001)
+				return
+			}
 		}
 		if zb0001--; zb0001 == 0 {
 			break
@@ -1134,6 +1159,10 @@ func (z *Typed) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Typed) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.Source) + msgp.StringPrefixSize + len(z.By) + msgp.BoolSize
+	s = 1 + msgp.StringPrefixSize + len(z.Variable) + msgp.StringPrefixSize + len(z.Source) + msgp.ArrayHeaderSize
+	for za0001 := range z.Via {
+		s += msgp.StringPrefixSize + len(z.Via[za0001])
+	}
+	s += msgp.StringPrefixSize + len(z.By) + msgp.BoolSize
 	return
 }

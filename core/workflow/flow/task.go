@@ -36,7 +36,7 @@ func (m *machine) openTask(token *Token, assignee string) {
 	}
 	assignee = m.principal(assignee)
 	token.Wait = ForTask
-	token.Task = &Task{Pool: assignee, Opened: mark, Strict: isStrict(step), Seen: m.typedSources()}
+	token.Task = &Task{Pool: assignee, Opened: mark, Strict: isStrict(step), Seen: m.typedFingerprints()}
 	m.assign(token, assignee)
 	mistake := m.brief(token, step)
 	m.record(token, Entry{Kind: TaskOpened, Revision: mark.Revision, To: assignee, Detail: mistake})

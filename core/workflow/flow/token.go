@@ -69,7 +69,7 @@ type Task struct {
 	Due          time.Time // zero without a due time
 	Instructions string    // if they were computed; see InstructionsOf
 
-	Seen []string // each Typed.Source of the variables that it opened with
+	Seen []string // the fingerprints of the Typed variables that it has shown all along
 }
 
 // Overdue reports whether the task's due time has passed.
