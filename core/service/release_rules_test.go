@@ -52,6 +52,19 @@ func TestASubmissionIsRefusedForWhatWouldStopItLater(t *testing.T) {
 		"deletes content": func(l launch, _ string, r *api.SubmitReleaseRequest) {
 			r.Model = l.model(`[{process: deactivate}, {process: delete}]`)
 		},
+		"picks the reviewer": func(l launch, _ string, r *api.SubmitReleaseRequest) {
+			r.Model = l.model(`[{participant: '${props.owner ?? "reviewers"}'}, {process: activate}]`)
+		},
+		"takes the time": func(l launch, _ string, r *api.SubmitReleaseRequest) {
+			r.Model = l.model(`[{participant: reviewers}, {wait: {until: props.embargo}}, {process: activate}]`)
+		},
+		"copies from the page": func(l launch, _ string, r *api.SubmitReleaseRequest) {
+			r.Model = l.model(`[{process: set-variables, args: {legal: '${props.kind == "legal"}'}},
+			 {or: [{when: vars.legal, steps: [{participant: reviewers}]}, {default: true}]}, {process: activate}]`)
+		},
+		"saves the form": func(l launch, _ string, r *api.SubmitReleaseRequest) {
+			r.Model = l.model(`[{participant: reviewers, form: [{name: note, required: true, save: payload}]}, {process: activate}]`)
+		},
 		"before it has gone live": func(_ launch, _ string, r *api.SubmitReleaseRequest) { r.At, r.Until = "2h", "1h" },
 		"is not a time":           func(l launch, page string, _ *api.SubmitReleaseRequest) { l.Edit(l.ann, page, "offTime", "soon") },
 		"has been deleted": func(l launch, page string, _ *api.SubmitReleaseRequest) {
@@ -604,4 +617,17 @@ func TestAnAuthorEndsAReleasesRequestWhileThatCallsOffNoTakeDown(t *testing.T) {
 	l.draft("spring", 1)
 	id := servicetest.Call(l.Workspace, l.ann, api.SubmitRelease, api.SubmitReleaseRequest{Name: "spring"}).Instance
 	wantEqual(t, errorOf(l.Workspace, l.ann, api.ControlInstances, api.ControlRequest{Action: api.ActionTerminate, IDs: []string{id}}), "<nil>")
+}
+
+func TestNoMemberOfAReleaseOverrulesAnothersNeedForAReview(t *testing.T) {
+	classify := sdk.Step("classify", "Say whether a page needs a review", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error {
+		props, err := job.Props()
+		job.SetVar("legal", props["kind"].Text() == "legal")
+		return err
+	})
+	l := newLaunch(t, servicetest.Options{Handlers: inprocess.Handlers(classify)})
+	l.Edit(l.ann, l.draft("spring", 2)[0], "kind", "legal")
+	steps := `[{process: classify}, {or: [{when: vars.legal, steps: [{participant: reviewers}]}, {default: true}]}, {process: activate}]`
+	submitted := servicetest.Call(l.Workspace, l.ann, api.SubmitRelease, api.SubmitReleaseRequest{Name: "spring", Model: l.model(steps)})
+	wantText(t, fmt.Sprint(submitted.Request.Failure), "another value of legal")
 }

@@ -20,9 +20,9 @@ type Submission struct {
 	At, Until    time.Time
 	WithdrawsAll bool
 	EndsByModel  bool
-	Reviews      bool // its model has a review
-	Deletes      bool // its model deletes its payload
-	TakesAssets  bool // its model takes a page's references along
+	Reviews      bool   // its model has a review
+	NeedsOnePage string // see model.Model.NeedsOnePage
+	TakesAssets  bool   // its model takes a page's references along
 }
 
 // CheckSubmittable says why a release cannot be submitted. One whose instance has failed can, in its place.
@@ -39,8 +39,8 @@ func (r *Release) With(s Submission, now time.Time) (*Release, error) {
 	if err := r.CheckSubmittable(); err != nil {
 		return nil, err
 	}
-	if s.Deletes {
-		return nil, fault.Invalid.New("the model %s deletes content, which a release's task does not show; use one that only withdraws", s.Origin.Models[0])
+	if s.NeedsOnePage != "" {
+		return nil, fault.Invalid.New("the model %s cannot take a release, as it %s; use another, or start it on each page", s.Origin.Models[0], s.NeedsOnePage)
 	}
 	submitted := r.asDraft()
 	submitted.State, submitted.Origin, submitted.Submitted = InReview, s.Origin, now

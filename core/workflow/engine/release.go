@@ -57,7 +57,7 @@ func (e *Engine) SubmissionTo(r storage.Reader, version *catalog.Version, by flo
 		WithdrawsAll: effects.Has(model.Withdraws) && !effects.Has(model.Publishes),
 		EndsByModel:  effects.Has(model.Withdraws) && effects.Has(model.Publishes),
 		Reviews:      effects.Has(model.Reviews),
-		Deletes:      effects.Has(model.Deletes),
+		NeedsOnePage: version.NeedsOnePage(children),
 		TakesAssets:  effects.Has(model.TakesReferences),
 	}
 	model.Search(version.Steps[:1], children, func(s *model.Step) bool {

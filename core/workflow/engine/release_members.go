@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
@@ -14,6 +17,7 @@ import (
 	"github.com/wftui/wftui/core/site/history"
 	"github.com/wftui/wftui/core/site/repository"
 	"github.com/wftui/wftui/core/workflow/flow"
+	"github.com/wftui/wftui/core/workflow/model"
 	"github.com/wftui/wftui/core/workflow/step"
 	"github.com/wftui/wftui/storage"
 )
@@ -42,6 +46,10 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 		}
 		if condition != nil && o.result.Holds != every {
 			return o // this member settles it
+		}
+		if what := e.disagreement(p, in, merged.result, o.result); what != "" {
+			o.err = step.Permanent(fault.Invalid.New("%s gets another %s than the members before it, and a release takes one way; release it apart", path, what))
+			return o
 		}
 		merged.plugin, called = o.plugin, true
 		mergeResult(&merged.result, o.result)
@@ -90,6 +98,23 @@ func shownNode(instance *flow.Instance, path string) *content.Node {
 		return instance.Member.Shown.Find(inner)
 	}
 	return nil
+}
+
+// disagreement names what would lead a member another way than the earlier ones, or is "".
+func (e *Engine) disagreement(p *Proposal, in invocation, earlier, one step.Result) string {
+	if earlier.Route != "" && one.Route != "" && earlier.Route != one.Route {
+		return "route"
+	}
+	for _, name := range slices.Sorted(maps.Keys(one.Variables)) {
+		if value, isSet := earlier.Variables[name]; !isSet || bytes.Equal(value, one.Variables[name]) {
+			continue
+		}
+		env := (*flowEnv)(e.newDraftChange(p.view.tx()))
+		if model.BranchOn([]string{name}, append(env.Containers(in.instance), in.version.Model), env.Children()) {
+			return "value of " + name
+		}
+	}
+	return ""
 }
 
 func mergeResult(all *step.Result, one step.Result) {

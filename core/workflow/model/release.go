@@ -60,3 +60,27 @@ var wholeReleaseSteps = []string{"noop", "set-variables", "activate", "deactivat
 func (s *Step) RunsForEachMember() bool {
 	return s.Kind == Process && !slices.Contains(wholeReleaseSteps, s.Handler)
 }
+
+// NeedsOnePage says what a model or one that it contains does that makes sense only for a single page, or is "".
+// A release has no properties of its own, so an expression would find none, and might choose too light a review.
+func (m *Model) NeedsOnePage(children Children) string {
+	models := []*Model{m}
+	for _, contained := range withContained(models, children) {
+		for _, s := range contained.all {
+			savesToPage := func(f Field) bool { return f.ToPayload && f.Required }
+			switch {
+			case s.Effects.Has(Deletes):
+				return "deletes content, which a release's task does not show"
+			case s.Task.Approval && s.AssignsByContent():
+				return "picks the reviewer of " + s.ID + " by the page"
+			case s.Until != nil && s.Until.readsContent():
+				return "takes the time of " + s.ID + " from the page"
+			case s.CopiesContent() && BranchOn(s.variablesSet(), models, children):
+				return "chooses a branch or a reviewer by what " + s.ID + " copies from the page"
+			case slices.ContainsFunc(s.Task.Form, savesToPage):
+				return "saves the form of " + s.ID + " to the page"
+			}
+		}
+	}
+	return ""
+}
