@@ -234,17 +234,13 @@ func TestNoMemberGetsAReleasePastAReview(t *testing.T) {
 	}
 }
 
-func TestOneMemberIsEnoughForABranchThatSkipsNoReview(t *testing.T) {
-	const minor, review = `when: 'props.kind == "minor"'`, `{participant: reviewers}`
-	for _, steps := range []string{
-		`{goto: out, ` + minor + `}, {wait: 1h}, {id: out, process: activate}, ` + review,
-		`{or: [{when: "false", steps: [` + review + `]}, {` + minor + `, steps: [{goto: out}]}, {default: true, steps: [{wait: 1h}]}]}, {id: out, process: activate}`,
-	} {
-		l := newLaunch(t, servicetest.Options{})
-		l.Edit(l.ann, l.draft("spring", 2)[0], "kind", "minor")
-		l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model(`[` + steps + `]`)})
-		l.expect("spring", api.ReleaseLive, 2)
-	}
+func TestOneMemberTakesNoReleasePastAWait(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	l.Edit(l.ann, l.draft("spring", 2)[0], "kind", "minor")
+	l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model(`[{goto: out, when: 'props.kind == "minor"'}, {wait: 1h}, {id: out, process: activate}]`)})
+	l.expect("spring", api.ReleaseScheduled, 0)
+	l.Advance(time.Hour)
+	l.expect("spring", api.ReleaseLive, 2)
 }
 
 func TestAReleaseOpensToItsReviewersOnlyWhileTheyHaveItsTask(t *testing.T) {
@@ -622,12 +618,41 @@ func TestAnAuthorEndsAReleasesRequestWhileThatCallsOffNoTakeDown(t *testing.T) {
 func TestNoMemberOfAReleaseOverrulesAnothersNeedForAReview(t *testing.T) {
 	classify := sdk.Step("classify", "Say whether a page needs a review", func(_ context.Context, job *sdk.Job, _ sdk.NoArgs) error {
 		props, err := job.Props()
-		job.SetVar("legal", props["kind"].Text() == "legal")
+		if props["kind"].Text() != "legal" {
+			job.SetVar("minor", true)
+		}
 		return err
 	})
 	l := newLaunch(t, servicetest.Options{Handlers: inprocess.Handlers(classify)})
 	l.Edit(l.ann, l.draft("spring", 2)[0], "kind", "legal")
-	steps := `[{process: classify}, {or: [{when: vars.legal, steps: [{participant: reviewers}]}, {default: true}]}, {process: activate}]`
+	steps := `[{process: classify}, {or: [{when: vars.minor}, {default: true, steps: [{participant: reviewers}]}]}, {process: activate}]`
 	submitted := servicetest.Call(l.Workspace, l.ann, api.SubmitRelease, api.SubmitReleaseRequest{Name: "spring", Model: l.model(steps)})
-	wantText(t, fmt.Sprint(submitted.Request.Failure), "another value of legal")
+	wantText(t, fmt.Sprint(submitted.Request.Failure), "different ways")
+}
+
+func TestAMixedReleaseTakesOnlyAWayThatAddsToTheOther(t *testing.T) {
+	const (
+		minor, grave    = `when: 'props.kind != "legal"'`, `when: 'props.kind == "legal"'`
+		legal, activate = `{id: legal, participant: legal}`, `{id: publish, process: activate}`
+		reviewed, fails = "1 task, <nil>", "0 task, &{"
+	)
+	for steps, want := range map[string]string{
+		`{or: [{` + grave + `, steps: [` + legal + `, ` + activate + `]}, {default: true, steps: [{process: activate}]}]}`:                                              reviewed,
+		`{or: [{` + grave + `, steps: [{container: check}]}, {default: true}]}, ` + activate:                                                                            reviewed,
+		`{goto: publish, ` + minor + `}, ` + legal + `, ` + activate:                                                                                                    reviewed,
+		`{or: [{` + minor + `, steps: [{container: fast}]}, {default: true, steps: [` + legal + `, ` + activate + `]}]}`:                                                fails,
+		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {default: true, steps: [{participant: reviewers}, ` + legal + `]}]}, ` + activate:                    fails,
+		`{or: [{` + minor + `, steps: [` + activate + `]}, {default: true}]}`:                                                                                           fails,
+		`{or: [{` + minor + `, steps: [{goto: publish}]}, {default: true}]}, ` + legal + `, ` + activate:                                                                fails,
+		`{or: [{` + minor + `, steps: [{process: set-variables, args: {skip: true}}]}, {default: true}]}, {goto: publish, when: vars.skip}, ` + legal + `, ` + activate: fails,
+	} {
+		l := newLaunch(t, servicetest.Options{})
+		lou := l.User("lou", "legal")
+		l.Sync(`{id: fast, steps: [{process: activate}]}`)
+		l.Sync(`{id: check, steps: [{participant: legal}]}`)
+		l.Edit(l.ann, l.draft("spring", 3)[1], "kind", "legal")
+		submitted := servicetest.Call(l.Workspace, l.ann, api.SubmitRelease, api.SubmitReleaseRequest{Name: "spring", Model: l.model("[" + steps + "]")})
+		wantText(t, fmt.Sprint(len(l.Inbox(lou)), " task, ", submitted.Request.Failure, " for ", steps), want)
+		l.expect("spring", api.ReleaseInReview, 0)
+	}
 }

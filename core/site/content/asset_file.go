@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// InFileProp, on a picture's jcr:content, says which values of its metadata are also inside its original.
+// InFileProp is on a picture's jcr:content, and says which values of its metadata are also inside its original.
 // It holds the original's hash and then a fingerprint of each value, so that a search finds none of them.
 const InFileProp = "dam:valuesInFile"
 

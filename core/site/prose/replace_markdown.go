@@ -86,8 +86,9 @@ func (r *Replacer) unwrapFound(words string) string {
 func (r *Replacer) inPassage(body string, passage Passage) (splices []splice, total int) {
 	var changed []int // where those of the words start
 	for i, extent := range slices.Concat(passage.Words, passage.captions) {
-		words, count := around(entities, r.unwrapFound(body[extent.Start:extent.End]), r.inText)
-		if count == 0 {
+		here := Replacer{Find: r.Find, With: r.escapedFor(body, passage, extent, i >= len(passage.Words)), added: r.added}
+		words, count := around(entities, r.unwrapFound(body[extent.Start:extent.End]), here.inText)
+		if r.added = here.added; count == 0 {
 			continue
 		}
 		splices, total = append(splices, splice{extent, words}), total+count
@@ -102,4 +103,21 @@ func (r *Replacer) inPassage(body string, passage Passage) (splices []splice, to
 		}
 	}
 	return splices, total
+}
+
+// escapedFor returns With as it must be written among some words, so that it stays text.
+func (r *Replacer) escapedFor(body string, passage Passage, words Extent, isCaption bool) string {
+	const inLine = "-" // any markup after which no block begins
+	switch {
+	case isCaption && (passage.IsHTML || strings.HasSuffix(body[:words.Start-1], "=")): // of a tag
+		return strings.NewReplacer(`"`, "&#34;", "'", "&#39;").Replace(EscapeHTMLInMarkdown(r.With))
+	case isCaption:
+		return EscapeTitle(body[words.Start-1:words.Start], r.With)
+	case passage.IsHTML:
+		return EscapeHTMLInMarkdown(r.With)
+	case words.Start == passage.Start && strings.HasPrefix(body[words.Start:], r.Find):
+		return EscapeMarkdown("", r.With)
+	default:
+		return EscapeMarkdown(inLine, r.With)
+	}
 }

@@ -37,6 +37,20 @@ func TestReplaceChangesOnlyTheProseOfMarkdown(t *testing.T) {
 	}
 }
 
+func TestAReplacementInMarkdownStaysText(t *testing.T) {
+	for _, c := range []struct{ body, with, want string }{
+		{`![Desk](a.png "Our acme")`, `27" monitor`, `![Desk](a.png "Our 27&#34; monitor")`},
+		{"| acme | 1 |\n|---|---|", "Tea | Coffee", "| Tea \\| Coffee | 1 |\n|---|---|"},
+		{"acme wins", "# 1", `\# 1 wins`},
+		{"By acme", "<b>{{ x }} & Co", "By &lt;b>&#123;&#123; x }} & Co"},
+		{`<img alt="acme"> acme`, `"A"`, `<img alt="&#34;A&#34;"> "A"`},
+	} {
+		if got, err := replaced(content.MarkdownProp, c.body, "acme", c.with); err != nil || got != c.want {
+			t.Errorf("got %q (%v), want %q", got, err, c.want)
+		}
+	}
+}
+
 func TestReplaceKeepsLinksAndPaths(t *testing.T) {
 	const body = content.MarkdownProp
 	for _, c := range []struct{ name, value, find, with, want string }{

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/wftui/wftui/core/access"
 	"github.com/wftui/wftui/core/fault"
@@ -29,12 +27,13 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 	merged = &outcome{Call: flow.Call{Token: in.token.ID, Turn: in.token.Turn}, step: s}
 	defer fault.Recover(e.Logger, "a step", &merged.err)
 
-	condition, every := flow.ConditionAt(s, in.token)
+	condition := flow.ConditionAt(s, in.token)
 	handler, installed := e.Handlers.Lookup(step.KindStep, s.Handler)
 	if !condition.ReadsContent() && (!s.RunsForEachMember() || !installed || handler.Info().Outside) {
 		return nil
 	}
-	called := false
+	var first *outcome
+	var firstPath string
 	for path, member := range e.membersOf(p.view.tx(), in.instance, condition != nil) {
 		asMember, one := *in.instance, in
 		asMember.Payload, asMember.Member = path, member
@@ -44,37 +43,44 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 			o.err = fmt.Errorf("%s: %w", path, o.err)
 			return o
 		}
-		if condition != nil && o.result.Holds != every {
-			return o // this member settles it
+		if first == nil {
+			first, firstPath = o, path
 		}
-		if what := e.disagreement(p, in, merged.result, o.result); what != "" {
-			o.err = step.Permanent(fault.Invalid.New("%s gets another %s than the members before it, and a release takes one way; release it apart", path, what))
+		isMixed := o.result.Holds != first.result.Holds
+		if isMixed {
+			if way := s.IfMixed(in.token.Branch, e.Models.Children(p.view.tx())); way != model.NoWay {
+				o.result.Holds = way == model.AsIfItHolds
+				return o
+			}
+		}
+		if isMixed || e.disagree(p, in, first.result, o.result) {
+			o.err = step.Permanent(fault.Invalid.New("%s and %s would go on in different ways from here; put them in releases of their own", firstPath, path))
 			return o
 		}
-		merged.plugin, called = o.plugin, true
+		merged.plugin = o.plugin
 		mergeResult(&merged.result, o.result)
 	}
-	if !called {
+	if first == nil {
 		return nil
 	}
 	return merged
 }
 
-// membersOf visits the members of an instance's release that are in the content. For a condition, it visits
-// them as the release has them, with the parent pages that go along and the pages that are gone.
+// membersOf visits the members of an instance's release that are in the content, and the parent pages that go along.
+// For a condition, it visits them as the release has them, with the pages that are gone.
 func (e *Engine) membersOf(r storage.Reader, instance *flow.Instance, forCondition bool) iter.Seq2[string, *flow.Member] {
 	return func(yield func(string, *flow.Member) bool) {
 		for _, entry := range cmp.Or(e.RequestOf(r, instance).releaseManifest(), new(manifest.Manifest)).Entries {
-			member, wanted := new(flow.Member), entry.Reason == manifest.Requested
-			if forCondition {
-				wanted = wanted || entry.Reason == manifest.Parent
-			} else {
-				wanted = wanted && repository.Stat(r, entry.Path) != nil
-			}
-			if wanted && forCondition {
+			member := new(flow.Member)
+			switch {
+			case entry.Reason != manifest.Requested && entry.Reason != manifest.Parent:
+				continue
+			case forCondition:
 				member.Shown = shownDocument(r, entry)
+			case repository.Stat(r, entry.Path) == nil:
+				continue
 			}
-			if wanted && !yield(entry.Path, member) {
+			if !yield(entry.Path, member) {
 				return
 			}
 		}
@@ -100,21 +106,18 @@ func shownNode(instance *flow.Instance, path string) *content.Node {
 	return nil
 }
 
-// disagreement names what would lead a member another way than the earlier ones, or is "".
-func (e *Engine) disagreement(p *Proposal, in invocation, earlier, one step.Result) string {
-	if earlier.Route != "" && one.Route != "" && earlier.Route != one.Route {
-		return "route"
-	}
-	for _, name := range slices.Sorted(maps.Keys(one.Variables)) {
-		if value, isSet := earlier.Variables[name]; !isSet || bytes.Equal(value, one.Variables[name]) {
+// disagree reports whether a step's results for two members differ in what later steps go by.
+func (e *Engine) disagree(p *Proposal, in invocation, a, b step.Result) bool {
+	for name := range a.Variables.With(b.Variables) {
+		if bytes.Equal(a.Variables[name], b.Variables[name]) {
 			continue
 		}
 		env := (*flowEnv)(e.newDraftChange(p.view.tx()))
-		if model.BranchOn([]string{name}, append(env.Containers(in.instance), in.version.Model), env.Children()) {
-			return "value of " + name
+		if model.ActsOn(name, append(env.Containers(in.instance), in.version.Model), env.Children()) {
+			return true
 		}
 	}
-	return ""
+	return a.Route != b.Route
 }
 
 func mergeResult(all *step.Result, one step.Result) {

@@ -29,7 +29,7 @@ func Callee(m *model.Model, token *Token) (step.Kind, string) {
 	if kind := s.Kind.Info().Handler; kind != "" {
 		return kind, s.Handler
 	}
-	if condition := conditionAt(s, token); condition != nil && condition.Rule != "" {
+	if condition := ConditionAt(s, token); condition != nil && condition.Rule != "" {
 		return step.KindRule, condition.Rule
 	}
 	return step.KindCode, "the code of " + m.ID

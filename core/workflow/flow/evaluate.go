@@ -20,7 +20,7 @@ func Evaluate(m *model.Model, token *Token, scope *model.Scope) (result step.Res
 	case s.AssignedBy != nil:
 		result.Assignee, err = s.Assign(scope)
 	default:
-		result.Holds, err = conditionAt(s, token).Holds(scope)
+		result.Holds, err = ConditionAt(s, token).Holds(scope)
 	}
 	if fault.CodeOf(err) == fault.Invalid { // the code's own fault
 		err = step.Permanent(err)
@@ -28,8 +28,8 @@ func Evaluate(m *model.Model, token *Token, scope *model.Scope) (result step.Res
 	return result, err
 }
 
-// conditionAt returns the condition that a token has reached, or nil.
-func conditionAt(s *model.Step, token *Token) *model.Condition {
+// ConditionAt returns the condition that a token has reached, or nil.
+func ConditionAt(s *model.Step, token *Token) *model.Condition {
 	if s.Kind == model.Or {
 		return s.Branches[token.Branch].Condition
 	}

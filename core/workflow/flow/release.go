@@ -26,13 +26,6 @@ type Member struct {
 	Shown *content.Node
 }
 
-// ConditionAt returns the condition that a token has reached, or nil, and whether that must hold for
-// every member of a release, and not for any.
-func ConditionAt(s *model.Step, token *Token) (condition *model.Condition, every bool) {
-	condition = conditionAt(s, token)
-	return condition, condition != nil && s.SkipsReview(token.Branch)
-}
-
 // Reschedule gives the waits of an instance another end.
 type Reschedule struct {
 	By  Person

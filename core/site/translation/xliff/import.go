@@ -129,11 +129,11 @@ func (u unit) translate(t translatedUnit) (string, error) {
 	for _, p := range t.Target {
 		switch id, _ := strconv.Atoi(p.text); {
 		case !p.markup && quote != "":
-			out.WriteString(escapeTitle(quote, p.text))
+			out.WriteString(prose.EscapeTitle(quote, p.text))
 		case !p.markup && u.syntax == markdown:
-			out.WriteString(escapeMarkdown(lastMarkup, p.text))
+			out.WriteString(prose.EscapeMarkdown(lastMarkup, p.text))
 		case !p.markup && u.syntax == htmlInMarkdown:
-			out.WriteString(htmlInMarkdownEscaper.Replace(p.text))
+			out.WriteString(prose.EscapeHTMLInMarkdown(p.text))
 		case !p.markup && u.syntax == richText:
 			out.WriteString(htmlEscaper.Replace(p.text))
 		case !p.markup:
