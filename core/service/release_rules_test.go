@@ -642,17 +642,39 @@ func TestAMixedReleaseTakesOnlyAWayThatAddsToTheOther(t *testing.T) {
 		`{goto: publish, ` + minor + `}, ` + legal + `, ` + activate:                                                                                                    reviewed,
 		`{or: [{` + minor + `, steps: [{container: fast}]}, {default: true, steps: [` + legal + `, ` + activate + `]}]}`:                                                fails,
 		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {default: true, steps: [{participant: reviewers}, ` + legal + `]}]}, ` + activate:                    fails,
-		`{or: [{` + minor + `, steps: [` + activate + `]}, {default: true}]}`:                                                                                           fails,
+		`{container: quick}, ` + legal + `, ` + activate:                                                                                                                fails,
 		`{or: [{` + minor + `, steps: [{goto: publish}]}, {default: true}]}, ` + legal + `, ` + activate:                                                                fails,
 		`{or: [{` + minor + `, steps: [{process: set-variables, args: {skip: true}}]}, {default: true}]}, {goto: publish, when: vars.skip}, ` + legal + `, ` + activate: fails,
+		`{or: [{` + minor + `}, {default: true, steps: [{process: set, args: {phone: null}}]}]}, ` + activate:                                                           fails,
+		`{or: [{` + minor + `, steps: [{process: set, args: {discount: 5}}]}, {default: true}]}, ` + activate:                                                           fails,
+		`{or: [{` + minor + `, steps: [` + activate + `, {participant: reviewers}]}, {default: true, steps: [` + legal + `, {process: activate}]}]}`:                    fails,
+		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {` + grave + `, steps: [` + legal + `]}, {default: true}]}, ` + activate:                             fails,
 	} {
 		l := newLaunch(t, servicetest.Options{})
 		lou := l.User("lou", "legal")
+		l.Sync(`{id: quick, steps: [{or: [{` + minor + `, steps: [{participant: reviewers}, {process: activate}]}, {default: true}]}]}`)
 		l.Sync(`{id: fast, steps: [{process: activate}]}`)
 		l.Sync(`{id: check, steps: [{participant: legal}]}`)
 		l.Edit(l.ann, l.draft("spring", 3)[1], "kind", "legal")
-		submitted := servicetest.Call(l.Workspace, l.ann, api.SubmitRelease, api.SubmitReleaseRequest{Name: "spring", Model: l.model("[" + steps + "]")})
-		wantText(t, fmt.Sprint(len(l.Inbox(lou)), " task, ", submitted.Request.Failure, " for ", steps), want)
+		l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model("[" + steps + "]")})
+		failed := servicetest.Call(l.Workspace, l.Admin, api.ListInstances, api.ListInstancesRequest{}).Items[0].Failure
+		wantText(t, fmt.Sprint(len(l.Inbox(lou)), " task, ", failed, " for ", steps), want)
 		l.expect("spring", api.ReleaseInReview, 0)
 	}
+}
+
+func TestAStepChecksAParentPageButEditsNoneThatTheRequesterMayNotWrite(t *testing.T) {
+	w := newNewsroom(t)
+	child := w.Page(page+"/child", "Child")
+	owner := w.User("owner")
+	w.Grant("owner", access.Read, page)
+	w.Grant("owner", access.Write, child)
+	submit := func(name, steps string) api.Instance {
+		servicetest.Call(w.Workspace, owner, api.CreateRelease, api.ReleaseMembers{Name: name, Paths: []string{child}})
+		model := w.Sync(`{id: m, starters: [everyone], steps: [` + steps + `, {participant: reviewers}, {process: activate}]}`)
+		return servicetest.Call(w.Workspace, owner, api.SubmitRelease, api.SubmitReleaseRequest{Name: name, Model: model}).Request
+	}
+	w.Must(w.terminate(w.Admin, submit("edits", `{process: set, args: {"jcr:title": Mine}}`).ID))
+	wantEqual(t, w.Props(page)["jcr:title"].String()+" "+w.Props(child)["jcr:title"].String(), "Draft Mine")
+	wantText(t, fmt.Sprint(submit("checks", `{process: require, args: 'props["jcr:title"] != "Draft"'}`).Failure), page+":")
 }

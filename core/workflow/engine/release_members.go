@@ -48,7 +48,7 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 		}
 		isMixed := o.result.Holds != first.result.Holds
 		if isMixed {
-			if way := s.IfMixed(in.token.Branch, e.Models.Children(p.view.tx())); way != model.NoWay {
+			if way := s.IfMixed(in.token.Branch, in.instance.Parent != 0, e.Models.Children(p.view.tx())); way != model.NoWay {
 				o.result.Holds = way == model.AsIfItHolds
 				return o
 			}
@@ -56,6 +56,9 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 		if isMixed || e.disagree(p, in, first.result, o.result) {
 			o.err = step.Permanent(fault.Invalid.New("%s and %s would go on in different ways from here; put them in releases of their own", firstPath, path))
 			return o
+		}
+		if member.ReadOnly {
+			o.result.Edits, o.result.Starts = nil, nil
 		}
 		merged.plugin = o.plugin
 		mergeResult(&merged.result, o.result)
@@ -70,8 +73,10 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 // For a condition, it visits them as the release has them, with the pages that are gone.
 func (e *Engine) membersOf(r storage.Reader, instance *flow.Instance, forCondition bool) iter.Seq2[string, *flow.Member] {
 	return func(yield func(string, *flow.Member) bool) {
-		for _, entry := range cmp.Or(e.RequestOf(r, instance).releaseManifest(), new(manifest.Manifest)).Entries {
-			member := new(flow.Member)
+		request := e.RequestOf(r, instance)
+		requester := access.Identify(r, request.rightsHolder())
+		for _, entry := range cmp.Or(request.releaseManifest(), new(manifest.Manifest)).Entries {
+			member := &flow.Member{ReadOnly: entry.Reason == manifest.Parent && (requester == nil || !requester.Can(access.Write, entry.Path))}
 			switch {
 			case entry.Reason != manifest.Requested && entry.Reason != manifest.Parent:
 				continue

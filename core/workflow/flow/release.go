@@ -24,6 +24,8 @@ func (i *Instance) Location() Location { return Location{Payload: i.Payload, Sub
 type Member struct {
 	// Shown, for a condition, is the member's document as the release has it.
 	Shown *content.Node
+	// ReadOnly is for a parent page that the requester may not write. A step can stop it, but not edit it.
+	ReadOnly bool
 }
 
 // Reschedule gives the waits of an instance another end.

@@ -2,8 +2,9 @@ package model
 
 import "slices"
 
-// Mixed says which way a release takes at a condition that holds for only some of its members. No member may
-// get the others past a review or a wait, so one way is taken only if it adds to the other, or has another reviewer.
+// Mixed says which way a release takes at a condition that holds for only some of its members. No member may get
+// the others past a check, or have them edited as it is. So a way is taken only if it adds checks to the other, or
+// has another reviewer in the place of the default one.
 type Mixed int
 
 // The answers.
@@ -13,80 +14,81 @@ const (
 	AsIfItFails
 )
 
-// IfMixed answers for a goto, or for one of a split's branches by its index.
-func (s *Step) IfMixed(branch int, children Children) Mixed {
+// IfMixed answers for a goto, or for one of a split's branches by its index. In a contained model, the outer
+// one may have checks to come.
+func (s *Step) IfMixed(branch int, isContained bool, children Children) Mixed {
 	if s.Kind == Goto && s.Target.Order <= s.Order {
 		return AsIfItHolds // all that lies ahead still comes
 	}
-	var holding, failing []*Step
-	end := s.Last
-	if s.Kind == Goto {
-		failing, end = s.model.all[s.Order+1:s.Target.Order], s.Target.Order-1
-	} else {
-		holding = s.Branches[branch].allSteps()
-		for i, other := range s.Branches {
-			if i > branch || other.Default {
-				failing = append(failing, other.allSteps()...)
-			}
-		}
-	}
+	holding, failing, end := s.ways(branch)
+	isLast := !isContained && isEmptyWay(s.model.all[end+1:])
+	adds := func(way []*Step) bool { return onlyChecks(way, end, isLast && beginsWithReview(way), children) }
+	swapsReviewer := len(s.Branches) == 2 && s.Branches[1].Default && beginsWithReview(holding) && beginsWithReview(failing) &&
+		isEmptyWay(failing[1:])
 	switch {
-	case isPlain(holding) && !isPlain(failing) && s.onlyAdds(failing, end, children):
-		return AsIfItFails
-	case (isPlain(failing) || hasReview(holding) && isOneReview(failing)) && s.onlyAdds(holding, end, children):
+	case isEmptyWay(failing) && adds(holding), swapsReviewer && adds(holding):
 		return AsIfItHolds
+	case isEmptyWay(holding) && adds(failing):
+		return AsIfItFails
 	default:
 		return NoWay
 	}
 }
 
-// allSteps returns a branch's steps at any depth.
-func (b *Branch) allSteps() []*Step {
-	if len(b.Steps) == 0 {
-		return nil
+// ways returns the steps, at any depth, that come only if a condition holds and only if it fails, and the Order of the
+// last of them.
+func (s *Step) ways(branch int) (holding, failing []*Step, end int) {
+	if s.Kind == Goto {
+		return nil, s.model.all[s.Order+1 : s.Target.Order], s.Target.Order - 1
 	}
-	return b.Split.model.all[b.Steps[0].Order : b.Steps[len(b.Steps)-1].Last+1]
-}
-
-// isPlain reports whether nothing that could hold a page back is lost by leaving some steps out.
-func isPlain(steps []*Step) bool {
-	return !slices.ContainsFunc(steps, func(s *Step) bool {
-		return s.Kind != Process || s.isPlugin() || s.Handler == "require" || s.Handler == "set-variables"
-	})
-}
-
-func hasReview(steps []*Step) bool {
-	return slices.ContainsFunc(steps, func(s *Step) bool { return s.Task.Approval })
-}
-
-// isOneReview reports whether some steps are the usual review, in whose place a condition may put another.
-func isOneReview(steps []*Step) bool {
-	others := slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool {
-		return s.followsRefusal() || s.Kind == Or && !s.ReadsContent() || isPlain([]*Step{s})
-	})
-	return len(others) == 1 && hasReview(others)
-}
-
-// onlyAdds reports whether a way, which ends with the step at some position, gets a page past nothing that comes after it,
-// and changes nothing in public without a review.
-func (s *Step) onlyAdds(way []*Step, end int, children Children) bool {
-	var effects Effects
-	for _, inner := range way {
-		if inner.followsRefusal() {
+	for i, b := range s.Branches {
+		if len(b.Steps) == 0 {
 			continue
 		}
-		if inner.Kind == Goto && inner.Target.Order > end+1 || BranchOn(inner.variablesSet(), []*Model{s.model}, children) {
-			return false
-		}
-		effects |= inner.Effects
-		if inner.Kind == Container {
-			if child := children(inner.Child); child != nil {
-				effects |= child.Effects(children)
-			}
+		steps := s.model.all[b.Steps[0].Order : b.Steps[len(b.Steps)-1].Last+1]
+		if i == branch {
+			holding = steps
+		} else if i > branch || b.Default {
+			failing = append(failing, steps...)
 		}
 	}
-	isLast := isPlain(s.model.all[end+1:])
-	return !effects.Has(Publishes|Withdraws|MayPublish) || isLast && (effects.Has(Reviews) || !effects.Has(Publishes|Withdraws))
+	return holding, failing, s.Last
+}
+
+func beginsWithReview(way []*Step) bool {
+	return len(way) > 0 && way[0].Task.Approval && !way[0].Task.OwnChange
+}
+
+// isEmptyWay reports whether a page that is approved misses no check and no edit if some steps are left out.
+func isEmptyWay(way []*Step) bool {
+	return !slices.ContainsFunc(way, func(s *Step) bool {
+		followsRoutes := s.Kind == Or && !slices.ContainsFunc(s.Branches, func(b *Branch) bool { return b.Condition != nil })
+		return !s.followsRefusal() && !followsRoutes && (s.Kind != Process || !slices.Contains([]string{"noop", "email", "activate"}, s.Handler))
+	})
+}
+
+// onlyChecks reports whether a way, which ends with the step at some Order, edits no page and gets none past
+// what comes after it.
+func onlyChecks(way []*Step, end int, mayPublish bool, children Children) bool {
+	isCheck := func(inner *Step) bool {
+		handlers := []string{"noop", "email", "require", "version"}
+		return inner.followsRefusal() || inner.Kind != Process && inner.Kind != External || slices.Contains(handlers, inner.Handler) ||
+			inner.Handler == "activate" && mayPublish
+	}
+	for _, inner := range way {
+		if !isCheck(inner) || inner.Kind == Goto && inner.Target.Order > end+1 && !inner.followsRefusal() {
+			return false
+		}
+		if inner.Kind != Container || inner.followsRefusal() {
+			continue
+		}
+		child := children(inner.Child)
+		hasOther := func(m *Model) bool { return slices.ContainsFunc(m.all, func(s *Step) bool { return !isCheck(s) }) }
+		if child == nil || slices.ContainsFunc(withContained([]*Model{child}, children), hasOther) {
+			return false
+		}
+	}
+	return true
 }
 
 // followsRefusal reports whether a step lies on a route that turns the request down, after which nothing is published.
