@@ -85,12 +85,12 @@ func (r *Replacer) inValue(props content.Properties, name, value string) (replac
 	switch written := notationOf(props, name, value); {
 	case written == inHTML:
 		replaced, count = r.inHTML(value)
-	case !strings.Contains(value, r.Find) && (!r.isPhrase() || !strings.Contains(Unwrap(value), r.Find)):
+	case !strings.Contains(value, r.Find) && !strings.Contains(value, r.findWithEntities()) && (!r.isPhrase() || !strings.Contains(Unwrap(value), r.Find)):
 		replaced = value
 	case written == inMarkdown && (!r.changesAddresses() || r.isPhrase()) && isTangled(text.UnixLines(value)):
 		err = fault.Invalid.New("the page's Markdown has too much markup in one place to tell its words from it; edit its file")
 	case written == inMarkdown:
-		replaced, count = r.inMarkdown(value)
+		return r.inMarkdown(value)
 	case !r.changesAddresses() && isAddress(name, value):
 		replaced = value
 	default:

@@ -5,6 +5,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+	"golang.org/x/net/html"
+
+	"github.com/wftui/wftui/core/fault"
 )
 
 var (
@@ -19,17 +26,61 @@ type splice struct {
 	text string
 }
 
-func (r *Replacer) inMarkdown(body string) (replaced string, total int) {
+// inMarkdown writes With as it is if that leaves the markup alone, and else escaped. Needless escapes would break
+// addresses, and hide the words from the next search.
+func (r *Replacer) inMarkdown(body string) (replaced string, total int, err error) {
 	if r.changesAddresses() {
-		return around(tagEnds, r.unwrapProse(body), r.replaceAll)
+		replaced, total = r.inSource(body)
+		return replaced, total, nil
 	}
-	var splices []splice
-	for _, passage := range Passages(body) {
-		changes, count := r.inPassage(body, passage)
-		splices, total = append(splices, changes...), total+count
+	passages, added := Passages(body), r.added
+	for _, escape := range []escaper{escapeSparingly, EscapeMarkdown} {
+		var splices []splice
+		r.added, total = added, 0
+		for _, passage := range passages {
+			changes, count := r.inPassage(body, passage, escape)
+			splices, total = append(splices, changes...), total+count
+		}
+		if replaced = spliced(body, splices); total == 0 || r.added > maxAdded || slices.Equal(markupOf(replaced), markupOf(body)) {
+			return replaced, total, nil
+		}
 	}
-	return spliced(body, splices), total
+	return "", 0, fault.Invalid.New("replacing %.80q would change the markup around it, such as emphasis or a link; edit the page's file", r.Find)
 }
+
+// inSource also replaces in markup and code.
+func (r *Replacer) inSource(body string) (replaced string, total int) {
+	here := *r
+	if strings.Contains(r.With, "|") && !strings.Contains(r.Find, "|") && slices.Contains(markupOf(body), gfm.KindTable) {
+		here.With = strings.ReplaceAll(r.With, "|", `\|`)
+	}
+	replaced, total = around(tagEnds, r.unwrapProse(body), here.replaceAll)
+	r.added = here.added
+	return replaced, total
+}
+
+// escaper is EscapeMarkdown, or something that does less.
+type escaper func(before, words string) string
+
+// escapeSparingly is for what markupOf cannot see: a table's cell that gets cut off, and a template.
+func escapeSparingly(_, words string) string {
+	return strings.NewReplacer("|", `\|`, "{{", "&#123;{", "{%", "&#123;%").Replace(words)
+}
+
+// markupOf lists a body's markup in order. Words may come and go, and with them paragraphs and bare addresses.
+func markupOf(body string) (kinds []ast.NodeKind) {
+	plain := []ast.NodeKind{ast.KindText, ast.KindString, ast.KindParagraph, ast.KindTextBlock, ast.KindAutoLink}
+	_ = ast.Walk(wordParser.Parse(text.NewReader([]byte(maskAll(extensions, maskTemplates(body))))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && !slices.Contains(plain, node.Kind()) {
+			kinds = append(kinds, node.Kind())
+		}
+		return ast.WalkContinue, nil
+	})
+	return kinds
+}
+
+// findWithEntities returns Find as many editors write it into Markdown.
+func (r *Replacer) findWithEntities() string { return strings.ReplaceAll(r.Find, "&", "&amp;") }
 
 // isPhrase reports whether a line wrap could divide Find.
 func (r *Replacer) isPhrase() bool { return strings.Contains(r.Find, " ") }
@@ -83,11 +134,12 @@ func (r *Replacer) unwrapFound(words string) string {
 	return out.String() + words[done:]
 }
 
-func (r *Replacer) inPassage(body string, passage Passage) (splices []splice, total int) {
+func (r *Replacer) inPassage(body string, passage Passage, escape escaper) (splices []splice, total int) {
 	var changed []int // where those of the words start
 	for i, extent := range slices.Concat(passage.Words, passage.captions) {
-		here := Replacer{Find: r.Find, With: r.escapedFor(body, passage, extent, i >= len(passage.Words)), added: r.added}
-		words, count := around(entities, r.unwrapFound(body[extent.Start:extent.End]), here.inText)
+		here := Replacer{Find: r.Find, With: r.escapedFor(body, passage, extent, i >= len(passage.Words), escape), added: r.added}
+		written := strings.ReplaceAll(body[extent.Start:extent.End], r.findWithEntities(), r.Find)
+		words, count := around(entities, r.unwrapFound(written), here.inText)
 		if r.added = here.added; count == 0 {
 			continue
 		}
@@ -106,18 +158,14 @@ func (r *Replacer) inPassage(body string, passage Passage) (splices []splice, to
 }
 
 // escapedFor returns With as it must be written among some words, so that it stays text.
-func (r *Replacer) escapedFor(body string, passage Passage, words Extent, isCaption bool) string {
-	const inLine = "-" // any markup after which no block begins
+func (r *Replacer) escapedFor(body string, passage Passage, words Extent, isCaption bool, escape escaper) string {
 	switch {
-	case isCaption && (passage.IsHTML || strings.HasSuffix(body[:words.Start-1], "=")): // of a tag
-		return strings.NewReplacer(`"`, "&#34;", "'", "&#39;").Replace(EscapeHTMLInMarkdown(r.With))
 	case isCaption:
-		return EscapeTitle(body[words.Start-1:words.Start], r.With)
+		quote := body[words.Start-1 : words.Start]
+		return strings.ReplaceAll(escape(quote, r.With), quote, html.EscapeString(quote))
 	case passage.IsHTML:
 		return EscapeHTMLInMarkdown(r.With)
-	case words.Start == passage.Start && strings.HasPrefix(body[words.Start:], r.Find):
-		return EscapeMarkdown("", r.With)
 	default:
-		return EscapeMarkdown(inLine, r.With)
+		return escape("", r.With)
 	}
 }

@@ -42,6 +42,9 @@ func TestAReplacementInMarkdownStaysText(t *testing.T) {
 		{`![Desk](a.png "Our acme")`, `27" monitor`, `![Desk](a.png "Our 27&#34; monitor")`},
 		{"| acme | 1 |\n|---|---|", "Tea | Coffee", "| Tea \\| Coffee | 1 |\n|---|---|"},
 		{"acme wins", "# 1", `\# 1 wins`},
+		{"We met\nacme today", "1. FC", "We met\n1\\. FC today"},
+		{"acme is out", "3.5 my_app", "3.5 my_app is out"},
+		{"See acme", "https://example.com/new_docs", "See https://example.com/new_docs"},
 		{"By acme", "<b>{{ x }} & Co", "By &lt;b>&#123;&#123; x }} & Co"},
 		{`<img alt="acme"> acme`, `"A"`, `<img alt="&#34;A&#34;"> "A"`},
 	} {
@@ -51,9 +54,18 @@ func TestAReplacementInMarkdownStaysText(t *testing.T) {
 	}
 }
 
+func TestAReplacementThatWouldBreakMarkupIsRefused(t *testing.T) {
+	for body, with := range map[string]string{"**Our acme** wins": "", "acme[1](/notes)": "Yahoo!"} {
+		if got, err := replaced(content.MarkdownProp, body, "acme", with); !strings.Contains(fmt.Sprint(err), "would change the markup") {
+			t.Errorf("%q becomes %q (%v)", body, got, err)
+		}
+	}
+}
+
 func TestReplaceKeepsLinksAndPaths(t *testing.T) {
 	const body = content.MarkdownProp
 	for _, c := range []struct{ name, value, find, with, want string }{
+		{body, "AT&amp;T, AT&T &amp; more", "AT&T", "Zed", "Zed, Zed &amp; more"},
 		{body, "[acme]acme [acme][] [b]\n\n[acme]: /a\n[b]: /b", "acme", "apex", "[apex][acme]apex [apex][acme] [b]\n\n[acme]: /a\n[b]: /b"},
 		{body, "An amp &amp; more", "amp", "x", "An x &amp; more"},
 		{body, "Go to my_shop! Now", "to my_shop! N", "n", "Go now"},
