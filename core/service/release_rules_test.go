@@ -649,6 +649,8 @@ func TestAMixedReleaseTakesOnlyAWayThatAddsToTheOther(t *testing.T) {
 		`{or: [{` + minor + `, steps: [{process: set, args: {discount: 5}}]}, {default: true}]}, ` + activate:                                                           fails,
 		`{or: [{` + minor + `, steps: [` + activate + `, {participant: reviewers}]}, {default: true, steps: [` + legal + `, {process: activate}]}]}`:                    fails,
 		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {` + grave + `, steps: [` + legal + `]}, {default: true}]}, ` + activate:                             fails,
+		`{or: [{` + minor + `, steps: [{participant: reviewers}, ` + activate + `]}, {default: true}]}`:                                                                 fails,
+		`{id: top, process: noop}, {goto: top, ` + minor + `}, ` + legal + `, ` + activate:                                                                              fails,
 	} {
 		l := newLaunch(t, servicetest.Options{})
 		lou := l.User("lou", "legal")
@@ -677,4 +679,14 @@ func TestAStepChecksAParentPageButEditsNoneThatTheRequesterMayNotWrite(t *testin
 	w.Must(w.terminate(w.Admin, submit("edits", `{process: set, args: {"jcr:title": Mine}}`).ID))
 	wantEqual(t, w.Props(page)["jcr:title"].String()+" "+w.Props(child)["jcr:title"].String(), "Draft Mine")
 	wantText(t, fmt.Sprint(submit("checks", `{process: require, args: 'props["jcr:title"] != "Draft"'}`).Failure), page+":")
+}
+
+func TestAMixedReleaseSkipsNoReviewOnARouteThatRefuses(t *testing.T) {
+	l := newLaunch(t, servicetest.Options{})
+	lou := l.User("lou", "legal")
+	l.Edit(l.ann, l.draft("spring", 2)[0], "kind", "minor")
+	l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model(`[{id: review, participant: reviewers}, {or: [{route: Approve, steps: [{process: activate}]},
+	 {route: Reject, steps: [{or: [{when: 'props.kind == "minor"'}, {default: true, steps: [{participant: legal}]}]}, {goto: review}]}]}]`)})
+	l.Complete(l.rita, "Reject")
+	wantEqual(t, fmt.Sprint(len(l.Inbox(lou))), "1")
 }

@@ -18,17 +18,19 @@ const (
 // one may have checks to come.
 func (s *Step) IfMixed(branch int, isContained bool, children Children) Mixed {
 	if s.Kind == Goto && s.Target.Order <= s.Order {
-		return AsIfItHolds // all that lies ahead still comes
+		return NoWay // the flow may never come back to what lies ahead
 	}
 	holding, failing, end := s.ways(branch)
-	isLast := !isContained && isEmptyWay(s.model.all[end+1:])
-	adds := func(way []*Step) bool { return onlyChecks(way, end, isLast && beginsWithReview(way), children) }
+	isLast := !isContained && s.isEmptyWay(s.model.all[end+1:])
+	adds := func(way, other []*Step) bool {
+		return s.onlyChecks(way, end, isLast && beginsWithReview(way) && s.publishesOn(other), children)
+	}
 	swapsReviewer := len(s.Branches) == 2 && s.Branches[1].Default && beginsWithReview(holding) && beginsWithReview(failing) &&
-		isEmptyWay(failing[1:])
+		s.isEmptyWay(failing[1:])
 	switch {
-	case isEmptyWay(failing) && adds(holding), swapsReviewer && adds(holding):
+	case s.isEmptyWay(failing) && adds(holding, failing), swapsReviewer && adds(holding, failing):
 		return AsIfItHolds
-	case isEmptyWay(holding) && adds(failing):
+	case s.isEmptyWay(holding) && adds(failing, holding):
 		return AsIfItFails
 	default:
 		return NoWay
@@ -60,30 +62,37 @@ func beginsWithReview(way []*Step) bool {
 }
 
 // isEmptyWay reports whether a page that is approved misses no check and no edit if some steps are left out.
-func isEmptyWay(way []*Step) bool {
-	return !slices.ContainsFunc(way, func(s *Step) bool {
-		followsRoutes := s.Kind == Or && !slices.ContainsFunc(s.Branches, func(b *Branch) bool { return b.Condition != nil })
-		return !s.followsRefusal() && !followsRoutes && (s.Kind != Process || !slices.Contains([]string{"noop", "email", "activate"}, s.Handler))
+func (s *Step) isEmptyWay(way []*Step) bool {
+	return !slices.ContainsFunc(way, func(inner *Step) bool {
+		followsRoutes := inner.Kind == Or && !slices.ContainsFunc(inner.Branches, func(b *Branch) bool { return b.Condition != nil })
+		isHarmless := inner.Kind == Process && slices.Contains([]string{"noop", "email", "activate"}, inner.Handler)
+		return !s.leadsToRefused(inner) && !followsRoutes && !isHarmless
 	})
+}
+
+func (s *Step) publishesOn(way []*Step) bool {
+	return slices.ContainsFunc(way, func(inner *Step) bool { return inner.Effects.Has(Publishes) && !s.leadsToRefused(inner) })
 }
 
 // onlyChecks reports whether a way, which ends with the step at some Order, edits no page and gets none past
 // what comes after it.
-func onlyChecks(way []*Step, end int, mayPublish bool, children Children) bool {
+func (s *Step) onlyChecks(way []*Step, end int, mayPublish bool, children Children) bool {
 	isCheck := func(inner *Step) bool {
 		handlers := []string{"noop", "email", "require", "version"}
-		return inner.followsRefusal() || inner.Kind != Process && inner.Kind != External || slices.Contains(handlers, inner.Handler) ||
+		return s.leadsToRefused(inner) || inner.Kind != Process && inner.Kind != External || slices.Contains(handlers, inner.Handler) ||
 			inner.Handler == "activate" && mayPublish
 	}
 	for _, inner := range way {
-		if !isCheck(inner) || inner.Kind == Goto && inner.Target.Order > end+1 && !inner.followsRefusal() {
+		if !isCheck(inner) || inner.Kind == Goto && inner.Target.Order > end+1 && !s.leadsToRefused(inner) {
 			return false
 		}
-		if inner.Kind != Container || inner.followsRefusal() {
+		if inner.Kind != Container || s.leadsToRefused(inner) {
 			continue
 		}
 		child := children(inner.Child)
-		hasOther := func(m *Model) bool { return slices.ContainsFunc(m.all, func(s *Step) bool { return !isCheck(s) }) }
+		hasOther := func(m *Model) bool {
+			return slices.ContainsFunc(m.all, func(inner *Step) bool { return !isCheck(inner) })
+		}
 		if child == nil || slices.ContainsFunc(withContained([]*Model{child}, children), hasOther) {
 			return false
 		}
@@ -91,7 +100,12 @@ func onlyChecks(way []*Step, end int, mayPublish bool, children Children) bool {
 	return true
 }
 
-// followsRefusal reports whether a step lies on a route that turns the request down, after which nothing is published.
-func (s *Step) followsRefusal() bool {
-	return s.Branch != nil && (s.Branch.Refuses || s.Branch.Split.followsRefusal())
+// leadsToRefused reports whether a later step is reached from this one only by a route that turns the request down.
+func (s *Step) leadsToRefused(later *Step) bool {
+	for b := later.Branch; b != nil && (b.Split.model != s.model || b.Split.Order > s.Order); b = b.Split.Branch {
+		if b.Refuses {
+			return true
+		}
+	}
+	return false
 }
