@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"golang.org/x/net/html"
 
@@ -30,7 +29,11 @@ type splice struct {
 // addresses, and hide the words from the next search.
 func (r *Replacer) inMarkdown(body string) (replaced string, total int, err error) {
 	if r.changesAddresses() {
-		replaced, total = r.inSource(body)
+		replaced, total = r.inSource(r.unwrapProse(body))
+		meansMarkup := strings.ContainsAny(r.Find, "<>[]{}*`|\n")
+		if total > 0 && !meansMarkup && !isTangled(body) && !r.keepsMarkup(body, replaced) {
+			return "", 0, r.breaksMarkup()
+		}
 		return replaced, total, nil
 	}
 	passages, added := Passages(body), r.added
@@ -41,22 +44,49 @@ func (r *Replacer) inMarkdown(body string) (replaced string, total int, err erro
 			changes, count := r.inPassage(body, passage, escape)
 			splices, total = append(splices, changes...), total+count
 		}
-		if replaced = spliced(body, splices); total == 0 || r.added > maxAdded || slices.Equal(markupOf(replaced), markupOf(body)) {
+		if replaced = spliced(body, splices); total == 0 || r.keepsMarkup(body, replaced) {
 			return replaced, total, nil
 		}
 	}
-	return "", 0, fault.Invalid.New("replacing %.80q would change the markup around it, such as emphasis or a link; edit the page's file", r.Find)
+	return "", 0, r.breaksMarkup()
 }
 
-// inSource also replaces in markup and code.
-func (r *Replacer) inSource(body string) (replaced string, total int) {
-	here := *r
-	if strings.Contains(r.With, "|") && !strings.Contains(r.Find, "|") && slices.Contains(markupOf(body), gfm.KindTable) {
-		here.With = strings.ReplaceAll(r.With, "|", `\|`)
+func (r *Replacer) breaksMarkup() error {
+	return fault.Invalid.New("replacing %.80q would change the markup around it, such as emphasis or a link; edit the page's file", r.Find)
+}
+
+// keepsMarkup lets a paragraph go with its words, but not fall apart at a line that has become empty.
+func (r *Replacer) keepsMarkup(body, replaced string) bool {
+	if r.added > maxAdded {
+		return true // Properties reports that
 	}
-	replaced, total = around(tagEnds, r.unwrapProse(body), here.replaceAll)
-	r.added = here.added
-	return replaced, total
+	was, paragraphs := markupOf(body)
+	is, paragraphsNow := markupOf(replaced)
+	return slices.Equal(was, is) && (paragraphsNow <= paragraphs || strings.Contains(r.With, "\n"))
+}
+
+// inSource also replaces in markup and code, where With is written as it is.
+func (r *Replacer) inSource(body string) (replaced string, total int) {
+	var out strings.Builder
+	done := 0
+	writeUntil := func(end int, with string) {
+		here := Replacer{Find: r.Find, With: with, added: r.added}
+		part, count := around(tagEnds, body[done:end], here.replaceAll)
+		out.WriteString(part)
+		done, total, r.added = end, total+count, here.added
+	}
+	if inProse := escapeSparingly("", r.With); inProse != r.With && !isTangled(body) {
+		for _, passage := range Passages(body) {
+			for _, words := range passage.Words {
+				if !passage.IsHTML && words.Start >= done && strings.Contains(body[words.Start:words.End], r.Find) {
+					writeUntil(words.Start, r.With)
+					writeUntil(words.End, inProse)
+				}
+			}
+		}
+	}
+	writeUntil(len(body), r.With)
+	return out.String(), total
 }
 
 // escaper is EscapeMarkdown, or something that does less.
@@ -67,16 +97,18 @@ func escapeSparingly(_, words string) string {
 	return strings.NewReplacer("|", `\|`, "{{", "&#123;{", "{%", "&#123;%").Replace(words)
 }
 
-// markupOf lists a body's markup in order. Words may come and go, and with them paragraphs and bare addresses.
-func markupOf(body string) (kinds []ast.NodeKind) {
+// markupOf lists a body's markup in order, and counts its paragraphs. Bare addresses count as words.
+func markupOf(body string) (kinds []ast.NodeKind, paragraphs int) {
 	plain := []ast.NodeKind{ast.KindText, ast.KindString, ast.KindParagraph, ast.KindTextBlock, ast.KindAutoLink}
 	_ = ast.Walk(wordParser.Parse(text.NewReader([]byte(maskAll(extensions, maskTemplates(body))))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && !slices.Contains(plain, node.Kind()) {
 			kinds = append(kinds, node.Kind())
+		} else if entering && node.Kind() == ast.KindParagraph {
+			paragraphs++
 		}
 		return ast.WalkContinue, nil
 	})
-	return kinds
+	return kinds, paragraphs
 }
 
 // findWithEntities returns Find as many editors write it into Markdown.
@@ -160,6 +192,8 @@ func (r *Replacer) inPassage(body string, passage Passage, escape escaper) (spli
 // escapedFor returns With as it must be written among some words, so that it stays text.
 func (r *Replacer) escapedFor(body string, passage Passage, words Extent, isCaption bool, escape escaper) string {
 	switch {
+	case isCaption && strings.HasSuffix(strings.TrimRight(body[:words.Start-1], " "), "="): // a tag's attribute
+		return strings.NewReplacer(`"`, "&#34;", "'", "&#39;").Replace(EscapeHTMLInMarkdown(r.With))
 	case isCaption:
 		quote := body[words.Start-1 : words.Start]
 		return strings.ReplaceAll(escape(quote, r.With), quote, html.EscapeString(quote))

@@ -45,6 +45,7 @@ func TestAReplacementInMarkdownStaysText(t *testing.T) {
 		{"We met\nacme today", "1. FC", "We met\n1\\. FC today"},
 		{"acme is out", "3.5 my_app", "3.5 my_app is out"},
 		{"See acme", "https://example.com/new_docs", "See https://example.com/new_docs"},
+		{`<img alt="acme">`, "Tea | Coffee", `<img alt="Tea | Coffee">`},
 		{"By acme", "<b>{{ x }} & Co", "By &lt;b>&#123;&#123; x }} & Co"},
 		{`<img alt="acme"> acme`, `"A"`, `<img alt="&#34;A&#34;"> "A"`},
 	} {
@@ -55,10 +56,20 @@ func TestAReplacementInMarkdownStaysText(t *testing.T) {
 }
 
 func TestAReplacementThatWouldBreakMarkupIsRefused(t *testing.T) {
-	for body, with := range map[string]string{"**Our acme** wins": "", "acme[1](/notes)": "Yahoo!"} {
+	for body, with := range map[string]string{"**Our acme** wins": "", "acme[1](/notes)": "Yahoo!", "Our\nacme\nshop": ""} {
 		if got, err := replaced(content.MarkdownProp, body, "acme", with); !strings.Contains(fmt.Sprint(err), "would change the markup") {
 			t.Errorf("%q becomes %q (%v)", body, got, err)
 		}
+	}
+}
+
+func TestWordsWithASlashStayTextInProseAndAsTheyAreInCode(t *testing.T) {
+	got, err := replaced(content.MarkdownProp, "| 24/7 | x |\n|---|---|\n\n`24/7`", "24/7", "a|b")
+	if want := "| a\\|b | x |\n|---|---|\n\n`a|b`"; err != nil || got != want {
+		t.Errorf("got %q (%v), want %q", got, err, want)
+	}
+	if got, err := replaced(content.MarkdownProp, "**open 24/7**", "24/7", ""); err == nil {
+		t.Errorf("broken emphasis is accepted: %q", got)
 	}
 }
 
