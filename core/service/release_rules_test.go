@@ -637,20 +637,22 @@ func TestAMixedReleaseTakesOnlyAWayThatAddsToTheOther(t *testing.T) {
 		reviewed, fails = "1 task, <nil>", "0 task, &{"
 	)
 	for steps, want := range map[string]string{
-		`{or: [{` + grave + `, steps: [` + legal + `, ` + activate + `]}, {default: true, steps: [{process: activate}]}]}`:                                              reviewed,
-		`{or: [{` + grave + `, steps: [{container: check}]}, {default: true}]}, ` + activate:                                                                            reviewed,
-		`{goto: publish, ` + minor + `}, ` + legal + `, ` + activate:                                                                                                    reviewed,
-		`{or: [{` + minor + `, steps: [{container: fast}]}, {default: true, steps: [` + legal + `, ` + activate + `]}]}`:                                                fails,
-		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {default: true, steps: [{participant: reviewers}, ` + legal + `]}]}, ` + activate:                    fails,
-		`{container: quick}, ` + legal + `, ` + activate:                                                                                                                fails,
-		`{or: [{` + minor + `, steps: [{goto: publish}]}, {default: true}]}, ` + legal + `, ` + activate:                                                                fails,
-		`{or: [{` + minor + `, steps: [{process: set-variables, args: {skip: true}}]}, {default: true}]}, {goto: publish, when: vars.skip}, ` + legal + `, ` + activate: fails,
-		`{or: [{` + minor + `}, {default: true, steps: [{process: set, args: {phone: null}}]}]}, ` + activate:                                                           fails,
-		`{or: [{` + minor + `, steps: [{process: set, args: {discount: 5}}]}, {default: true}]}, ` + activate:                                                           fails,
-		`{or: [{` + minor + `, steps: [` + activate + `, {participant: reviewers}]}, {default: true, steps: [` + legal + `, {process: activate}]}]}`:                    fails,
-		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {` + grave + `, steps: [` + legal + `]}, {default: true}]}, ` + activate:                             fails,
-		`{or: [{` + minor + `, steps: [{participant: reviewers}, ` + activate + `]}, {default: true}]}`:                                                                 fails,
-		`{id: top, process: noop}, {goto: top, ` + minor + `}, ` + legal + `, ` + activate:                                                                              fails,
+		`{or: [{` + grave + `, steps: [` + legal + `, ` + activate + `]}, {default: true, steps: [{process: activate}]}]}`:                                                reviewed,
+		`{or: [{` + grave + `, steps: [{container: check}]}, {default: true}]}, ` + activate:                                                                              reviewed,
+		`{goto: publish, ` + minor + `}, ` + legal + `, ` + activate:                                                                                                      reviewed,
+		`{or: [{` + minor + `, steps: [{container: fast}]}, {default: true, steps: [` + legal + `, ` + activate + `]}]}`:                                                  fails,
+		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {default: true, steps: [{participant: reviewers}, ` + legal + `]}]}, ` + activate:                      fails,
+		`{container: quick}, ` + legal + `, ` + activate:                                                                                                                  fails,
+		`{or: [{` + minor + `, steps: [{goto: publish}]}, {default: true}]}, ` + legal + `, ` + activate:                                                                  fails,
+		`{or: [{` + minor + `, steps: [{process: set-variables, args: {skip: true}}]}, {default: true}]}, {goto: publish, when: vars.skip}, ` + legal + `, ` + activate:   fails,
+		`{or: [{` + minor + `}, {default: true, steps: [{process: set, args: {phone: null}}]}]}, ` + activate:                                                             fails,
+		`{or: [{` + minor + `, steps: [{process: set, args: {discount: 5}}]}, {default: true}]}, ` + activate:                                                             fails,
+		`{or: [{` + minor + `, steps: [` + activate + `, {participant: reviewers}]}, {default: true, steps: [` + legal + `, {process: activate}]}]}`:                      fails,
+		`{or: [{` + minor + `, steps: [{participant: reviewers}]}, {` + grave + `, steps: [` + legal + `]}, {default: true}]}, ` + activate:                               fails,
+		`{or: [{` + minor + `, steps: [{participant: reviewers}, ` + activate + `]}, {default: true}]}`:                                                                   fails,
+		`{id: top, process: noop}, {goto: top, ` + minor + `}, ` + legal + `, ` + activate:                                                                                fails,
+		`{or: [{when: "false", steps: [` + activate + `]}, {default: true, steps: [{or: [{` + minor + `, steps: [{goto: publish}]}, {default: true}]}, ` + legal + `]}]}`: fails,
+		`{or: [{when: "true", steps: [{goto: publish, ` + minor + `}]}, {default: true, steps: [` + activate + `]}]}, ` + legal + `, {process: activate}`:                 fails,
 	} {
 		l := newLaunch(t, servicetest.Options{})
 		lou := l.User("lou", "legal")

@@ -17,13 +17,13 @@ const (
 // IfMixed answers for a goto, or for one of a split's branches by its index. In a contained model, the outer
 // one may have checks to come.
 func (s *Step) IfMixed(branch int, isContained bool, children Children) Mixed {
-	if s.Kind == Goto && s.Target.Order <= s.Order {
-		return NoWay // the flow may never come back to what lies ahead
+	if s.Kind == Goto && (s.Target.Order <= s.Order || s.Target.Branch != s.Branch) {
+		return NoWay // only a jump ahead in the same list meets the other way again
 	}
 	holding, failing, end := s.ways(branch)
 	isLast := !isContained && s.isEmptyWay(s.model.all[end+1:])
 	adds := func(way, other []*Step) bool {
-		return s.onlyChecks(way, end, isLast && beginsWithReview(way) && s.publishesOn(other), children)
+		return s.onlyChecks(way, isLast && beginsWithReview(way) && s.publishesOn(other), children)
 	}
 	swapsReviewer := len(s.Branches) == 2 && s.Branches[1].Default && beginsWithReview(holding) && beginsWithReview(failing) &&
 		s.isEmptyWay(failing[1:])
@@ -74,16 +74,15 @@ func (s *Step) publishesOn(way []*Step) bool {
 	return slices.ContainsFunc(way, func(inner *Step) bool { return inner.Effects.Has(Publishes) && !s.leadsToRefused(inner) })
 }
 
-// onlyChecks reports whether a way, which ends with the step at some Order, edits no page and gets none past
-// what comes after it.
-func (s *Step) onlyChecks(way []*Step, end int, mayPublish bool, children Children) bool {
+// onlyChecks reports whether a way edits no page, and leaves by no jump unless a reviewer refuses.
+func (s *Step) onlyChecks(way []*Step, mayPublish bool, children Children) bool {
 	isCheck := func(inner *Step) bool {
 		handlers := []string{"noop", "email", "require", "version"}
 		return s.leadsToRefused(inner) || inner.Kind != Process && inner.Kind != External || slices.Contains(handlers, inner.Handler) ||
 			inner.Handler == "activate" && mayPublish
 	}
 	for _, inner := range way {
-		if !isCheck(inner) || inner.Kind == Goto && inner.Target.Order > end+1 && !s.leadsToRefused(inner) {
+		if !isCheck(inner) || inner.Kind == Goto && !slices.Contains(way, inner.Target) && !s.leadsToRefused(inner) {
 			return false
 		}
 		if inner.Kind != Container || s.leadsToRefused(inner) {
