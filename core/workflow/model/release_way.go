@@ -20,6 +20,9 @@ func (s *Step) IfMixed(branch int, isContained bool, children Children) Mixed {
 	if s.Kind == Goto && (s.Target.Order <= s.Order || s.Target.Branch != s.Branch) {
 		return NoWay // only a jump ahead in the same list meets the other way again
 	}
+	if s.Kind != Goto && slices.ContainsFunc(s.Branches[branch+1:], func(b *Branch) bool { return !b.Default }) {
+		return NoWay // the others may go several ways
+	}
 	holding, failing, end := s.ways(branch)
 	isLast := !isContained && s.isEmptyWay(s.model.all[end+1:])
 	adds := func(way, other []*Step) bool {
@@ -50,8 +53,8 @@ func (s *Step) ways(branch int) (holding, failing []*Step, end int) {
 		steps := s.model.all[b.Steps[0].Order : b.Steps[len(b.Steps)-1].Last+1]
 		if i == branch {
 			holding = steps
-		} else if i > branch || b.Default {
-			failing = append(failing, steps...)
+		} else if b.Default {
+			failing = steps
 		}
 	}
 	return holding, failing, s.Last
@@ -74,29 +77,35 @@ func (s *Step) publishesOn(way []*Step) bool {
 	return slices.ContainsFunc(way, func(inner *Step) bool { return inner.Effects.Has(Publishes) && !s.leadsToRefused(inner) })
 }
 
-// onlyChecks reports whether a way edits no page, and leaves by no jump unless a reviewer refuses.
+// onlyChecks reports whether a way edits no page, and is left only at its end or by a refusal that goes back.
 func (s *Step) onlyChecks(way []*Step, mayPublish bool, children Children) bool {
 	isCheck := func(inner *Step) bool {
-		handlers := []string{"noop", "email", "require", "version"}
-		return s.leadsToRefused(inner) || inner.Kind != Process && inner.Kind != External || slices.Contains(handlers, inner.Handler) ||
-			inner.Handler == "activate" && mayPublish
-	}
-	for _, inner := range way {
-		if !isCheck(inner) || inner.Kind == Goto && !slices.Contains(way, inner.Target) && !s.leadsToRefused(inner) {
+		isRefused := s.leadsToRefused(inner)
+		switch {
+		case inner.OnError != nil:
 			return false
+		case inner.Kind == Goto:
+			return inner.model != s.model || slices.Contains(way, inner.Target) || isRefused && inner.Target.Order <= s.Order
+		case inner.Kind == Process || inner.Kind == External:
+			return slices.Contains([]string{"noop", "email", "require", "version"}, inner.Handler) || inner.Handler == "activate" && mayPublish && !isRefused
+		default: // an appeal would lift the refusal
+			return !isRefused || !inner.Task.Approval && inner.Kind != Container
 		}
-		if inner.Kind != Container || s.leadsToRefused(inner) {
+	}
+	steps := slices.Clone(way)
+	for _, inner := range way {
+		if inner.Kind != Container {
 			continue
 		}
 		child := children(inner.Child)
-		hasOther := func(m *Model) bool {
-			return slices.ContainsFunc(m.all, func(inner *Step) bool { return !isCheck(inner) })
-		}
-		if child == nil || slices.ContainsFunc(withContained([]*Model{child}, children), hasOther) {
+		if child == nil {
 			return false
 		}
+		for _, contained := range withContained([]*Model{child}, children) {
+			steps = append(steps, contained.all...)
+		}
 	}
-	return true
+	return !slices.ContainsFunc(steps, func(inner *Step) bool { return !isCheck(inner) })
 }
 
 // leadsToRefused reports whether a later step is reached from this one only by a route that turns the request down.
