@@ -656,6 +656,7 @@ func TestAMixedReleaseTakesOnlyAWayThatAddsToTheOther(t *testing.T) {
 		`{or: [{` + minor + `, steps: [{process: require, args: "false", on_error: {goto: desk}}]}, {default: true}]}, ` + legal + `, {id: desk, participant: reviewers}, ` + activate:                                       fails,
 		`{or: [{` + minor + `, steps: [{participant: reviewers}, {or: [{route: Approve}, {route: Reject, steps: [{id: appeal, participant: reviewers}, {goto: publish}]}]}]}, {default: true}]}, ` + legal + `, ` + activate: fails,
 		`{or: [{` + minor + `, steps: [{participant: reviewers}, ` + activate + `]}, {` + grave + `}, {default: true, steps: [{process: activate}]}]}`:                                                                       fails,
+		`{or: [{` + minor + `, steps: [{participant: $initiator, form: [{name: fast, type: boolean}]}]}, {default: true}]}, {goto: publish, when: vars.fast}, ` + legal + `, ` + activate:                                    fails,
 	} {
 		l := newLaunch(t, servicetest.Options{})
 		lou := l.User("lou", "legal")
@@ -686,12 +687,10 @@ func TestAStepChecksAParentPageButEditsNoneThatTheRequesterMayNotWrite(t *testin
 	wantText(t, fmt.Sprint(submit("checks", `{process: require, args: 'props["jcr:title"] != "Draft"'}`).Failure), page+":")
 }
 
-func TestAMixedReleaseSkipsNoReviewOnARouteThatRefuses(t *testing.T) {
+func TestAMixedReleaseFailsAtAConditionOnARouteThatRefuses(t *testing.T) {
 	l := newLaunch(t, servicetest.Options{})
-	lou := l.User("lou", "legal")
 	l.Edit(l.ann, l.draft("spring", 2)[0], "kind", "minor")
 	l.submit(api.SubmitReleaseRequest{Name: "spring", Model: l.model(`[{id: review, participant: reviewers}, {or: [{route: Approve, steps: [{process: activate}]},
 	 {route: Reject, steps: [{or: [{when: 'props.kind == "minor"'}, {default: true, steps: [{participant: legal}]}]}, {goto: review}]}]}]`)})
-	l.Complete(l.rita, "Reject")
-	wantEqual(t, fmt.Sprint(len(l.Inbox(lou))), "1")
+	wantText(t, fmt.Sprint(l.Complete(l.rita, "Reject").Failure), "different ways")
 }

@@ -48,7 +48,8 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 		}
 		isMixed := o.result.Holds != first.result.Holds
 		if isMixed {
-			if way := s.IfMixed(in.token.Branch, in.instance.Parent != 0, e.Models.Children(p.view.tx())); way != model.NoWay {
+			env := (*flowEnv)(e.newDraftChange(p.view.tx()))
+			if way := s.IfMixed(in.token.Branch, env.Containers(in.instance), env.Children()); way != model.NoWay {
 				o.result.Holds = way == model.AsIfItHolds
 				return o
 			}

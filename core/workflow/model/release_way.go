@@ -14,9 +14,11 @@ const (
 	AsIfItFails
 )
 
-// IfMixed answers for a goto, or for one of a split's branches by its index. In a contained model, the outer
-// one may have checks to come.
-func (s *Step) IfMixed(branch int, isContained bool, children Children) Mixed {
+// IfMixed answers for a goto, or for one of a split's branches by its index. Outer has the models that contain the step's.
+func (s *Step) IfMixed(branch int, outer []*Model, children Children) Mixed {
+	if s.followsRefusal() {
+		return NoWay // a review there is an appeal, which not every member may have
+	}
 	if s.Kind == Goto && (s.Target.Order <= s.Order || s.Target.Branch != s.Branch) {
 		return NoWay // only a jump ahead in the same list meets the other way again
 	}
@@ -24,16 +26,16 @@ func (s *Step) IfMixed(branch int, isContained bool, children Children) Mixed {
 		return NoWay // the others may go several ways
 	}
 	holding, failing, end := s.ways(branch)
-	isLast := !isContained && s.isEmptyWay(s.model.all[end+1:])
+	isLast := len(outer) == 0 && isEmptyWay(s.model.all[end+1:])
 	adds := func(way, other []*Step) bool {
-		return s.onlyChecks(way, isLast && beginsWithReview(way) && s.publishesOn(other), children)
+		return s.onlyChecks(way, isLast && beginsWithReview(way) && publishesOn(other), append(slices.Clip(outer), s.model), children)
 	}
 	swapsReviewer := len(s.Branches) == 2 && s.Branches[1].Default && beginsWithReview(holding) && beginsWithReview(failing) &&
-		s.isEmptyWay(failing[1:])
+		isEmptyWay(failing[1:])
 	switch {
-	case s.isEmptyWay(failing) && adds(holding, failing), swapsReviewer && adds(holding, failing):
+	case isEmptyWay(failing) && adds(holding, failing), swapsReviewer && adds(holding, failing):
 		return AsIfItHolds
-	case s.isEmptyWay(holding) && adds(failing, holding):
+	case isEmptyWay(holding) && adds(failing, holding):
 		return AsIfItFails
 	default:
 		return NoWay
@@ -65,24 +67,25 @@ func beginsWithReview(way []*Step) bool {
 }
 
 // isEmptyWay reports whether a page that is approved misses no check and no edit if some steps are left out.
-func (s *Step) isEmptyWay(way []*Step) bool {
+func isEmptyWay(way []*Step) bool {
 	return !slices.ContainsFunc(way, func(inner *Step) bool {
 		followsRoutes := inner.Kind == Or && !slices.ContainsFunc(inner.Branches, func(b *Branch) bool { return b.Condition != nil })
 		isHarmless := inner.Kind == Process && slices.Contains([]string{"noop", "email", "activate"}, inner.Handler)
-		return !s.leadsToRefused(inner) && !followsRoutes && !isHarmless
+		return !inner.followsRefusal() && !followsRoutes && !isHarmless
 	})
 }
 
-func (s *Step) publishesOn(way []*Step) bool {
-	return slices.ContainsFunc(way, func(inner *Step) bool { return inner.Effects.Has(Publishes) && !s.leadsToRefused(inner) })
+func publishesOn(way []*Step) bool {
+	return slices.ContainsFunc(way, func(inner *Step) bool { return inner.Effects.Has(Publishes) && !inner.followsRefusal() })
 }
 
-// onlyChecks reports whether a way edits no page, and is left only at its end or by a refusal that goes back.
-func (s *Step) onlyChecks(way []*Step, mayPublish bool, children Children) bool {
+// onlyChecks reports whether a way edits no page, sets nothing that later steps go by, and is left only at its end or by a refusal that goes back.
+func (s *Step) onlyChecks(way []*Step, mayPublish bool, models []*Model, children Children) bool {
+	steers := func(f Field) bool { return f.ToPayload || ActsOn(f.Name, models, children) }
 	isCheck := func(inner *Step) bool {
-		isRefused := s.leadsToRefused(inner)
+		isRefused := inner.followsRefusal()
 		switch {
-		case inner.OnError != nil:
+		case inner.OnError != nil || slices.ContainsFunc(inner.Task.Form, steers):
 			return false
 		case inner.Kind == Goto:
 			return inner.model != s.model || slices.Contains(way, inner.Target) || isRefused && inner.Target.Order <= s.Order
@@ -108,12 +111,7 @@ func (s *Step) onlyChecks(way []*Step, mayPublish bool, children Children) bool 
 	return !slices.ContainsFunc(steps, func(inner *Step) bool { return !isCheck(inner) })
 }
 
-// leadsToRefused reports whether a later step is reached from this one only by a route that turns the request down.
-func (s *Step) leadsToRefused(later *Step) bool {
-	for b := later.Branch; b != nil && (b.Split.model != s.model || b.Split.Order > s.Order); b = b.Split.Branch {
-		if b.Refuses {
-			return true
-		}
-	}
-	return false
+// followsRefusal reports whether a step lies on a route that turns the request down.
+func (s *Step) followsRefusal() bool {
+	return s.Branch != nil && (s.Branch.Refuses || s.Branch.Split.followsRefusal())
 }
