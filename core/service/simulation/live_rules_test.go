@@ -18,7 +18,7 @@ func (s *sim) outsideRequest(r *request, change liveChange) string {
 	switch was := change.before.name(); {
 	case r.withdraws && (change.path == r.address || was == r.document):
 	case r.withdraws && within(change.path, r.address) && s.content[change.path].name() != was: // below a deletion or a move
-	case !r.withdraws && s.toPublish(r).pathOf(was) != "" && s.content.pathOf(was) != change.path: // its old address
+	case !r.withdraws && s.toPublish(r).pathOf(was) != "" && s.toPublish(r).pathOf(was) != change.path: // its old address
 	default:
 		return "it is not about that address"
 	}
