@@ -11,6 +11,7 @@ import (
 
 //go:generate go tool msgp -io=false -tests=false -unexported
 //msgp:vartuple keptManifest Reading
+//msgp:ignore RequestKeys
 //msgp:newtime
 //msgp:timezone utc
 
