@@ -13,6 +13,8 @@ var (
 		"<", "&lt;", "{", "&#123;", "\r", "", "\n", " ")
 	// htmlInMarkdownEscaper also keeps out a template, and the blank line that would end the HTML.
 	htmlInMarkdownEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "{", "&#123;", "\r", "", "\n", " ")
+	sparingEscaper        = strings.NewReplacer("|", `\|`, "{{", "&#123;{", "{%", "&#123;%")
+	quoteEscaper          = strings.NewReplacer(`"`, "&#34;", "'", "&#39;")
 	entityStart           = regexp.MustCompile(`&(#?\w+;)`)
 	// blockStart is what would begin a heading, a list, a quotation, a definition or a callout.
 	blockStart = regexp.MustCompile(`^(?:\d*[#>.)-]|\+(?:\s|$)|:(?:\s|$|::)|=+(?:\s|$)|!!!|\?\?\?|///)`)
@@ -35,9 +37,17 @@ func EscapeMarkdown(before, words string) string {
 }
 
 // EscapeTitle also keeps them from ending a link's title.
-func EscapeTitle(quote, words string) string {
-	return strings.ReplaceAll(EscapeMarkdown(quote, words), quote, html.EscapeString(quote))
+func EscapeTitle(quote, words string) string { return escaper(EscapeMarkdown).inTitle(quote, words) }
+
+// escaper is EscapeMarkdown, or something that does less.
+type escaper func(before, words string) string
+
+func (escape escaper) inTitle(quote, words string) string {
+	return strings.ReplaceAll(escape(quote, words), quote, html.EscapeString(quote))
 }
+
+// escapeSparingly is for what markupOf cannot see: a table's cell that gets cut off, and a template.
+func escapeSparingly(_, words string) string { return sparingEscaper.Replace(words) }
 
 // EscapeHTMLInMarkdown is EscapeMarkdown for the words of an HTML block.
 func EscapeHTMLInMarkdown(words string) string { return htmlInMarkdownEscaper.Replace(words) }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
-	"golang.org/x/net/html"
 
 	"github.com/wftui/wftui/core/fault"
 )
@@ -87,14 +86,6 @@ func (r *Replacer) inSource(body string) (replaced string, total int) {
 	}
 	writeUntil(len(body), r.With)
 	return out.String(), total
-}
-
-// escaper is EscapeMarkdown, or something that does less.
-type escaper func(before, words string) string
-
-// escapeSparingly is for what markupOf cannot see: a table's cell that gets cut off, and a template.
-func escapeSparingly(_, words string) string {
-	return strings.NewReplacer("|", `\|`, "{{", "&#123;{", "{%", "&#123;%").Replace(words)
 }
 
 // markupOf lists a body's markup in order, and counts its paragraphs. Bare addresses count as words.
@@ -193,10 +184,9 @@ func (r *Replacer) inPassage(body string, passage Passage, escape escaper) (spli
 func (r *Replacer) escapedFor(body string, passage Passage, words Extent, isCaption bool, escape escaper) string {
 	switch {
 	case isCaption && strings.HasSuffix(strings.TrimRight(body[:words.Start-1], " "), "="): // a tag's attribute
-		return strings.NewReplacer(`"`, "&#34;", "'", "&#39;").Replace(EscapeHTMLInMarkdown(r.With))
+		return quoteEscaper.Replace(EscapeHTMLInMarkdown(r.With))
 	case isCaption:
-		quote := body[words.Start-1 : words.Start]
-		return strings.ReplaceAll(escape(quote, r.With), quote, html.EscapeString(quote))
+		return escape.inTitle(body[words.Start-1:words.Start], r.With)
 	case passage.IsHTML:
 		return EscapeHTMLInMarkdown(r.With)
 	default:
