@@ -34,6 +34,7 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 	}
 	var first *outcome
 	var firstPath string
+	harmless := map[string]bool{}
 	for path, member := range e.membersOf(p.view.tx(), in.instance, condition != nil) {
 		asMember, one := *in.instance, in
 		asMember.Payload, asMember.Member = path, member
@@ -54,7 +55,7 @@ func (e *Engine) callOnRelease(p *Proposal, in invocation) (merged *outcome) {
 				return o
 			}
 		}
-		if isMixed || e.disagree(p, in, first.result, o.result) {
+		if isMixed || e.disagree(p, in, first.result, o.result, harmless) {
 			o.err = step.Permanent(fault.Invalid.New("%s and %s would go on in different ways from here; put them in releases of their own", firstPath, path))
 			return o
 		}
@@ -112,16 +113,18 @@ func shownNode(instance *flow.Instance, path string) *content.Node {
 	return nil
 }
 
-// disagree reports whether a step's results for two members differ in what later steps go by.
-func (e *Engine) disagree(p *Proposal, in invocation, a, b step.Result) bool {
+// disagree reports whether a step's results for two members differ in what later steps go by. Harmless remembers the
+// variables that none does, since a release can have thousands of members.
+func (e *Engine) disagree(p *Proposal, in invocation, a, b step.Result, harmless map[string]bool) bool {
 	for name := range a.Variables.With(b.Variables) {
-		if bytes.Equal(a.Variables[name], b.Variables[name]) {
+		if harmless[name] || bytes.Equal(a.Variables[name], b.Variables[name]) {
 			continue
 		}
 		env := (*flowEnv)(e.newDraftChange(p.view.tx()))
 		if model.ActsOn(name, append(env.Containers(in.instance), in.version.Model), env.Children()) {
 			return true
 		}
+		harmless[name] = true
 	}
 	return a.Route != b.Route
 }
